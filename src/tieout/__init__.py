@@ -1,0 +1,21 @@
+"""Tie every number to its source. Only the names in `__all__` are public."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tieout.api import Evidence, Extraction, Field, Finding, Sources, TieoutError, audit, extract, load
+
+__all__ = ["Evidence", "Extraction", "Field", "Finding", "Sources", "TieoutError", "audit", "extract", "load"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, so that `tieout --help` need not load the readers."""
+    if name not in __all__:
+        raise AttributeError(f"module 'tieout' has no attribute {name!r}")
+    from tieout import api
+
+    return getattr(api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

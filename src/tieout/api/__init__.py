@@ -1,0 +1,90 @@
+"""What `import tieout` offers."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from tieout.core.errors import TieoutError, UsageError
+from tieout.core.evidence import Evidence
+from tieout.core.findings import Finding
+from tieout.facts.source import Source
+from tieout.fields.audit import audit_values
+from tieout.fields.extract import detect, extract_fields
+from tieout.fields.results import Extraction, Field
+from tieout.fields.schema import Schema, load_schema
+from tieout.fields.validation import Rule
+from tieout.read import read_file
+
+__all__ = ["Evidence", "Extraction", "Field", "Finding", "Sources", "TieoutError", "audit", "extract", "load"]
+
+StrPath = str | os.PathLike[str]
+
+
+class Sources:
+    """Documents that have been read once, to hand to any job. `tieout.load` makes them."""
+
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._sources = tuple(sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
+
+    def __repr__(self) -> str:
+        return f"<Sources {[source.name for source in self._sources]}>"
+
+
+Inputs = StrPath | Iterable[StrPath] | Sources
+
+
+def load(paths: Inputs, *, password: str | None = None) -> Sources:
+    """Read files, and the files in folders."""
+    if isinstance(paths, Sources):
+        return paths
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Sources(Source(read_file(path, password)) for path in files_in(given))
+
+
+def extract(
+    source: Inputs, schema: StrPath | None = None, *, rules: Sequence[Rule] = (), password: str | None = None
+) -> Extraction:
+    """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
+    return extract_fields(*_prepared(source, schema, password), rules)
+
+
+def audit(
+    values: Mapping[str, Any],
+    source: Inputs,
+    schema: StrPath | None = None,
+    *,
+    rules: Sequence[Rule] = (),
+    password: str | None = None,
+) -> Extraction:
+    """Judge someone else's values against a document. `values` may also be a result's `to_dict()`."""
+    if not isinstance(values, Mapping):
+        raise UsageError(f"the values are a {type(values).__name__}; give an object of field names and values")
+    given = values["fields"] if isinstance(values.get("fields"), Mapping) else values
+    return audit_values(given, *_prepared(source, schema, password), rules)
+
+
+def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:
+    """Each file as given, and each folder's files in order of name, less hidden ones."""
+    for path in paths:
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"{path!r:.60} is not a path; give a file, a folder or what tieout.load returned")
+        if not Path(path).is_dir():
+            yield path
+            continue
+        inside = [file for file in sorted(Path(path).rglob("*")) if file.is_file()]
+        visible = [file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts)]
+        if not visible:
+            raise UsageError(f"{path}: the folder has no files; give one that does")
+        yield from visible
+
+
+def _prepared(source: Inputs, schema: StrPath | None, password: str | None) -> tuple[Source, Schema]:
+    named = None if schema is None else load_schema(schema)
+    sources = load(source, password=password)._sources
+    if len(sources) != 1:
+        raise UsageError(f"fields come from one document, not {len(sources)}; make one call for each")
+    return sources[0], named or detect(sources[0])

@@ -1,0 +1,1 @@
+"""Small immutable records, and the grammar of numbers, units and dates."""

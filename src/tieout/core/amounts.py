@@ -1,0 +1,45 @@
+"""A number with its unit and its printed precision."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+PERCENT = "percent"
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """`value` is in base units: "3 241" in thousands is 3241000, with `scale` 1000 and `slack` 500."""
+
+    value: Decimal
+    unit: str | None = None
+    scale: int = 1
+    slack: Decimal = Decimal(0)  # how far rounding may have moved the value
+
+    @classmethod
+    def printed(cls, number: Decimal, unit: str | None = None, scale: int = 1) -> "Amount":
+        """The amount that `number` stands for, uncertain by half of its last printed digit."""
+        last_digit = Decimal(1).scaleb(min(0, int(number.as_tuple().exponent)))
+        return cls(number * scale, unit, scale, last_digit * scale / 2)
+
+    def agrees(self, other: "Amount") -> bool:
+        """Whether both can be roundings of one true value."""
+        gap = abs(self.value - other.value)
+        return gap == 0 or gap < self.slack + other.slack
+
+    def __neg__(self) -> "Amount":
+        return replace(self, value=-self.value)
+
+    def __str__(self) -> str:
+        unit = {PERCENT: "%", None: ""}.get(self.unit, self.unit)
+        return f"{grouped(self.value)} {unit}".strip()
+
+
+def plain(number: Decimal) -> str:
+    """A decimal string with no exponent, no trailing zeros and no negative zero."""
+    text = format(number, "f") if number else "0"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def grouped(number: Decimal) -> str:
+    """For people: thousands apart by spaces, which no locale takes for a decimal mark."""
+    return format(Decimal(plain(number)), ",f").replace(",", " ")

@@ -1,0 +1,126 @@
+"""Dates and reporting periods, in English, Swedish and German."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.core.text import bare
+
+_MONTH_NAMES = (
+    "january januari januar jan",
+    "february februari februar feb",
+    "march mars marz mar",
+    "april apr",
+    "may maj mai",
+    "june juni jun",
+    "july juli jul",
+    "august augusti aug",
+    "september sept sep",
+    "october oktober oct okt",
+    "november nov",
+    "december dezember dec dez",
+)
+_MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_MONTH = "(?:" + "|".join(_MONTHS) + r")\b\.?"
+YEAR = r"(?:1[89]|20)\d\d"
+_DAY = r"[0-3]?\d"
+_FORMS = (
+    rf"(?P<y>{YEAR})[-/.](?P<m>\d\d)[-/.](?P<d>\d\d)",
+    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th)? ?(?P<m>{_MONTH}),? (?P<y>{YEAR})",
+    rf"(?P<m>{_MONTH}) ?(?P<d>{_DAY})(?:st|nd|rd|th)?(?: ?, ?| )(?P<y>{YEAR})",
+    rf"(?P<d>{_DAY})[./-](?P<m>[0-3]?\d)[./ -](?P<y>{YEAR})",
+    r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)",
+    r"(?P<y>\d\d)-(?P<m>[01]\d)-(?P<d>[0-3]\d)",
+)
+_DATES = [re.compile(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE) for form in _FORMS]
+DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
+DAY_OF_YEAR = re.compile(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I)
+
+_YEARS = re.compile(rf"(?<![\d.,])(?:fy ?)?(?P<first>{YEAR})(?: ?[-/] ?(?P<last>{YEAR}|\d\d))?(?![\d%]|[.,]\d)")
+_SHORT_DATE = re.compile(r"(?<![\d.,])([0-4]\d)([01]\d)([0-3]\d)(?![\d.,])")
+_QUARTER = re.compile(r"\bq([1-4])\b|\b(first|second|third|fourth) quarter\b|\b(?:kvartal|kv) ?([1-4])\b")
+_SHORT_SPAN = re.compile(r"\b(three|six|nine) months\b|\b(quarters?)\b")
+
+
+class DateSpan(NamedTuple):
+    """Something shaped like a date. `value` is None if no such day exists."""
+
+    value: date | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Period:
+    """When a figure applies. A broken fiscal year goes by the year in which it ends."""
+
+    year: int
+    end: date | None = None
+    start: date | None = None
+    part: str | None = None  # "Q1" or "6 months"; None for a whole year or a balance date
+
+    def __str__(self) -> str:
+        when = f"{self.start} to {self.end}" if self.start else str(self.end or self.year)
+        return f"{self.part} {when}" if self.part else when
+
+
+def find_dates(text: str) -> list[DateSpan]:
+    """The dates in a text, in order."""
+    folded, found = bare(text), list[DateSpan]()
+    for form in _DATES:
+        for match in form.finditer(folded):
+            if not any(other.start < match.end() and match.start() < other.end for other in found):
+                found.append(DateSpan(_day(match["y"], match["m"], match["d"]), *match.span()))
+    return sorted(found, key=lambda span: span.start)
+
+
+def _day(year: str, month: str, day: str) -> date | None:
+    number = int(month) if month.isdigit() else _MONTHS[month.lower().rstrip(".")]
+    if number > 12 >= int(day) and len(year) == 4:
+        number, day = int(day), month  # 12/31/2023
+    try:
+        return date(int(year) + (2000 if len(year) == 2 else 0), number, int(day))
+    except ValueError:
+        return None
+
+
+def parse_date(text: str) -> date | None:
+    """The date that a text holds, if it holds exactly one."""
+    found = find_dates(text)
+    return found[0].value if len(found) == 1 else None
+
+
+def find_years(text: str) -> Iterator[tuple[int, int, int]]:
+    """Each year with its span. "2022/23" is one broken year, 2023."""
+    for match in _YEARS.finditer(bare(text).lower()):
+        first, last = int(match["first"]), match["last"]
+        broken = last is not None and int(last) % 100 == (first + 1) % 100
+        yield first + broken, match.start(), match.end() if broken else match.end("first")
+
+
+@lru_cache(maxsize=4096)
+def parse_period(header: str, caption: str = "") -> Period | None:
+    """The period that a column header names. `caption` may complete it: "Year ended June 30," over "2023"."""
+    context = bare(f"{header} {caption}").lower()
+    days = [span.value for span in find_dates(_SHORT_DATE.sub(r"20\1-\2-\3 ", header)) if span.value]
+    if days:
+        start = min(days) if 0 < (max(days) - min(days)).days < 560 else None
+        return Period(max(days).year, max(days), start, _part(context))
+    years = {year for year, _, _ in find_years(header)}
+    if len(years) != 1:
+        return None
+    year = years.pop()
+    ends = list(DAY_OF_YEAR.finditer(bare(header))) or list(DAY_OF_YEAR.finditer(bare(caption)))
+    end = _day(str(year), ends[-1]["m"] or ends[-1]["m2"], ends[-1]["d"] or ends[-1]["d2"]) if ends else None
+    return Period(year, end, part=_part(context))
+
+
+def _part(text: str) -> str | None:
+    if quarter := _QUARTER.search(text):
+        return f"Q{quarter[1] or quarter[3] or ['first', 'second', 'third', 'fourth'].index(quarter[2]) + 1}"
+    if span := _SHORT_SPAN.search(text):
+        return {"six": "6 months", "nine": "9 months"}.get(span[1], "3 months")
+    return None

@@ -1,0 +1,21 @@
+"""Everything that tieout raises on purpose. Each message is one line: the file, the cause and the remedy."""
+
+
+class TieoutError(Exception):
+    """The root of all tieout's errors."""
+
+
+class UnreadableError(TieoutError):
+    """An input could not be opened at all."""
+
+
+class SchemaError(TieoutError):
+    """A schema is unknown or has a mistake in it."""
+
+
+class UsageError(TieoutError):
+    """The arguments do not make sense together."""
+
+
+class CalculationError(TieoutError):
+    """A program could not be parsed or run."""

@@ -1,0 +1,85 @@
+"""The one number parser: digits, separators and signs, in any usual convention."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+MINUS = "−–—‐‑-"  # the hyphen is last, so that this can end a character class
+_SPACE = "[ \xa0\u202f\u2009]"
+_SPACED = rf"[1-9][0-9]{{0,2}}(?:{_SPACE}[0-9]{{3}})+(?![0-9])(?:[.,][0-9]+)?"
+_MARKED = r"[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]+"
+DIGITS = rf"(?:{_SPACED}|{_MARKED})"
+
+_WHOLE = re.compile(DIGITS)
+_IN_PROSE = {
+    spaces: re.compile(rf"(?<![\w.,/])(?P<minus>(?<![^\s(:=$€£])[{MINUS}])?(?P<digits>{digits})")
+    for spaces, digits in ((True, DIGITS), (False, _MARKED))
+}
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_SHOWS_COMMA = re.compile(r"(?<![\d.,])(?:\d+,\d\d?|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)")
+_SHOWS_POINT = re.compile(r"(?<![\d.,])(?:\d+\.\d\d?|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{3}){2,})(?![.,]?\d)")
+_SHOWS_SPACES = re.compile(rf"(?<![\d.,])\d{{1,3}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
+_SHOWS_MARKS = re.compile(r"\d[.,]\d{3}(?!\d)")
+_MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
+
+
+@dataclass(frozen=True, slots=True)
+class Convention:
+    """How a document writes numbers. It decides only what a number's own shape leaves open, like "1.234"."""
+
+    decimal: Literal[".", ","] = "."
+    spaces: bool = False  # whether "1 234" in a sentence is one number
+
+    @classmethod
+    def of(cls, text: str) -> "Convention":
+        """The convention that most of a text's unambiguous numbers follow."""
+        spaced = len(_SHOWS_SPACES.findall(text))
+        spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
+        commas, points = len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
+        comma = commas > points or (commas == points and spaces and spaced > 0)
+        return cls("," if comma else ".", spaces)
+
+
+class Number(NamedTuple):
+    """A number in a text. `value` keeps its printed decimals."""
+
+    value: Decimal
+    start: int
+    end: int
+
+
+def parse_digits(text: str, convention: Convention) -> Decimal | None:
+    """The value of unsigned digits and separators, or None if they do not form one number."""
+    if not _WHOLE.fullmatch(text) or sum(map(str.isdigit, text)) > _MOST_DIGITS:
+        return None
+    if text.isdigit():
+        return Decimal(text)
+    mark = _decimal_mark(text, convention)
+    whole, _, fraction = text.rpartition(mark) if mark else (text, "", "")
+    separators = set(re.findall(r"\D", re.sub(_SPACE, " ", whole)))
+    groups = re.sub(r"\D", "_", whole)
+    if separators and (len(separators) > 1 or mark in separators or not _GROUPED.fullmatch(groups)):
+        return None
+    if fraction and not fraction.isdigit():
+        return None
+    return Decimal(groups.replace("_", "") + (f".{fraction}" if fraction else ""))
+
+
+def _decimal_mark(text: str, convention: Convention) -> str | None:
+    marks = re.findall("[.,]", text)
+    if not marks or (len(marks) > 1 and len(set(marks)) == 1):
+        return None
+    if _AMBIGUOUS.fullmatch(text) and marks[0] != convention.decimal:
+        return None
+    return str(marks[-1])
+
+
+def find_numbers(text: str, convention: Convention) -> Iterator[Number]:
+    """The numbers in running text. A dash is a minus only where it does not join two things."""
+    for match in _IN_PROSE[convention.spaces].finditer(text):
+        value = parse_digits(match["digits"], convention)
+        if value is not None:
+            yield Number(-value if match["minus"] else value, *match.span())

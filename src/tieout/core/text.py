@@ -1,0 +1,19 @@
+"""Folding text, so that case, diacritics and typography do not decide a comparison."""
+
+import re
+import unicodedata
+
+_LATIN = (chr(code) for code in range(0xC0, 0x250))
+_BARE = {ord(c): base for c in _LATIN if (base := unicodedata.normalize("NFD", c)[0]) != c}
+_BARE |= str.maketrans("øØłŁđĐ’‘`´“”–—−‐‑²\xa0\u202f\u2009", "oOlLdD''''\"\"-----2   ")
+_WORD = re.compile(r"[^\W_]+")
+
+
+def bare(text: str) -> str:
+    """Without diacritics and with plain quotes and dashes. Every character keeps its offset."""
+    return text if text.isascii() else text.translate(_BARE)
+
+
+def words(text: str) -> list[str]:
+    """The folded words of a text, without punctuation."""
+    return _WORD.findall(bare(text).casefold())

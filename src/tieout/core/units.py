@@ -1,0 +1,154 @@
+"""Units and scales: written beside a number, in a label, or declared for a whole table."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.core.amounts import PERCENT
+from tieout.core.knowledge import load_toml
+from tieout.core.numbers import DIGITS, MINUS, Convention, parse_digits
+from tieout.core.text import bare
+
+
+class Measure(NamedTuple):
+    """What some words say about a number. None means that they do not say."""
+
+    unit: str | None = None
+    scale: int | None = None
+
+    def within(self, wider: "Measure") -> "Measure":
+        """Fill in what is unsaid from a wider context. A unit that is spelt out brings its own scale."""
+        outer, slash, per = (wider.unit or "").partition("/")
+        if not self.unit:
+            return Measure(wider.unit, self.scale or wider.scale)
+        if self.unit.startswith("/"):
+            return Measure((outer if outer in CURRENCIES else "") + self.unit, self.scale or 1)
+        if self.unit in CURRENCIES and (not outer or outer in CURRENCIES):
+            return Measure(self.unit + slash + per, self.scale or wider.scale)
+        return Measure(self.unit, self.scale or (wider.scale if self.unit == wider.unit else 1))
+
+
+_DATA = load_toml("tieout.core", "units.toml")
+CURRENCIES = frozenset(_DATA["currencies"])
+_SIGNS = "$€£¥₹"
+
+
+def _spellings(table: str) -> dict[str, str]:
+    return {bare(spelling): name for name, spellings in _DATA[table].items() for spelling in spellings}
+
+
+def _any_of(spellings: Iterable[str]) -> str:
+    return "(?:" + "|".join(map(re.escape, sorted(spellings, key=lambda s: (-len(s), s)))) + r")(?![a-z])"
+
+
+_MEANINGS = {
+    **{word: Measure(unit) for word, unit in (_spellings("currencies") | _spellings("measures")).items()},
+    **{word: Measure(None, int(scale)) for word, scale in _spellings("scales").items()},
+    **{word: Measure(unit, scale) for word, (unit, scale) in _DATA["scaled"].items()},
+}
+_DENOMINATORS = _spellings("denominators")
+_UNIT, _CURRENCY = _any_of(_MEANINGS), _any_of(_spellings("currencies"))
+_PER = rf"(?:/ ?|\bper )({_any_of(_DENOMINATORS)})"
+_UNITS = rf"(?:{_UNIT}\.? ?){{1,2}}(?:{_PER})?(?:/ar| per ar)?"
+
+_FIND_UNIT = re.compile(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
+_FIND_PER = re.compile(_PER)
+_AFTER = re.compile(rf" ?{_UNITS}")
+_BEFORE = re.compile(rf"(?<![a-z]){_CURRENCY} ?\(?$")
+_CELL = re.compile(
+    rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}\.? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
+    rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
+)
+_NIL = re.compile(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
+_LABEL_UNIT = re.compile(rf"\((?:i |in )?({_UNITS})\)|(?:,| i| in) ({_UNITS})$|(%)|\b(tkr|tsek|ksek|mkr|msek|kr)\b")
+_SCALE_WORD = _any_of(word for word, measure in _MEANINGS.items() if measure.scale)
+_DECLARED = re.compile(
+    rf"(?:\b(?:in|i) (?:hela )?|\()(?:{_CURRENCY} )?{_SCALE_WORD}(?: (?:of )?{_CURRENCY})?"
+    rf"|(?:^|, ){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,)])"
+    rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})(?! (?:and|in|i|per)\b|[/ ]?[0-9.]|/)"
+)
+_COUNTS_AMOUNTS = re.compile(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
+
+
+def _fold(text: str) -> str:
+    return bare(text).lower()
+
+
+def _measure(text: str) -> Measure:
+    """Combine the unit words of a short, folded text: "miljoner kr", "kr/kvm"."""
+    per = _FIND_PER.search(text)
+    meanings = [_MEANINGS[word] for word in _FIND_UNIT.findall(text[: per.start()] if per else text)]
+    unit = next((meaning.unit for meaning in meanings if meaning.unit), None)
+    scale = next((meaning.scale for meaning in meanings if meaning.scale), None)
+    return Measure(f"{unit or ''}/{_DENOMINATORS[per[1]]}", scale or 1) if per else Measure(unit, scale)
+
+
+@lru_cache(maxsize=8192)
+def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
+    """Read a text that holds one amount and nothing else: "(1,234)", "− 5 kr", "12,5 %". A dash is nil."""
+    folded = _fold(text).strip()
+    if _NIL.fullmatch(folded):
+        return Decimal(0), Measure()
+    match = _CELL.fullmatch(folded) if len(folded) < 60 else None
+    if not match or (value := parse_digits(match["digits"], convention)) is None:
+        return None
+    around = f"{match['before']} {match['after']}"
+    measure = _measure(around)
+    if measure.unit in CURRENCIES and re.search("[a-z]{2}", match["after"]):
+        measure = Measure(measure.unit, measure.scale or 1)  # "5 kr" is five kronor even in a table of thousands
+    return (-value if "-" in around or "(" in around else value), measure
+
+
+def is_amount(text: str) -> bool:
+    """Whether a cell holds one amount. That is a matter of shape, whatever the convention."""
+    return parse_cell(text, Convention()) is not None
+
+
+def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
+    """The measure written around a number in a sentence, and the span that includes it: "$1.2 billion"."""
+    before = _BEFORE.search(_fold(text[max(0, start - 16) : start]))
+    after = _AFTER.match(_fold(text[end : end + 48]))
+    prefix, suffix = before[0] if before else "", after[0].rstrip(". ") if after else ""
+    return _measure(f"{prefix} {suffix}"), start - len(prefix), end + len(suffix)
+
+
+@lru_cache(maxsize=4096)
+def measure_in_label(label: str) -> Measure:
+    """What a row label or column header says: "Soliditet (%)", "Nettoomsättning, tkr", "Earnings per share"."""
+    folded = _fold(label).partition("except")[0]
+    stated = _LABEL_UNIT.search(folded)
+    measure = _measure(stated[0]) if stated else measure_declared(label)
+    if measure.unit == PERCENT and re.search(r"\d ?%", folded):
+        measure = Measure()  # "4.5% notes due 2030" names a debt
+    per = _FIND_PER.search(folded)
+    if per and "/" not in (measure.unit or "") and measure.unit != PERCENT and not re.search(r"[0-9]\W*per ", folded):
+        return Measure(f"{measure.unit or ''}/{_DENOMINATORS[per[1]]}", 1)
+    return Measure(measure.unit, measure.scale or 1) if measure.unit else measure
+
+
+def measure_declared(text: str) -> Measure:
+    """What a caption or sentence declares for the amounts that follow: "(In millions, except per share)"."""
+    folded = _fold(text)
+    found = [match for match in _DECLARED.finditer(folded) if not match["whole"] or _is_declaration(folded)]
+    if not found:
+        return Measure()
+    match = next((match for match in found if not match["whole"]), found[0])
+    if match["whole"]:
+        return Measure(_MEANINGS[match["whole"]].unit, 1)
+    currency = re.search(rf"(?<![a-z]){_CURRENCY}", folded[max(0, match.start() - 24) : match.end()])
+    measure = _measure(match[0])
+    return Measure(measure.unit or (_MEANINGS[currency[0]].unit if currency else None), measure.scale)
+
+
+def _is_declaration(folded: str) -> bool:
+    """A bare currency declares whole units only in a caption, or in a sentence about the amounts."""
+    return len(folded) < 40 or bool(_COUNTS_AMOUNTS.search(folded))
+
+
+def main_currency(text: str) -> str | None:
+    """The currency that a text names most often."""
+    named = Counter(_MEANINGS[word].unit for word in _FIND_UNIT.findall(_fold(text)))
+    return next((unit for unit, _ in named.most_common() if unit in CURRENCIES), None)

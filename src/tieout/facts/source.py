@@ -1,0 +1,182 @@
+"""A document with its facts: what every job works on."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from tieout.core.dates import Period, parse_period
+from tieout.core.facts import Fact
+from tieout.core.findings import Finding
+from tieout.core.text import bare, words
+from tieout.core.units import Measure, main_currency, measure_declared
+from tieout.facts.labels import subject
+from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
+from tieout.facts.prose import read_prose
+from tieout.facts.tables import FactTable, Setting, read_table
+from tieout.facts.vocabulary import ROWS
+from tieout.read.document import Block, Document, Line, Passage, Row, Table
+
+_CAPTION = 90  # characters
+_ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
+_ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
+_MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Section:
+    """A part of the report, with each of its blocks in its setting. Facts are made when first asked for."""
+
+    kind: str
+    title: str
+    blocks: tuple[tuple[Block, Setting], ...]
+
+    @cached_property
+    def tables(self) -> tuple[FactTable, ...]:
+        return tuple(read_table(table, setting) for table, setting in _joined(self.blocks, self.kind in STATEMENTS))
+
+    @cached_property
+    def prose(self) -> tuple[Fact, ...]:
+        passages = [(block, setting) for block, setting in self.blocks if isinstance(block, Passage)]
+        return tuple(fact for block, setting in passages if not block.heading for fact in read_prose(block.content, setting))
+
+
+class Source:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        parts = parts_of(document.blocks)
+        self.period = _own_period(parts)
+        self.sections = tuple(_sections(parts, document, self.period))
+
+    @property
+    def name(self) -> str:
+        return self.document.source
+
+    @property
+    def facts(self) -> Iterator[Fact]:
+        for section in self.sections:
+            yield from (fact for table in section.tables for fact in table.facts)
+            yield from section.prose
+
+    @property
+    def findings(self) -> Iterator[Finding]:
+        """What was not read, or was set aside."""
+        yield from self.document.unread
+        if second := next((section for section in self.sections if section.kind == OTHER_DOCUMENT), None):
+            page = second.blocks[0][0].lines[0].page
+            message = f"A second report starts on page {page}. Fields come from the first."
+            yield Finding("second_document", "low", message, suggestion="Split the file to extract the other one.")
+
+    def prints(self, text: str, page: int) -> bool:
+        """Whether a page has this text on it, spacing and punctuation aside."""
+        printed = self._pages.get(page, [])
+        return bool(printed) and "".join(words(text)) in "".join(words(" ".join(line.text for line in printed)))
+
+    @cached_property
+    def _pages(self) -> dict[int | None, list[Line]]:
+        pages: dict[int | None, list[Line]] = {}
+        for block in (*self.document.margins, *self.document.blocks):
+            for line in block.lines:
+                pages.setdefault(line.page, []).append(line)
+        return pages
+
+    def is_current(self, period: Period | None) -> bool:
+        """Whether a figure is for the report's own year."""
+        if not period or not self.period or period.part != self.period.part:
+            return False
+        if period.end and self.period.end:
+            return abs((period.end - self.period.end).days) < 8
+        return period.year == self.period.year
+
+
+def _own_period(parts: Sequence[Part]) -> Period | None:
+    """The latest period of most of the statements' tables, or of any tables if there are no statements."""
+    latest = Counter[Period]()
+    for part in [part for part in parts if part.kind in STATEMENTS] or parts:
+        caption = ""
+        for block in part.blocks:
+            if isinstance(block, Passage):
+                caption = f"{caption} {block.text}"[-2 * _CAPTION :]
+                continue
+            headers = [header for header in block.headers if header not in ROWS["not_actual"]]
+            if periods := [period for header in headers if (period := parse_period(header, caption))]:
+                latest[max(periods, key=lambda period: (period.year, str(period.end)))] += len(block.rows)
+    years = Counter[int]()
+    for period, rows in latest.items():
+        years[period.year] += rows
+    year = next((year for year, _ in years.most_common(1)), None)
+    return max((p for p in latest if p.year == year), key=lambda p: (p.end is not None, latest[p]), default=None)
+
+
+def _sections(parts: Sequence[Part], document: Document, year: Period | None) -> Iterator[Section]:
+    """A declared scale holds to the end of its part, or onward if it is the statements' or the whole report's."""
+    texts = (line.text for block in document.blocks for line in block.lines if re.search(r"\d|[Kk]r", line.text))
+    standing = Measure(main_currency(" ".join(islice(texts, 600))))
+    for part in parts:
+        local, heading, caption, blocks = Measure(), "", "", []
+        for block in part.blocks:
+            for text in _declaring(block):
+                declared = measure_declared(text) if len(text) < _CAPTION or _MAY_DECLARE.search(text) else Measure()
+                if declared.scale and _is_general(text, part):
+                    standing, local = declared.within(standing), Measure()
+                elif declared.scale and (len(text) < _CAPTION or measure_declared(text[-_CAPTION:]).scale):
+                    local = declared
+            if isinstance(block, Passage):
+                caption = f"{caption} {block.text}"[-_CAPTION:] if len(block.text) < _CAPTION else ""
+                heading = block.text if block.heading and _names_something(block.text) else heading
+            section = tuple(dict.fromkeys(filter(None, (part.title, heading))))
+            blocks.append((block, Setting(document.source, document.convention, section, local.within(standing), caption, year)))
+        yield Section(part.kind, part.title, tuple(blocks))
+
+
+def _declaring(block: Block) -> list[str]:
+    """The texts of a block that may declare a scale."""
+    if isinstance(block, Passage):
+        return [block.text]
+    first = next((index for index, row in enumerate(block.rows) if row.cells), 0)
+    spanning = [header for header in block.headers if measure_declared(header).scale not in (None, 1)]
+    return [row.name for row in block.rows[:first]] + spanning[:1]
+
+
+def _is_general(text: str, part: Part) -> bool:
+    if part.kind in STATEMENTS or (text is part.title and part.kind == "notes" and not re.search(r"\d", text)):
+        return len(text) < 2 * _CAPTION
+    sentence = next((s for s in bare(text).lower().split(". ") if measure_declared(s).scale), "")
+    about_all = _ABOUT_ALL.search(sentence) and not _ABOUT_ONE.search(sentence) and not re.search(r"\d\d", sentence)
+    return bool(about_all) and part.kind != "overview" and (len(sentence.split()) > 5 or part.kind == "front")
+
+
+def _names_something(heading: str) -> bool:
+    """Captions such as "(In millions)" and "Year ended June 30," do not."""
+    return bool(subject(heading)) and not re.search(r"(?i)\bended\b|^belopp i|^\d+ \w+ [-–] \d", heading)
+
+
+def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tuple[Table, Setting]]:
+    """Tables under the same headers are one if only short lines part them, so that totals can reach across."""
+    held: tuple[Table, Setting] | None = None
+    between: list[Passage] = []
+    for block, setting in blocks:
+        if isinstance(block, Passage):
+            between.append(block)
+            continue
+        near = whole or not any(passage.heading or len(passage.text) > _CAPTION for passage in between)
+        if held and near and held[0].headers == block.headers and held[1].measure == setting.measure:
+            rows = (*held[0].rows, *_as_rows(between, setting), *block.rows)
+            held = Table(block.headers, rows, held[0].lines + block.lines), held[1]
+        else:
+            if held:
+                yield held
+            lead = _as_rows(between[-2:], setting) if whole else []
+            section = setting.section[:1] if whole else setting.section
+            held = Table(block.headers, (*lead, *block.rows), block.lines), setting._replace(section=section)
+        between = []
+    if held:
+        yield held
+
+
+def _as_rows(passages: Sequence[Passage], setting: Setting) -> list[Row]:
+    """Headings outside a table, such as "Assets" beside the column headers, as headings inside it."""
+    named = [p for p in passages if len(p.text) < _CAPTION and _names_something(p.text) and p.text[-1] != "."]
+    return [Row(p.content, style=(p.text.isupper(), math.inf)) for p in named if subject(p.text) != subject(setting.section[0])]

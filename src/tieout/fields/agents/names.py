@@ -1,0 +1,53 @@
+"""People, firms and offices in a piece of text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tieout.core.knowledge import load_toml
+from tieout.core.text import bare
+
+_DATA = load_toml("tieout.fields.agents", "people.toml")
+
+
+def _any_word(patterns: list[str]) -> str:
+    return rf"(?<![\w])(?:{'|'.join(map(bare, patterns))})(?!\w)"
+
+
+WORDS = {name: re.compile(_any_word(patterns), re.IGNORECASE) for name, patterns in _DATA["words"].items()}
+_PRECEDENCE = ("other", "deputy", "auditor", "chair", "member")
+_OFFICE = re.compile("|".join(f"(?P<{name}>{_any_word(p)})" for name, p in _DATA["offices"].items()), re.IGNORECASE)
+_CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
+_RUN = re.compile(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{'|'.join(_DATA['words']['particle'])}|&|i) )*{_CAPITALISED})*")
+
+
+class Mention(NamedTuple):
+    kind: str  # "person", "firm", or an office
+    start: int
+    end: int
+
+
+def offices(text: str) -> list[Mention]:
+    return [Mention(str(match.lastgroup), *match.span()) for match in _OFFICE.finditer(bare(text))]
+
+
+def main_office(found: list[Mention]) -> str | None:
+    """Of "ledamot, ordförande" the chair counts, and of "revisor, suppleant" the deputy."""
+    return min((mention.kind for mention in found), key=_PRECEDENCE.index, default=None)
+
+
+def names(text: str) -> Iterator[Mention]:
+    """Runs of capitalised words, less those that say what someone is."""
+    folded = bare(text)
+    for pattern in (_OFFICE, WORDS["filler"]):
+        folded = pattern.sub(lambda found: "|" * len(found[0]), folded)
+    for run in _RUN.finditer(folded):
+        start, end = run.span()
+        known = WORDS["known_firm"].search(run[0])
+        if known and len(run[0][: known.start()].split()) > 1:  # "Anna Berg KPMG AB"
+            yield Mention("person", start, start + known.start() - 1)
+            start += known.start()
+        if known or (WORDS["firm"].search(run[0]) and " " in run[0]):
+            yield Mention("firm", start, end)
+        elif 1 < len((name := re.split(" [i&] ", run[0])[0]).split()) < 7:
+            yield Mention("person", start, start + len(name))

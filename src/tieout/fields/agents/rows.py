@@ -1,0 +1,90 @@
+"""Looks that read figures from tables by their labels."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from tieout.calc.operations import table_sum
+from tieout.core.amounts import plain
+from tieout.core.dates import find_dates
+from tieout.core.facts import Fact
+from tieout.facts.parts import STATEMENTS
+from tieout.facts.tables import FactTable, Footing
+from tieout.fields.agents.task import Task, best_first
+from tieout.fields.readings import Reading
+from tieout.fields.values import fitted
+
+
+class _Hit(NamedTuple):
+    rank: tuple[int, ...]
+    fact: Fact
+    table: FactTable
+
+
+def read_row(task: Task) -> Iterator[Reading]:
+    """The row that fits best, a total before a line of the same name."""
+    hits = sorted(_hits(task), key=lambda hit: hit.rank)
+    return best_first(reading for hit in hits for reading in _reading(task, [hit]))
+
+
+def read_sum(task: Task) -> Iterator[Reading]:
+    """All the rows that fit in one table, added up. A subtotal that fits stands for its terms."""
+    by_table: dict[int, list[_Hit]] = {}
+    for hit in _hits(task):
+        by_table.setdefault(id(hit.table), []).append(hit)
+    tables = sorted(by_table.values(), key=lambda hits: min(hit.rank[0] for hit in hits))
+    return best_first(reading for hits in tables for reading in _reading(task, _terms(hits)))
+
+
+def read_period(task: Task) -> Iterator[Reading]:
+    """The day on which the statements' latest period ends, from their column headers."""
+    end = task.source.period.end if task.source.period else None
+    tables = [table for section in task.sections if section.kind in STATEMENTS for table in section.tables]
+    for table in sorted(tables, key=lambda table: len(table.periods)) if end else []:
+        heads = [cell for line in table.table.lines[:4] for cell in line.cells]
+        whole = [cell for cell in heads if any(span.value == end for span in find_dates(cell.text))]
+        years = [cell for cell in heads if end and str(end.year) in cell.text]
+        if end and (whole or years) and any(period and period.end == end for period in table.periods):
+            yield task.reading(end, [(whole or years)[0].evidence(task.source.name)])
+            return
+
+
+def _hits(task: Task) -> Iterator[_Hit]:
+    labels = task.labels
+    for table in (table for section in task.sections for table in section.tables):
+        for fact in table.facts:
+            if not (task.source.is_current(fact.period) or (task.look.undated and not fact.period)):
+                continue
+            # Where the rows are periods, as in a statement of changes in equity, the column names the figure.
+            match = labels.match(fact.label) or (None if fact.period in table.periods else labels.match(fact.column or ""))
+            if match and (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
+                yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
+
+
+def _terms(hits: list[_Hit]) -> list[_Hit]:
+    best = min(hits, key=lambda hit: hit.rank)
+    hits = [hit for hit in hits if hit.fact.column == best.fact.column and hit.rank[0] == best.rank[0]]
+    covered = {id(term) for hit in hits for term in _all_terms(hit.fact, hit.table)}
+    terms = [hit for hit in hits if id(hit.fact) not in covered]
+    return [hit for hit in terms if hit.fact.amount.value] or terms[:1]
+
+
+def _all_terms(total: Fact, table: FactTable) -> Iterator[Fact]:
+    for term in (term for footing in table.footings if footing.total is total for term in footing.terms):
+        yield term
+        yield from _all_terms(term, table)
+
+
+def _reading(task: Task, hits: list[_Hit]) -> Iterator[Reading]:
+    facts = [hit.fact for hit in hits]
+    total = table_sum([replace(fact.amount, unit=facts[0].amount.unit) for fact in facts])
+    if amount := fitted(total, task.spec):
+        sign = -1 if amount.value != total.value else 1
+        program = " + ".join(plain(sign * fact.amount.value) for fact in facts) if len(facts) > 1 else None
+        footings = tuple(footing for footing in hits[0].table.footings if _involves(footing, facts))
+        evidence = (fact.evidence for fact in facts)
+        yield task.reading(amount, evidence, program=program, period=facts[0].period, footings=footings)
+
+
+def _involves(footing: Footing, facts: list[Fact]) -> bool:
+    return any(fact is other for fact in facts for other in (footing.total, *footing.terms))

@@ -1,0 +1,64 @@
+"""What a look is given: a source, a field, and where to look."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from tieout.core.evidence import Evidence
+from tieout.facts.labels import Labels
+from tieout.facts.parts import OTHER_DOCUMENT
+from tieout.facts.source import Section, Source
+from tieout.facts.vocabulary import synonyms
+from tieout.fields.readings import Reading
+from tieout.fields.schema import MARGINS, FieldSpec, Look
+from tieout.fields.values import Value
+from tieout.read.document import Block
+
+labels_of = cache(Labels)
+_NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")
+_MOST_BACKUPS = 3
+
+
+@dataclass(frozen=True)
+class Task:
+    source: Source
+    agent: str
+    look: Look
+    name: str
+    spec: FieldSpec
+
+    @property
+    def labels(self) -> Labels:
+        """The look's own, or else the field's and the vocabulary's, or else the field's name."""
+        known = self.look.labels or self.spec.labels + synonyms(self.name)
+        return labels_of(known or (self.name.replace("_", " "),))
+
+    @property
+    def sections(self) -> list[Section]:
+        parts = self.look.parts
+        return [s for s in self.source.sections if (s.kind in parts if parts else s.kind not in _NOT_THE_REPORT)]
+
+    @property
+    def blocks(self) -> Iterator[Block]:
+        if MARGINS in self.look.parts:
+            yield from self.source.document.margins
+        for section in self.sections:
+            yield from (block for block, setting in section.blocks if self.rank_of(setting.section) is not None)
+
+    def rank_of(self, headings: Sequence[str]) -> int | None:
+        """How well a place fits the look's `under`, lower being better; None where the look must not read."""
+        if any(heading in labels_of(self.look.not_under) for heading in headings):
+            return None
+        matches = [labels_of(self.look.under).match(heading) for heading in headings]
+        return min((match.rank for match in matches if match), default=None) if self.look.under else 0
+
+    def reading(self, value: Value, evidence: Iterable[Evidence], **details: Any) -> Reading:
+        return Reading(self.name, value, self.agent, self.look.confidence, tuple(evidence), self.look.role, **details)
+
+
+def best_first(readings: Iterable[Reading]) -> Iterator[Reading]:
+    """The first reading as it is, and the next few as second choices."""
+    for index, reading in zip(range(1 + _MOST_BACKUPS), readings, strict=False):
+        second = replace(reading, role="confirms" if reading.role == "confirms" else "backup")
+        yield replace(second, confidence=0.75 * reading.confidence) if index else reading

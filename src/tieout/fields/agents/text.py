@@ -1,0 +1,126 @@
+"""Looks that read running text and labelled cells."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import count
+
+from tieout.calc.operations import table_sum
+from tieout.core.amounts import Amount, plain
+from tieout.core.dates import DATE, YEAR
+from tieout.core.numbers import DIGITS
+from tieout.core.text import bare
+from tieout.core.units import measure_around
+from tieout.fields.agents.task import Task, best_first
+from tieout.fields.readings import Reading
+from tieout.fields.schema import NUMERIC
+from tieout.fields.values import Scalar, parse_value
+from tieout.read.document import Line, Passage, Text
+
+_NUMBER = rf"(?<![\d.,/-])(?<!\b\d )(?<!\b\d\d )(?<!\b\d\d\d )-?{DIGITS}(?!\d)"
+_MACROS = {"{number}": _NUMBER, "{date}": DATE, "{year}": YEAR, "{word}": r"(?-i:[A-Z])[\w'-]*"}
+_LONGEST_PASSAGE = 600
+
+
+def read_pattern(task: Task) -> Iterator[Reading]:
+    """Matches of the look's patterns, the earlier patterns first. Several values in one match are added up."""
+    texts = [(text, bare(text.text)) for text in _texts(task)]
+    patterns = (_compiled(pattern, task.spec.type) for pattern in task.look.patterns)
+    matches = ((text, match) for pattern in patterns for text, folded in texts for match in pattern.finditer(folded))
+    return best_first(reading for text, match in matches for reading in _matched(task, text, match))
+
+
+def _texts(task: Task) -> Iterator[Text]:
+    """Paragraphs whole, and other lines one by one with tabs between their cells."""
+    for block in task.blocks:
+        if isinstance(block, Passage) and len(block.lines[0].cells) == 1:
+            yield block.content
+        else:
+            yield from (Text.joined(line.cells, "\t") for line in block.lines)
+
+
+@cache
+def _compiled(pattern: str, field_type: str) -> re.Pattern[str]:
+    default = _NUMBER if field_type in NUMERIC else DATE if field_type == "date" else r"[^\t]+?"
+    numbers = count()
+    pattern = bare(pattern).replace(" ", r"\s").replace("{value}", f"(?P<value>{default})")
+    pattern = re.sub("<value>", lambda _: f"<value{next(numbers)}>", pattern)
+    for macro, meaning in _MACROS.items():
+        pattern = pattern.replace(macro, f"(?:{meaning})")
+    return re.compile(pattern, re.IGNORECASE)
+
+
+def _matched(task: Task, text: Text, match: re.Match[str]) -> Iterator[Reading]:
+    if task.look.says:
+        yield task.reading(task.look.says, [text.evidence(task.source.name, *match.span())])
+        return
+    spans = [match.span(name) for name, found in match.groupdict().items() if found and name.startswith("value")]
+    if task.spec.type == "amount":
+        spans = [measure_around(text.text, *span)[1:] for span in spans]
+    values = [_parsed(task, text.text[start:end]) for start, end in spans]
+    evidence = [text.evidence(task.source.name, *span) for span in spans]
+    amounts = [value for value in values if isinstance(value, Amount)]
+    if len(amounts) == len(values) > 1:
+        yield task.reading(table_sum(amounts), evidence, program=" + ".join(plain(a.value) for a in amounts))
+    elif values and values[0] is not None:
+        yield task.reading(values[0], evidence[:1])
+
+
+def _parsed(task: Task, text: str) -> Scalar | None:
+    return parse_value(text, task.spec, task.source.document.convention)
+
+
+def read_beside(task: Task) -> Iterator[Reading]:
+    """What follows a label on its line, after a colon or in the next cell."""
+    return best_first(reading for block in task.blocks for line in block.lines for reading in _beside(task, line))
+
+
+def _beside(task: Task, line: Line) -> Iterator[Reading]:
+    for cell, following in zip(line.cells, [*line.cells[1:], None], strict=True):
+        label, _, rest = cell.text.partition(":")
+        text, start = (cell, len(cell.text) - len(rest.lstrip())) if rest.strip() else (following, 0)
+        if text and len(label) < 80 and label in task.labels and text.text not in task.labels:
+            value = _parsed(task, text.text[start:])
+            if value is not None:
+                yield task.reading(value, [text.evidence(task.source.name, start)])
+
+
+def read_below(task: Task) -> Iterator[Reading]:
+    """What stands under a column's header. Several texts make one list; of other values the first counts."""
+    lines = [line for block in task.blocks for line in block.lines]
+    headers = ((index, cell) for index, line in enumerate(lines) for cell in line.cells if len(cell.text) < 60)
+    columns = (_column(lines, index, cell) for index, cell in headers if cell.text in task.labels)
+    return best_first(reading for cells in columns for reading in _column_reading(task, cells))
+
+
+def _column(lines: list[Line], index: int, header: Text) -> list[Text]:
+    cells, above, width = [], lines[index], len(lines[index].cells)
+    for line in lines[index + 1 :]:
+        under = [cell for cell in line.cells if cell.left < header.right and cell.right > header.left]
+        fits = len(line.cells) > 1 if width > 1 else not cells
+        if not under or not fits or line.page != above.page or line.top - above.bottom > 1.5 * line.height:
+            break
+        cells.append(under[0])
+        above = line
+    return cells
+
+
+def _column_reading(task: Task, cells: list[Text]) -> Iterator[Reading]:
+    shapes = [_compiled(pattern, task.spec.type) for pattern in task.look.patterns]
+    cells = [cell for cell in cells if not shapes or any(shape.fullmatch(bare(cell.text)) for shape in shapes)]
+    cells = list({cell.text: cell for cell in cells}.values()) if task.spec.type == "text" else cells[:1]
+    if cells and (value := _parsed(task, ", ".join(cell.text for cell in cells))) is not None:
+        yield task.reading(value, (cell.evidence(task.source.name) for cell in cells))
+
+
+def read_passage(task: Task) -> Iterator[Reading]:
+    """The opening of the text under a heading."""
+    passages = [block for block in task.blocks if isinstance(block, Passage)]
+    for index, passage in enumerate(passages):
+        if len(passage.lines) <= 2 and len(passage.text) < 100 and passage.text in task.labels:
+            body = next((p for p in passages[index + 1 : index + 4] if not p.heading and len(p.text) > 30), None)
+            if body:
+                whole = len(body.text) <= _LONGEST_PASSAGE
+                end = len(body.text) if whole else body.text.rfind(". ", 0, _LONGEST_PASSAGE) + 1 or len(body.text)
+                yield task.reading(body.text[:end], [body.content.evidence(task.source.name, 0, end)])
+                return

@@ -1,0 +1,148 @@
+"""The one consensus: closed identities first, then the weighted majority, then the better evidence."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import product
+from typing import Any, Literal
+
+from tieout.calc import parse
+from tieout.core.amounts import Amount, plain
+from tieout.fields.checks import Arithmetic
+from tieout.fields.readings import Reading
+from tieout.fields.schema import FieldSpec, Schema
+from tieout.fields.values import Value, same
+
+Method = Literal["unopposed", "identity", "majority", "evidence", "average"]
+_CLEAR_LEAD = 0.15  # in summed confidence
+_ASIDES = ("backup", "confirms")
+_MOST_TRIED = 3  # candidates for each field of a failing identity
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """Readings that agree, the most telling first, with each place in the document counted once."""
+
+    readings: tuple[Reading, ...]
+
+    @property
+    def value(self) -> Value:
+        return self.readings[0].value
+
+    @property
+    def proposed(self) -> bool:
+        return any(reading.role == "proposes" for reading in self.readings)
+
+    @property
+    def weight(self) -> float:
+        """Summed confidence. A confirmation counts half, and second choices only where there is no first."""
+        first = sum(reading.confidence for reading in self.readings if reading.role == "proposes")
+        second, confirmed = (max((r.confidence for r in self.readings if r.role == role), default=0) for role in _ASIDES)
+        return (first or second) + confirmed / 2
+
+    @property
+    def footed(self) -> bool:
+        return any(footing.holds for reading in self.readings for footing in reading.footings)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Which readings won a field, how, and which lost."""
+
+    method: Method
+    winner: Candidate
+    losers: tuple[Candidate, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        losers = [reading.to_dict() for loser in self.losers for reading in loser.readings]
+        return {"method": self.method, "losers": losers}
+
+
+def decide(schema: Schema, readings: Sequence[Reading], year: int | None) -> dict[str, Decision]:
+    ranked = {name: _candidates([r for r in readings if r.field == name], spec) for name, spec in schema.fields.items()}
+    ranked = {name: candidates for name, candidates in ranked.items() if candidates}
+
+    def closed(choice: Mapping[str, Candidate]) -> int:
+        outcomes = Arithmetic(schema, {name: chosen.value for name, chosen in choice.items()}, year).outcomes()
+        return sum(bool(outcome.ties) - (outcome.status == "failed") for outcome in outcomes)
+
+    choice = {name: candidates[0] for name, candidates in ranked.items()}
+    while better := _better_choice(schema, ranked, choice, year, closed):
+        choice = better
+    decisions = {}
+    for name, winner in choice.items():
+        losers = tuple(rival for rival in ranked[name] if rival is not winner and rival.proposed)
+        if schema.fields[name].estimate and losers and isinstance(winner.value, Amount):
+            decisions[name] = Decision("average", _averaged([winner, *losers]))
+        else:
+            by_identity = bool(losers) and all(closed(choice | {name: loser}) < closed(choice) for loser in losers)
+            decisions[name] = Decision("identity" if by_identity else _method(winner, losers), winner, losers)
+    return decisions
+
+
+def _candidates(readings: list[Reading], spec: FieldSpec) -> list[Candidate]:
+    groups: list[list[Reading]] = []
+    for reading in sorted(readings, key=_most_telling):
+        group = next((group for group in groups if same(group[0].value, reading.value, spec)), None)
+        if group is None:
+            groups.append([reading])
+        elif all(other.evidence != reading.evidence for other in group):
+            group.append(reading)
+    candidates = [Candidate(tuple(group)) for group in groups if any(r.role != "confirms" for r in group)]
+    return sorted(candidates, key=lambda c: (not c.proposed, -round(c.weight, 6), not c.footed, _most_telling(c.readings[0])))
+
+
+def _most_telling(reading: Reading) -> tuple[Any, ...]:
+    """A total order, so that the result never depends on the order of the agents."""
+    scale = reading.value.scale if isinstance(reading.value, Amount) else 0
+    places = [(evidence.page or 0, evidence.box.top if evidence.box else 0) for evidence in reading.evidence]
+    return scale, reading.role != "proposes", -reading.confidence, bool(reading.program), places, reading.agent, str(reading.value)
+
+
+def _better_choice(
+    schema: Schema,
+    ranked: Mapping[str, list[Candidate]],
+    choice: dict[str, Candidate],
+    year: int | None,
+    closed: Callable[[Mapping[str, Candidate]], int],
+) -> dict[str, Candidate] | None:
+    """Other candidates for the terms of a failing check, if with them more checks close."""
+    arithmetic, now = Arithmetic(schema, {name: chosen.value for name, chosen in choice.items()}, year), closed(choice)
+    trials = [
+        trial
+        for outcome in arithmetic.outcomes()
+        if outcome.status == "failed"
+        for trial in _trials(schema, outcome.expression, ranked, choice)
+    ]
+    best = max(trials, key=lambda t: (closed(t), sum(c.weight for c in t.values())), default=choice)
+    return best if closed(best) > now else None
+
+
+def _trials(
+    schema: Schema, expression: str, ranked: Mapping[str, list[Candidate]], choice: dict[str, Candidate]
+) -> Iterator[dict[str, Candidate]]:
+    """Every change of one or two terms. More than that would close an identity by chance."""
+    terms = [name.partition(".")[0] for name in parse(expression).names if name.partition(".")[0] in schema.fields]
+    terms += [name for term in terms for derivation in schema.fields[term].derive for name in parse(derivation).names]
+    changes = [(term, other) for term in dict.fromkeys(terms) for other in ranked.get(term, [])[:_MOST_TRIED]]
+    changes = [(term, other) for term, other in changes if other is not choice[term]]
+    is_identity = parse(expression).steps[-1].operation == "equal"
+    changes = [(term, other) for term, other in changes if is_identity or other.proposed]
+    return (choice | dict(pair) for pair in product(changes, repeat=2))
+
+
+def _method(winner: Candidate, losers: tuple[Candidate, ...]) -> Method:
+    if not losers:
+        return "unopposed"
+    return "majority" if winner.weight - max(loser.weight for loser in losers) >= _CLEAR_LEAD - 1e-9 else "evidence"
+
+
+def _averaged(candidates: list[Candidate]) -> Candidate:
+    readings = [r for c in candidates for r in c.readings if r.role == "proposes"]
+    pairs = [(r.value, Decimal(str(round(r.confidence, 4)))) for r in readings if isinstance(r.value, Amount)]
+    total = sum(weight for _, weight in pairs)
+    mean = sum((amount.value * weight for amount, weight in pairs), Decimal(0)) / total
+    program = f"({' + '.join(f'{plain(a.value)} * {plain(weight)}' for a, weight in pairs)}) / {total}"
+    evidence = tuple(evidence for reading in readings for evidence in reading.evidence)
+    average = replace(pairs[0][0], value=round(mean, 4))
+    return Candidate((replace(readings[0], value=average, evidence=evidence, program=program, footings=()),))

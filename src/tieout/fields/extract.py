@@ -1,0 +1,116 @@
+"""Extraction: agents read, consensus decides, rules judge, and each field gets its confidence."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from tieout.core.amounts import Amount
+from tieout.core.errors import UsageError
+from tieout.core.evidence import Evidence
+from tieout.core.findings import Finding
+from tieout.core.text import bare
+from tieout.facts.source import Source
+from tieout.fields.agents import run_agents
+from tieout.fields.checks import Arithmetic, Outcome
+from tieout.fields.consensus import Decision, decide
+from tieout.fields.fabrication import suspicions
+from tieout.fields.readings import Reading
+from tieout.fields.results import Extraction, Field, by_severity, judged
+from tieout.fields.schema import Schema, built_in
+from tieout.fields.validation import Rule, conflicts, failed_checks, run_checks, unfooted, users_rules
+from tieout.fields.values import native
+
+# How much of the remaining doubt is left after each kind of support.
+_AFTER_SUBTOTAL, _AFTER_IDENTITY, _AFTER_OTHER_CHECK = 0.7, 0.5, 0.85
+_CEILING = 0.99
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """What the document bears out, before it is put in a result."""
+
+    decisions: dict[str, Decision]
+    arithmetic: Arithmetic
+    outcomes: list[Outcome]
+    findings: list[Finding]
+
+    def support(self, name: str) -> float:
+        """Confidence before findings: each agreeing place, subtotal and check takes away part of the doubt."""
+        if name in self.decisions:
+            winner = self.decisions[name].winner
+            first, *others = sorted((reading.confidence for reading in winner.readings), reverse=True)
+            doubt = (1 - first) * (_AFTER_SUBTOTAL if winner.footed else 1)
+            for confidence in others:
+                doubt *= 1 - confidence / 2
+        else:
+            doubt = 1 - min(judged(term, self.support(term), self.findings)[1] for term in self._terms(name))
+        for outcome in self.outcomes:
+            if outcome.status == "held" and name in outcome.fields:
+                doubt *= _AFTER_IDENTITY if name in outcome.ties else _AFTER_OTHER_CHECK
+        return min(_CEILING, 1 - doubt)
+
+    def field(self, name: str) -> Field:
+        if name not in self.arithmetic.values:
+            return Field()
+        value, decision = self.arithmetic.values[name], self.decisions.get(name)
+        status, confidence = judged(name, self.support(name), self.findings)
+        if not decision and any(self.field(term).status == "review" for term in self._terms(name)):
+            status = "review"
+        program = decision.winner.readings[0].program if decision else self.arithmetic.derived[name].program.infix()
+        readings = decision.winner.readings if decision else ()
+        unit = value.unit if isinstance(value, Amount) else None
+        return Field(native(value), status, confidence, bool(program), self._evidence(name), unit, program, readings, decision)
+
+    def _terms(self, name: str) -> tuple[str, ...]:
+        return self.arithmetic.operands(self.arithmetic.derived[name])
+
+    def _evidence(self, name: str) -> tuple[Evidence, ...]:
+        if name in self.decisions:
+            return self.decisions[name].winner.readings[0].evidence
+        return tuple(evidence for term in self._terms(name) for evidence in self._evidence(term))
+
+
+def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings: Sequence[Finding] = ()) -> Verdicts:
+    """Cross-validate readings, whoever made them. One that looks made up takes no part."""
+    doubts = [list(suspicions(reading, schema.fields[reading.field], source)) for reading in readings]
+    year = source.period.year if source.period else None
+    decisions = decide(schema, [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt], year)
+    arithmetic = Arithmetic(schema, {name: decision.winner.value for name, decision in decisions.items()}, year)
+    outcomes = run_checks(arithmetic, source)
+    set_aside = [
+        replace(finding, resolved=reading.field in arithmetic.values, suggestion="That reading was set aside.")
+        for reading, doubt in zip(readings, doubts, strict=True)
+        for finding in doubt
+        if reading.role == "proposes"
+    ]
+    found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
+    return Verdicts(decisions, arithmetic, outcomes, [*found, *findings, *source.findings])
+
+
+def extract_fields(source: Source, schema: Schema, rules: Sequence[Rule] = ()) -> Extraction:
+    verdicts = weigh(source, schema, *run_agents(source, schema))
+    verdicts.findings.extend(users_rules(rules, schema, verdicts.arithmetic.values))
+    fields = {name: verdicts.field(name) for name in schema.fields}
+    findings = verdicts.findings
+    if absent := tuple(name for name, spec in schema.fields.items() if spec.required and fields[name].value is None):
+        message = f"Required, but not found: {', '.join(absent)}."
+        findings.append(Finding("missing_field", "medium", message, absent, suggestion="See what was read with `tieout show`."))
+    doubtful = bool(absent or source.document.unread) or any(field.status == "review" for field in fields.values())
+    return Extraction(source.name, schema.name, MappingProxyType(fields), by_severity(findings), doubtful, tuple(verdicts.outcomes))
+
+
+def detect(source: Source) -> Schema:
+    """The shipped schema with the largest share of its telltale patterns in the document, if that is over half."""
+    blocks = (*source.document.margins, *source.document.blocks)
+    text = bare("\n".join(line.text for block in blocks for line in block.lines)).lower()
+    shares = {
+        name: sum(bool(re.search(bare(pattern), text)) for pattern in schema.detect) / len(schema.detect)
+        for name, schema in built_in().items()
+    }
+    best = max(shares, key=shares.__getitem__)
+    if shares[best] <= 0.5:
+        unread = " ".join(finding.message for finding in source.document.unread)
+        cause = unread.rstrip(".") if not source.document.blocks and unread else f"it does not look like any of {', '.join(shares)}"
+        raise UsageError(f"{source.name}: {cause}; name a schema with --schema, or see what was read with `tieout show`")
+    return built_in()[best]

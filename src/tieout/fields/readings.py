@@ -1,0 +1,41 @@
+"""What one agent saw of one field."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tieout.core.dates import Period
+from tieout.core.evidence import Evidence
+from tieout.facts.tables import Footing
+from tieout.fields.schema import Role
+from tieout.fields.values import Value, native, to_json
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A reading that `proposes` can contradict another. A `backup` is a second choice, and one that `confirms` only adds."""
+
+    field: str
+    value: Value
+    agent: str
+    confidence: float
+    evidence: tuple[Evidence, ...]
+    role: Role = "proposes"
+    program: str | None = None  # how the value was computed, if it is not printed
+    period: Period | None = None
+    footings: tuple[Footing, ...] = ()  # the subtotals that its figures are part of
+
+    @property
+    def place(self) -> str:
+        if not self.evidence:
+            return f"the {self.agent} agent, with no evidence"
+        first = self.evidence[0]
+        return f"{first.place}, “{first.row}”" if first.row else first.place
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "agent": self.agent,
+            "value": to_json(native(self.value)),
+            "confidence": round(self.confidence, 2),
+            "program": self.program,
+            "evidence": [evidence.to_dict() for evidence in self.evidence],
+        }

@@ -1,0 +1,95 @@
+"""Cross-validation: from decided values to findings. Nothing here blocks."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
+from typing import Any
+
+from tieout.core.amounts import grouped
+from tieout.core.findings import Finding
+from tieout.facts.parts import STATEMENTS
+from tieout.facts.source import Source
+from tieout.fields.checks import Arithmetic, Outcome
+from tieout.fields.consensus import Decision
+from tieout.fields.rules import RULES
+from tieout.fields.schema import Schema
+from tieout.fields.values import Value, in_words, native
+
+Rule = Callable[[Mapping[str, Any]], Iterable[Finding] | None]
+_WHY = {
+    "identity": "with it the arithmetic closes",
+    "majority": "more of the report speaks for it",
+    "evidence": "nothing settles it",
+}
+
+
+def run_checks(arithmetic: Arithmetic, source: Source) -> list[Outcome]:
+    outcomes = []
+    for name, check in arithmetic.schema.checks.items():
+        if not check.rule:
+            outcomes.append(arithmetic.outcome(name))
+            continue
+        call = f"{check.rule}({', '.join(check.fields)})"
+        if absent := [field for field in check.fields if field not in arithmetic.values]:
+            outcomes.append(Outcome(name, "skipped", call, f"no {', '.join(absent)}"))
+            continue
+        fault = RULES[check.rule](source.period, *(arithmetic.values[field] for field in check.fields))
+        outcomes.append(Outcome(name, "failed" if fault else "held", call, fault or "", check.fields))
+    return outcomes
+
+
+def failed_checks(schema: Schema, outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+    for outcome in outcomes:
+        if outcome.status == "failed":
+            check = schema.checks[outcome.name]
+            message = f"{check.means}: {outcome.detail}." if check.means else f"{outcome.detail}."
+            yield Finding(outcome.name, check.severity, message, outcome.fields)
+
+
+def conflicts(decisions: Mapping[str, Decision]) -> Iterator[Finding]:
+    """Where the report gives a field two values, with both places."""
+    for name, decision in decisions.items():
+        for loser in decision.losers:
+            chosen, other = decision.winner.readings[0], loser.readings[0]
+            settled = decision.method != "evidence"
+            yield Finding(
+                "conflict",
+                "medium" if settled else "high",
+                f"The report disagrees with itself on {name}: {in_words(chosen.value)} ({chosen.place}) "
+                f"but {in_words(other.value)} ({other.place}).",
+                (name,),
+                tuple(dict.fromkeys(reading.agent for reading in decision.winner.readings + loser.readings)),
+                f"{in_words(chosen.value)} is {'used' if settled else 'shown'}: {_WHY[decision.method]}.",
+                chosen.evidence + other.evidence,
+                resolved=settled,
+            )
+
+
+def unfooted(source: Source, decisions: Mapping[str, Decision]) -> Iterator[Finding]:
+    """This year's subtotals that their rows do not add up to, in the statements and wherever a field was read."""
+    used = {name: decision.winner.readings[0].footings for name, decision in decisions.items()}
+    statements = [f for s in source.sections if s.kind in STATEMENTS for table in s.tables for f in table.footings]
+    footings = {id(footing): footing for footing in (*statements, *(f for fs in used.values() for f in fs))}
+    for footing in footings.values():
+        if not footing.holds and source.is_current(footing.total.period):
+            total, gap = footing.total, abs(footing.total.amount.value - footing.computed.value)
+            yield Finding(
+                "subtotal",
+                "low" if gap <= abs(total.amount.value) / 1000 else "medium",
+                f"“{total.label}” on {total.evidence.place} is {total.amount}, but its rows add up to "
+                f"{footing.computed}: a gap of {grouped(gap)}.",
+                tuple(name for name, among in used.items() if any(footing is other for other in among)),
+                evidence=(total.evidence,),
+            )
+
+
+def users_rules(rules: Sequence[Rule], schema: Schema, values: Mapping[str, Value]) -> Iterator[Finding]:
+    given = MappingProxyType({name: native(values.get(name)) for name in schema.fields})
+    for rule in rules:
+        try:
+            findings = list(rule(given) or ())
+            if not all(isinstance(finding, Finding) for finding in findings):
+                raise TypeError("a rule returns or yields tieout.Finding")
+        except Exception as error:  # a broken rule must not cost the result
+            name = getattr(rule, "__name__", repr(rule))
+            findings = [Finding("rule_failed", "medium", f"The rule {name} failed: {type(error).__name__}: {error}")]
+        yield from findings

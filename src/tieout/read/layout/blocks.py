@@ -1,0 +1,177 @@
+"""Finding each table among a page's lines: its body first, then the headers above it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.read.document import Block, Line, Passage, Table, Text
+from tieout.read.layout.columns import Column, columns_of
+from tieout.read.layout.kinds import Kind, is_figure, is_note_heading, is_period, is_sentence, kind_of, names_day
+from tieout.read.layout.paragraphs import passages_of
+from tieout.read.layout.rows import rows_of
+
+_MOST_LABELS = 7  # lines without figures in a row that a table can hold
+_MOST_HEADERS = 8
+
+
+@dataclass
+class _Page:
+    lines: list[Line]
+    kinds: list[Kind]
+    indent: float  # a first cell that starts right of this is a value, not a label
+    body_height: float
+
+
+def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
+    heights = Counter[float]()
+    for line in (line for lines in pages for line in lines):
+        heights[round(line.height, 1)] += len(line.cells[0].words)
+    body_height = heights.most_common(1)[0][0] if heights else 0
+
+    blocks: list[Block] = []
+    previous: list[Column] = []
+    for lines in (column for lines in pages for column in _flows(lines)):
+        left, right = min(line.cells[0].left for line in lines), max(line.cells[-1].right for line in lines)
+        indent = left + max(0.25 * (right - left), 6 * body_height)
+        page, done = _Page(lines, [kind_of(line, indent) for line in lines], indent, body_height), 0
+        for top, first, end in _table_spans(page):
+            blocks += passages_of(lines[done:top], body_height)
+            if Kind.PERIODS in page.kinds[done:top] or (not done and top > _MOST_LABELS):
+                previous = []  # too much has come between for the last headers to hold
+            captions, table, columns = _table(page, top, first, end, previous)
+            blocks += captions
+            if top == 0 and not captions and blocks and _continues(blocks[-1], table):
+                blocks[-1] = _extended(blocks[-1], table)
+            else:
+                blocks.append(table)
+            previous, done = columns if any(table.headers) else previous, end
+        blocks += passages_of(lines[done:], body_height)
+        previous = previous if done else []
+    return tuple(blocks)
+
+
+def _flows(lines: list[Line]) -> Iterator[list[Line]]:
+    """Each column of a two-column page is laid out like a page of its own."""
+    start = 0
+    for index in range(1, len(lines) + 1):
+        if index == len(lines) or lines[index].bottom < lines[index - 1].top:
+            yield lines[start:index]
+            start = index
+
+
+def _table_spans(page: _Page) -> Iterator[tuple[int, int, int]]:
+    """For each table: its first header line, its first body line, and the line after its last."""
+    done = index = 0
+    while index < len(page.lines):
+        if page.kinds[index] is not Kind.FIGURES:
+            index += 1
+            continue
+        end = _body_end(page, index)
+        top, first = _head(page, done, index, _figures_left(page, index, end))
+        yield top, first, end
+        done = index = end
+
+
+def _figures_left(page: _Page, start: int, end: int) -> float:
+    """Where the column of the first amounts starts. Short ones are left out: they may be note references."""
+    cells = [cell for line in page.lines[start:end] for cell in _values(line, page.indent)]
+    return min((cell.left for cell in cells if len(cell.text) > 2 and is_figure(cell)), default=cells[-1].left)
+
+
+def _is_label(page: _Page, index: int, figures_left: float) -> bool:
+    """Whether a line without figures can stand inside a table, as a group's heading or part of a label."""
+    line = page.lines[index]
+    if page.kinds[index] is Kind.WORDS:  # a centred heading, or a label with only its note reference
+        centred = len(line.cells) == 1 and line.cells[0].right < figures_left - 40 and not names_day(line.text)
+        return centred or (len(line.cells) == 2 and is_note_heading(Line(line.cells[1:])))
+    fits = line.cells[-1].right < figures_left + 2 * line.height and line.height < 1.45 * page.body_height
+    return page.kinds[index] is Kind.TEXT and fits and not is_note_heading(line) and not is_sentence(line)
+
+
+def _body_end(page: _Page, start: int) -> int:
+    lines, end, figures_left = page.lines, start + 1, _figures_left(page, start, start + 1)
+    for index in range(start + 1, len(lines)):
+        if page.kinds[index] is Kind.FIGURES and not is_note_heading(lines[index]):
+            end, figures_left = index + 1, max(page.indent, _figures_left(page, index, index + 1))
+        elif index - end >= _MOST_LABELS or not _is_label(page, index, figures_left):
+            break
+        elif lines[index].height > 1.2 * lines[end - 1].height:
+            break  # a title
+    if end < len(lines) and _is_label(page, end, figures_left):  # the tail of the last row's label
+        tail = lines[end]
+        end += tail.text[0].islower() and tail.top - lines[end - 1].bottom < 0.5 * tail.height
+    return end
+
+
+def _head(page: _Page, floor: int, start: int, figures_left: float) -> tuple[int, int]:
+    """Where the headers and the body begin, looking up from the first line of figures."""
+    lines, first = page.lines, start
+    while first > floor and start - first < _MOST_LABELS and _is_label(page, first - 1, figures_left):
+        first -= 1
+    top = first
+    for index in range(first - 1, max(floor, first - _MOST_HEADERS) - 1, -1):
+        line, gap = lines[index], lines[index + 1].top - lines[index].bottom
+        heads = page.kinds[index] in (Kind.PERIODS, Kind.WORDS) and line.cells[-1].right > figures_left - 40
+        if gap > (1.2 if top < first else 4) * line.height or is_sentence(line):
+            break
+        if heads and (top == first or not _is_title(line)):
+            top = index
+        elif index < top - 1 or page.kinds[index] is not Kind.TEXT or line.cells[-1].right > figures_left:
+            break
+    if top == first and first > 0:  # no headers: of the lines above, only the nearest belong to the table
+        first = top = max(first, start - 2)
+    return top, first
+
+
+def _is_title(line: Line) -> bool:
+    """A centred title or caption, which looks like a header that spans columns."""
+    text = line.text
+    return len(line.cells) == 1 and (len(text) > 45 or text.startswith("(") or "statement" in text.lower())
+
+
+def _values(line: Line, indent: float) -> tuple[Text, ...]:
+    if line.cells[0].left > indent:
+        return line.cells
+    named = len(line.cells) > 1 and is_note_heading(line) and len(line.cells[0].words) < 3
+    return line.cells[2:] if named and line.cells[1].text[0].isalpha() else line.cells[1:]
+
+
+def _label(line: Line, values: tuple[Text, ...]) -> Text | None:
+    cells = line.cells[: len(line.cells) - len(values)]
+    return Text.joined(cells) if cells else None
+
+
+def _table(page: _Page, top: int, first: int, end: int, previous: list[Column]) -> tuple[list[Passage], Table, list[Column]]:
+    head, body = page.lines[top:first], page.lines[first:end]
+    values = [
+        _values(line, page.indent) if kind is Kind.FIGURES else ()
+        for line, kind in zip(body, page.kinds[first:end], strict=True)
+    ]
+    titles = [() if _is_title(line) else _values(line, page.indent) for line in head]
+    columns = columns_of(values, titles)
+    if not any(column.titles for column in columns):
+        _inherit_titles(columns, previous, top == 0)
+    labels = [_label(line, cells) if cells else line.cells[0] for line, cells in zip(body, values, strict=True)]
+    rows = rows_of(body, labels, [tuple(column.cells.get(i) for column in columns) for i in range(len(body))])
+    stubs = [replace(line, cells=(stub,)) for line, cells in zip(head, titles, strict=True) if (stub := _label(line, cells))]
+    captions = [replace(passage, heading=True) for passage in passages_of(stubs, page.body_height)]
+    return captions, Table(tuple(column.header for column in columns), tuple(rows), (*head, *body)), columns
+
+
+def _inherit_titles(columns: list[Column], previous: list[Column], tops_page: bool) -> None:
+    """Headers are often printed once for several notes, or not again on a new page."""
+    dated = [column for column in previous if any(map(is_period, column.titles))]
+    aligned = [next((above for above in dated if abs(above.right - column.right) < 6), None) for column in columns]
+    if tops_page and len(columns) == len(previous) > 1:
+        aligned = list(previous)  # facing pages have different margins
+    for column, above in zip(columns, aligned, strict=True):
+        column.titles = list(above.titles) if above else []
+
+
+def _continues(block: Block, table: Table) -> bool:
+    return isinstance(block, Table) and block.headers == table.headers and not is_note_heading(table.lines[0])
+
+
+def _extended(block: Block, table: Table) -> Table:
+    assert isinstance(block, Table)
+    return Table(block.headers, block.rows + table.rows, block.lines + table.lines)

@@ -1,0 +1,135 @@
+"""The columns of an unruled table: where they are, what stands in them and what heads them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tieout.core.numbers import MINUS
+from tieout.core.units import is_amount
+from tieout.read.document import Text, Word
+from tieout.read.layout.kinds import is_figure, is_period, names_day
+
+_NOTE_HEADER = re.compile(r"(?:not|noter|notes?|anhang)\b\.?(?: nr)?[ \d,]*", re.IGNORECASE)
+_NOTE_REFERENCE = re.compile(r"((?:not|note) ?)?\d{1,2}[a-z]?(?: ?[,&-] ?(?:not )?\d{1,2})*,?", re.IGNORECASE)
+_ALIGNED = 2.5  # points
+
+
+@dataclass(eq=False)
+class Column:
+    left: float
+    right: float
+    cells: dict[int, Text] = field(default_factory=dict)  # by line
+    titles: list[str] = field(default_factory=list)  # from the top down
+
+    @property
+    def header(self) -> str:
+        return Text.joined([Text(title) for title in self.titles]).text if self.titles else ""
+
+    def overlap(self, piece: Text | Word) -> float:
+        """Negative for the distance between them."""
+        return min(self.right, piece.right) - max(self.left, piece.left)
+
+
+def columns_of(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text]]) -> list[Column]:
+    """`values` has each body line's cells after its label, `headers` each header line's."""
+    edges = _right_edges(values, headers)
+    columns = _cluster([[part for cell in cells for part in _cut(cell, edges)] for cells in values])
+    for cells in reversed(headers):
+        _entitle(columns, cells)
+    return _without_notes(_with_detached_signs(columns))
+
+
+def _right_edges(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text]]) -> list[float]:
+    ends = Counter(round(cell.right) for cells in values for cell in cells if is_figure(cell))
+    periods = [w.right for cells in headers for cell in cells if is_period(cell.text) for w in cell.words]
+    return [float(edge) for edge, count in ends.items() if count > 1] + periods
+
+
+def _cut(cell: Text, edges: list[float]) -> list[Text]:
+    """Part "119 159 120 597" where a column ends in the middle of it."""
+    if len(cell.words) < 2 or not is_amount(cell.text):
+        return [cell]
+    for index, word in enumerate(cell.words[:-1], 1):
+        ends_column = any(abs(word.right - edge) < _ALIGNED for edge in edges)
+        if ends_column and word.text[-1].isdigit() and cell.words[index].text[0].isdigit():
+            rest = Text.of(cell.words[index:], cell.page)
+            if any(abs(rest.right - edge) < _ALIGNED for edge in edges):
+                return [Text.of(cell.words[:index], cell.page), *_cut(rest, edges)]
+    return [cell]
+
+
+def _cluster(values: list[list[Text]]) -> list[Column]:
+    """The fullest lines go first, so that one wide cell cannot join two columns."""
+    columns: list[Column] = []
+    for line in sorted(range(len(values)), key=lambda line: -len(values[line])):
+        for cell in values[line]:
+            free = [column for column in columns if line not in column.cells and column.overlap(cell) > 0]
+            if not free:
+                columns.append(Column(cell.left, cell.right, {line: cell}))
+                continue
+            column = min(free, key=lambda column: abs(column.right - cell.right))
+            column.cells[line] = cell
+            if len(free) == 1:
+                column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
+    return sorted(columns, key=lambda column: column.right)
+
+
+def _entitle(columns: list[Column], cells: Sequence[Text]) -> None:
+    """Put one header line above the titles that the columns already have."""
+    titles: dict[Column, list[str]] = {}
+    for cell in cells:
+        under = [column for column in columns if column.overlap(cell) > 0]
+        if len(under) > 1 and len(cell.words) > 1 and _is_several(cell, under):
+            for word in cell.words:
+                titles.setdefault(max(under, key=lambda column: column.overlap(word)), []).append(word.text)
+            continue
+        nearest = max(columns, key=lambda column: column.overlap(cell))
+        if not under and nearest.overlap(cell) > -40 and all(nearest.overlap(other) <= 0 for other in cells):
+            under = [nearest] if nearest not in titles and not _NOTE_HEADER.fullmatch(cell.text) else []
+        if len(under) > 1 and not under[0].titles:
+            under = [max(under, key=lambda column: column.overlap(cell))]
+        for column in under:
+            titles.setdefault(column, []).append(cell.text)
+
+    titled = [column for column in columns if column.titles and not _NOTE_HEADER.fullmatch(column.header)]
+    repeats = len({column.header for column in titled}) <= len(titled) / 2 and len(cells) > 1
+    if cells and len(cells) < len(titled) and (repeats or any(names_day(cell.text) for cell in cells)):
+        for column in titled:  # a header that spans several columns is centred over them
+            titles.setdefault(column, [max(cells, key=column.overlap).text])
+    for column, words in titles.items():
+        column.titles.insert(0, " ".join(words))
+
+
+def _is_several(cell: Text, under: list[Column]) -> bool:
+    """Whether a cell over several columns is their separate headers set close together."""
+    if all(is_period(word.text) for word in cell.words):
+        return True
+    return not names_day(cell.text) and sum(not column.titles for column in under) > 1
+
+
+def _with_detached_signs(columns: list[Column]) -> list[Column]:
+    """Dashes in a column of their own, each before an amount, are those amounts' minus signs."""
+    kept: list[Column] = []
+    for column in reversed(columns):
+        dashes = all(cell.text in MINUS for cell in column.cells.values())
+        if kept and dashes and column.cells.keys() <= kept[0].cells.keys() and not (column.titles and kept[0].titles):
+            kept[0].titles = kept[0].titles or column.titles
+            for line, dash in column.cells.items():
+                kept[0].cells[line] = Text.joined([dash, kept[0].cells[line]])
+        else:
+            kept.insert(0, column)
+    return kept
+
+
+def _without_notes(columns: list[Column]) -> list[Column]:
+    def holds_references(column: Column) -> bool:
+        references = [_NOTE_REFERENCE.fullmatch(cell.text) for cell in column.cells.values()]
+        if not all(references):
+            return bool(_NOTE_HEADER.fullmatch(column.header)) and column is columns[0]
+        if _NOTE_HEADER.fullmatch(column.header) or any(reference and reference[1] for reference in references):
+            return True
+        sparse = len(column.cells) < len(columns[-1].cells) or bool(columns[-1].titles)
+        return column is columns[0] and not column.titles and len(columns) > 1 and sparse
+
+    return [column for column in columns if not holds_references(column)]

@@ -1,0 +1,56 @@
+"""What a line looks like on its own."""
+
+import re
+from enum import Enum, auto
+from functools import lru_cache
+
+from tieout.core.dates import DATE, DAY_OF_YEAR, YEAR
+from tieout.core.text import bare
+from tieout.core.units import is_amount
+from tieout.read.document import Line, Text
+
+NOTE_HEADING = re.compile(r"(?:not|note)\.? ?(?:nr\.? ?)?\d{1,2}[a-z]?(?![\d%]|[.,]\d)[\s.,:–—-]*", re.IGNORECASE)
+_WHEN = rf"(?:{DATE}|(?:fy ?|fiscal )?{YEAR}(?: ?[-/] ?(?:{YEAR}|\d\d))?|\d{{6}} ?- ?\d{{6}})"
+_PERIODS = re.compile(rf"(?:- ?)?{_WHEN}(?:(?: ?-{{1,2}} ?| ){_WHEN})*(?: ?-| ?\*+| ?\(\w\))?", re.IGNORECASE)
+
+
+class Kind(Enum):
+    FIGURES = auto()  # a row of a table
+    PERIODS = auto()  # years or dates side by side
+    WORDS = auto()  # several cells of words: headers, or a list of names and roles
+    TEXT = auto()  # one stretch of words
+
+
+@lru_cache(maxsize=8192)
+def is_period(text: str) -> bool:
+    return len(text) < 80 and bool(_PERIODS.fullmatch(bare(text)))
+
+
+def is_figure(cell: Text) -> bool:
+    return len(cell.text) < 40 and is_amount(cell.text) and not is_period(cell.text)
+
+
+def names_day(text: str) -> bool:
+    return bool(DAY_OF_YEAR.search(bare(text)))
+
+
+def kind_of(line: Line, indent: float) -> Kind:
+    """`indent` is how far right a first cell must start to be a value rather than a label."""
+    values = line.cells if line.cells[0].left > indent else line.cells[1:]
+    if not values:
+        return Kind.TEXT
+    periods, figures = sum(is_period(cell.text) for cell in values), [cell for cell in values if is_figure(cell)]
+    if periods and all(len(cell.text) == 1 and cell is values[0] for cell in figures):  # one may be a note reference
+        return Kind.PERIODS
+    if figures:
+        return Kind.FIGURES
+    return Kind.TEXT if len(line.cells) == 2 and is_note_heading(line) else Kind.WORDS
+
+
+def is_note_heading(line: Line) -> bool:
+    return bool(NOTE_HEADING.match(line.cells[0].text)) and not line.text.endswith((").", ")"))
+
+
+def is_sentence(line: Line) -> bool:
+    words = line.text.split()
+    return len(words) > 4 and words[-1].endswith(".") and len(words[-1]) > 4

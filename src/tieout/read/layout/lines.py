@@ -1,0 +1,198 @@
+"""Words into lines of cells, in reading order."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from tieout.core.evidence import Box
+from tieout.core.numbers import MINUS
+from tieout.core.units import is_amount
+from tieout.read.document import Line, Text, Word
+
+_LEADER = re.compile(r"[._…·]{3,}|^[._…·]$")
+_FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
+_NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
+_OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
+_PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
+_BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
+_PROSE = 30  # characters; a cell this long is running text
+
+
+def lines_of(words: Sequence[Word], page: int) -> list[Line]:
+    """The lines of a page. Where it is set in two columns, the left one comes first."""
+    lines = _lines(words, page)
+    gutter = _gutter(lines)
+    if gutter is None:
+        return lines
+    ordered: list[Line] = []
+    for _, band in groupby(lines, key=lambda line: any(c.left < gutter < c.right for c in line.cells)):
+        run = list(band)
+        if _is_two_columns(run, gutter):
+            both = [word for line in run for cell in line.cells for word in cell.words]
+            run = lines_of([word for word in both if word.left < gutter], page)
+            run += lines_of([word for word in both if word.left >= gutter], page)
+        ordered += run
+    return ordered
+
+
+def _lines(words: Sequence[Word], page: int) -> list[Line]:
+    lines = []
+    for level in _levels(words):
+        if row := _tidied(level):
+            body = sorted(row, key=lambda word: word.bottom - word.top)[len(row) // 2]
+            cells = tuple(Text.of(cell, page) for cell in _cells(row))
+            lines.append(Line(cells, body.top, body.bottom, all(word.bold for word in cells[0].words)))
+    return lines
+
+
+def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
+    """Words whose middles are level, each group in the order that it was printed."""
+    level: list[int] = []
+    middle = reach = 0.0
+    middles = [(word.top + word.bottom) / 2 for word in words]
+    for index in sorted(range(len(words)), key=middles.__getitem__):
+        height = words[index].bottom - words[index].top
+        if level and middles[index] - middle > 0.36 * min(max(reach, height), 2 * height):
+            yield [words[i] for i in sorted(level)]
+            level = []
+        if not level or height > 1.2 * reach:
+            middle, reach = middles[index], height
+        level.append(index)
+    if level:
+        yield [words[i] for i in sorted(level)]
+
+
+def _tidied(printed: list[Word]) -> list[Word]:
+    """From left to right, without leader dots, footnote marks and overprinted text, and with split words whole."""
+    row: list[Word] = []
+    for word in sorted(filter(None, map(_without_leader, printed)), key=lambda word: word.left):
+        if not row or word.left - row[-1].right > 0.07 * (word.bottom - word.top):
+            if not (row and _is_footnote_mark(word, row[-1])):
+                row.append(word)
+            continue
+        last = row[-1]
+        if last.right - word.left > 0.6 * min(last.right - last.left, word.right - word.left):
+            later = word in printed and last in printed and printed.index(word) > printed.index(last)
+            row[-1] = word if later else last  # what was printed last is what shows
+        elif not _is_footnote_mark(word, last):
+            row[-1:] = [_glued(last, word)] if _is_fragment(word) or _is_fragment(last) else [last, word]
+    return row
+
+
+def _without_leader(word: Word) -> Word | None:
+    if not (leader := _LEADER.search(word.text)):
+        return word
+    before, after = word.text[: leader.start()], word.text[leader.end() :]
+    if before and after:
+        return word
+    dots = min(0.25 * word.height * len(leader[0]), 0.9 * (word.right - word.left))
+    if before:
+        return word._replace(text=before, right=word.right - dots)
+    return word._replace(text=after, left=word.left + dots) if after else None
+
+
+def _is_footnote_mark(word: Word, before: Word) -> bool:
+    height = before.bottom - before.top
+    raised = word.bottom < before.bottom - 0.2 * height and word.bottom - word.top < 0.85 * height
+    return raised and bool(_FOOTNOTE_MARK.fullmatch(word.text)) and not re.search(r"(?:^|\W|\d)m$", before.text)
+
+
+def _is_fragment(word: Word) -> bool:
+    """A sign or letter that was set on its own, often in another font."""
+    return len(word.text) == 1 and word.text not in "aiI"
+
+
+def _glued(first: Word, second: Word) -> Word:
+    shown = Box.around([first.shown, second.shown]) if first.shown and second.shown else None
+    longer = max(first, second, key=lambda word: len(word.text))
+    return longer._replace(text=first.text + second.text, left=first.left, right=second.right, shown=shown)
+
+
+def _cells(row: list[Word]) -> list[list[Word]]:
+    cells = [[row[0]]]
+    for before, word in pairwise(row):
+        gap = word.left - before.right
+        if gap > 0.5 * (word.bottom - word.top) and gap > 1.15 * _letter_width(before, word):
+            cells.append([word])
+        else:
+            cells[-1].append(word)
+    if len(cells) > 1 and _is_justified(row):
+        return [row]
+    if len(cells) > 1 and len(cells[0]) == 1 and cells[0][0].text in _BULLETS and cells[1][0].text[0].isalpha():
+        cells[:2] = [cells[0] + cells[1]]
+    return _with_signs([part for cell in cells for part in _split_amounts(cell)])
+
+
+def _letter_width(*words: Word) -> float:
+    """In a typewriter font a space is as wide as a letter, and still only a space."""
+    return sum(word.right - word.left for word in words) / sum(len(word.text) for word in words)
+
+
+def _is_justified(row: list[Word]) -> bool:
+    gaps = [word.left - before.right for before, word in pairwise(row)]
+    lower_case = sum(word.text[0].islower() for word in row)
+    return len(row) > 4 and lower_case > len(row) / 2 and max(gaps) < min(2 * min(gaps), 2 * row[0].height)
+
+
+def _split_amounts(cell: list[Word]) -> list[list[Word]]:
+    """Part amounts that stand close together, by their grammar and by the widths of their spaces."""
+    if len(cell) == 1 or not all(_NUMERIC.fullmatch(word.text) for word in cell):
+        return [cell]
+    pairs = list(pairwise(cell))
+    grouping = [bool(_OPEN_GROUP.fullmatch(a.text) and _NEXT_GROUP.fullmatch(b.text)) for a, b in pairs]
+    space = min((b.left - a.right for (a, b), group in zip(pairs, grouping, strict=True) if group), default=0)
+    parts = [[cell[0]]]
+    for (before, word), group in zip(pairs, grouping, strict=True):
+        joined = before.text in MINUS or word.text in MINUS or before.text.endswith(",")  # a sign, range or list
+        if (group and word.left - before.right < 1.4 * space + 0.05 * word.height) or (joined and word.text != "$"):
+            parts[-1].append(word)
+        else:
+            parts.append([word])
+    return parts
+
+
+def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
+    """Give a currency sign, bracket or percent sign that stands apart back to its number."""
+    joined: list[list[Word]] = []
+    for cell in cells:
+        if joined and all(word.text in _PREFIXES for word in joined[-1]) and _NUMERIC.fullmatch(cell[0].text):
+            joined[-1] += cell
+        elif joined and len(cell) == 1 and cell[0].text in _SUFFIXES and _is_figure(joined[-1][-1].text):
+            joined[-1] += cell
+        elif len(cell) > 1 and cell[-1].text in "$€£":
+            joined += [cell[:-1], cell[-1:]]
+        else:
+            joined.append(cell)
+    return joined
+
+
+def _is_figure(text: str) -> bool:
+    return bool(_NUMERIC.fullmatch(text)) and not re.fullmatch(r"(?:19|20)\d\d", text)
+
+
+def _gutter(lines: list[Line]) -> float | None:
+    """Just left of where many lines start a second stretch of words."""
+    starts = Counter(
+        round(cell.left)
+        for line in lines
+        for index, cell in enumerate(line.cells)
+        if cell.left > 200 and cell.text[0].isalpha() and (len(cell.text) >= _PROSE or _is_entry(line.cells[index:]))
+    )
+    return next((start - 3.0 for start, count in starts.most_common(1) if count >= 4), None)
+
+
+def _is_entry(cells: Sequence[Text]) -> bool:
+    return len(cells) > 1 and len(cells[0].text) > 7 and cells[0].text[0].isalpha() and is_amount(cells[-1].text)
+
+
+def _is_two_columns(run: list[Line], gutter: float) -> bool:
+    """Prose on both sides, or a table of its own on each."""
+    sides = [[[c for c in line.cells if (c.left < gutter) == left] for line in run] for left in (True, False)]
+
+    def mostly(side: list[list[Text]], prose: bool) -> bool:
+        filled = [cells for cells in side if cells]
+        fits = [len(cells) == 1 and len(cells[0].text) >= _PROSE if prose else _is_entry(cells) for cells in filled]
+        return sum(fits) >= max(4, len(filled) * (0.6 if prose else 0.4))
+
+    return all(mostly(side, prose=True) or mostly(side, prose=False) for side in sides)

@@ -1,0 +1,49 @@
+"""Running headers and footers, which would otherwise interrupt tables and lists that cross pages."""
+
+import re
+from collections import Counter
+
+from tieout.core.units import is_amount
+from tieout.read.document import Line
+from tieout.read.layout.kinds import is_period
+
+_DEPTH = 4  # lines from the top and from the bottom
+
+
+def without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Line]]:
+    """Each page's body, and one copy of each line that recurs at the same place on many pages."""
+    edges = [_edge_lines(lines) for lines in pages]
+    seen = Counter(key for top, bottom in edges for key in {_key(line) for line in top + bottom})
+    often = max(3, 0.3 * sum(1 for lines in pages if lines))
+    bodies, margins = [], dict[tuple[str, int], Line]()
+    for lines, sides in zip(pages, edges, strict=True):
+        running = set()
+        for side in sides:
+            for line in side:
+                shape, height = _key(line)
+                recurs = sum(seen[shape, height + step] for step in (-1, 0, 1)) >= often
+                if not (recurs or (line is side[0] and _is_page_number(line))) or _heads_columns(line):
+                    break
+                running.add(id(line))
+                margins.setdefault((shape, 0 if shape == "#" else hash(re.sub(r"\b\d\d?\d?\b", "", line.text))), line)
+        bodies.append([line for line in lines if id(line) not in running])
+    return bodies, list(margins.values())
+
+
+def _edge_lines(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    downward = sorted(lines, key=lambda line: line.top)
+    return downward[:_DEPTH], downward[: -_DEPTH - 1 : -1]
+
+
+def _key(line: Line) -> tuple[str, int]:
+    return re.sub(r"\d+", "#", line.text), round(line.top / 4)
+
+
+def _is_page_number(line: Line) -> bool:
+    return bool(re.fullmatch(r"\d{1,3}|[A-Z]-\d{1,3}", line.text)) and 270 < line.cells[0].left < 320
+
+
+def _heads_columns(line: Line) -> bool:
+    """Column headers and rows of figures recur too, and are not margins."""
+    numbered = re.search(r"\d ?\(\d{1,3}\)$", line.text)  # "6 (15)" is a page number
+    return not numbered and sum(is_amount(cell.text) or is_period(cell.text) for cell in line.cells) > 1

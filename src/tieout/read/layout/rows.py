@@ -1,0 +1,54 @@
+"""The rows of a table, with labels that wrap over several lines made whole."""
+
+import re
+from collections.abc import Sequence
+
+from tieout.read.document import Line, Row, Text
+
+_UNFINISHED = re.compile(
+    r"(?:[,;/&-]|\b(?:och|av|för|till|på|i|med|från|samt|före|per|and|of|for|to|in|on|from|by|the|before|und|der))$",
+    re.IGNORECASE,
+)
+
+
+def rows_of(lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]]) -> list[Row]:
+    """One label and one tuple of cells for each line come in; a row may take several lines."""
+    groups: list[list[int]] = []
+
+    def continues(group: list[int], index: int) -> bool:
+        above, line, label = lines[index - 1], lines[index], labels[index]
+        has_figures, brings_figures = any(any(cells[i]) for i in group), any(cells[index])
+        begun = next((text for i in reversed(group) if (text := labels[i])), None)
+        if (has_figures and brings_figures) or line.top - above.bottom > 0.7 * line.height:
+            return False
+        if not label or not begun:
+            return not has_figures or line.top < above.bottom - 0.2 * line.height
+        if has_figures and not labels[index - 1] and line.top < above.bottom - 0.2 * line.height:
+            return True  # the figures stand halfway between the label's two lines
+        if has_figures:
+            return _runs_on(begun, label) and not _starts_next(index)
+        return _runs_on(begun, label) and not begun.text.endswith(":")
+
+    def _starts_next(index: int) -> bool:
+        label, following = labels[index], labels[index + 1] if index + 1 < len(lines) else None
+        return bool(label and following and any(cells[index + 1]) and _runs_on(label, following))
+
+    for index in range(len(lines)):
+        if groups and continues(groups[-1], index):
+            groups[-1].append(index)
+        else:
+            groups.append([index])
+
+    rows = []
+    for group in groups:
+        pieces, first = [label for index in group if (label := labels[index])], lines[group[0]]
+        filled = next((cells[index] for index in group if any(cells[index])), ())
+        style = (first.cells[0].text.isupper(), round(first.height), first.bold, -round(first.cells[0].left / 4))
+        if pieces or filled:
+            rows.append(Row(Text.joined(pieces) if pieces else None, filled, style))
+    return rows
+
+
+def _runs_on(begun: Text, label: Text) -> bool:
+    starts_low = label.text.lstrip("(")[:1].islower() and not label.text.startswith(("varav", "of which", "summa"))
+    return starts_low or bool(_UNFINISHED.search(begun.text)) or begun.text.count("(") > begun.text.count(")")

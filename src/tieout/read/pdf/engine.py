@@ -1,0 +1,52 @@
+"""Opening and drawing PDFs. PDFium is not thread-safe, so all use of it goes through one lock."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tieout.core.errors import UnreadableError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_LOCK = threading.RLock()
+_LONGEST_SIDE = 5000  # pixels; a poster-sized page is drawn smaller rather than filling the memory
+
+
+@contextmanager
+def opened(data: bytes, source: str, password: str | None) -> Iterator[pdfium.PdfDocument]:
+    with _LOCK:
+        try:
+            pdf = pdfium.PdfDocument(data, password=password)
+        except pdfium.PdfiumError as error:
+            raise UnreadableError(f"{source}: {_cause(error, data, password)}") from error
+        try:
+            yield pdf
+        finally:
+            pdf.close()
+
+
+def _cause(error: pdfium.PdfiumError, data: bytes, password: str | None) -> str:
+    if error.err_code == raw.FPDF_ERR_PASSWORD:
+        if password:
+            return "the password does not open this PDF; check --password"
+        return "the PDF is password-protected; open it with --password"
+    if error.err_code == raw.FPDF_ERR_SECURITY:
+        return "the PDF has a kind of encryption that cannot be opened; save an unprotected copy"
+    if b"%%EOF" not in data[-2048:]:
+        return "the PDF is cut off before its end; download or save it again"
+    return "the PDF is damaged or has no pages; download or save it again"
+
+
+def draw(page: pdfium.PdfPage, scale: float) -> tuple["Image", float]:
+    """A picture of the page, and the pixels per point that it really has."""
+    scale = min(scale, _LONGEST_SIDE / max(page.get_size()))
+    bitmap = page.render(scale=scale)
+    try:
+        return bitmap.to_pil().convert("RGB"), scale
+    finally:
+        bitmap.close()

@@ -1,0 +1,47 @@
+"""Questions that only a picture of the page can answer. It is drawn when the first one is asked."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pypdfium2 as pdfium
+
+from tieout.core.evidence import Box
+from tieout.read.pdf.engine import draw
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_PAPER = 240  # grey levels from here up count as blank paper
+
+
+class Ink:
+    def __init__(self, page: pdfium.PdfPage) -> None:
+        self._page = page
+
+    @cached_property
+    def _drawn(self) -> tuple["Image", float]:
+        picture, scale = draw(self._page, 1)
+        return picture.convert("L"), scale
+
+    def _pixels(self, box: Box) -> tuple[int, int, int, int]:
+        left, top, right, bottom = (round(edge * self._drawn[1]) for edge in box)
+        return left, top, max(right, left + 1), max(bottom, top + 1)
+
+    def is_dark(self, box: Box) -> bool:
+        """Whether white letters would show here, as they do in a coloured table header."""
+        levels = self._drawn[0].crop(self._pixels(box)).histogram()
+        return sum(levels[:_PAPER]) > 0.55 * sum(levels)
+
+    def has_marks(self, box: Box) -> bool:
+        """Whether anything is drawn here. Unpainted text over a scan is that scan's text layer."""
+        levels = [level for level, count in enumerate(self._drawn[0].crop(self._pixels(box)).histogram()) if count]
+        return levels[-1] - levels[0] > 40
+
+    def share_outside(self, boxes: Iterable[Box]) -> float:
+        """How much of the page is inked apart from these boxes."""
+        picture = self._drawn[0].copy()
+        for box in boxes:
+            picture.paste(255, self._pixels(Box(box.left - 2, box.top - 2, box.right + 2, box.bottom + 2)))
+        levels = picture.histogram()
+        return sum(levels[:200]) / sum(levels)

@@ -1,0 +1,157 @@
+"""The words that a reader sees on a PDF page, with their boxes."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tieout.core.evidence import Box
+from tieout.read.document import Word
+from tieout.read.pdf.glyphs import Glyphs
+from tieout.read.pdf.ink import Ink
+
+_TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
+_BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
+_LINE_END_HYPHEN = str.maketrans("\x02\ufffe\xad", "---")
+
+
+class _Style(NamedTuple):
+    turns: int | None  # quarter turns clockwise; None for slanted text such as a watermark
+    bold: bool
+    pale: bool
+    unpainted: bool
+
+
+def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
+    """Visible words in the page's main direction. Stamps in the margin and hidden text are left out."""
+    text_page = page.get_textpage()
+    try:
+        found = list(_tokens(text_page, glyphs.mark(text_page, _characters(text_page))))
+    finally:
+        text_page.close()
+    directions = Counter[int]()
+    for text, _, style in found:
+        if style.turns is not None:
+            directions[style.turns] += len(text)
+    if not directions:
+        return []
+
+    main, displayed = directions.most_common(1)[0][0], page.get_rotation() // 90
+    bounds = page.get_bbox()
+    level, show = _placer(bounds, -main % 4), _placer(bounds, displayed)
+    turned, ink, words = -main % 4 != displayed, Ink(page), []
+    for text, box, style in found:
+        on_page = box[2] > bounds[0] and box[0] < bounds[2] and box[3] > bounds[1] and box[1] < bounds[3]
+        if style.turns != main or not on_page:
+            continue
+        if (style.pale and not ink.is_dark(show(box))) or (style.unpainted and not ink.has_marks(show(box))):
+            continue
+        words.append(Word(text, *level(box), style.bold, show(box) if turned else None))
+    return words
+
+
+_Rect = tuple[float, float, float, float]  # PDF space: left, bottom, right, top
+
+
+def _placer(bounds: _Rect, turns: int) -> Callable[[_Rect], Box]:
+    """From PDF space to the page as seen after `turns` quarter turns clockwise."""
+    left, bottom, right, top = bounds
+    return (
+        lambda r: Box(r[0] - left, top - r[3], r[2] - left, top - r[1]),
+        lambda r: Box(r[1] - bottom, r[0] - left, r[3] - bottom, r[2] - left),
+        lambda r: Box(right - r[2], r[1] - bottom, right - r[0], r[3] - bottom),
+        lambda r: Box(top - r[3], right - r[2], top - r[1], right - r[0]),
+    )[turns]
+
+
+def _characters(text_page: pdfium.PdfTextPage) -> str:
+    """The page's text, with one character for each of PDFium's character indices."""
+    count = text_page.count_chars()
+    text: str = text_page.get_text_range(errors="replace") if count else ""
+    if len(text) == count:  # the bulk call gives one code to line-end hyphens and to unnamed glyphs
+        text = re.sub("\ufffe", lambda found: "-" if raw.FPDFText_IsHyphen(text_page, found.start()) else "\0", text)
+    else:  # and it drops control characters
+        codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(count))
+        text = "".join(chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd" for code in codes)
+    return text.translate(_LINE_END_HYPHEN)
+
+
+def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, _Rect, _Style]]:
+    """Asking only for each word's first and last box is what makes reading fast."""
+    handle, rect, styles = text_page.raw, raw.FS_RECTF(), dict[bytes, _Style]()
+
+    def box(index: int) -> _Rect:
+        raw.FPDFText_GetLooseCharBox(handle, index, rect)
+        return rect.left, rect.bottom, rect.right, rect.top
+
+    held: tuple[str, _Rect, _Style] | None = None
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        text_object = raw.FPDFText_GetTextObject(handle, start)
+        style = styles.get(key := bytes(text_object))
+        if style is None:
+            style = styles[key] = _style(handle, start, text_object)
+        first = box(start)
+        last = box(end - 1) if end - start > 1 else first
+        whole = style.turns != 0 or _in_one_piece(first, last, end - start)
+        pieces = [(match[0], _union(first, last))] if whole else _pieces(match[0], map(box, range(start, end)))
+        for piece, around in pieces:
+            if held and _touches(held[1], around) and raw.FPDFText_IsGenerated(handle, start - 1):
+                held = held[0] + piece, _union(held[1], around), held[2]  # PDFium guessed a break inside a word
+                continue
+            if held:
+                yield held
+            held = piece, around, style
+    if held:
+        yield held
+
+
+def _touches(before: _Rect, after: _Rect) -> bool:
+    height = after[3] - after[1]
+    return -0.15 * height < after[0] - before[2] < 0.06 * height and abs(after[1] - before[1]) < 0.15 * height
+
+
+def _in_one_piece(first: _Rect, last: _Rect, length: int) -> bool:
+    height = first[3] - first[1]
+    level = abs(first[1] - last[1]) < 0.2 * height and abs(first[3] - last[3]) < 0.3 * height
+    return level and 0 <= last[0] - first[0] <= 0.8 * height * (length - 1)
+
+
+def _pieces(text: str, boxes: Iterator[_Rect]) -> Iterator[tuple[str, _Rect]]:
+    """Split a token that runs over a line break, across a gap or into a footnote mark."""
+    piece, around = text[0], next(boxes)
+    previous = around
+    for character, box in zip(text[1:], boxes, strict=True):
+        if _in_one_piece(previous, box, 2) or abs(box[0] - previous[2]) + abs(box[1] - previous[1]) < 0.5:
+            piece, around = piece + character, _union(around, box)
+        else:
+            yield piece, around
+            piece, around = character, box
+        previous = box
+    yield piece, around
+
+
+def _union(a: _Rect, b: _Rect) -> _Rect:
+    return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
+
+
+def _style(handle: Any, index: int, text_object: Any) -> _Style:
+    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFText_GetMatrix(handle, index, matrix)
+    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
+    mode = raw.FPDFTextObj_GetTextRenderMode(text_object)
+    turns = -math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+    unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value == 0
+    return _Style(
+        turns=round(turns) % 4 if abs(turns - round(turns)) < 0.08 else None,
+        bold=bool(_BOLD.search(name.value)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+        pale=not unpainted and min(red.value, green.value, blue.value) > 245,
+        unpainted=unpainted,
+    )
