@@ -15,6 +15,7 @@ from tieout.fields.results import Extraction, Field
 from tieout.fields.schema import Schema, load_schema
 from tieout.fields.validation import Rule
 from tieout.read import read_file
+from tieout.read.options import Options
 
 __all__ = ["Evidence", "Extraction", "Field", "Finding", "Sources", "TieoutError", "audit", "extract", "load"]
 
@@ -42,7 +43,7 @@ def load(paths: Inputs, *, password: str | None = None) -> Sources:
     if isinstance(paths, Sources):
         return paths
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Sources(Source(read_file(path, password)) for path in files_in(given))
+    return Sources(Source(read_file(path, Options(password))) for path in files_in(given))
 
 
 def extract(

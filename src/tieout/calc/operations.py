@@ -61,9 +61,13 @@ def divide(a: Amount, b: Amount) -> Amount:
 
 def exp(a: Amount, b: Amount) -> Amount:
     a, b = _fraction(a), _fraction(b)
-    if a.unit or b.unit and b.unit != "years":
+    if a.unit or (b.unit and b.unit != "years"):
         raise CalculationError(f"a power needs plain numbers, not {a.unit or b.unit}")
-    if abs(b.value) > 10_000 or (a.value < 0 and b.value != b.value.to_integral_value()) or (not a.value and b.value <= 0):
+    if (
+        abs(b.value) > 10_000
+        or (a.value < 0 and b.value != b.value.to_integral_value())
+        or (not a.value and b.value <= 0)
+    ):
         raise CalculationError(f"{a} cannot be raised to {b}")
     value = a.value**b.value
     return Amount(value, None, 1, abs(value * b.value / a.value) * a.slack if a.value else Decimal(0))

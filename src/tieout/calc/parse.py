@@ -70,16 +70,17 @@ class _Parser:
                 return Constant(-inner.amount, f"-{inner.text}")
             return self.step("multiply", Constant(Amount(Decimal(-1)), "-1"), inner)
         if found := self.read(_NUMBER):
-            return Constant(Amount(Decimal(found[2]) * (-1 if found[1] else 1), PERCENT if found[3] else None), found[0])
+            return Constant(
+                Amount(Decimal(found[2]) * (-1 if found[1] else 1), PERCENT if found[3] else None), found[0]
+            )
         if found := self.read(_EARLIER):
             if int(found[1]) >= len(self.results):
                 raise CalculationError(f"{found[0]} in {self.text!r} refers to a step that has not been run yet")
             return self.results[int(found[1])]
         if found := self.read(_QUOTED):
             return Name(found[1])
-        if found := self.read(_NAME):
-            return self.call(found[0]) if self.take("(") else Name(found[0])
-        self.fail("a number or a name")
+        found = self.read(_NAME) or self.fail("a number or a name")
+        return self.call(found[0]) if self.take("(") else Name(found[0])
 
     def call(self, operation: str) -> Operand:
         if operation not in OPERATIONS and operation not in OVER_LISTS:

@@ -32,6 +32,7 @@ class Evidence:
     span: tuple[int, int] | None = None
     row: str | None = None
     column: str | None = None
+    certainty: float | None = None  # how sure OCR is of the text; None where it was typed
 
     @property
     def place(self) -> str:

@@ -19,8 +19,12 @@ _IN_PROSE = {
 }
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_SHOWS_COMMA = re.compile(r"(?<![\d.,])(?:\d+,\d\d?|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)")
-_SHOWS_POINT = re.compile(r"(?<![\d.,])(?:\d+\.\d\d?|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{3}){2,})(?![.,]?\d)")
+_SHOWS_COMMA = re.compile(
+    r"(?<![\d.,])(?:\d+,\d\d?|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)"
+)
+_SHOWS_POINT = re.compile(
+    r"(?<![\d.,])(?:\d+\.\d\d?|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{3}){2,})(?![.,]?\d)"
+)
 _SHOWS_SPACES = re.compile(rf"(?<![\d.,])\d{{1,3}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
 _SHOWS_MARKS = re.compile(r"\d[.,]\d{3}(?!\d)")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
@@ -34,12 +38,13 @@ class Convention:
     spaces: bool = False  # whether "1 234" in a sentence is one number
 
     @classmethod
-    def of(cls, text: str) -> "Convention":
-        """The convention that most of a text's unambiguous numbers follow."""
+    def of(cls, text: str, locale: str | None = None) -> "Convention":
+        """The convention that most of a text's unambiguous numbers follow, unless a locale is given."""
         spaced = len(_SHOWS_SPACES.findall(text))
         spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
         commas, points = len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
         comma = commas > points or (commas == points and spaces and spaced > 0)
+        comma = locale[:2].lower() != "en" if locale else comma
         return cls("," if comma else ".", spaces)
 
 

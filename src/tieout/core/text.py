@@ -5,7 +5,7 @@ import unicodedata
 
 _LATIN = (chr(code) for code in range(0xC0, 0x250))
 _BARE = {ord(c): base for c in _LATIN if (base := unicodedata.normalize("NFD", c)[0]) != c}
-_BARE |= str.maketrans("øØłŁđĐ’‘`´“”–—−‐‑²\xa0\u202f\u2009", "oOlLdD''''\"\"-----2   ")
+_BARE |= zip(map(ord, "øØłŁđĐ’‘`´“”–—−‐‑²\xa0\u202f\u2009"), "oOlLdD''''\"\"-----2   ", strict=True)
 _WORD = re.compile(r"[^\W_]+")
 
 

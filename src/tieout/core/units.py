@@ -63,7 +63,10 @@ _CELL = re.compile(
     rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
 )
 _NIL = re.compile(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
-_LABEL_UNIT = re.compile(rf"\((?:i |in )?({_UNITS})\)|(?:,| i| in) ({_UNITS})$|(%)|\b(tkr|tsek|ksek|mkr|msek|kr)\b")
+_LABEL_UNIT = re.compile(
+    rf"\((?:i |in )?({_UNITS})\)|(?:,| i| in) ({_UNITS})$|%"
+    r"|\b(?:tkr|tsek|ksek|mkr|msek|kr)\b|(?<!per )(?<![/ ]/)(?<!/)\b(?:m2|kvm)$"
+)
 _SCALE_WORD = _any_of(word for word, measure in _MEANINGS.items() if measure.scale)
 _DECLARED = re.compile(
     rf"(?:\b(?:in|i) (?:hela )?|\()(?:{_CURRENCY} )?{_SCALE_WORD}(?: (?:of )?{_CURRENCY})?"
@@ -107,6 +110,10 @@ def is_amount(text: str) -> bool:
     return parse_cell(text, Convention()) is not None
 
 
+def is_unit(word: str) -> bool:
+    return word not in _SIGNS and _fold(word).rstrip(".") in _MEANINGS
+
+
 def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
     """The measure written around a number in a sentence, and the span that includes it: "$1.2 billion"."""
     before = _BEFORE.search(_fold(text[max(0, start - 16) : start]))
@@ -124,7 +131,12 @@ def measure_in_label(label: str) -> Measure:
     if measure.unit == PERCENT and re.search(r"\d ?%", folded):
         measure = Measure()  # "4.5% notes due 2030" names a debt
     per = _FIND_PER.search(folded)
-    if per and "/" not in (measure.unit or "") and measure.unit != PERCENT and not re.search(r"[0-9]\W*per ", folded):
+    if (
+        per
+        and "/" not in (measure.unit or "")
+        and measure.unit != PERCENT
+        and not re.search(r"\d\W*per |par value", folded)
+    ):
         return Measure(f"{measure.unit or ''}/{_DENOMINATORS[per[1]]}", 1)
     return Measure(measure.unit, measure.scale or 1) if measure.unit else measure
 

@@ -20,6 +20,7 @@ class Sum(NamedTuple):
 
     terms: tuple[int, ...]
     subtracts: bool = False
+    proven: bool = True  # False if only a heading says so, and it adds up in none of several columns
 
     def of(self, amounts: Figures) -> Amount:
         """The result, given the terms' amounts."""
@@ -79,7 +80,12 @@ def _closed_group(groups: list[int], before: int, first: int) -> int | None:
 
 
 def _find_sum(
-    index: int, rows: Sequence[Row], figures: Sequence[Figures], unsummed: list[int], groups: list[int], named: int | None
+    index: int,
+    rows: Sequence[Row],
+    figures: Sequence[Figures],
+    unsummed: list[int],
+    groups: list[int],
+    named: int | None,
 ) -> Sum | None:
     """The rows just above that add up to this one in the most columns."""
     row = rows[index]
@@ -98,12 +104,13 @@ def _find_sum(
                 subtracted += abs(figure.value - running[at] - amount.value) < slack[at]
             running[at] += figure.value
         closed = max(added, subtracted)
-        if closed and (declared or closed == len(columns)) and (expected or (count > 1 and closed > 1)):
+        enough = closed == len(columns) or (declared and (count > 1 or bool(row.name)) and 3 * closed > len(columns))
+        if closed and enough and (expected or (count > 1 and closed > 1)):
             before = unsummed[-count - 1] if count < len(unsummed) else -1
             starts_group = any(before < group < term for group in groups) or before < 0
             if best is None or (closed, starts_group) > best[0]:
                 best = (closed, starts_group), Sum(tuple(unsummed[-count:]), subtracted > added)
     under_heading = tuple(term for term in unsummed if term > named) if named is not None else ()
-    if under_heading and (best is None or best[0][0] < len(columns)):
-        return Sum(under_heading)
+    if under_heading and best is None:
+        return Sum(under_heading, proven=len(columns) < 2)
     return best[1] if best else None

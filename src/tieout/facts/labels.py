@@ -11,6 +11,7 @@ from tieout.core.text import bare, words
 
 _TOTAL = re.compile(r"(?:summa|s a|totalt?|totala|subtotal|summe)(?: of)?(?: |$)")
 _ASIDE = re.compile(r"\([^()]*\)|^\s*(?:not|note)\.? ?(?:nr\.? ?)?\d+[a-z]?\b|^\s*\d{1,2}[.)]? (?=[^\W\d])", re.I)
+_STRAY_LETTER = re.compile(r"(?<=[^\W\d]{3}) (?=[a-z]$)")  # "Balance Shee t"
 _TAIL = re.compile(r"(?: (?:(?:i )?(?:kr|tkr|sek|ksek|tsek|mkr)|m m|mm|forts|continued|not|notes?|\d{1,2}))+$")
 
 
@@ -23,6 +24,7 @@ class Match(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def _normal(label: str) -> tuple[str, bool]:
+    label = _STRAY_LETTER.sub("", label)
     text = _TAIL.sub("", " ".join(words(_ASIDE.sub(" ", label.replace("'", "").replace("’", "")))))
     total = _TOTAL.match(text)
     return (text[total.end() :], True) if total else (text, False)

@@ -1,20 +1,32 @@
 """A report's parts: its statements, its notes and the rest, found by their titles."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
 
 from tieout.core.dates import parse_period
-from tieout.facts.vocabulary import PARTS
+from tieout.facts.labels import Labels
+from tieout.facts.vocabulary import PARTS, TELLTALE_ROWS
 from tieout.read.document import Block, Passage, Table
-from tieout.read.layout.kinds import is_note_heading
+from tieout.read.layout.kinds import NOTE_HEADING, is_note_heading, is_period
 
 STATEMENTS = ("income_statement", "balance_sheet", "cash_flow", "comprehensive_income")
 OTHER_DOCUMENT = "other_document"
 KINDS = (*PARTS, "front", "extract", OTHER_DOCUMENT)
 _AT_THE_BACK = ("notes", "signatures", "audit_report", "appendix")
 _FEWEST_ROWS = 3
-_COMPANY = re.compile(r"^.{0,60}\b(?:inc|corp|corporation|company|companies|subsidiaries|plc|ltd|limited)\b\W+", re.I)
+_AROUND_TITLE = re.compile(  # a company's name before it, or a period after it
+    r"^.{0,60}\b(?:inc|corp|corporation|company|companies|subsidiaries|plc|ltd|limited)\b\W+"
+    r"|(?<=[a-z]{5}) (?:(?:för |per |for )(?:\w+ )?)?(?:(?:19|20)\d\d|\d\d? \w{3}|\d{6}).*$",
+    re.IGNORECASE,
+)
+
+
+class _Start(NamedTuple):
+    kind: str
+    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +39,10 @@ class Part:
 
 
 def parts_of(blocks: Sequence[Block]) -> list[Part]:
-    parts = list(_by_title(blocks))
+    starts = _titled(blocks)
+    parts = _split(blocks, starts)
+    if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
+        parts = _split(blocks, _by_content(blocks, untitled) | starts)
     end = _end_of_first_document(parts)
     own = {kind: _own_statement(parts[:end], kind) for kind in STATEMENTS}
     first = next((index for index, part in enumerate(parts) if part is own.get(part.kind)), 0)
@@ -35,35 +50,73 @@ def parts_of(blocks: Sequence[Block]) -> list[Part]:
         if index >= end:
             parts[index] = replace(part, kind=OTHER_DOCUMENT)
         elif index < first and part.kind in _AT_THE_BACK and not _gives_opinion(part):
-            parts[index] = replace(part, kind="front")  # named in a list of contents or a reader's guide
+            parts[index] = replace(part, kind="front")
         elif part.kind in STATEMENTS and part is not own[part.kind]:
-            in_note = index and parts[index - 1].kind == "notes" and _size(part) < _FEWEST_ROWS
-            parts[index] = replace(part, kind="notes" if in_note else "extract")
+            subheading = _size(part) < _FEWEST_ROWS and parts[index - 1].kind not in STATEMENTS
+            parts[index] = replace(part, kind=parts[index - 1].kind if subheading else "extract")
     return parts
 
 
-def _by_title(blocks: Sequence[Block]) -> Iterator[Part]:
-    kind, title, held = "front", "", list[Block]()
-    for block in blocks:
-        found = _kind(block) if isinstance(block, Passage) else None
-        repeated = found == kind and isinstance(block, Passage) and not is_note_heading(block.lines[0])
-        if found and isinstance(block, Passage) and not (repeated and kind != "management"):
-            yield Part(kind, title, tuple(held))
-            kind, title, held = found, block.text, []
-        held.append(block)
-    yield Part(kind, title, tuple(held))
+def _split(blocks: Sequence[Block], starts: Mapping[int, _Start]) -> list[Part]:
+    """A title that is repeated on the next page starts nothing new."""
+    cuts = [(0, _Start("front", ""))]
+    for index, start in sorted(starts.items()):
+        if start.kind != cuts[-1][1].kind or start.kind == "management" or NOTE_HEADING.match(start.title):
+            cuts.append((index, start))
+    ends = [index for index, _ in cuts[1:]] + [len(blocks)]
+    return [Part(*start, tuple(blocks[index:end])) for (index, start), end in zip(cuts, ends, strict=True)]
 
 
-def _kind(passage: Passage) -> str | None:
-    if passage.heading and is_note_heading(passage.lines[0]):
-        return "notes"
+def _titled(blocks: Sequence[Block]) -> dict[int, _Start]:
+    """A page that names several statements and has none is a list of contents or a reader's guide."""
+    starts: dict[int, _Start] = {}
+    for _, group in groupby(enumerate(blocks), key=lambda item: item[1].lines[0].page):
+        page = list(group)
+        found = {index: start for index, block in page if isinstance(block, Passage) and (start := _title(block))}
+        named = {start.kind for start in found.values()}.intersection(STATEMENTS)
+        if len(named) < 2 or _size(Part("", "", tuple(block for _, block in page))):
+            starts |= found
+    return starts
+
+
+def _title(passage: Passage) -> _Start | None:
+    first = passage.lines[0]
+    if passage.heading and is_note_heading(first):
+        return _Start("notes", passage.text)
     if len(passage.text) > 130 or not (passage.heading or (len(passage.lines) == 1 and passage.text[-1] not in ".,")):
         return None
-    first = passage.lines[0]
-    stands_out = passage.heading or first.cells[0].words[0].height > 1.2 * first.cells[-1].words[-1].height
-    titles = [line.cells[0].text for line in passage.lines] if stands_out else []
-    titles = [_COMPANY.sub("", title) for title in [passage.text, *titles] if not title[0].islower()]
-    return next((kind for kind, labels in PARTS.items() for title in titles if title in labels), None)
+    larger = len(first.cells) > 1 and first.cells[0].height > 1.2 * first.cells[-1].height
+    leads = passage.heading or larger or is_period(first.cells[-1].text)
+    for title in [passage.text, *(line.cells[0].text for line in passage.lines if leads)]:
+        bare_title = "" if title[0].islower() else _AROUND_TITLE.sub("", title)
+        if kind := next((kind for kind, labels in PARTS.items() if bare_title in labels), None):
+            return _Start(kind, title)
+    return None
+
+
+def _by_content(blocks: Sequence[Block], kinds: list[str]) -> dict[int, _Start]:
+    """Statements whose titles were drawn rather than typed, told by their rows. Notes follow them."""
+    starts: dict[int, _Start] = {}
+    inside = False
+    for _, group in groupby(enumerate(blocks), key=lambda item: item[1].lines[0].page):
+        page = list(group)
+        tables = [(index, block) for index, block in page if isinstance(block, Table) and _size(Part("", "", (block,)))]
+        names = [row.name for _, table in tables for row in table.rows if row.cells]
+        found = [kind for kind in kinds if any(_has_all(names, rows) for rows in TELLTALE_ROWS[kind])]
+        for kind in found:
+            opening = [labels for rows in TELLTALE_ROWS[kind] for labels in rows]
+            index = next(
+                i for i, table in tables if any(row.name in labels for row in table.rows for labels in opening)
+            )
+            starts.setdefault(index, _Start(kind, ""))
+        if inside and not found:
+            starts[page[0][0]] = _Start("notes", "")
+        inside = bool(found)
+    return starts
+
+
+def _has_all(names: list[str], rows: Sequence[Labels]) -> bool:
+    return all(any(name in labels for name in names) for labels in rows)
 
 
 def _gives_opinion(part: Part) -> bool:
@@ -79,12 +132,13 @@ def _size(part: Part) -> int:
 
 
 def _own_statement(parts: list[Part], kind: str) -> Part | None:
-    """The first one of full size, looking first at those that stand with the other statements."""
+    """The first of full size, looking first at consolidated ones and at those that stand with the others."""
     full = [index for index, part in enumerate(parts) if part.kind in STATEMENTS and _size(part) >= _FEWEST_ROWS]
-    candidates = [index for index in full if parts[index].kind == kind]
-    together = [index for index in candidates if any(0 < abs(index - other) <= 2 for other in full)] or candidates
-    largest = max((min(_size(parts[index]), 30) for index in together), default=0)
-    return next((parts[index] for index in together if _size(parts[index]) >= 0.55 * largest), None)
+    found = [index for index in full if parts[index].kind == kind]
+    found = [index for index in found if any(0 < abs(index - other) <= 2 for other in full)] or found
+    found = [index for index in found if re.search("(?i)consolidated|koncern|group", parts[index].title)] or found
+    largest = max((min(_size(parts[index]), 30) for index in found), default=0)
+    return next((parts[index] for index in found if _size(parts[index]) >= 0.55 * largest), None)
 
 
 def _end_of_first_document(parts: list[Part]) -> int:

@@ -52,7 +52,9 @@ def read_prose(content: Text, setting: Setting) -> Iterator[Fact]:
             amount, start, stop = amount_at(sentence, number)
             label = " ".join(sentence[lead:start].split()[-_LABEL_WORDS:]) or " ".join(sentence[stop:].split()[:4])
             evidence = content.evidence(setting.source, offset + start, offset + stop)
-            yield Fact(amount, label, setting.section, _nearest(dates + years, start, stop), evidence, sentence=sentence)
+            yield Fact(
+                amount, label, setting.section, _nearest(dates + years, start, stop), evidence, sentence=sentence
+            )
             lead = stop
 
 

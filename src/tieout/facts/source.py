@@ -1,9 +1,11 @@
 """A document with its facts: what every job works on."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 
@@ -12,7 +14,7 @@ from tieout.core.facts import Fact
 from tieout.core.findings import Finding
 from tieout.core.text import bare, words
 from tieout.core.units import Measure, main_currency, measure_declared
-from tieout.facts.labels import subject
+from tieout.facts.labels import is_total, subject
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
 from tieout.facts.prose import read_prose
 from tieout.facts.tables import FactTable, Setting, read_table
@@ -40,15 +42,20 @@ class Section:
     @cached_property
     def prose(self) -> tuple[Fact, ...]:
         passages = [(block, setting) for block, setting in self.blocks if isinstance(block, Passage)]
-        return tuple(fact for block, setting in passages if not block.heading for fact in read_prose(block.content, setting))
+        return tuple(
+            fact for block, setting in passages if not block.heading for fact in read_prose(block.content, setting)
+        )
 
 
 class Source:
     def __init__(self, document: Document) -> None:
         self.document = document
+        self.attached = tuple(Source(attachment) for attachment in document.attachments)
+        self._letters: dict[int, str] = {}
         parts = parts_of(document.blocks)
         self.period = _own_period(parts)
-        self.sections = tuple(_sections(parts, document, self.period))
+        sections = list(_sections(parts, document, self.period))
+        self.sections = tuple(_rescaled(s, sections) if s.kind == "overview" else s for s in sections)
 
     @property
     def name(self) -> str:
@@ -71,8 +78,9 @@ class Source:
 
     def prints(self, text: str, page: int) -> bool:
         """Whether a page has this text on it, spacing and punctuation aside."""
-        printed = self._pages.get(page, [])
-        return bool(printed) and "".join(words(text)) in "".join(words(" ".join(line.text for line in printed)))
+        if page not in self._letters:
+            self._letters[page] = "".join(words(" ".join(line.text for line in self._pages.get(page, []))))
+        return page in self._pages and "".join(words(text)) in self._letters[page]
 
     @cached_property
     def _pages(self) -> dict[int | None, list[Line]]:
@@ -127,8 +135,28 @@ def _sections(parts: Sequence[Part], document: Document, year: Period | None) ->
                 caption = f"{caption} {block.text}"[-_CAPTION:] if len(block.text) < _CAPTION else ""
                 heading = block.text if block.heading and _names_something(block.text) else heading
             section = tuple(dict.fromkeys(filter(None, (part.title, heading))))
-            blocks.append((block, Setting(document.source, document.convention, section, local.within(standing), caption, year)))
+            blocks.append(
+                (block, Setting(document.source, document.convention, section, local.within(standing), caption, year))
+            )
         yield Section(part.kind, part.title, tuple(blocks))
+
+
+def _rescaled(overview: Section, sections: Sequence[Section]) -> Section:
+    """An overview in thousands that does not say so shows it when its figures are held against the statements'."""
+    if any((setting.measure.scale or 1) > 1 for _, setting in overview.blocks):
+        return overview
+    statements = (table for section in sections if section.kind in STATEMENTS for table in section.tables)
+    stated = {(subject(f.label), f.period.year): f.amount.value for t in statements for f in t.facts if f.period}
+    factors = Counter(
+        round(true / fact.amount.value, -1)
+        for table in overview.tables
+        for fact in table.facts
+        if fact.period and fact.amount.value and (true := stated.get((subject(fact.label), fact.period.year)))
+    )
+    if factors[Decimal(1000)] <= factors[Decimal(0)]:
+        return overview
+    blocks = ((block, s._replace(measure=Measure(s.measure.unit, 1000))) for block, s in overview.blocks)
+    return Section(overview.kind, overview.title, tuple(blocks))
 
 
 def _declaring(block: Block) -> list[str]:
@@ -161,22 +189,32 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
         if isinstance(block, Passage):
             between.append(block)
             continue
-        near = whole or not any(passage.heading or len(passage.text) > _CAPTION for passage in between)
-        if held and near and held[0].headers == block.headers and held[1].measure == setting.measure:
+        alike = held and held[0].headers == block.headers and held[1].measure == setting.measure
+        if held and alike and (whole or _continues(held[0], between, block)):
             rows = (*held[0].rows, *_as_rows(between, setting), *block.rows)
-            held = Table(block.headers, rows, held[0].lines + block.lines), held[1]
+            held = replace(held[0], rows=rows, lines=held[0].lines + block.lines), held[1]
         else:
             if held:
                 yield held
             lead = _as_rows(between[-2:], setting) if whole else []
             section = setting.section[:1] if whole else setting.section
-            held = Table(block.headers, (*lead, *block.rows), block.lines), setting._replace(section=section)
+            held = replace(block, rows=(*lead, *block.rows)), setting._replace(section=section)
         between = []
     if held:
         yield held
 
 
+def _continues(table: Table, between: Sequence[Passage], following: Table) -> bool:
+    """Headers printed again start a new table, unless a page break cut the last one off before its total."""
+    if any(passage.heading or len(passage.text) > _CAPTION for passage in between):
+        return False
+    cut_off = following.lines[0].page != table.lines[-1].page and bool(table.rows and subject(table.rows[-1].name))
+    return not following.header_lines or (cut_off and not is_total(table.rows[-1].name))
+
+
 def _as_rows(passages: Sequence[Passage], setting: Setting) -> list[Row]:
     """Headings outside a table, such as "Assets" beside the column headers, as headings inside it."""
     named = [p for p in passages if len(p.text) < _CAPTION and _names_something(p.text) and p.text[-1] != "."]
-    return [Row(p.content, style=(p.text.isupper(), math.inf)) for p in named if subject(p.text) != subject(setting.section[0])]
+    return [
+        Row(p.content, style=(p.text.isupper(), math.inf)) for p in named if not p.text.startswith(setting.section[:1])
+    ]

@@ -1,5 +1,6 @@
 """A table's cells into facts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import is_total, subject
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
-from tieout.read.layout.kinds import is_period
+from tieout.read.layout.kinds import NOTE_HEADING, is_period
+
+_NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
 
 
 class Setting(NamedTuple):
@@ -57,18 +60,22 @@ class FactTable:
 
 def read_table(table: Table, setting: Setting) -> FactTable:
     periods = tuple(_period(header, setting) for header in table.headers)
-    columns = [measure_in_label(header).within(setting.measure) for header in table.headers]
+    columns = [_measure(header, setting).within(setting.measure) for header in table.headers]
     figures = list(_figures(table.rows, columns, setting))
     structure = structure_of(table.rows, [[_summable(amount) for amount in row] for row in figures])
+    labels = _labels(table.rows, structure, setting)
     grid = tuple(
-        tuple(_row_facts(index, row, figures[index], table, periods, structure, setting))
-        for index, row in enumerate(table.rows)
+        tuple(_row_facts(index, labels[index], figures[index], table, periods, structure, setting))
+        for index in range(len(table.rows))
     )
     footings = tuple(
-        Footing(fact, tuple(filter(None, terms)), total.of([term and term.amount for term in terms]))
+        Footing(fact, tuple(filter(None, terms)), total.of([term.amount if term else None for term in terms]))
         for index, total in structure.sums.items()
         for column, fact in enumerate(grid[index])
-        if fact and _summable(fact.amount) and any(terms := [grid[term][column] for term in total.terms])
+        if fact
+        and total.proven
+        and _summable(fact.amount)
+        and any(terms := [grid[term][column] for term in total.terms])
     )
     return FactTable(table, setting, periods, grid, footings)
 
@@ -89,16 +96,16 @@ def _summable(amount: Amount | None) -> Amount | None:
 def _figures(rows: Sequence[Row], columns: list[Measure], setting: Setting) -> Iterator[list[Amount | None]]:
     heading = Measure()
     for row in rows:
-        stated = _row_measure(row.name, setting)
-        if not row.cells:
-            heading = stated if len(row.name) < 90 and "except" not in row.name.lower() else Measure()
+        stated = _measure(row.name, setting)
+        if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
+            heading = Measure() if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
         yield [
             _amount(cell, stated.within(heading.within(column)) if column.unit != PERCENT else column, setting)
             for cell, column in zip(row.cells, columns, strict=False)
         ]
 
 
-def _row_measure(label: str, setting: Setting) -> Measure:
+def _measure(label: str, setting: Setting) -> Measure:
     stated = measure_in_label(label)
     if stated.unit:
         return stated
@@ -115,22 +122,43 @@ def _amount(cell: Text | None, context: Measure, setting: Setting) -> Amount | N
     return Amount.printed(parsed[0], unit, scale or 1)
 
 
+def _labels(rows: Sequence[Row], structure: Structure, setting: Setting) -> list[str]:
+    """A bare "Summa", or a total with no label, is named by what it adds up. Another blank label means "ditto"."""
+    labels: list[str] = []
+    for index, row in enumerate(rows):
+        total = structure.sums.get(index)
+        if subject(row.name) or not row.cells:
+            labels.append(row.name)
+        elif total or row.name:
+            terms = {labels[term] for term in total.terms} if total and not rows[total.terms[-1]].name else set()
+            named = structure.totals_heading.get(index) or next(
+                iter(terms if len(terms) == 1 else setting.section[-1:]), ""
+            )
+            labels.append(f"{row.name or 'Total'} {_NUMBERING.sub('', named)}".strip())
+        else:
+            labels.append(labels[-1] if index and _is_ditto(rows, index) else "")
+    return labels
+
+
+def _is_ditto(rows: Sequence[Row], index: int) -> bool:
+    """The last of a run of blank labels may be a total that does not add up, so only those before it count."""
+    following = rows[index + 1] if index + 1 < len(rows) else None
+    return bool(rows[index - 1].cells and following and following.cells and not subject(following.name))
+
+
 def _row_facts(
     index: int,
-    row: Row,
+    label: str,
     amounts: list[Amount | None],
     table: Table,
     periods: tuple[Period | None, ...],
     structure: Structure,
     setting: Setting,
 ) -> Iterator[Fact | None]:
+    row = table.rows[index]
     if not row.cells:
         return
     total = index in structure.sums or is_total(row.name)
-    label = row.name
-    if total and not subject(label):  # a bare "Summa", or no label at all, is named by what it adds up
-        named = structure.totals_heading.get(index) or next(iter(setting.section[-1:]), "")
-        label = f"{label or 'Total'} {named}".strip()
     section = (*setting.section, *structure.headings[index])
     row_period = None if all(periods) else _period(row.name, setting)
     for cell, amount, header, period in zip(row.cells, amounts, table.headers, periods, strict=True):

@@ -1,7 +1,5 @@
 """The shared vocabulary: the titles of a report's parts, and the labels of its common lines."""
 
-from functools import cache
-
 from tieout.core.knowledge import load_toml
 from tieout.facts.labels import Labels
 
@@ -11,6 +9,11 @@ PARTS = {kind: Labels(titles) for kind, titles in _DATA["parts"].items()}
 ROWS = {name: Labels(labels) for name, labels in _DATA["rows"].items()}
 
 
-@cache
 def synonyms(concept: str) -> tuple[str, ...]:
     return tuple(_DATA["concepts"].get(concept, ()))
+
+
+TELLTALE_ROWS = {
+    kind: [[Labels(synonyms(concept)) for concept in concepts] for concepts in lists]
+    for kind, lists in _DATA["telltale_rows"].items()
+}

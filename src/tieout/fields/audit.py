@@ -45,10 +45,17 @@ def audit_values(given: Mapping[str, Any], source: Source, schema: Schema, rules
             findings.append(replace(finding, fields=suspects))
     findings += users_rules(rules, schema, values)
 
-    fields = {name: _field(name, claim, values.get(name), name in borne_out, document, findings) for name, claim in claims.items()}
-    absent = any(field.status == "missing" and name in typed and schema.fields[name].required for name, field in fields.items())
+    fields = {
+        name: _field(name, claim, values.get(name), name in borne_out, document, findings)
+        for name, claim in claims.items()
+    }
+    absent = any(
+        field.status == "missing" and name in typed and schema.fields[name].required for name, field in fields.items()
+    )
     doubtful = absent or bool(source.document.unread) or any(field.status == "review" for field in fields.values())
-    return Extraction(source.name, schema.name, MappingProxyType(fields), by_severity(findings), doubtful, tuple(outcomes))
+    return Extraction(
+        source.name, schema.name, MappingProxyType(fields), by_severity(findings), doubtful, tuple(outcomes)
+    )
 
 
 def _typed(claim: Any, spec: FieldSpec) -> Value | None:
@@ -89,7 +96,9 @@ def _borne_out(value: Value, name: str, document: Verdicts, spec: FieldSpec) -> 
     return same(replace(value, value=found.value), found, spec) and any(value.agrees(amount) for amount in printed)
 
 
-def _faults(name: str, claim: Any, value: Value | None, borne_out: bool, document: Verdicts, source: Source) -> Iterator[Finding]:
+def _faults(
+    name: str, claim: Any, value: Value | None, borne_out: bool, document: Verdicts, source: Source
+) -> Iterator[Finding]:
     spec, found = document.arithmetic.schema.fields.get(name), document.arithmetic.values.get(name)
     evidence = document.field(name).evidence
     correction = f"The document gives {in_words(found)} ({evidence[0].place})." if evidence else None
@@ -145,7 +154,9 @@ def _false_citations(name: str, claim: Any, value: Value | None, source: Source)
             continue
         page, text = int(page) if str(page).isdecimal() else 0, citation.get("text")
         if not (source.prints(str(text), page) if text else _on_page(value, page, source)):
-            message = f"{name} cites page {citation['page']}, but {f'“{text}”' if text else in_words(value)} is not there."
+            message = (
+                f"{name} cites page {citation['page']}, but {f'“{text}”' if text else in_words(value)} is not there."
+            )
             yield Finding("not_on_page", "high", message, (name,))
 
 
@@ -157,7 +168,9 @@ def _on_page(value: Value, page: int, source: Source) -> bool:
     return all(source.prints(text, page) for text in texts if isinstance(text, str) and text not in ("yes", "no"))
 
 
-def _field(name: str, claim: Any, value: Value | None, borne_out: bool, document: Verdicts, findings: list[Finding]) -> Field:
+def _field(
+    name: str, claim: Any, value: Value | None, borne_out: bool, document: Verdicts, findings: list[Finding]
+) -> Field:
     if claim is None:
         return Field()
     own = native(value) if value is not None else claim

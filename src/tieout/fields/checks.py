@@ -99,6 +99,7 @@ class Arithmetic:
 def _gap(run: Run) -> str:
     sides = run.program.steps[-1].operands
     left, right = (run.value_of(side) for side in sides)
-    assert isinstance(left, Amount) and isinstance(right, Amount)  # or the step would have failed
+    assert isinstance(left, Amount)  # or the step would have failed
+    assert isinstance(right, Amount)
     first, second = (run.program.infix(of=side) for side in sides)
     return f"{first} is {left}, but {second} is {right}: a gap of {grouped(abs(left.value - right.value))}"

@@ -37,7 +37,9 @@ class Candidate:
     def weight(self) -> float:
         """Summed confidence. A confirmation counts half, and second choices only where there is no first."""
         first = sum(reading.confidence for reading in self.readings if reading.role == "proposes")
-        second, confirmed = (max((r.confidence for r in self.readings if r.role == role), default=0) for role in _ASIDES)
+        second, confirmed = (
+            max((r.confidence for r in self.readings if r.role == role), default=0) for role in _ASIDES
+        )
         return (first or second) + confirmed / 2
 
     @property
@@ -89,14 +91,24 @@ def _candidates(readings: list[Reading], spec: FieldSpec) -> list[Candidate]:
         elif all(other.evidence != reading.evidence for other in group):
             group.append(reading)
     candidates = [Candidate(tuple(group)) for group in groups if any(r.role != "confirms" for r in group)]
-    return sorted(candidates, key=lambda c: (not c.proposed, -round(c.weight, 6), not c.footed, _most_telling(c.readings[0])))
+    return sorted(
+        candidates, key=lambda c: (not c.proposed, -round(c.weight, 6), not c.footed, _most_telling(c.readings[0]))
+    )
 
 
 def _most_telling(reading: Reading) -> tuple[Any, ...]:
     """A total order, so that the result never depends on the order of the agents."""
     scale = reading.value.scale if isinstance(reading.value, Amount) else 0
     places = [(evidence.page or 0, evidence.box.top if evidence.box else 0) for evidence in reading.evidence]
-    return scale, reading.role != "proposes", -reading.confidence, bool(reading.program), places, reading.agent, str(reading.value)
+    return (
+        scale,
+        reading.role != "proposes",
+        -reading.confidence,
+        bool(reading.program),
+        places,
+        reading.agent,
+        str(reading.value),
+    )
 
 
 def _better_choice(

@@ -60,7 +60,9 @@ class Verdicts:
         program = decision.winner.readings[0].program if decision else self.arithmetic.derived[name].program.infix()
         readings = decision.winner.readings if decision else ()
         unit = value.unit if isinstance(value, Amount) else None
-        return Field(native(value), status, confidence, bool(program), self._evidence(name), unit, program, readings, decision)
+        return Field(
+            native(value), status, confidence, bool(program), self._evidence(name), unit, program, readings, decision
+        )
 
     def _terms(self, name: str) -> tuple[str, ...]:
         return self.arithmetic.operands(self.arithmetic.derived[name])
@@ -95,9 +97,13 @@ def extract_fields(source: Source, schema: Schema, rules: Sequence[Rule] = ()) -
     findings = verdicts.findings
     if absent := tuple(name for name, spec in schema.fields.items() if spec.required and fields[name].value is None):
         message = f"Required, but not found: {', '.join(absent)}."
-        findings.append(Finding("missing_field", "medium", message, absent, suggestion="See what was read with `tieout show`."))
+        findings.append(
+            Finding("missing_field", "medium", message, absent, suggestion="See what was read with `tieout show`.")
+        )
     doubtful = bool(absent or source.document.unread) or any(field.status == "review" for field in fields.values())
-    return Extraction(source.name, schema.name, MappingProxyType(fields), by_severity(findings), doubtful, tuple(verdicts.outcomes))
+    return Extraction(
+        source.name, schema.name, MappingProxyType(fields), by_severity(findings), doubtful, tuple(verdicts.outcomes)
+    )
 
 
 def detect(source: Source) -> Schema:
@@ -111,6 +117,12 @@ def detect(source: Source) -> Schema:
     best = max(shares, key=shares.__getitem__)
     if shares[best] <= 0.5:
         unread = " ".join(finding.message for finding in source.document.unread)
-        cause = unread.rstrip(".") if not source.document.blocks and unread else f"it does not look like any of {', '.join(shares)}"
-        raise UsageError(f"{source.name}: {cause}; name a schema with --schema, or see what was read with `tieout show`")
+        cause = (
+            unread.rstrip(".")
+            if not source.document.blocks and unread
+            else f"it does not look like any of {', '.join(shares)}"
+        )
+        raise UsageError(
+            f"{source.name}: {cause}; name a schema with --schema, or see what was read with `tieout show`"
+        )
     return built_in()[best]

@@ -12,7 +12,7 @@ from tieout.fields.values import Value, native, to_json
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """A reading that `proposes` can contradict another. A `backup` is a second choice, and one that `confirms` only adds."""
+    """One that `proposes` can contradict another, a `backup` is a second choice, and one that `confirms` only adds."""
 
     field: str
     value: Value

@@ -46,14 +46,16 @@ class Look(_Strict):
     """One way in which an agent looks for one or more fields."""
 
     fields: tuple[str, ...]
-    by: Literal["row", "sum", "period", "pattern", "below", "beside", "passage", "list", "people", "signatures"] = "row"
-    parts: tuple[str, ...] = Field((), alias="in")
+    by: Literal["row", "period", "pattern", "below", "beside", "passage", "list", "people", "signatures"] = "row"
+    parts: tuple[str, ...] = Field(default=(), validation_alias="in")
     under: tuple[str, ...] = ()
     not_under: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     patterns: tuple[str, ...] = ()
     says: str | None = None
     who: Literal["chair", "board", "auditor", "audit_firm"] | None = None
+    adds: bool = False
+    unit: str | None = None
     undated: bool = False
     role: Role = "proposes"
     confidence: Annotated[float, Field(gt=0, lt=1)] = 0.8

@@ -49,8 +49,10 @@ def conflicts(decisions: Mapping[str, Decision]) -> Iterator[Finding]:
     """Where the report gives a field two values, with both places."""
     for name, decision in decisions.items():
         for loser in decision.losers:
-            chosen, other = decision.winner.readings[0], loser.readings[0]
+            chosen, other = decision.winner.readings[0], next(r for r in loser.readings if r.role == "proposes")
             settled = decision.method != "evidence"
+            if not decision.winner.proposed and (chosen.agent, chosen.place) == (other.agent, other.place):
+                continue  # two rows of one name, and the arithmetic has shown which is meant
             yield Finding(
                 "conflict",
                 "medium" if settled else "high",

@@ -5,22 +5,25 @@ from pathlib import Path
 
 from tieout.core.errors import UnreadableError
 from tieout.read.document import Document
+from tieout.read.options import Options
 from tieout.read.pdf import read_pdf
 
 
-def read_file(path: str | os.PathLike[str], password: str | None = None) -> Document:
+def read_file(path: str | os.PathLike[str], options: Options) -> Document:
     try:
         data = Path(path).read_bytes()
     except FileNotFoundError as error:
         raise UnreadableError(f"{path}: no such file; check the name") from error
     except OSError as error:
-        raise UnreadableError(f"{path}: {(error.strerror or 'cannot be opened').lower()}; give a readable file") from error
-    return read_bytes(data, os.fspath(path), password)
+        raise UnreadableError(
+            f"{path}: {(error.strerror or 'cannot be opened').lower()}; give a readable file"
+        ) from error
+    return read_bytes(data, os.fspath(path), options)
 
 
-def read_bytes(data: bytes, source: str, password: str | None = None) -> Document:
+def read_bytes(data: bytes, source: str, options: Options) -> Document:
     if not data.strip():
         raise UnreadableError(f"{source}: the file is empty; download or save it again")
     if (start := data.find(b"%PDF-", 0, 4096)) < 0:
         raise UnreadableError(f"{source}: not a PDF; save or print it as one")
-    return read_pdf(data[start:], source, password)
+    return read_pdf(data[start:], source, options)

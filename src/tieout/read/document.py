@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tieout.core.evidence import Box, Evidence
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
+from tieout.read.options import Options
 
 
 class Word(NamedTuple):
@@ -19,6 +20,7 @@ class Word(NamedTuple):
     bottom: float
     bold: bool = False
     shown: Box | None = None  # its place on the page as displayed, if that had to be turned
+    certainty: float | None = None  # how sure OCR is of it; None for typed text
 
     @property
     def box(self) -> Box:
@@ -61,10 +63,16 @@ class Text:
     def right(self) -> float:
         return self.words[-1].right
 
+    @property
+    def height(self) -> float:
+        return self.words[0].height
+
     def evidence(self, source: str, start: int = 0, end: int | None = None) -> Evidence:
         end = len(self.text) if end is None else end
-        boxes = [word.box for offset, word in self._offsets() if offset < end and offset + len(word.text) > start]
-        return Evidence(source, self.text[start:end], self.page, Box.around(boxes) if boxes else None)
+        words = [word for offset, word in self._offsets() if offset < end and offset + len(word.text) > start]
+        box = Box.around(word.box for word in words) if words else None
+        certainty = min((word.certainty for word in words if word.certainty is not None), default=None)
+        return Evidence(source, self.text[start:end], self.page, box, certainty=certainty)
 
     def _offsets(self) -> Iterator[tuple[int, Word]]:
         offset = 0
@@ -92,6 +100,10 @@ class Line:
     @property
     def text(self) -> str:
         return " ".join([cell.text for cell in self.cells])
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for cell in self.cells for word in cell.words]
 
     @property
     def height(self) -> float:
@@ -134,11 +146,12 @@ class Row:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`headers` has one text for each column. `lines` is the table as printed, headers included."""
+    """`headers` has one text for each column. `lines` is the table as printed, its own header lines first."""
 
     headers: tuple[str, ...]
     rows: tuple[Row, ...]
     lines: tuple[Line, ...]
+    header_lines: int = 0  # none where the headers are carried over from an earlier table
 
 
 Block = Passage | Table
@@ -155,4 +168,5 @@ class Document:
     page_count: int = 0
     unread: tuple[Finding, ...] = ()
     original: bytes = field(default=b"", repr=False)  # kept to draw pages from
-    password: str | None = field(default=None, repr=False)
+    options: Options = field(default_factory=Options)
+    attachments: tuple["Document", ...] = ()

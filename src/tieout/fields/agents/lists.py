@@ -49,7 +49,9 @@ def _entries(task: Task, table: FactTable) -> Iterator[_Entry]:
         label = row.label or label  # a lender is often named once for several loans
         if not row.cells or is_total(row.name):
             continue
-        cells = {name: _cell(task, table, index, columns[name], spec, label) for name, spec in task.spec.columns.items()}
+        cells = {
+            name: _cell(task, table, index, columns[name], spec, label) for name, spec in task.spec.columns.items()
+        }
         item = {name: cell[0] if cell else None for name, cell in cells.items()}
         amounts = [item[name] for name, spec in task.spec.columns.items() if spec.type == "amount"]
         complete = all(item[name] is not None for name, spec in task.spec.columns.items() if spec.required)
@@ -85,7 +87,9 @@ def _cell(
 ) -> tuple[Scalar, Evidence] | None:
     row, convention = table.table.rows[index], task.source.document.convention
     if column is None:
-        text, span = (label, _in_label(label.text, spec)) if label and (row.label or spec.type == "text") else (None, None)
+        text, span = (
+            (label, _in_label(label.text, spec)) if label and (row.label or spec.type == "text") else (None, None)
+        )
     else:
         text, span = row.cells[column], None
         if (fact := table.grid[index][column]) and spec.type in ("amount", "percent", "number", "integer"):
@@ -95,7 +99,9 @@ def _cell(
         return None
     start, end = span or (0, len(text.text))
     value = parse_value(text.text[start:end], spec, convention)
-    return None if value is None else (value, replace(text.evidence(task.source.name, start, end), row=row.name or None))
+    return (
+        None if value is None else (value, replace(text.evidence(task.source.name, start, end), row=row.name or None))
+    )
 
 
 def _in_label(label: str, spec: FieldSpec) -> tuple[int, int] | None:

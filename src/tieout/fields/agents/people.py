@@ -106,13 +106,20 @@ class _Roster:
 
 
 def _is_heading(words: str) -> bool:
-    return len(words) < _SHORT and words[0].isupper() and words[-1] not in ".,:" and not WORDS["filler"].fullmatch(bare(words))
+    return (
+        len(words) < _SHORT
+        and words[0].isupper()
+        and words[-1] not in ".,:"
+        and not WORDS["filler"].fullmatch(bare(words))
+    )
 
 
 def _offices_of(person: Mention, people: list[Mention], found: list[Mention], text: str) -> list[Mention]:
     """In a sentence, the office written right after a name, or else the last one that leads up to it."""
     limit = next((other.start for other in people if other.start > person.start), len(text))
-    leads = any(office.end < people[0].start and not text[office.end : people[0].start].strip(" \t") for office in found)
+    leads = any(
+        office.end < people[0].start and not text[office.end : people[0].start].strip(" \t") for office in found
+    )
     after = [office for office in found if person.end <= office.start < limit]
     if after and not leads and re.fullmatch(r"[\s,(–-]*(?:som |as )?(?:\w+ )?", text[person.end : after[0].start]):
         return after[:1]
@@ -123,7 +130,11 @@ def _offices_of(person: Mention, people: list[Mention], found: list[Mention], te
 def read_people(task: Task) -> Iterator[Reading]:
     roster = _Roster(task.source.name, task.source.period.end if task.source.period else None)
     for block in task.blocks:
-        if isinstance(block, Passage) and (len(block.lines) > 1 or block.text.endswith(".")) and len(block.lines[0].cells) == 1:
+        if (
+            isinstance(block, Passage)
+            and (len(block.lines) > 1 or block.text.endswith("."))
+            and len(block.lines[0].cells) == 1
+        ):
             for start, end in sentences(block.text):
                 roster.read(block.content, start, end, None)
         else:
@@ -142,8 +153,16 @@ def read_signatures(task: Task) -> Iterator[Reading]:
             mention = next(names(cell.text), None)
             if not mention or mention.start or offices(cell.text[: mention.end]):
                 continue
-            below = [c for later in lines[index + 1 : index + 2] for c in later.cells if c.left < cell.right and c.right > cell.left]
-            titles = [cell.text[mention.end :], *(c.text for c in below if len(c.text) < _SHORT and not any(names(c.text)))]
+            below = [
+                c
+                for later in lines[index + 1 : index + 2]
+                for c in later.cells
+                if c.left < cell.right and c.right > cell.left
+            ]
+            titles = [
+                cell.text[mention.end :],
+                *(c.text for c in below if len(c.text) < _SHORT and not any(names(c.text))),
+            ]
             office = main_office([office for title in titles for office in offices(title)])
             whole = mention.end == len(cell.text)
             if mention.kind == "firm":

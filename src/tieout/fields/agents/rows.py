@@ -23,16 +23,21 @@ class _Hit(NamedTuple):
 
 def read_row(task: Task) -> Iterator[Reading]:
     """The row that fits best, a total before a line of the same name."""
+    if task.look.adds:
+        return _read_sum(task)
     hits = sorted(_hits(task), key=lambda hit: hit.rank)
     return best_first(reading for hit in hits for reading in _reading(task, [hit]))
 
 
-def read_sum(task: Task) -> Iterator[Reading]:
+def _read_sum(task: Task) -> Iterator[Reading]:
     """All the rows that fit in one table, added up. A subtotal that fits stands for its terms."""
     by_table: dict[int, list[_Hit]] = {}
     for hit in _hits(task):
         by_table.setdefault(id(hit.table), []).append(hit)
-    tables = sorted(by_table.values(), key=lambda hits: min(hit.rank[0] for hit in hits))
+    tables = sorted(by_table.values(), key=lambda hits: min(hit.rank for hit in hits))
+    # Where notes have no titles, the same word heads income, repairs and costs. The largest is the cost itself.
+    if tables and tables[0][0].rank[0] == len(task.look.under) > 0:
+        tables.sort(key=lambda hits: -max(abs(hit.fact.amount.value) for hit in hits))
     return best_first(reading for hits in tables for reading in _reading(task, _terms(hits)))
 
 
@@ -53,10 +58,13 @@ def _hits(task: Task) -> Iterator[_Hit]:
     labels = task.labels
     for table in (table for section in task.sections for table in section.tables):
         for fact in table.facts:
-            if not (task.source.is_current(fact.period) or (task.look.undated and not fact.period)):
+            in_time = task.source.is_current(fact.period) or (task.look.undated and not fact.period)
+            if not in_time or task.look.unit not in (None, fact.amount.unit):
                 continue
             # Where the rows are periods, as in a statement of changes in equity, the column names the figure.
-            match = labels.match(fact.label) or (None if fact.period in table.periods else labels.match(fact.column or ""))
+            match = labels.match(fact.label) or (
+                None if fact.period in table.periods else labels.match(fact.column or "")
+            )
             if match and (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
                 yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
 

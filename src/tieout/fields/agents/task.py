@@ -9,7 +9,7 @@ from tieout.core.evidence import Evidence
 from tieout.facts.labels import Labels
 from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.source import Section, Source
-from tieout.facts.vocabulary import synonyms
+from tieout.facts.vocabulary import PARTS, synonyms
 from tieout.fields.readings import Reading
 from tieout.fields.schema import MARGINS, FieldSpec, Look
 from tieout.fields.values import Value
@@ -51,7 +51,10 @@ class Task:
         if any(heading in labels_of(self.look.not_under) for heading in headings):
             return None
         matches = [labels_of(self.look.under).match(heading) for heading in headings]
-        return min((match.rank for match in matches if match), default=None) if self.look.under else 0
+        untitled = "" in self.look.under and all(heading in PARTS["notes"] for heading in headings)
+        return min(
+            (m.rank for m in matches if m), default=len(self.look.under) if untitled or not self.look.under else None
+        )
 
     def reading(self, value: Value, evidence: Iterable[Evidence], **details: Any) -> Reading:
         return Reading(self.name, value, self.agent, self.look.confidence, tuple(evidence), self.look.role, **details)

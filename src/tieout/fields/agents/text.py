@@ -26,8 +26,12 @@ def read_pattern(task: Task) -> Iterator[Reading]:
     """Matches of the look's patterns, the earlier patterns first. Several values in one match are added up."""
     texts = [(text, bare(text.text)) for text in _texts(task)]
     patterns = (_compiled(pattern, task.spec.type) for pattern in task.look.patterns)
-    matches = ((text, match) for pattern in patterns for text, folded in texts for match in pattern.finditer(folded))
-    return best_first(reading for text, match in matches for reading in _matched(task, text, match))
+    found = ([(text, match) for text, folded in texts for match in pattern.finditer(folded)] for pattern in patterns)
+    if task.look.adds:
+        groups = ([pair for pair in pairs if pair[0].page == pairs[0][0].page] for pairs in found if pairs)
+    else:
+        groups = ([pair] for pairs in found for pair in pairs)
+    return best_first(reading for group in groups for reading in _matched(task, group))
 
 
 def _texts(task: Task) -> Iterator[Text]:
@@ -50,15 +54,17 @@ def _compiled(pattern: str, field_type: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def _matched(task: Task, text: Text, match: re.Match[str]) -> Iterator[Reading]:
-    if task.look.says:
-        yield task.reading(task.look.says, [text.evidence(task.source.name, *match.span())])
-        return
-    spans = [match.span(name) for name, found in match.groupdict().items() if found and name.startswith("value")]
+def _value_spans(match: re.Match[str]) -> list[tuple[int, int]]:
+    named = [match.span(name) for name, found in match.groupdict().items() if found and name.startswith("value")]
+    return named or [match.span()]
+
+
+def _matched(task: Task, matches: list[tuple[Text, re.Match[str]]]) -> Iterator[Reading]:
+    places = [(text, span) for text, match in matches for span in _value_spans(match)]
     if task.spec.type == "amount":
-        spans = [measure_around(text.text, *span)[1:] for span in spans]
-    values = [_parsed(task, text.text[start:end]) for start, end in spans]
-    evidence = [text.evidence(task.source.name, *span) for span in spans]
+        places = [(text, measure_around(text.text, *span)[1:]) for text, span in places]
+    evidence = [text.evidence(task.source.name, *span) for text, span in places]
+    values = [task.look.says or _parsed(task, printed.text) for printed in evidence]
     amounts = [value for value in values if isinstance(value, Amount)]
     if len(amounts) == len(values) > 1:
         yield task.reading(table_sum(amounts), evidence, program=" + ".join(plain(a.value) for a in amounts))
@@ -94,7 +100,7 @@ def read_below(task: Task) -> Iterator[Reading]:
 
 
 def _column(lines: list[Line], index: int, header: Text) -> list[Text]:
-    cells, above, width = [], lines[index], len(lines[index].cells)
+    cells, above, width = list[Text](), lines[index], len(lines[index].cells)
     for line in lines[index + 1 :]:
         under = [cell for cell in line.cells if cell.left < header.right and cell.right > header.left]
         fits = len(line.cells) > 1 if width > 1 else not cells
@@ -107,10 +113,11 @@ def _column(lines: list[Line], index: int, header: Text) -> list[Text]:
 
 def _column_reading(task: Task, cells: list[Text]) -> Iterator[Reading]:
     shapes = [_compiled(pattern, task.spec.type) for pattern in task.look.patterns]
-    cells = [cell for cell in cells if not shapes or any(shape.fullmatch(bare(cell.text)) for shape in shapes)]
-    cells = list({cell.text: cell for cell in cells}.values()) if task.spec.type == "text" else cells[:1]
-    if cells and (value := _parsed(task, ", ".join(cell.text for cell in cells))) is not None:
-        yield task.reading(value, (cell.evidence(task.source.name) for cell in cells))
+    matches = ((cell, shape.fullmatch(bare(cell.text))) for cell in cells for shape in shapes or [re.compile(".+")])
+    found = [cell.evidence(task.source.name, *_value_spans(match)[0]) for cell, match in matches if match]
+    found = list({evidence.text: evidence for evidence in found}.values()) if task.spec.type == "text" else found[:1]
+    if found and (value := _parsed(task, ", ".join(evidence.text for evidence in found))) is not None:
+        yield task.reading(value, found)
 
 
 def read_passage(task: Task) -> Iterator[Reading]:

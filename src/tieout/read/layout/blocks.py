@@ -30,20 +30,16 @@ def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
 
     blocks: list[Block] = []
     previous: list[Column] = []
-    for lines in (column for lines in pages for column in _flows(lines)):
+    for lines in (flow for page_lines in pages for flow in _flows(page_lines)):
         left, right = min(line.cells[0].left for line in lines), max(line.cells[-1].right for line in lines)
         indent = left + max(0.25 * (right - left), 6 * body_height)
         page, done = _Page(lines, [kind_of(line, indent) for line in lines], indent, body_height), 0
         for top, first, end in _table_spans(page):
             blocks += passages_of(lines[done:top], body_height)
             if Kind.PERIODS in page.kinds[done:top] or (not done and top > _MOST_LABELS):
-                previous = []  # too much has come between for the last headers to hold
+                previous = _page_headers(page, done, top)  # the last table's headers no longer hold
             captions, table, columns = _table(page, top, first, end, previous)
-            blocks += captions
-            if top == 0 and not captions and blocks and _continues(blocks[-1], table):
-                blocks[-1] = _extended(blocks[-1], table)
-            else:
-                blocks.append(table)
+            blocks += [*captions, table]
             previous, done = columns if any(table.headers) else previous, end
         blocks += passages_of(lines[done:], body_height)
         previous = previous if done else []
@@ -82,7 +78,8 @@ def _is_label(page: _Page, index: int, figures_left: float) -> bool:
     """Whether a line without figures can stand inside a table, as a group's heading or part of a label."""
     line = page.lines[index]
     if page.kinds[index] is Kind.WORDS:  # a centred heading, or a label with only its note reference
-        centred = len(line.cells) == 1 and line.cells[0].right < figures_left - 40 and not names_day(line.text)
+        centred = len(line.cells) == 1 and line.cells[0].left < figures_left - 60 and not _is_title(line)
+        centred = centred and not names_day(line.text) and (line.text.isupper() or line.cells[0].right < figures_left)
         return centred or (len(line.cells) == 2 and is_note_heading(Line(line.cells[1:])))
     fits = line.cells[-1].right < figures_left + 2 * line.height and line.height < 1.45 * page.body_height
     return page.kinds[index] is Kind.TEXT and fits and not is_note_heading(line) and not is_sentence(line)
@@ -95,7 +92,7 @@ def _body_end(page: _Page, start: int) -> int:
             end, figures_left = index + 1, max(page.indent, _figures_left(page, index, index + 1))
         elif index - end >= _MOST_LABELS or not _is_label(page, index, figures_left):
             break
-        elif lines[index].height > 1.2 * lines[end - 1].height:
+        elif lines[index].height > 1.25 * lines[end - 1].height and lines[index].text[0].isupper():
             break  # a title
     if end < len(lines) and _is_label(page, end, figures_left):  # the tail of the last row's label
         tail = lines[end]
@@ -141,7 +138,9 @@ def _label(line: Line, values: tuple[Text, ...]) -> Text | None:
     return Text.joined(cells) if cells else None
 
 
-def _table(page: _Page, top: int, first: int, end: int, previous: list[Column]) -> tuple[list[Passage], Table, list[Column]]:
+def _table(
+    page: _Page, top: int, first: int, end: int, previous: list[Column]
+) -> tuple[list[Passage], Table, list[Column]]:
     head, body = page.lines[top:first], page.lines[first:end]
     values = [
         _values(line, page.indent) if kind is Kind.FIGURES else ()
@@ -153,25 +152,28 @@ def _table(page: _Page, top: int, first: int, end: int, previous: list[Column]) 
         _inherit_titles(columns, previous, top == 0)
     labels = [_label(line, cells) if cells else line.cells[0] for line, cells in zip(body, values, strict=True)]
     rows = rows_of(body, labels, [tuple(column.cells.get(i) for column in columns) for i in range(len(body))])
-    stubs = [replace(line, cells=(stub,)) for line, cells in zip(head, titles, strict=True) if (stub := _label(line, cells))]
+    stubs = [
+        replace(line, cells=(stub,)) for line, cells in zip(head, titles, strict=True) if (stub := _label(line, cells))
+    ]
     captions = [replace(passage, heading=True) for passage in passages_of(stubs, page.body_height)]
-    return captions, Table(tuple(column.header for column in columns), tuple(rows), (*head, *body)), columns
+    if stubs and is_note_heading(stubs[0]) and all(stub.text.isupper() for stub in stubs):
+        captions = [Passage.of(stubs, heading=True)]  # a title that wraps beside the headers
+    table = Table(tuple(column.header for column in columns), tuple(rows), (*head, *body), len(head))
+    return captions, table, columns
+
+
+def _page_headers(page: _Page, start: int, end: int) -> list[Column]:
+    """Periods side by side that stand apart from any table, at the top of a page of several."""
+    dated = [page.lines[index] for index in range(start, end) if page.kinds[index] is Kind.PERIODS]
+    titles = [cells for line in dated[-2:] if len(cells := [c for c in line.cells if is_period(c.text)]) > 1]
+    return columns_of(titles[-1:], titles) if titles else []
 
 
 def _inherit_titles(columns: list[Column], previous: list[Column], tops_page: bool) -> None:
     """Headers are often printed once for several notes, or not again on a new page."""
     dated = [column for column in previous if any(map(is_period, column.titles))]
-    aligned = [next((above for above in dated if abs(above.right - column.right) < 6), None) for column in columns]
+    aligned = [next((above for above in dated if above.aligns_with(column)), None) for column in columns]
     if tops_page and len(columns) == len(previous) > 1:
         aligned = list(previous)  # facing pages have different margins
     for column, above in zip(columns, aligned, strict=True):
         column.titles = list(above.titles) if above else []
-
-
-def _continues(block: Block, table: Table) -> bool:
-    return isinstance(block, Table) and block.headers == table.headers and not is_note_heading(table.lines[0])
-
-
-def _extended(block: Block, table: Table) -> Table:
-    assert isinstance(block, Table)
-    return Table(block.headers, block.rows + table.rows, block.lines + table.lines)

@@ -26,6 +26,9 @@ class Column:
     def header(self) -> str:
         return Text.joined([Text(title) for title in self.titles]).text if self.titles else ""
 
+    def aligns_with(self, other: "Column") -> bool:
+        return abs(self.right - other.right) < 12 or abs(self.left + self.right - other.left - other.right) < 12
+
     def overlap(self, piece: Text | Word) -> float:
         """Negative for the distance between them."""
         return min(self.right, piece.right) - max(self.left, piece.left)

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
-from tieout.core.units import is_amount
+from tieout.core.units import is_amount, is_unit
 from tieout.read.document import Line, Text, Word
 
 _LEADER = re.compile(r"[._…·]{3,}|^[._…·]$")
@@ -26,10 +26,10 @@ def lines_of(words: Sequence[Word], page: int) -> list[Line]:
     if gutter is None:
         return lines
     ordered: list[Line] = []
-    for _, band in groupby(lines, key=lambda line: any(c.left < gutter < c.right for c in line.cells)):
+    for crosses, band in groupby(lines, key=lambda line: any(w.left < gutter < w.right for w in line.words)):
         run = list(band)
-        if _is_two_columns(run, gutter):
-            both = [word for line in run for cell in line.cells for word in cell.words]
+        if not crosses and _is_two_columns(run, gutter):
+            both = [word for line in run for word in line.words]
             run = lines_of([word for word in both if word.left < gutter], page)
             run += lines_of([word for word in both if word.left >= gutter], page)
         ordered += run
@@ -153,12 +153,12 @@ def _split_amounts(cell: list[Word]) -> list[list[Word]]:
 
 
 def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
-    """Give a currency sign, bracket or percent sign that stands apart back to its number."""
+    """Give a currency sign, bracket or unit that stands apart back to its number."""
     joined: list[list[Word]] = []
     for cell in cells:
-        if joined and all(word.text in _PREFIXES for word in joined[-1]) and _NUMERIC.fullmatch(cell[0].text):
-            joined[-1] += cell
-        elif joined and len(cell) == 1 and cell[0].text in _SUFFIXES and _is_figure(joined[-1][-1].text):
+        follows_sign = joined and all(word.text in _PREFIXES for word in joined[-1])
+        is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1])
+        if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
         elif len(cell) > 1 and cell[-1].text in "$€£":
             joined += [cell[:-1], cell[-1:]]
@@ -167,8 +167,9 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
     return joined
 
 
-def _is_figure(text: str) -> bool:
-    return bool(_NUMERIC.fullmatch(text)) and not re.fullmatch(r"(?:19|20)\d\d", text)
+def _is_suffix(word: Word, number: Word) -> bool:
+    near = word.text in _SUFFIXES or (word.left - number.right < 2.5 * word.height and is_unit(word.text))
+    return near and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
 
 
 def _gutter(lines: list[Line]) -> float | None:
@@ -186,13 +187,20 @@ def _is_entry(cells: Sequence[Text]) -> bool:
     return len(cells) > 1 and len(cells[0].text) > 7 and cells[0].text[0].isalpha() and is_amount(cells[-1].text)
 
 
+def _is_prose(cells: Sequence[Text]) -> bool:
+    texts = [word.text for cell in cells for word in cell.words]
+    return (
+        sum(map(len, texts)) >= _PROSE and sum(text.islower() for text in texts) > 2 and not is_amount(cells[-1].text)
+    )
+
+
 def _is_two_columns(run: list[Line], gutter: float) -> bool:
     """Prose on both sides, or a table of its own on each."""
     sides = [[[c for c in line.cells if (c.left < gutter) == left] for line in run] for left in (True, False)]
 
     def mostly(side: list[list[Text]], prose: bool) -> bool:
         filled = [cells for cells in side if cells]
-        fits = [len(cells) == 1 and len(cells[0].text) >= _PROSE if prose else _is_entry(cells) for cells in filled]
+        fits = [_is_prose(cells) if prose else _is_entry(cells) for cells in filled]
         return sum(fits) >= max(4, len(filled) * (0.6 if prose else 0.4))
 
     return all(mostly(side, prose=True) or mostly(side, prose=False) for side in sides)

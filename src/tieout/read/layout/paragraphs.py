@@ -39,7 +39,7 @@ def _continues(above: Line, line: Line, margin: float) -> bool:
         return len(text) > _FULL_LINE / 2
     would_not_fit = above.cells[0].right + (first.right - first.left) > margin - 4 * line.height
     is_prose = len(text) > _FULL_LINE and not text.isupper() and not (above.bold and len(text) < 2 * _FULL_LINE)
-    return is_prose and would_not_fit and (first.text[0].isalnum() or first.text[0] in "($“\"")
+    return is_prose and would_not_fit and (first.text[0].isalnum() or first.text[0] in '($“"')
 
 
 def _is_heading(paragraph: list[Line], body_height: float) -> bool:

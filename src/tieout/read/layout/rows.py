@@ -11,7 +11,9 @@ _UNFINISHED = re.compile(
 )
 
 
-def rows_of(lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]]) -> list[Row]:
+def rows_of(
+    lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]]
+) -> list[Row]:
     """One label and one tuple of cells for each line come in; a row may take several lines."""
     groups: list[list[int]] = []
 

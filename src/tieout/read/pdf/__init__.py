@@ -10,6 +10,7 @@ from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.document import Document, Line, Passage, Text, Word
 from tieout.read.layout import blocks_of, lines_of, without_margins
+from tieout.read.options import Options
 from tieout.read.pdf.engine import draw, opened
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
@@ -23,9 +24,9 @@ _ILLEGIBLE = re.compile("[\ufffd\U000f0000-\U000ffffd@^~|\\\\]")
 _FEW_WORDS = 8
 
 
-def read_pdf(data: bytes, source: str, password: str | None = None) -> Document:
+def read_pdf(data: bytes, source: str, options: Options) -> Document:
     glyphs, pages, unread = Glyphs(), list[list[Line]](), dict[int, str]()
-    with opened(data, source, password) as pdf:
+    with opened(data, source, options.password) as pdf:
         for number in range(1, len(pdf) + 1):
             try:
                 page = pdf[number - 1]
@@ -45,24 +46,24 @@ def read_pdf(data: bytes, source: str, password: str | None = None) -> Document:
     return Document(
         source,
         blocks_of(bodies),
-        Convention.of("\n".join(cell.text for body in bodies for line in body for cell in line.cells)),
+        Convention.of("\n".join(cell.text for body in bodies for line in body for cell in line.cells), options.locale),
         tuple(Passage.of([line]) for line in margins),
         len(pages),
         tuple(_unread(unread)),
         data,
-        password,
+        options,
     )
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:
     """Each page's number, its picture, and the picture's pixels per point."""
-    with opened(document.original, document.source, document.password) as pdf:
+    with opened(document.original, document.source, document.options.password) as pdf:
         pictures = [(number, *draw(pdf[number - 1], scale)) for number in numbers]
     yield from pictures
 
 
 def _words(lines: list[Line]) -> Iterator[Word]:
-    return (word for line in lines for cell in line.cells for word in cell.words)
+    return (word for line in lines for word in line.words)
 
 
 def _respelt(line: Line, spellings: dict[str, str]) -> Line:
