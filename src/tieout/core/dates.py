@@ -1,4 +1,4 @@
-"""Dates and reporting periods, in English, Swedish and German."""
+"""Dates and reporting periods, in English, German, French, Dutch and Swedish."""
 
 import re
 from collections.abc import Iterator
@@ -7,21 +7,22 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from tieout.core.numbers import Convention
 from tieout.core.text import bare
 
 _MONTH_NAMES = (
-    "january januari januar jan",
-    "february februari februar feb",
-    "march mars marz mar",
-    "april apr",
-    "may maj mai",
-    "june juni jun",
-    "july juli jul",
-    "august augusti aug",
-    "september sept sep",
-    "october oktober oct okt",
-    "november nov",
-    "december dezember dec dez",
+    "january januari januar janner janvier janv jan",
+    "february februari februar fevrier febr fevr fev feb",
+    "march mars marz maerz maart mrz mrt mar",
+    "april avril avr apr",
+    "may maj mai mei",
+    "june juni juin jun",
+    "july juli juillet juil jul",
+    "august augusti augustus aout aug",
+    "september septembre sept sep",
+    "october oktober octobre oct okt",
+    "november novembre nov",
+    "december dezember decembre dec dez",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTH = "(?:" + "|".join(_MONTHS) + r")\b\.?"
@@ -29,15 +30,25 @@ YEAR = r"(?:1[89]|20)\d\d"
 _DAY = r"[0-3]?\d"
 _FORMS = (
     rf"(?P<y>{YEAR})[-/.](?P<m>\d\d)[-/.](?P<d>\d\d)",
-    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th)? ?(?P<m>{_MONTH}),? (?P<y>{YEAR})",
+    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th|er)?(?: of)? ?(?P<m>{_MONTH}),? (?P<y>{YEAR})",
     rf"(?P<m>{_MONTH}) ?(?P<d>{_DAY})(?:st|nd|rd|th)?(?: ?, ?| )(?P<y>{YEAR})",
     rf"(?P<d>{_DAY})[./-](?P<m>[0-3]?\d)[./ -](?P<y>{YEAR})",
     r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)",
-    r"(?P<y>\d\d)-(?P<m>[01]\d)-(?P<d>[0-3]\d)",
+    r"(?P<y>\d\d)-(?P<m>[0-3]\d)-(?P<d>\d\d)",
+    rf"(?P<d>{_DAY})[-/.](?P<m>{_MONTH})[-/]?(?P<y>{YEAR}|\d\d)",
+    rf"(?P<m>{_MONTH})[-/](?P<d>{_DAY})[-/](?P<y>{YEAR})",
+    rf"(?P<y>{YEAR})[-/](?P<m>[01]?\d|{_MONTH})[-/](?P<d>{_DAY})",
+    rf"(?P<d>{_DAY})\. (?P<m>[01]?\d)\. (?P<y>{YEAR})",
+    rf"(?<![/.])(?P<d>{_DAY})/(?P<m>{_DAY})/(?P<y>\d\d)(?!/)",
+    r"(?<![/.])(?P<d>[0-3]\d)\.(?P<m>[01]\d)\.(?P<y>\d\d)(?![.,]\d)",
 )
-_DATES = [re.compile(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE) for form in _FORMS]
+_EITHER_ORDER = re.compile(r"\d\d?[/-]\d\d?[/-]\d+")  # with points, the day is first everywhere
+_EITHER_END = re.compile(r"\d\d-\d\d-\d\d")
+_LAST_CENTURY = 70  # a two-digit year from here on is 19xx
+_USUAL = Convention()
+_DATES = [re.compile(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
 DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
-DAY_OF_YEAR = re.compile(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I)
+DAY_OF_YEAR = re.compile(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I | re.A)
 
 _YEARS = re.compile(rf"(?<![\d.,])(?:fy ?)?(?P<first>{YEAR})(?: ?[-/] ?(?P<last>{YEAR}|\d\d))?(?![\d%]|[.,]\d)")
 _SHORT_DATE = re.compile(r"(?<![\d.,])([0-4]\d)([01]\d)([0-3]\d)(?![\d.,])")
@@ -67,29 +78,44 @@ class Period:
         return f"{self.part} {when}" if self.part else when
 
 
-def find_dates(text: str) -> list[DateSpan]:
+def find_dates(text: str, convention: Convention = _USUAL) -> list[DateSpan]:
     """The dates in a text, in order."""
-    folded, found = bare(text), list[DateSpan]()
+    folded, found, taken = bare(text), list[DateSpan](), set[int]()
     for form in _DATES:
         for match in form.finditer(folded):
-            if not any(other.start < match.end() and match.start() < other.end for other in found):
-                found.append(DateSpan(_day(match["y"], match["m"], match["d"]), *match.span()))
+            if taken.isdisjoint(range(*match.span())):
+                taken.update(range(*match.span()))
+                found.append(DateSpan(_matched_day(match, convention), *match.span()))
     return sorted(found, key=lambda span: span.start)
 
 
+def _matched_day(match: re.Match[str], convention: Convention) -> date | None:
+    """The convention's order, unless only the other gives a date, as with 12/31/2023."""
+    year, month, day = match["y"], match["m"], match["d"]
+    if _EITHER_END.fullmatch(match[0]):
+        if convention.year_first:
+            return _day(year, month, day)
+        year, day = day, year
+    if not month.isdigit() or (len(year) == 4 and match.start("y") == match.start()):
+        return _day(year, month, day)
+    if not convention.day_first and _EITHER_ORDER.fullmatch(match[0]):
+        month, day = day, month
+    return _day(year, month, day) or _day(year, day, month)
+
+
 def _day(year: str, month: str, day: str) -> date | None:
-    number = int(month) if month.isdigit() else _MONTHS[month.lower().rstrip(".")]
-    if number > 12 >= int(day) and len(year) == 4:
-        number, day = int(day), month  # 12/31/2023
+    century = 0 if len(year) == 4 else 1900 if int(year) >= _LAST_CENTURY else 2000
     try:
-        return date(int(year) + (2000 if len(year) == 2 else 0), number, int(day))
+        return date(
+            century + int(year), int(month) if month.isdigit() else _MONTHS[month.lower().rstrip(".")], int(day)
+        )
     except ValueError:
         return None
 
 
-def parse_date(text: str) -> date | None:
+def parse_date(text: str, convention: Convention = _USUAL) -> date | None:
     """The date that a text holds, if it holds exactly one."""
-    found = find_dates(text)
+    found = find_dates(text, convention)
     return found[0].value if len(found) == 1 else None
 
 

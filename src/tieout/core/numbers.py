@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tieout.core.locales import habits_of, has_day_first, has_decimal_comma, has_year_first
+
 MINUS = "−–—‐‑-"  # the hyphen is last, so that this can end a character class
 _SPACE = "[ \xa0\u202f\u2009]"
 _SPACED = rf"[1-9][0-9]{{0,2}}(?:{_SPACE}[0-9]{{3}})+(?![0-9])(?:[.,][0-9]+)?"
@@ -19,12 +21,6 @@ _IN_PROSE = {
 }
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_SHOWS_COMMA = re.compile(
-    r"(?<![\d.,])(?:\d+,\d\d?|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)"
-)
-_SHOWS_POINT = re.compile(
-    r"(?<![\d.,])(?:\d+\.\d\d?|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{3}){2,})(?![.,]?\d)"
-)
 _SHOWS_SPACES = re.compile(rf"(?<![\d.,])\d{{1,3}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
 _SHOWS_MARKS = re.compile(r"\d[.,]\d{3}(?!\d)")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
@@ -32,20 +28,26 @@ _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal'
 
 @dataclass(frozen=True, slots=True)
 class Convention:
-    """How a document writes numbers. It decides only what a number's own shape leaves open, like "1.234"."""
+    """How a document writes numbers and dates. It decides only what their own shape leaves open."""
 
-    decimal: Literal[".", ","] = "."
+    decimal: Literal[".", ","] = "."  # in 1.234
     spaces: bool = False  # whether "1 234" in a sentence is one number
+    day_first: bool = True  # in 03/04/2025
+    year_first: bool = True  # in 25-04-03
+    decimal_guessed: bool = False
+    order_guessed: bool = False
 
     @classmethod
     def of(cls, text: str, locale: str | None = None) -> "Convention":
-        """The convention that most of a text's unambiguous numbers follow, unless a locale is given."""
+        """The convention that a text's unambiguous numbers and dates follow, unless a locale is given."""
         spaced = len(_SHOWS_SPACES.findall(text))
         spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
-        commas, points = len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
-        comma = commas > points or (commas == points and spaces and spaced > 0)
-        comma = locale[:2].lower() != "en" if locale else comma
-        return cls("," if comma else ".", spaces)
+        if locale:
+            habits = habits_of(locale)
+            return cls("," if habits.decimal_comma else ".", spaces, habits.day_first, habits.year_first)
+        comma = has_decimal_comma(text, spaces and spaced > 0)
+        day = has_day_first(text, comma)
+        return cls("," if comma.holds else ".", spaces, day.holds, has_year_first(text), comma.guessed, day.guessed)
 
 
 class Number(NamedTuple):

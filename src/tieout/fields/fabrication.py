@@ -67,8 +67,8 @@ def _shown_by_evidence(reading: Reading, spec: FieldSpec, convention: Convention
         printed = [next((abs(n.value) for n in find_numbers(re.sub(r"^\D+", "", text), spaced)), 0) for text in texts]
         return len(texts) > 1 or abs(value.value) == printed[0] * value.scale
     if isinstance(value, date):
-        days = [span.value for text in texts for span in find_dates(text)]  # a header may print only the year
-        return value in days or (not days and any(f"{value:%y}" in text for text in texts))
+        days = [span.value for text in texts for span in find_dates(text, convention)]
+        return value in days or (not days and any(f"{value:%y}" in text for text in texts))  # a header's bare year
     if isinstance(value, tuple) or spec.type == "yes_no":
         names = [item for item in value if isinstance(item, str)] if isinstance(value, tuple) else []
         return all(name in texts for name in names)

@@ -24,7 +24,7 @@ _SOUNDS_ALIKE = (("qu", "kv"), ("q", "k"), ("w", "v"), ("ph", "f"), ("th", "t"),
 def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Measure | None = None) -> Scalar | None:
     """The value that a printed text gives a field, or None if it is not of the field's type."""
     if spec.type == "date":
-        return parse_date(text)
+        return parse_date(text, convention)
     if spec.type not in NUMERIC:
         return " ".join(text.split()).strip(" ,;:") or None
     parsed = parse_cell(" ".join(text.split()), convention)

@@ -1,0 +1,101 @@
+"""How numbers and dates are written: by a named locale, or by what a document shows."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from tieout.core.errors import UsageError
+from tieout.core.knowledge import load_toml
+from tieout.core.text import bare
+
+_HINTS = {
+    name: re.compile(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?:{pattern})(?![A-Za-z])", re.I if "words" in name else 0)
+    for name, pattern in load_toml("tieout.core", "locales.toml").items()
+}
+_SHOWS_COMMA = re.compile(
+    r"(?<![\d.,])(?:\d+,(?:\d\d?|-)|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)"
+)
+_SHOWS_POINT = re.compile(
+    r"(?<![\d.,])(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{2,3})+,\d{3}"
+    r"|\d{1,3}(?:'\d{3})+|(?<=[$£])\d{1,3},\d{3})(?![.,]?\d)"
+)
+_UNCLEAR = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
+_YEAR_LAST = re.compile(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
+_ISO_DATE = re.compile(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
+_SAMPLE = 20_000  # characters; enough to tell a language by
+_FEWEST_WORDS = 2
+_CLEAR_MAJORITY = 3
+
+
+class Inference(NamedTuple):
+    """An answer to a yes-or-no question about a document, and whether it is only a guess."""
+
+    holds: bool
+    guessed: bool = False
+
+
+class Habits(NamedTuple):
+    decimal_comma: bool
+    day_first: bool
+    year_first: bool
+
+
+@cache
+def habits_of(locale: str) -> Habits:
+    """What the Unicode CLDR says of a locale, named as in "de-CH", "en_IN", "sv" or "sv_SE.UTF-8"."""
+    from babel import Locale, UnknownLocaleError
+    from babel.numbers import get_decimal_symbol
+
+    try:
+        known = Locale.parse(locale.strip().replace("-", "_"))
+    except (ValueError, UnknownLocaleError) as error:
+        raise UsageError(
+            f"{locale!r} is not a known locale; give --locale a language and perhaps a country, such as de or en-GB"
+        ) from error
+    first = re.sub("[^dMy]", "", known.date_formats["short"].pattern)[0]
+    return Habits(get_decimal_symbol(known) == ",", first != "M", first == "y")
+
+
+def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
+    """By the numbers that can be read only one way, and failing those by the language."""
+    text = bare(text)
+    commas, points = len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
+    if max(commas, points) > _CLEAR_MAJORITY * min(commas, points):
+        return Inference(commas > points)
+    language, marks = _language_mark(text[:_SAMPLE]), set(_UNCLEAR.findall(text))
+    if commas != points:
+        return Inference(commas > points, guessed=language != ("," if commas > points else "."))
+    if language:  # it settles "1.234" as thousands, but three decimals are rare enough to ask about
+        return Inference(language == ",", guessed=language in marks)
+    in_euros = marks == {"."} and bool(re.search(r"€|\bEUR\b", text))
+    return Inference(groups_by_spaces or in_euros, guessed=True)
+
+
+def _language_mark(text: str) -> str | None:
+    commas, points = (len(_HINTS[name].findall(text)) for name in ("comma_words", "point_words"))
+    if max(commas, points) < _FEWEST_WORDS or max(commas, points) <= _CLEAR_MAJORITY * min(commas, points):
+        return None
+    return "," if commas > points else "."
+
+
+def has_day_first(text: str, decimal_comma: Inference) -> Inference:
+    """By the dates that can be read only one way, and failing those by where the document seems to be from."""
+    pairs = {(int(first), int(second or third)) for first, second, third in _YEAR_LAST.findall(text)}
+    days, months = sum(a > 12 >= b for a, b in pairs), sum(b > 12 >= a for a, b in pairs)
+    if days or months:
+        return Inference(days >= months, guessed=bool(days and months))
+    sample = bare(text[:_SAMPLE])
+    if decimal_comma == Inference(True) or _language_mark(sample) == ",":
+        return Inference(True)
+    american, elsewhere = (bool(_HINTS[name].search(sample)) for name in ("month_first", "day_first"))
+    dollars = "$" in sample or "USD" in sample
+    if elsewhere and not american and not dollars:
+        return Inference(True)
+    abroad = elsewhere or bool(re.search(r"\b(?:VAT|GST)\b", sample))
+    return Inference(abroad or not (american or dollars), guessed=abroad or not (american and dollars))
+
+
+def has_year_first(text: str) -> bool:
+    """Whether 24-03-12 starts with its year."""
+    sample = text[:_SAMPLE]
+    return bool(_ISO_DATE.search(sample) or _HINTS["year_first"].search(sample))
