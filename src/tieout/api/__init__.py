@@ -38,19 +38,24 @@ class Sources:
 Inputs = StrPath | Iterable[StrPath] | Sources
 
 
-def load(paths: Inputs, *, password: str | None = None) -> Sources:
+def load(paths: Inputs, *, password: str | None = None, locale: str | None = None) -> Sources:
     """Read files, and the files in folders."""
     if isinstance(paths, Sources):
         return paths
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Sources(Source(read_file(path, Options(password))) for path in files_in(given))
+    return Sources(Source(read_file(path, Options(password, locale))) for path in files_in(given))
 
 
 def extract(
-    source: Inputs, schema: StrPath | None = None, *, rules: Sequence[Rule] = (), password: str | None = None
+    source: Inputs,
+    schema: StrPath | None = None,
+    *,
+    rules: Sequence[Rule] = (),
+    password: str | None = None,
+    locale: str | None = None,
 ) -> Extraction:
     """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
-    return extract_fields(*_prepared(source, schema, password), rules)
+    return extract_fields(*_prepared(source, schema, password, locale), rules)
 
 
 def audit(
@@ -60,12 +65,12 @@ def audit(
     *,
     rules: Sequence[Rule] = (),
     password: str | None = None,
+    locale: str | None = None,
 ) -> Extraction:
     """Judge someone else's values against a document. `values` may also be a result's `to_dict()`."""
     if not isinstance(values, Mapping):
         raise UsageError(f"the values are a {type(values).__name__}; give an object of field names and values")
-    given = values["fields"] if isinstance(values.get("fields"), Mapping) else values
-    return audit_values(given, *_prepared(source, schema, password), rules)
+    return audit_values(values, *_prepared(source, schema, password, locale), rules)
 
 
 def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:
@@ -83,9 +88,11 @@ def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:
         yield from visible
 
 
-def _prepared(source: Inputs, schema: StrPath | None, password: str | None) -> tuple[Source, Schema]:
+def _prepared(
+    source: Inputs, schema: StrPath | None, password: str | None, locale: str | None
+) -> tuple[Source, Schema]:
     named = None if schema is None else load_schema(schema)
-    sources = load(source, password=password)._sources
+    sources = load(source, password=password, locale=locale)._sources
     if len(sources) != 1:
         raise UsageError(f"fields come from one document, not {len(sources)}; make one call for each")
     return sources[0], named or detect(sources[0])

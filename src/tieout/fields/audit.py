@@ -26,6 +26,7 @@ _LARGEST = Decimal(10) ** 24
 
 
 def audit_values(given: Mapping[str, Any], source: Source, schema: Schema, rules: Sequence[Rule] = ()) -> Extraction:
+    given = given["fields"] if isinstance(given.get("fields"), Mapping) else given  # a whole result's to_dict()
     document = weigh(source, schema, *run_agents(source, schema))
     claims = {name: claim.get("value") if isinstance(claim, Mapping) else claim for name, claim in given.items()}
     typed = {name: _typed(claim, schema.fields[name]) for name, claim in claims.items() if name in schema.fields}

@@ -1,0 +1,122 @@
+"""`tieout extract` and `tieout audit`."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tieout.cli.options import AsJson, Files, Locale, Out, Password, Schema, Strict
+from tieout.cli.output import display, json_file, json_line, verify_targets, write
+from tieout.core.errors import UnreadableError, UsageError
+
+if TYPE_CHECKING:
+    from tieout.facts.source import Source
+    from tieout.fields.results import Extraction
+    from tieout.fields.schema import Schema as LoadedSchema
+
+
+def extract(
+    files: Files,
+    schema: Schema = None,
+    as_json: AsJson = False,
+    out: Out = None,
+    strict: Strict = False,
+    password: Password = None,
+    locale: Locale = None,
+) -> None:
+    """Read the fields of each document, and check them against each other."""
+    from tieout.fields.extract import extract_fields
+
+    results = _run(extract_fields, files, schema, as_json, out or [], password, locale)
+    raise typer.Exit(int(strict and any(result.needs_review for result in results)))
+
+
+def audit(
+    values: Annotated[str, typer.Argument(metavar="VALUES.json", help="Field names and values; - is standard input.")],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The document that they should come from.")],
+    schema: Schema = None,
+    as_json: AsJson = False,
+    out: Out = None,
+    strict: Strict = False,
+    password: Password = None,
+    locale: Locale = None,
+) -> None:
+    """Judge values from somewhere else, such as a model, against a document."""
+    from tieout.fields.audit import audit_values
+
+    if Path(file).is_dir():
+        raise UsageError(f"{file}: is a folder; give the one document that the values come from")
+    verify_targets(out or [], [values])
+    given = _read_values(values)
+    [result] = _run(lambda *read: audit_values(given, *read), [file], schema, as_json, out or [], password, locale)
+    failed = any(field.status == "review" for field in result.fields.values())
+    raise typer.Exit(int(failed or (strict and result.needs_review)))
+
+
+def _run(
+    job: Callable[["Source", "LoadedSchema"], "Extraction"],
+    files: Sequence[str],
+    schema: str | None,
+    as_json: bool,
+    out: list[Path],
+    password: str | None,
+    locale: str | None,
+) -> list["Extraction"]:
+    """Run a job on each input and give out the results. Exits with 2 at the end if an input could not be read."""
+    from tieout.cli.inputs import each_source, expand
+    from tieout.fields.extract import detect
+    from tieout.fields.schema import load_schema
+    from tieout.render import html, sheets, terminal
+    from tieout.render.wording import Failure
+
+    names, named = expand(files), load_schema(schema) if schema else None
+    verify_targets(out, names)
+    results, panels = [], {}
+
+    def on(source: "Source") -> "Extraction":
+        result = job(source, named or detect(source))
+        if any(target.suffix.lower() == ".html" for target in out):
+            panels[result.source] = html.fields_panel(result, source)  # now, while the pages are in memory
+        return result
+
+    for result in each_source(names, password, locale, on):
+        results.append(result)
+        if isinstance(result, Failure):
+            panels[result.source] = html.failure_panel(result.error)
+        if as_json:
+            print(json_line(result.to_dict()), flush=True)
+    read = [result for result in results if not isinstance(result, Failure)]
+    if read and not as_json:
+        display(terminal.fields(read[0]) if len(results) == 1 else [terminal.batch(results)])
+    makers = {
+        ".html": lambda: html.page(list(panels.items())),
+        ".json": lambda: json_file([result.to_dict() for result in results]),
+        ".csv": lambda: sheets.to_csv(sheets.result_sheets(results)[0]),
+        ".xlsx": lambda: sheets.to_xlsx(sheets.result_sheets(results)),
+    }
+    write(out if read else [], makers)
+    if len(read) < len(results):
+        raise typer.Exit(2)
+    return read
+
+
+def _read_values(name: str) -> Any:
+    """JSON in any Unicode encoding, also inside the code fence that models like to add."""
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        text = data.decode(json.detect_encoding(data)).strip()
+        fenced = text.startswith("```") and text.endswith("```")
+        values = json.loads(text[3:-3].removeprefix("json") if fenced else text, parse_float=Decimal)
+    except OSError as error:
+        raise UnreadableError(f"{name}: {(error.strerror or '').lower()}; give a JSON file of values") from error
+    except (ValueError, RecursionError) as error:
+        raise UnreadableError(
+            f"{name}: not valid JSON ({error}); give UTF-8 JSON with the values first, then the document"
+        ) from error
+    if not isinstance(values, dict) or not values:
+        raise UsageError(f'{name}: holds no values; give an object such as {{"revenue": 3241000}}')
+    return values

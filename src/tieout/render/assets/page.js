@@ -1,0 +1,49 @@
+"use strict";
+
+// Anything with data-marks lights those marks in its panel's viewer.
+function show(control) {
+  const panel = control.closest(".panel");
+  const viewer = panel.querySelector(".viewer");
+  const wanted = new Set(control.dataset.marks.split(" "));
+  for (const chosen of panel.querySelectorAll(".chosen")) chosen.classList.remove("chosen");
+  control.classList.add("chosen");
+  for (const mark of viewer.querySelectorAll("[data-mark]")) mark.classList.toggle("lit", wanted.has(mark.dataset.mark));
+  for (const figure of viewer.querySelectorAll("figure")) figure.hidden = !figure.querySelector(".lit");
+  const first = viewer.querySelector(`[data-mark="${[...wanted][0]}"]`);
+  viewer.querySelector(".hint").hidden = Boolean(first);
+  if (first) {
+    const offset = first.getBoundingClientRect().top - viewer.getBoundingClientRect().top;
+    viewer.scrollTop += offset - viewer.clientHeight / 2;
+  }
+}
+
+function open(entry) {
+  for (const other of entry.closest(".panel").querySelectorAll("details[open]")) other.open = false;
+  entry.open = true;
+  show(entry);
+}
+
+function choose(index) {
+  const panels = [...document.querySelectorAll(".panel")];
+  panels.forEach((panel, at) => { panel.hidden = at !== index; });
+  const start = [".entry.review", ".entry.noted", ".entry", ".fact"].map((kind) => panels[index].querySelector(kind)).find(Boolean);
+  if (start) (start.matches("details") ? open : show)(start);
+}
+
+document.addEventListener("click", (event) => {
+  const summary = event.target.closest("summary");
+  const box = event.target.closest(".box");
+  const button = box
+    ? box.closest(".panel").querySelector(`button[data-marks="${box.dataset.mark}"]`)
+    : event.target.closest("button[data-marks]");
+  if (summary && !summary.parentElement.open) {
+    event.preventDefault();
+    open(summary.parentElement);
+  } else if (button) {
+    show(button);
+    button.scrollIntoView({ block: "nearest" });
+  }
+});
+
+document.getElementById("choice")?.addEventListener("change", (event) => choose(event.target.selectedIndex));
+choose(0);

@@ -1,0 +1,61 @@
+"""Self-contained HTML pages. Everything is escaped, and the page may load nothing and run only its own script."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import PurePath
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from tieout.facts.source import Source
+from tieout.fields.results import Extraction
+from tieout.fields.values import in_words
+from tieout.render.viewer import Viewer
+from tieout.render.wording import MARKS, measure, places, printable, summary, value_lines
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("tieout.render", "assets"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals.update(MARKS=MARKS, places=places, summary=summary, value_lines=value_lines)
+    templates.globals.update(in_words=in_words, measure=measure, file_name=lambda path: PurePath(path).name)
+    return templates
+
+
+def _render(template: str, **values: Any) -> Markup:
+    return Markup(_templates().get_template(template).render(**values))
+
+
+def fields_panel(result: Extraction, source: Source) -> Markup:
+    """One document's fields beside its pages."""
+    return _render("fields.html", result=result, viewer=Viewer([source]))
+
+
+def facts_panel(source: Source, pages: Sequence[int]) -> Markup:
+    facts = [fact for fact in source.facts if not pages or fact.evidence.page in pages]
+    return _render("facts.html", source=source, facts=facts, viewer=Viewer([source]))
+
+
+def failure_panel(message: str) -> Markup:
+    return Markup('<section class="panel"><p class="finding high">{}</p></section>').format(message)
+
+
+def page(panels: Sequence[tuple[str, Markup]]) -> bytes:
+    """A page of one or more titled panels."""
+    style, script = (
+        files("tieout.render").joinpath("assets", name).read_text("utf-8") for name in ("page.css", "page.js")
+    )
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return printable(
+        _render("page.html", panels=panels, style=Markup(style), script=Markup(script), digest=digest)
+    ).encode()

@@ -1,0 +1,70 @@
+"""Values and places in words, the same in every output."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+
+from tieout.core.amounts import Amount
+from tieout.core.evidence import Evidence
+from tieout.fields.results import Extraction, Field
+from tieout.fields.values import in_words
+
+MARKS = {"accepted": "✓", "review": "!", "missing": "–", "held": "✓", "failed": "✗", "skipped": "–"}
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """An input of a batch that could not be read."""
+
+    source: str
+    error: str
+
+    def to_dict(self) -> dict[str, str]:
+        return {"source": self.source, "error": self.error}
+
+
+def printable(text: str) -> str:
+    """Without control characters, which would steer a terminal or break a workbook."""
+    return _CONTROL.sub("\ufffd", text)
+
+
+def value_lines(field: Field) -> list[str]:
+    """A field's value: one line, or one for each item of a list."""
+    if isinstance(field.value, Decimal):
+        return [in_words(Amount(field.value, field.unit))]
+    if isinstance(field.value, tuple | list):
+        return [_item(item) for item in field.value]
+    return [] if field.value is None else [str(field.value)]
+
+
+def _item(item: object) -> str:
+    if not isinstance(item, dict):
+        return str(item)
+    return " · ".join(
+        str(Amount(cell) if isinstance(cell, Decimal) else cell) for cell in item.values() if cell is not None
+    )
+
+
+def places(evidence: Iterable[Evidence]) -> str:
+    distinct = list(dict.fromkeys(piece.place for piece in evidence))
+    if len(distinct) > 1 and all(place.startswith("page ") for place in distinct):
+        return "pages " + ", ".join(place.removeprefix("page ") for place in distinct)
+    return ", ".join(distinct[:3]) + (", …" if len(distinct) > 3 else "")
+
+
+def summary(result: Extraction) -> str:
+    statuses = [field.status for field in result.fields.values()]
+    checks = [outcome.status for outcome in result._checks if outcome.status != "skipped"]
+    named = {"accepted": "accepted", "review": "to review", "missing": "not found"}
+    fields = ", ".join(f"{statuses.count(status)} {name}" for status, name in named.items())
+    return f"{fields}; {checks.count('held')} of {len(checks)} checks hold" if checks else fields
+
+
+def measure(amount: Amount) -> str:
+    """ "SEK in thousands"."""
+    scale = {1: "", 10**3: "in thousands", 10**6: "in millions", 10**9: "in billions"}.get(
+        amount.scale, f"× {amount.scale}"
+    )
+    return f"{amount.unit or ''} {scale}".strip()
