@@ -55,7 +55,7 @@ def places(evidence: Iterable[Evidence]) -> str:
 
 
 def summary(result: Extraction) -> str:
-    statuses = [field.status for field in result.fields.values()]
+    statuses: list[str] = [field.status for field in result.fields.values()]
     checks = [outcome.status for outcome in result._checks if outcome.status != "skipped"]
     named = {"accepted": "accepted", "review": "to review", "missing": "not found"}
     fields = ", ".join(f"{statuses.count(status)} {name}" for status, name in named.items())
