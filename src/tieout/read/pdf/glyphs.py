@@ -116,7 +116,8 @@ def _spell(word: str, votes: dict[str, Counter[str]], glyphs: dict[str, _Glyph])
         if len(ranked[0]) > 1:  # ligatures of one width, such as fi and fl, share a stand-in
             fitting = _fitting(word, match.start(), _winners(votes))
             return next((letters for letters in ranked if letters in fitting), ranked[0])
-        return ranked[0].upper() if glyph.width > 0.55 else ranked[0]
+        capital = word.isupper() if word[: match.start()][-1:].isalpha() else glyph.width > 0.55
+        return ranked[0].upper() if capital else ranked[0]
 
     return _STAND_IN.sub(letters_for, word)
 

@@ -26,6 +26,10 @@ class _Style(NamedTuple):
     pale: bool
     unpainted: bool
 
+    @property
+    def hidden(self) -> bool:
+        return self.pale or self.unpainted
+
 
 def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
     """Visible words in the page's main direction. Stamps in the margin and hidden text are left out."""
@@ -45,12 +49,15 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
     bounds = page.get_bbox()
     level, show = _placer(bounds, -main % 4), _placer(bounds, displayed)
     turned, ink, words = -main % 4 != displayed, Ink(page), []
+    inked = [box for _, box, style in found if not style.hidden]
     for text, box, style in found:
         on_page = box[2] > bounds[0] and box[0] < bounds[2] and box[3] > bounds[1] and box[1] < bounds[3]
         if style.turns != main or not on_page:
             continue
         if (style.pale and not ink.is_dark(show(box))) or (style.unpainted and not ink.has_marks(show(box))):
             continue
+        if style.hidden and any(_overlap(box, other) for other in inked):
+            continue  # the ink there is another word's
         words.append(Word(text, *level(box), style.bold, show(box) if turned else None))
     return words
 
@@ -89,19 +96,21 @@ def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, _Re
         raw.FPDFText_GetLooseCharBox(handle, index, rect)
         return rect.left, rect.bottom, rect.right, rect.top
 
+    def style_at(index: int) -> _Style:
+        text_object = raw.FPDFText_GetTextObject(handle, index)
+        if (key := bytes(text_object)) not in styles:
+            styles[key] = _style(handle, index, text_object)
+        return styles[key]
+
     held: tuple[str, _Rect, _Style] | None = None
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        text_object = raw.FPDFText_GetTextObject(handle, start)
-        style = styles.get(key := bytes(text_object))
-        if style is None:
-            style = styles[key] = _style(handle, start, text_object)
+    for start, end, style in _spans(text, style_at):
         first = box(start)
         last = box(end - 1) if end - start > 1 else first
         whole = style.turns != 0 or _in_one_piece(first, last, end - start)
-        pieces = [(match[0], _union(first, last))] if whole else _pieces(match[0], map(box, range(start, end)))
-        for piece, around in pieces:
-            if held and _touches(held[1], around) and raw.FPDFText_IsGenerated(handle, start - 1):
+        token = text[start:end]
+        for piece, around in [(token, _union(first, last))] if whole else _pieces(token, map(box, range(start, end))):
+            alike = held and held[2].hidden == style.hidden
+            if held and alike and _touches(held[1], around) and raw.FPDFText_IsGenerated(handle, start - 1):
                 held = held[0] + piece, _union(held[1], around), held[2]  # PDFium guessed a break inside a word
                 continue
             if held:
@@ -109,6 +118,18 @@ def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, _Re
             held = piece, around, style
     if held:
         yield held
+
+
+def _spans(text: str, style_at: Callable[[int], _Style]) -> Iterator[tuple[int, int, _Style]]:
+    """Each token, with a number cut where hidden digits touch visible ones."""
+    for match in _TOKEN.finditer(text):
+        start, end = match.span()
+        style = style_at(start)
+        if end - start > 1 and text[end - 1].isdigit() and style_at(end - 1).hidden != style.hidden:
+            cut = next(index for index in range(start, end) if style_at(index).hidden != style.hidden)
+            yield start, cut, style
+            start, style = cut, style_at(cut)
+        yield start, end, style
 
 
 def _touches(before: _Rect, after: _Rect) -> bool:
@@ -134,6 +155,10 @@ def _pieces(text: str, boxes: Iterator[_Rect]) -> Iterator[tuple[str, _Rect]]:
             piece, around = character, box
         previous = box
     yield piece, around
+
+
+def _overlap(a: _Rect, b: _Rect) -> bool:
+    return a[0] < b[2] + 0.5 and b[0] < a[2] + 0.5 and b[1] < (a[1] + a[3]) / 2 < b[3]
 
 
 def _union(a: _Rect, b: _Rect) -> _Rect:
