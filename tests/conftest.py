@@ -1,7 +1,14 @@
+import json
 import os
+import shutil
+import subprocess
+import sys
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
+
+from tieout.cli import app
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -34,3 +41,55 @@ def require():
         return found
 
     return check
+
+
+@pytest.fixture
+def command(tmp_path):
+    """Run `tieout` in a process of its own, in the test's folder."""
+
+    def run(*arguments, stdin=os.devnull, **variables):
+        with open(stdin, "rb") as given:  # noqa: PTH123 - os.devnull is no Path on Windows
+            line = [sys.executable, "-m", "tieout", *map(str, arguments)]
+            environment = os.environ | {"PYTHONUTF8": "1"} | variables
+            return subprocess.run(
+                line, stdin=given, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+            )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shown():
+    """The label, period and value of each fact that `tieout show` gives for a file."""
+
+    def show(path):
+        facts = json.loads(CliRunner().invoke(app, ["show", str(path), "--json"]).stdout)["facts"]
+        return [(fact["label"], fact["period"], fact["value"]) for fact in facts]
+
+    return show
+
+
+@pytest.fixture(scope="session")
+def browser(require):
+    from playwright.sync_api import sync_playwright
+
+    chromium = require(shutil.which("chromium") or shutil.which("chromium-browser"), "Chromium is not installed")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def browse(browser, tmp_path):
+    """Open a page from the test's folder. It may raise no error and ask for no other file."""
+    faults, page = [], browser.new_page(viewport={"width": 1400, "height": 900})
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+
+    def visit(name):
+        page.goto((tmp_path / name).as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert faults == []

@@ -15,7 +15,7 @@ from tieout.facts.source import Source
 from tieout.fields.results import Extraction
 from tieout.fields.values import in_words
 from tieout.render.viewer import Viewer
-from tieout.render.wording import MARKS, measure, places, printable, summary, value_lines
+from tieout.render.wording import MARKS, measure, places, printable, summary, unbroken, value_lines
 
 
 @cache
@@ -28,6 +28,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.globals.update(MARKS=MARKS, places=places, summary=summary, value_lines=value_lines)
+    templates.filters["unbroken"] = unbroken
     templates.globals.update(in_words=in_words, measure=measure, file_name=lambda path: PurePath(path).name)
     return templates
 

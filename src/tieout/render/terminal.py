@@ -1,21 +1,23 @@
 """Results for a terminal. Documents' text is always wrapped in `Text`, so that it is never taken for markup."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import PurePath
 
 from rich import box
-from rich.console import RenderableType
-from rich.padding import Padding
+from rich.console import Console, ConsoleOptions, Group, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.fields.results import Extraction
-from tieout.render.wording import MARKS, Failure, measure, places, printable, summary, value_lines
+from tieout.render.wording import MARKS, Failure, measure, places, printable, summary, unbroken, value_lines
 
 _STYLES = {"accepted": "green", "review": "bold yellow", "high": "bold red", "medium": "yellow", "low": "dim"}
 _LONGEST_VALUE, _MOST_ROWS = 120, 200
@@ -23,6 +25,18 @@ _LONGEST_VALUE, _MOST_ROWS = 120, 200
 
 def text(words: str, style: str = "") -> Text:
     return Text(printable(words), style)
+
+
+@dataclass(frozen=True)
+class Wrapped:
+    """A message whose lines never end inside a number. Rich itself breaks even at a no-break space."""
+
+    message: str
+    style: str = ""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        lines = textwrap.fill(unbroken(self.message), max(1, options.max_width), break_on_hyphens=False)
+        yield text(lines.replace("\xa0", " "), self.style)
 
 
 def grid(*columns: str | Column) -> Table:
@@ -53,10 +67,10 @@ def fields(result: Extraction) -> Iterator[RenderableType]:
 def findings(found: Iterable[Finding]) -> Iterator[RenderableType]:
     table = Table.grid(padding=(0, 2))
     for finding in found:
-        advice = text(f"\n{finding.suggestion}" if finding.suggestion else "", "dim")
-        table.add_row(Text(finding.severity, _STYLES[finding.severity]), Text.assemble(text(finding.message), advice))
+        advice = [Wrapped(finding.suggestion, "dim")] if finding.suggestion else []
+        table.add_row(Text(finding.severity, _STYLES[finding.severity]), Group(Wrapped(finding.message), *advice))
     if table.rows:
-        yield Padding(table, (1, 0, 0, 0))
+        yield from ("", table)
 
 
 def batch(results: Sequence[Extraction | Failure]) -> RenderableType:
@@ -99,12 +113,16 @@ def reading(source: Source, pages: Collection[int]) -> Iterator[RenderableType]:
     yield from findings(source.findings)
 
 
+def _spells_out(header: str, period: Period) -> bool:
+    return all(word in header for word in str(period).split() if word != "to")
+
+
 def _table(table: FactTable, shown: list[Fact]) -> Iterator[RenderableType]:
     usual = Counter(measure(fact.amount) for fact in shown).most_common(1)[0][0]
     about = " · ".join(filter(None, (places(fact.evidence for fact in shown[:_MOST_ROWS]), usual)))
     yield Text.assemble("\n", text(" › ".join(table.setting.section) or "Table", "bold"), text(f"  {about}", "dim"))
     headers = [
-        f"{header}\n({period})" if period and str(period) != header else header
+        f"{header}\n({period})" if period and not _spells_out(header, period) else header
         for header, period in zip(table.table.headers, table.periods, strict=True)
     ]
     out = grid("", *(Column(text(header), justify="right", overflow="fold") for header in headers), "")
@@ -118,7 +136,8 @@ def _table(table: FactTable, shown: list[Fact]) -> Iterator[RenderableType]:
     for row, facts in rows[:_MOST_ROWS]:
         first = next(filter(None, facts), None)
         sums = [footed[id(fact)] for fact in facts if id(fact) in footed]
-        other = measure(first.amount) if first and measure(first.amount) != usual else ""
+        measures = {measure(fact.amount) for fact in facts if fact}
+        other = "" if usual in measures else ", ".join(sorted(measures))
         remark = ("✓ adds up" if all(sums) else "✗ does not add up") if sums else other
         label = text(first.label if first else row.name, "italic" if not row.cells else "bold" if sums else "")
         cells = [text(cell.text if cell else "") for cell in row.cells] or [Text()] * len(headers)

@@ -30,6 +30,11 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def unbroken(message: str) -> str:
+    """With no-break spaces inside its numbers, so that a line never ends in the middle of one."""
+    return re.sub(r"(?<=\d) (?=\d{3}\b)", "\xa0", message)
+
+
 def value_lines(field: Field) -> list[str]:
     """A field's value: one line, or one for each item of a list."""
     if isinstance(field.value, Decimal):

@@ -20,6 +20,7 @@ function show(control) {
 function open(entry) {
   for (const other of entry.closest(".panel").querySelectorAll("details[open]")) other.open = false;
   entry.open = true;
+  entry.scrollIntoView({ block: "nearest" });
   show(entry);
 }
 
