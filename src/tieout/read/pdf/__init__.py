@@ -1,16 +1,20 @@
-"""PDF files with a text layer."""
+"""PDF files. A page is read by OCR only where its text layer is missing or garbage."""
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
-from tieout.core.findings import Finding
-from tieout.core.numbers import Convention
-from tieout.read.document import Document, Line, Passage, Text, Word
-from tieout.read.layout import blocks_of, lines_of, without_margins
+from tieout.read.document import Document, Line, Text, Word
+from tieout.read.layout import lines_of, without_margins
+from tieout.read.ocr.pages import INSTALL, RESOLUTION, sights_of
+from tieout.read.ocr.pictures import Pictures
+from tieout.read.ocr.sight import pixels_per_point
+from tieout.read.ocr.words import words_of
 from tieout.read.options import Options
+from tieout.read.paged import Flaw, document_of, flaw_in
 from tieout.read.pdf.engine import draw, opened
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
@@ -22,44 +26,85 @@ if TYPE_CHECKING:
 _LEGIBLE = re.compile(r"[^\W_]{2}|\d|^[-–—$%•.]+$")
 _ILLEGIBLE = re.compile("[\ufffd\U000f0000-\U000ffffd@^~|\\\\]")
 _FEW_WORDS = 8
+_STAMP_WORDS = 60  # as many as a signing service or a mail room prints over a scan
 
 
 def read_pdf(data: bytes, source: str, options: Options) -> Document:
-    glyphs, pages, unread = Glyphs(), list[list[Line]](), dict[int, str]()
     with opened(data, source, options.password) as pdf:
-        for number in range(1, len(pdf) + 1):
-            try:
-                page = pdf[number - 1]
-                pages.append(lines_of(page_words(page, glyphs), number))
-                page.close()
-            except pdfium.PdfiumError:
-                pages.append([])
-                unread[number] = "could not be opened"
-        spellings = glyphs.spellings(word.text for lines in pages for word in _words(lines))
-        pages = [[_respelt(line, spellings) for line in lines] for lines in pages] if spellings else pages
-        bodies, margins = without_margins(pages)
-        for number, body in enumerate(bodies, 1):
-            if _is_garbled(body):
-                unread[number], bodies[number - 1] = "garbled text", []
-            elif number not in unread and _is_picture(pdf, number, body, pages[number - 1]):
-                unread[number] = "a picture with no text layer"
-    return Document(
-        source,
-        blocks_of(bodies),
-        Convention.of("\n".join(cell.text for body in bodies for line in body for cell in line.cells), options.locale),
-        tuple(Passage.of([line]) for line in margins),
-        len(pages),
-        tuple(_unread(unread)),
-        data,
-        options,
-    )
+        pages, flaws = _typed_pages(pdf)
+        causes = {number: cause for number, cause in _without_text(pdf, pages) if number not in flaws}
+        try:
+            scanned = _scanned_pages(pdf, list(causes), data, options) if causes else {}
+        except ImportError as error:
+            remedy = f"OCR cannot start ({error}); {INSTALL}"
+            flaws |= {number: Flaw(f"not read: {cause}", remedy) for number, cause in causes.items()}
+            scanned = {number: [] for number in causes if _is_garbled(pages[number - 1])}
+        else:
+            flaws |= {number: flaw for number, lines in scanned.items() if (flaw := flaw_in(lines))}
+    pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
+    return document_of(source, data, options, pages, flaws)
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:
-    """Each page's number, its picture, and the picture's pixels per point."""
+    """Each page's number, its picture, and the picture's pixels per point. The document may be an image file."""
+    if not document.original.startswith(b"%PDF-"):
+        frames = Pictures(document.original, document.source)
+        yield from ((number, *frames.draw(number, scale)) for number in numbers)
+        return
     with opened(document.original, document.source, document.options.password) as pdf:
         pictures = [(number, *draw(pdf[number - 1], scale)) for number in numbers]
     yield from pictures
+
+
+def _typed_pages(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], dict[int, Flaw]]:
+    glyphs, pages, flaws = Glyphs(), list[list[Line]](), dict[int, Flaw]()
+    for number in range(1, len(pdf) + 1):
+        try:
+            page = pdf[number - 1]
+            pages.append(lines_of(page_words(page, glyphs), number))
+            page.close()
+        except pdfium.PdfiumError:
+            pages.append([])
+            flaws[number] = Flaw("not read: could not be opened")
+    spellings = glyphs.spellings(word.text for lines in pages for word in _words(lines))
+    return [[_respelt(line, spellings) for line in lines] for lines in pages] if spellings else pages, flaws
+
+
+def _without_text(pdf: pdfium.PdfDocument, pages: list[list[Line]]) -> Iterator[tuple[int, str]]:
+    """The pages that show something which their text does not hold, and why."""
+    bodies, _ = without_margins(pages)
+    counts = [sum(1 for _ in _words(body[: _STAMP_WORDS + 1])) for body in bodies]
+    is_typed = sum(count > _STAMP_WORDS for count in counts) >= max(3, len(pages) / 2)
+    for number, (body, count) in enumerate(zip(bodies, counts, strict=True), 1):
+        if _is_garbled(body):
+            yield number, "garbled text"
+        elif count <= _STAMP_WORDS and _is_picture(pdf, number, count, pages[number - 1], is_typed):
+            yield number, "a picture with no text layer"
+
+
+def _is_picture(pdf: pdfium.PdfDocument, number: int, count: int, printed: list[Line], is_typed: bool) -> bool:
+    """A typed document's cover is read well enough if it has a title, and not worth OCR if it is a photograph."""
+    try:
+        ink = Ink(pdf[number - 1])
+    except pdfium.PdfiumError:
+        return False  # already reported
+    is_cover = is_typed and number in (1, len(pdf))
+    if (count and is_cover and number == 1) or (count > _FEW_WORDS and not ink.is_one_image()):
+        return False
+    share = ink.share_outside(word.box for word in _words(printed))
+    least = 0.03 if count and not ink.is_one_image() else 0.004 if is_typed or count else 0.0003
+    return share > least and not (is_cover and ink.is_photograph())
+
+
+def _scanned_pages(pdf: pdfium.PdfDocument, numbers: list[int], data: bytes, options: Options) -> dict[int, list[Line]]:
+    sizes = {number: pixels_per_point(*pdf.get_page_size(number - 1)) for number in numbers}  # 1 for A4
+
+    def picture(number: int) -> "Image":
+        with closing(pdf[number - 1]) as page:  # an open page keeps its decoded images
+            return draw(page, RESOLUTION / sizes[number])[0]
+
+    sights = sights_of(data, numbers, picture, options)
+    return {number: lines_of(words_of(sights[number], sizes[number]), number) for number in numbers}
 
 
 def _words(lines: list[Line]) -> Iterator[Word]:
@@ -77,28 +122,3 @@ def _is_garbled(body: list[Line]) -> bool:
     sample = [word.text for word in _words(body[:: max(1, len(body) // 12)])]
     legible = sum(bool(_LEGIBLE.search(text)) and not _ILLEGIBLE.search(text) for text in sample)
     return len(sample) > _FEW_WORDS and legible < len(sample) / 2
-
-
-def _is_picture(pdf: pdfium.PdfDocument, number: int, body: list[Line], printed: list[Line]) -> bool:
-    """Whether the page shows something that its text does not hold. A cover with a title is read well enough."""
-    count = sum(1 for _ in _words(body[: _FEW_WORDS + 1]))
-    if count > _FEW_WORDS or (count and number == 1):
-        return False
-    return Ink(pdf[number - 1]).share_outside(word.box for word in _words(printed)) > (0.03 if count else 0.004)
-
-
-def _unread(causes: dict[int, str]) -> Iterator[Finding]:
-    for cause in dict.fromkeys(causes.values()):
-        numbers = sorted(number for number in causes if causes[number] == cause)
-        yield Finding(
-            "unread_page",
-            "medium",
-            f"{'Pages' if len(numbers) > 1 else 'Page'} {_ranges(numbers)} not read: {cause}.",
-            suggestion="Look at what is there, or get a copy with a text layer.",
-        )
-
-
-def _ranges(numbers: list[int]) -> str:
-    starts = [number for number in numbers if number - 1 not in numbers]
-    ends = [number for number in numbers if number + 1 not in numbers]
-    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
 from tieout.read.pdf.engine import draw
@@ -45,3 +46,14 @@ class Ink:
             picture.paste(255, self._pixels(Box(box.left - 2, box.top - 2, box.right + 2, box.bottom + 2)))
         levels = picture.histogram()
         return sum(levels[:200]) / sum(levels)
+
+    def is_one_image(self) -> bool:
+        """Whether an image fills the page, as a scan does."""
+        width, height = self._page.get_size()
+        bounds = (image.get_bounds() for image in self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=2))
+        return any((right - left) * (top - bottom) > 0.8 * width * height for left, bottom, right, top in bounds)
+
+    def is_photograph(self) -> bool:
+        """Print leaves most of the paper its own shade, whichever that is."""
+        levels = self._drawn[0].histogram()
+        return max(sum(levels[start : start + 48]) for start in range(209)) < 0.75 * sum(levels)
