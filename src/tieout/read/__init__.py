@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tieout.core.errors import UnreadableError
 from tieout.read.document import Document
+from tieout.read.ocr import read_image
 from tieout.read.options import Options
 from tieout.read.pdf import read_pdf
 
@@ -24,6 +25,8 @@ def read_file(path: str | os.PathLike[str], options: Options) -> Document:
 def read_bytes(data: bytes, source: str, options: Options) -> Document:
     if not data.strip():
         raise UnreadableError(f"{source}: the file is empty; download or save it again")
+    if data.startswith((b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")):
+        return read_image(data, source, options)
     if (start := data.find(b"%PDF-", 0, 4096)) < 0:
         raise UnreadableError(f"{source}: not a PDF; save or print it as one")
     return read_pdf(data[start:], source, options)
