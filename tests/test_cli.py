@@ -78,7 +78,8 @@ def test_an_impossible_output_is_refused_before_any_work(command, report, target
 
 
 def test_strict_fails_only_where_something_needs_review(command, saved, report):
-    unbalanced = saved(Report(misprints={"Summa eget kapital": EQUITY[0] + 5000}).pdf(), "unbalanced.pdf")
+    misprints = {"Medlemsinsatser": 74_255_000, "Summa eget kapital": EQUITY[0] + 5000}
+    unbalanced = saved(Report(misprints=misprints).pdf(), "unbalanced.pdf")
     assert command("extract", report, "--strict").returncode == 0
     assert command("extract", unbalanced).returncode == 0
     assert command("extract", unbalanced, "--strict").returncode == 1

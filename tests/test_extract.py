@@ -92,8 +92,15 @@ def test_agreeing_places_outvote_a_misprint(extracted):
     assert "conflict" in rules_broken(result)
 
 
-def test_a_balance_sheet_that_does_not_balance_sends_its_terms_to_review(extracted):
+def test_a_misprinted_total_gives_way_to_its_rows_if_they_close_the_identity(extracted):
     result = extracted(misprints={"Summa eget kapital": EQUITY[0] + 5_000})
+    equity = result.to_dict()["fields"]["total_equity"]
+    assert (equity["value"], equity["derived"], equity["decision"]["method"]) == (str(EQUITY[0]), True, "identity")
+    assert spaced(EQUITY[0] + 5_000) in rules_broken(result)["conflict"].message
+
+
+def test_a_balance_sheet_that_does_not_balance_sends_its_terms_to_review(extracted):
+    result = extracted(misprints={"Medlemsinsatser": 74_255_000, "Summa eget kapital": EQUITY[0] + 5_000})
     finding = rules_broken(result)["balance_sheet"]
     assert finding.severity == "high"
     assert "a gap of 5 000" in finding.message

@@ -34,6 +34,11 @@ class Candidate:
         return any(reading.role == "proposes" for reading in self.readings)
 
     @property
+    def only_confirms(self) -> bool:
+        """Such a candidate wins only by closing an identity that the others fail."""
+        return all(reading.role == "confirms" for reading in self.readings)
+
+    @property
     def weight(self) -> float:
         """Summed confidence. A confirmation counts half, and second choices only where there is no first."""
         first = sum(reading.confidence for reading in self.readings if reading.role == "proposes")
@@ -90,9 +95,15 @@ def _candidates(readings: list[Reading], spec: FieldSpec) -> list[Candidate]:
             groups.append([reading])
         elif all(other.evidence != reading.evidence for other in group):
             group.append(reading)
-    candidates = [Candidate(tuple(group)) for group in groups if any(r.role != "confirms" for r in group)]
     return sorted(
-        candidates, key=lambda c: (not c.proposed, -round(c.weight, 6), not c.footed, _most_telling(c.readings[0]))
+        (Candidate(tuple(group)) for group in groups if any(r.role != "confirms" for r in readings)),
+        key=lambda c: (
+            not c.proposed,
+            c.only_confirms,
+            -round(c.weight, 6),
+            not c.footed,
+            _most_telling(c.readings[0]),
+        ),
     )
 
 

@@ -74,10 +74,12 @@ class Verdicts:
 
 
 def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings: Sequence[Finding] = ()) -> Verdicts:
-    """Cross-validate readings, whoever made them. One that looks made up takes no part."""
+    """Cross-validate readings, whoever made them. One that looks made up leaves its place to those that confirm."""
     doubts = [list(suspicions(reading, schema.fields[reading.field], source)) for reading in readings]
     year = source.period.year if source.period else None
-    decisions = decide(schema, [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt], year)
+    sound = [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt]
+    bereft = {r.field for r in readings if r.role == "proposes"} - {r.field for r in sound if r.role == "proposes"}
+    decisions = decide(schema, [replace(r, role="backup") if r.field in bereft else r for r in sound], year)
     arithmetic = Arithmetic(schema, {name: decision.winner.value for name, decision in decisions.items()}, year)
     outcomes = run_checks(arithmetic, source)
     set_aside = [

@@ -46,7 +46,9 @@ class Look(_Strict):
     """One way in which an agent looks for one or more fields."""
 
     fields: tuple[str, ...]
-    by: Literal["row", "period", "pattern", "below", "beside", "passage", "list", "people", "signatures"] = "row"
+    by: Literal["row", "terms", "period", "pattern", "below", "beside", "passage", "list", "people", "signatures"] = (
+        "row"
+    )
     parts: tuple[str, ...] = Field(default=(), validation_alias="in")
     under: tuple[str, ...] = ()
     not_under: tuple[str, ...] = ()

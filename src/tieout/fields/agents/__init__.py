@@ -6,7 +6,7 @@ from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.fields.agents.lists import read_list
 from tieout.fields.agents.people import read_people, read_signatures
-from tieout.fields.agents.rows import read_period, read_row
+from tieout.fields.agents.rows import read_period, read_row, read_terms
 from tieout.fields.agents.task import Task
 from tieout.fields.agents.text import read_below, read_beside, read_passage, read_pattern
 from tieout.fields.readings import Reading
@@ -14,6 +14,7 @@ from tieout.fields.schema import NUMERIC, Look, Schema
 
 _LOOKS: dict[str, Callable[[Task], Iterable[Reading]]] = {
     "row": read_row,
+    "terms": read_terms,
     "period": read_period,
     "pattern": read_pattern,
     "below": read_below,

@@ -41,6 +41,16 @@ def _read_sum(task: Task) -> Iterator[Reading]:
     return best_first(reading for hits in tables for reading in _reading(task, _terms(hits)))
 
 
+def read_terms(task: Task) -> Iterator[Reading]:
+    """The rows that the best subtotal stands for, added up: a second reading of it, from other figures."""
+    best = min(_hits(task), key=lambda hit: hit.rank, default=None)
+    for footing in best.table.footings if best else ():
+        terms = [term for term in footing.terms if term.amount.value]
+        if best and footing.total is best.fact and sum(term.amount.value for term in terms) == footing.computed.value:
+            hits = [best._replace(fact=term) for term in terms]
+            yield from (replace(reading, footings=()) for reading in (_reading(task, hits) if hits else ()))
+
+
 def read_period(task: Task) -> Iterator[Reading]:
     """The day on which the statements' latest period ends, from their column headers."""
     end = task.source.period.end if task.source.period else None

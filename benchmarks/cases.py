@@ -1,0 +1,67 @@
+"""Labelled cases from a data folder, and what counts as right. docs/benchmarks.md describes the folder."""
+
+import json
+import re
+from collections import Counter, defaultdict
+from decimal import Decimal, InvalidOperation
+from pathlib import Path
+
+from tieout.core.text import words
+
+LEGAL_FORMS = {"brf", "rbf", "hsb", "nr", "riksbyggen", "riksbyggens", "bostadsrattsforening", "bostadsrattsforeningen"}
+
+
+def cases(folder: Path, name: str) -> list[dict]:
+    lines = (folder / f"{name}.jsonl").read_text(encoding="utf-8").split("\n")
+    found = [json.loads(line) for line in lines if line]
+    return [case | {"files": [folder / file for file in case["files"]]} for case in found]
+
+
+def is_right(field: str, value: object, label: dict) -> bool:
+    return any(_matches(field, value, wanted) for wanted in (label["value"], *label.get("alt", ())))
+
+
+def _matches(field: str, value, wanted) -> bool:
+    if value is None or wanted is None:
+        return value is wanted
+    if isinstance(wanted, list):
+        return Counter(map(_item, value)) == Counter(map(_item, wanted))
+    if isinstance(wanted, int | float) or field in ("total", "amount_due"):
+        to_the_unit = isinstance(wanted, int | float) and abs(wanted) >= 10_000
+        number = _decimal(value)
+        return number is not None and abs(number - _decimal(wanted)) <= (1 if to_the_unit else Decimal("0.005"))
+    ours, theirs = _pieces(value), _pieces(wanted)
+    if field == "name":
+        return set(ours) ^ set(theirs) <= LEGAL_FORMS
+    if field == "property_designation":  # the municipality may be left out
+        extra = (set(ours) ^ set(theirs)) - {"och"}
+        return len(extra) <= 1 and all(map(str.isalpha, extra)) and len(set(ours) & set(theirs)) > 1
+    return "".join(ours) == "".join(theirs)
+
+
+def _item(item) -> tuple:
+    return (_decimal(item["balance"]), _decimal(item["rate"])) if isinstance(item, dict) else tuple(_pieces(item))
+
+
+def _pieces(text: object) -> list[str]:
+    return re.findall(r"\d+|[^\d ]+", " ".join(words(str(text))))
+
+
+def _decimal(value: object) -> Decimal | None:
+    try:
+        return Decimal(str(value))
+    except InvalidOperation:
+        return None
+
+
+class Tally:
+    """Shares of things that held, by name."""
+
+    def __init__(self) -> None:
+        self._marks: dict[str, list[bool]] = defaultdict(list)
+
+    def mark(self, figure: str, held: bool) -> None:
+        self._marks[figure].append(bool(held))
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {100 * sum(m) / len(m):.1f}% of {len(m)}" for name, m in self._marks.items())
