@@ -33,13 +33,14 @@ class Evidence:
     row: str | None = None
     column: str | None = None
     certainty: float | None = None  # how sure OCR is of the text; None where it was typed
+    line: int | None = None  # from 1, in a text file
 
     @property
     def place(self) -> str:
         """The place in words, for messages."""
         if self.page:
             return f"page {self.page}"
-        return self.cell or PurePath(self.source).name
+        return self.cell or (f"line {self.line}" if self.line else PurePath(self.source).name)
 
     def to_dict(self) -> dict[str, Any]:
         known = {field.name: value for field in fields(self) if (value := getattr(self, field.name)) is not None}

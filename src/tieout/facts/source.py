@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import islice, zip_longest
 
 from tieout.core.dates import Period, parse_period
 from tieout.core.facts import Fact
@@ -17,9 +17,11 @@ from tieout.core.units import Measure, main_currency, measure_declared
 from tieout.facts.labels import is_total, subject
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
 from tieout.facts.prose import read_prose
+from tieout.facts.records import origin_of
 from tieout.facts.tables import FactTable, Setting, read_table
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Block, Document, Line, Passage, Row, Table
+from tieout.read.layout.kinds import is_note_heading, is_period
 
 _CAPTION = 90  # characters
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
@@ -71,9 +73,12 @@ class Source:
     def findings(self) -> Iterator[Finding]:
         """What was not read, or was set aside."""
         yield from self.document.unread
+        yield from self.document.doubts
         if second := next((section for section in self.sections if section.kind == OTHER_DOCUMENT), None):
             page = second.blocks[0][0].lines[0].page
-            message = f"A second report starts on page {page}. Fields come from the first."
+            message = (
+                f"A second report starts {f'on page {page}' if page else 'further down'}. Fields come from the first."
+            )
             yield Finding("second_document", "low", message, suggestion="Split the file to extract the other one.")
 
     def prints(self, text: str, page: int) -> bool:
@@ -122,9 +127,10 @@ def _sections(parts: Sequence[Part], document: Document, year: Period | None) ->
     """A declared scale holds to the end of its part, or onward if it is the statements' or the whole report's."""
     texts = (line.text for block in document.blocks for line in block.lines if re.search(r"\d|[Kk]r", line.text))
     standing = Measure(main_currency(" ".join(islice(texts, 600))))
+    origin = origin_of(document)
     for part in parts:
-        local, heading, caption, blocks = Measure(), "", "", []
-        for block in part.blocks:
+        local, heading, title, caption, blocks = Measure(), "", part.title, "", []
+        for block, following in zip_longest(part.blocks, part.blocks[1:]):
             for text in _declaring(block):
                 declared = measure_declared(text) if len(text) < _CAPTION or _MAY_DECLARE.search(text) else Measure()
                 if declared.scale and _is_general(text, part):
@@ -133,10 +139,12 @@ def _sections(parts: Sequence[Part], document: Document, year: Period | None) ->
                     local = declared
             if isinstance(block, Passage):
                 caption = f"{caption} {block.text}"[-_CAPTION:] if len(block.text) < _CAPTION else ""
-                heading = block.text if block.heading and _names_something(block.text) else heading
+                if block.heading and _names_something(block.text):
+                    heading, title = block.text, title if title and _names_labels(block, following) else block.text
             section = tuple(dict.fromkeys(filter(None, (part.title, heading))))
+            measure = local.within(standing)
             blocks.append(
-                (block, Setting(document.source, document.convention, section, local.within(standing), caption, year))
+                (block, Setting(document.source, document.convention, section, measure, caption, year, title, origin))
             )
         yield Section(part.kind, part.title, tuple(blocks))
 
@@ -181,6 +189,14 @@ def _names_something(heading: str) -> bool:
     return bool(subject(heading)) and not re.search(r"(?i)\bended\b|^belopp i|^\d+ \w+ [-–] \d", heading)
 
 
+def _names_labels(heading: Passage, table: Block | None) -> bool:
+    """Whether a heading is only the header of the labels, as "Lender" is beside "Rate" and "Balance"."""
+    if not isinstance(table, Table) or is_note_heading(heading.lines[0]):
+        return False
+    beside = any(line.cells[0] == heading.lines[-1].cells[0] for line in table.lines[: table.header_lines])
+    return beside and (heading.text in ROWS["stub"] or not all(map(is_period, filter(None, table.headers))))
+
+
 def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tuple[Table, Setting]]:
     """Tables under the same headers are one if only short lines part them, so that totals can reach across."""
     held: tuple[Table, Setting] | None = None
@@ -198,7 +214,8 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
                 yield held
             lead = _as_rows(between[-2:], setting) if whole else []
             section = setting.section[:1] if whole else setting.section
-            held = replace(block, rows=(*lead, *block.rows)), setting._replace(section=section)
+            title = "".join(section) if whole else setting.title
+            held = replace(block, rows=(*lead, *block.rows)), setting._replace(section=section, title=title)
         between = []
     if held:
         yield held

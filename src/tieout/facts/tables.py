@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT, Amount
-from tieout.core.dates import Period, parse_period
-from tieout.core.facts import Fact
+from tieout.core.dates import Period
+from tieout.core.facts import Fact, Series
 from tieout.core.numbers import Convention
-from tieout.core.units import Measure, measure_in_label, parse_cell
+from tieout.core.units import Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import is_total, subject
+from tieout.facts.periods import is_only_period, period_named
+from tieout.facts.records import COLUMNS, Keys, Record, measure_named
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
 from tieout.read.layout.kinds import NOTE_HEADING, is_period
 
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
+_HEADS_PERIOD = re.compile(r"\b(?:ended|ending|as of|as at)\b|^(?:at|fiscal) ", re.IGNORECASE)
+_LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
 
 
 class Setting(NamedTuple):
@@ -28,6 +32,8 @@ class Setting(NamedTuple):
     measure: Measure
     caption: str = ""
     year: Period | None = None  # the report's own period
+    title: str = ""  # what names a bare total: the last heading that is not the header of a table's labels
+    origin: Series | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +66,18 @@ class FactTable:
 
 def read_table(table: Table, setting: Setting) -> FactTable:
     periods = tuple(_period(header, setting) for header in table.headers)
-    columns = [_measure(header, setting).within(setting.measure) for header in table.headers]
-    figures = list(_figures(table.rows, columns, setting))
-    structure = structure_of(table.rows, [[_summable(amount) for amount in row] for row in figures])
+    keys = Keys(table, setting.origin)
+    records = [keys.record(row) for row in table.rows]
+    wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure
+    columns = [
+        None if at in keys.roles else _measure(text, setting).within(wider) for at, text in enumerate(table.headers)
+    ]
+    figures = list(_figures(table.rows, records, columns, setting))
+    adds_up = not keys.is_statistics and len(table.rows) <= _LONGEST_STATEMENT
+    structure = structure_of(table.rows, [[_summable(amount) for amount in row if adds_up] for row in figures])
     labels = _labels(table.rows, structure, setting)
     grid = tuple(
-        tuple(_row_facts(index, labels[index], figures[index], table, periods, structure, setting))
+        tuple(_row_facts(index, labels[index], records[index], figures[index], table, periods, structure, setting))
         for index in range(len(table.rows))
     )
     footings = tuple(
@@ -83,7 +95,7 @@ def read_table(table: Table, setting: Setting) -> FactTable:
 def _period(text: str, setting: Setting) -> Period | None:
     if text in ROWS["not_actual"]:
         return None
-    period = parse_period(text, setting.caption)
+    period = period_named(text, setting.caption, setting.convention)
     if not period and setting.year and text in ROWS["opening"]:
         return Period(setting.year.year - 1)
     return period or (setting.year if text in ROWS["closing"] else None)
@@ -93,20 +105,24 @@ def _summable(amount: Amount | None) -> Amount | None:
     return None if amount is None or amount.unit == PERCENT or "/" in (amount.unit or "") else amount
 
 
-def _figures(rows: Sequence[Row], columns: list[Measure], setting: Setting) -> Iterator[list[Amount | None]]:
+def _figures(
+    rows: Sequence[Row], records: list[Record], columns: list[Measure | None], setting: Setting
+) -> Iterator[list[Amount | None]]:
     heading = Measure()
-    for row in rows:
-        stated = _measure(row.name, setting)
+    for row, record in zip(rows, records, strict=True):
+        stated = _measure(row.name, setting) if record.measure == Measure() else record.measure
         if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
             heading = Measure() if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
         yield [
             _amount(cell, stated.within(heading.within(column)) if column.unit != PERCENT else column, setting)
+            if cell and column
+            else None
             for cell, column in zip(row.cells, columns, strict=False)
         ]
 
 
 def _measure(label: str, setting: Setting) -> Measure:
-    stated = measure_in_label(label)
+    stated = measure_named(label)
     if stated.unit:
         return stated
     if label in ROWS["shares"]:
@@ -114,9 +130,9 @@ def _measure(label: str, setting: Setting) -> Measure:
     return Measure(PERCENT, 1) if label in ROWS["ratio"] else Measure("items", 1) if label in ROWS["count"] else stated
 
 
-def _amount(cell: Text | None, context: Measure, setting: Setting) -> Amount | None:
-    parsed = parse_cell(cell.text, setting.convention) if cell else None
-    if not cell or not parsed or (is_period(cell.text) and setting.convention.spaces is False and context.scale != 1):
+def _amount(cell: Text, context: Measure, setting: Setting) -> Amount | None:
+    parsed = parse_cell(cell.text, setting.convention)
+    if not parsed or (cell.words and is_period(cell.text) and not setting.convention.spaces and context.scale != 1):
         return None
     unit, scale = parsed[1].within(context)
     return Amount.printed(parsed[0], unit, scale or 1)
@@ -131,9 +147,7 @@ def _labels(rows: Sequence[Row], structure: Structure, setting: Setting) -> list
             labels.append(row.name)
         elif total or row.name:
             terms = {labels[term] for term in total.terms} if total and not rows[total.terms[-1]].name else set()
-            named = structure.totals_heading.get(index) or next(
-                iter(terms if len(terms) == 1 else setting.section[-1:]), ""
-            )
+            named = structure.totals_heading.get(index) or (terms.pop() if len(terms) == 1 else setting.title)
             labels.append(f"{row.name or 'Total'} {_NUMBERING.sub('', named)}".strip())
         else:
             labels.append(labels[-1] if index and _is_ditto(rows, index) else "")
@@ -149,6 +163,7 @@ def _is_ditto(rows: Sequence[Row], index: int) -> bool:
 def _row_facts(
     index: int,
     label: str,
+    record: Record,
     amounts: list[Amount | None],
     table: Table,
     periods: tuple[Period | None, ...],
@@ -159,11 +174,27 @@ def _row_facts(
     if not row.cells:
         return
     total = index in structure.sums or is_total(row.name)
-    section = (*setting.section, *structure.headings[index])
-    row_period = None if all(periods) else _period(row.name, setting)
+    label, headings = record.label or label, structure.headings[index]
+    section = (*setting.section, *headings, *record.section)
+    row_period = None if all(periods) else _row_period(record.when, row.name, headings, setting)
+    across = is_only_period(label)  # periods run down the side, so the columns say what is measured
     for cell, amount, header, period in zip(row.cells, amounts, table.headers, periods, strict=True):
         if cell is None or amount is None:
             yield None
             continue
         evidence = replace(cell.evidence(setting.source), row=label or None, column=header or None)
-        yield Fact(amount, label, section, period or row_period, evidence, header, is_total=total)
+        measured = header if (across or record.series) and not period and header not in COLUMNS["value"] else ""
+        series = record.series
+        if series and series.entity and not series.indicator:
+            series = replace(series, indicator=measured or setting.title or None)
+        name = measured if across and measured else label
+        yield Fact(amount, name, section, period or row_period, evidence, header, is_total=total, series=series)
+
+
+def _row_period(when: str, label: str, headings: tuple[str, ...], setting: Setting) -> Period | None:
+    """From the row's own cells, or from a heading that is a period: "2023:" over "First quarter"."""
+    own = _period(when or label, setting)
+    dated = next(
+        (text for text in reversed(headings) if _HEADS_PERIOD.search(text) or is_only_period(text.rstrip(":"))), None
+    )
+    return own or (_period(f"{dated} {label}", setting) if dated else None)

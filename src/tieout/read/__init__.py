@@ -4,10 +4,14 @@ import os
 from pathlib import Path
 
 from tieout.core.errors import UnreadableError
+from tieout.read.decoding import decode, is_text
+from tieout.read.delimited import read_delimited, separator_of
 from tieout.read.document import Document
+from tieout.read.einvoice import read_einvoice
 from tieout.read.ocr import read_image
 from tieout.read.options import Options
 from tieout.read.pdf import read_pdf
+from tieout.read.text import read_markdown
 
 
 def read_file(path: str | os.PathLike[str], options: Options) -> Document:
@@ -27,6 +31,12 @@ def read_bytes(data: bytes, source: str, options: Options) -> Document:
         raise UnreadableError(f"{source}: the file is empty; download or save it again")
     if data.startswith((b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")):
         return read_image(data, source, options)
-    if (start := data.find(b"%PDF-", 0, 4096)) < 0:
-        raise UnreadableError(f"{source}: not a PDF; save or print it as one")
-    return read_pdf(data[start:], source, options)
+    if (start := data.find(b"%PDF-", 0, 4096)) >= 0:
+        return read_pdf(data[start:], source, options)
+    if invoice := read_einvoice(data, source, options):
+        return invoice
+    if not is_text(text := decode(data)):
+        raise UnreadableError(f"{source}: not a format that tieout reads; save or print it as a PDF")
+    if separator := separator_of(text, source.lower().endswith((".csv", ".tsv"))):
+        return read_delimited(text, separator, source, options)
+    return read_markdown(text, source, options)

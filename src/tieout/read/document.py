@@ -1,13 +1,17 @@
 """What every format is read into: passages and tables of located text."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tieout.core.evidence import Box, Evidence
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.options import Options
+
+_COLUMN_WIDTH = 100  # points; where there is no page, cells are placed as if on one
 
 
 class Word(NamedTuple):
@@ -38,6 +42,10 @@ class Text:
     text: str
     page: int | None = None
     words: tuple[Word, ...] = ()
+    places: Sequence[int] = ()  # for each character, its offset in the document's `text`
+    cell: str | None = None  # "B7", "Sheet!B7" or a path
+    columns: tuple[int, int] = (0, 1)  # in a grid: its first column, and the one after its last
+    line_starts: Sequence[int] = field(default=(), compare=False, repr=False)  # of the whole file, shared
 
     @classmethod
     def of(cls, words: Sequence[Word], page: int | None) -> "Text":
@@ -53,22 +61,56 @@ class Text:
             text[:-1] if separator == " " and _hyphenated(text, following) else text + separator
             for text, following in zip(texts, [*texts[1:], ""], strict=True)
         ]
-        return cls("".join(mended).rstrip(), pieces[0].page, tuple(word for piece in pieces for word in piece.words))
+        whole = "".join(mended).rstrip()
+        places = [
+            place
+            for piece, text in zip(pieces, mended, strict=True)
+            if piece.places
+            for place in (*piece.places, *[piece.places[-1] + 1] * len(separator))[: len(text)]
+        ]
+        words = tuple(word for piece in pieces for word in piece.words)
+        columns = pieces[0].columns[0], pieces[-1].columns[1]
+        return replace(pieces[0], text=whole, words=words, places=tuple(places[: len(whole)]), columns=columns)
+
+    def part(self, start: int, end: int | None = None) -> "Text":
+        """A stretch of a text that is not on a page."""
+        return replace(self, text=self.text[start:end], places=self.places[start:end])
+
+    def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str] = "") -> "Text":
+        """Like `re.sub`, but every character that stays keeps its place."""
+        if not pattern.search(self.text):
+            return self
+        texts, places, done = list[str](), list[int](), 0
+        for match in pattern.finditer(self.text):
+            put = new if isinstance(new, str) else new(match)
+            texts += self.text[done : match.start()], put
+            places += (*self.places[done : match.start()], *[*self.places[match.start() : match.end()][:1]] * len(put))
+            done = match.end()
+        return replace(self, text="".join(texts) + self.text[done:], places=(*places, *self.places[done:]))
+
+    def span(self, start: int = 0, end: int | None = None) -> tuple[int, int] | None:
+        """Where a stretch stands in the document's `text`. None on pages and in sheets."""
+        places = self.places[start:end]
+        return (places[0], places[-1] + 1) if places else None
 
     @property
     def left(self) -> float:
-        return self.words[0].left
+        return self.words[0].left if self.words else self.columns[0] * _COLUMN_WIDTH
 
     @property
     def right(self) -> float:
-        return self.words[-1].right
+        return self.words[-1].right if self.words else self.columns[1] * _COLUMN_WIDTH - 1
 
     @property
     def height(self) -> float:
-        return self.words[0].height
+        return self.words[0].height if self.words else 0
 
     def evidence(self, source: str, start: int = 0, end: int | None = None) -> Evidence:
         end = len(self.text) if end is None else end
+        if not self.words:
+            span = self.span(start, end)
+            line = bisect_right(self.line_starts, span[0]) if span and self.line_starts else None
+            return Evidence(source, self.text[start:end], self.page, cell=self.cell, span=span, line=line)
         words = [word for offset, word in self._offsets() if offset < end and offset + len(word.text) > start]
         box = Box.around(word.box for word in words) if words else None
         certainty = min((word.certainty for word in words if word.certainty is not None), default=None)
@@ -152,6 +194,7 @@ class Table:
     rows: tuple[Row, ...]
     lines: tuple[Line, ...]
     header_lines: int = 0  # none where the headers are carried over from an earlier table
+    stub: str = ""  # the header of the labels, where the table has no pages
 
 
 Block = Passage | Table
@@ -170,3 +213,5 @@ class Document:
     original: bytes = field(default=b"", repr=False)  # kept to draw pages from
     options: Options = field(default_factory=Options)
     attachments: tuple["Document", ...] = ()
+    text: str = field(default="", repr=False)  # what spans point into; empty for pages and sheets
+    doubts: tuple[Finding, ...] = ()  # about what was read, but may have been meant otherwise

@@ -139,7 +139,9 @@ def _table(table: FactTable, shown: list[Fact]) -> Iterator[RenderableType]:
         measures = {measure(fact.amount) for fact in facts if fact}
         other = "" if usual in measures else ", ".join(sorted(measures))
         remark = ("✓ adds up" if all(sums) else "✗ does not add up") if sums else other
-        label = text(first.label if first else row.name, "italic" if not row.cells else "bold" if sums else "")
+        label = text(
+            (first.evidence.row or "") if first else row.name, "italic" if not row.cells else "bold" if sums else ""
+        )
         cells = [text(cell.text if cell else "") for cell in row.cells] or [Text()] * len(headers)
         out.add_row(label, *cells, Text(remark, "dim" if all(sums) else _STYLES["high"]))
     yield out

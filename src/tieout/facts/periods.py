@@ -1,0 +1,46 @@
+"""Periods as tables abbreviate them: "FY19", "2024Q1", "2024-03", "Mar 2024"."""
+
+import calendar
+import re
+from datetime import date
+from functools import lru_cache
+
+from tieout.core.dates import YEAR, Period, parse_date, parse_period
+from tieout.core.numbers import Convention
+from tieout.read.layout.kinds import is_period
+
+_SHORT_YEAR = re.compile(r"\b(?:FY ?'?|F)(\d\d)\b(?![.,/-]\d)", re.IGNORECASE)
+_GLUED_QUARTER = re.compile(r"(?<=\d{4})[QK](?=[1-4]\b)|\b([1-4])Q(?= ?\d{4})", re.IGNORECASE)
+_NUMBERED_MONTH = re.compile(rf"({YEAR})(?:-?M|-)(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[/.]({YEAR})")
+_NAMED_MONTH = re.compile(rf"([^\W\d]{{3,9}})\.?[ -]?({YEAR})")
+_QUARTER = re.compile(rf"(?:Q[1-4][ -]?)?(?:FY ?)?{YEAR}(?:[ -]?Q[1-4]| \[YR\d{{4}}\])?", re.IGNORECASE)
+
+
+@lru_cache(maxsize=8192)
+def period_named(text: str, caption: str, convention: Convention) -> Period | None:
+    if month := _month(text):
+        end = month.replace(day=calendar.monthrange(month.year, month.month)[1])
+        return Period(month.year, end, month, "month")
+    period = parse_period(_spelt_out(text), caption)
+    if period and period.end and not period.start and (day := parse_date(text, convention)):
+        return Period(day.year, day, part=period.part)  # 03/04/2025 as the document means it
+    return period
+
+
+@lru_cache(maxsize=8192)
+def is_only_period(text: str) -> bool:
+    return is_period(text) or bool(_month(text) or _QUARTER.fullmatch(_spelt_out(text)))
+
+
+def _spelt_out(text: str) -> str:
+    text = _SHORT_YEAR.sub(lambda year: f"FY {20 if int(year[1]) < 70 else 19}{year[1]}", text)
+    return _GLUED_QUARTER.sub(lambda quarter: f" Q{quarter[1]} " if quarter[1] else " Q", text)
+
+
+def _month(text: str) -> date | None:
+    """Its first day. "2011-12" is left to be a broken year."""
+    if found := _NUMBERED_MONTH.fullmatch(text):
+        year, month = int(found[1] or found[4]), int(found[2] or found[3])
+        return None if text[4:5] == "-" and text[5:].isdigit() and (year + 1) % 100 == month else date(year, month, 1)
+    found = _NAMED_MONTH.fullmatch(text)
+    return parse_date(f"1 {found[1]} {found[2]}") if found else None

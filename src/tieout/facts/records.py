@@ -1,0 +1,121 @@
+"""Tables with a record on each row, where columns of words say what the figures beside them are."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.core.dates import parse_date
+from tieout.core.facts import Series
+from tieout.core.knowledge import load_toml
+from tieout.core.units import Measure, is_amount, main_currency, measure_in_label
+from tieout.facts.labels import Labels
+from tieout.facts.periods import is_only_period
+from tieout.read.document import Document, Passage, Row, Table
+
+COLUMNS: dict[str, Labels] = {
+    role: Labels(headers) for role, headers in load_toml("tieout.facts", "records.toml")["columns"].items()
+}
+_LABEL = -1  # the labels' column
+_SAMPLE = 300  # rows
+_NOTE = re.compile(r"([^:]{4,24}):\s+(.{2,120})")
+
+
+class Record(NamedTuple):
+    """What a row's columns of words say."""
+
+    label: str = ""
+    section: tuple[str, ...] = ()
+    when: str = ""
+    measure: Measure = Measure()
+    series: Series | None = None
+
+
+class Keys:
+    """The roles of a table's columns. Those that have one hold no facts. Tables on pages have none."""
+
+    def __init__(self, table: Table, origin: Series | None) -> None:
+        self._origin = origin
+        self.roles: dict[int, str] = {}
+        rows = [row for row in table.rows[:_SAMPLE] if row.cells]
+        if not table.lines[0].words:
+            for at, header in [(_LABEL, table.stub), *enumerate(table.headers)]:
+                if role := _role(header, [text for row in rows if (text := _cell(row, at))]):
+                    self.roles[at] = role
+        named = set(self.roles.values())
+        self.is_statistics = {"place", "indicator"} <= named or {"place", "period"} <= named
+
+    def record(self, row: Row) -> Record:
+        if not row.cells or not (self._origin or self.roles.keys() - {_LABEL}):
+            return Record()
+        said: dict[str, tuple[str, ...]] = {}
+        for at, role in self.roles.items():
+            if text := _cell(row, at):
+                said[role] = (*said.get(role, ()), text)
+        first = {role: texts[0] for role, texts in said.items()}
+        label = first.get("place") if self.is_statistics else first.get("indicator")
+        section = (text for role in ("owner", "indicator", "place", "detail") for text in said.get(role, ()))
+        return Record(
+            label or "",
+            tuple(text for text in section if text != (label or row.name)),
+            " ".join(said.get("period", ())),
+            _measure(said.get("unit", ()), first.get("indicator", "")),
+            self._series(first),
+        )
+
+    def _series(self, said: dict[str, str]) -> Series | None:
+        if not (self.is_statistics or self._origin or "source" in said):
+            return None
+        origin = self._origin or Series()
+        as_of = parse_date(said["as_of"]) if "as_of" in said else origin.as_of
+        entity = said.get("place") or said.get("owner")
+        return Series(said.get("indicator"), entity, said.get("code"), said.get("source", origin.source), as_of)
+
+
+def _cell(row: Row, at: int) -> str:
+    cell = row.label if at == _LABEL else row.cells[at]
+    return cell.text if cell else ""
+
+
+def _role(header: str, texts: Sequence[str]) -> str | None:
+    role = next((role for role, headers in COLUMNS.items() if header in headers), None)
+    figures = sum(is_amount(text) for text in texts)
+    if texts and role == "period" and not any(is_amount(text) and not is_only_period(text) for text in texts):
+        return role
+    if role in ("identifier", "code") or (role and role not in ("period", "value") and 2 * figures < len(texts)):
+        return role
+    if len(texts) > 1 and all(map(is_only_period, texts)) and not is_only_period(header):
+        return "identifier" if header else "period"  # such as the years in which loans mature
+    is_words = texts and not figures and all(any(map(str.isalpha, text)) and len(text) > 3 for text in texts)
+    return "detail" if is_words and not re.search(r"\d", texts[0]) else None
+
+
+@lru_cache(maxsize=1024)
+def _measure(units: tuple[str, ...], indicator: str) -> Measure:
+    """From columns of units, such as "EUR" beside "Millions", or else from the indicator's name."""
+    stated = [*(measure_named(f"({unit})") for unit in units), measure_named(indicator)]
+    scale = max((measure.scale for measure in stated if measure.scale), default=None)
+    return Measure(next((measure.unit for measure in stated if measure.unit), None), scale)
+
+
+def measure_named(name: str) -> Measure:
+    """Statistics hedge their currencies with other words: "GDP (constant 2015 US$)"."""
+    stated = measure_in_label(name)
+    currency = main_currency(" ".join(re.findall(r"\([^()\d]*(?:\d{4}[^()\d]*)?\)", name)))
+    return stated if stated.unit or not currency else Measure(currency, stated.scale)
+
+
+def origin_of(document: Document) -> Series | None:
+    """The publisher and the date that a download gives above or below its table."""
+    origin = Series()
+    for block in () if document.page_count else (*document.blocks[:8], *document.blocks[-4:]):
+        if not isinstance(block, Passage):
+            continue
+        cells, note = block.lines[0].cells, _NOTE.fullmatch(block.text)
+        key, value = (cells[0].text, cells[1].text) if len(cells) == 2 else note.groups() if note else ("", "")
+        if key in COLUMNS["source"]:
+            origin = replace(origin, source=origin.source or value)
+        elif key in COLUMNS["as_of"]:
+            origin = replace(origin, as_of=origin.as_of or parse_date(value, document.convention))
+    return None if origin == Series() else origin

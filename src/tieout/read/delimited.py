@@ -1,0 +1,127 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from itertools import islice
+from string import ascii_uppercase
+
+from tieout.core.errors import UnreadableError
+from tieout.read.assembly import document_of, listed
+from tieout.read.document import Document, Table, Text
+from tieout.read.grid import blocks_of_grid
+from tieout.read.grid.cells import is_piece, is_value
+from tieout.read.limits import CELLS
+from tieout.read.options import Options
+
+_SEPARATORS = "\t;|,"
+_STATED = re.compile(r"\"?sep=(.)\"?[,;\t]*\r?\n", re.IGNORECASE)
+_MARKDOWN = re.compile(r"^(?:[ \t]*\|.*\|[ \t]*\r?$|[ :|-]*-{3}[ :-]*\|)", re.MULTILINE)
+_SCIENTIFIC = re.compile(r"[-+]?\d(?:([.,])\d+)?[eE][-+]\d\d?")
+_KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(-?\d[^']*)")  # how spreadsheets are told to leave a cell alone
+_SAMPLE_ROWS, _SAMPLE = 200, 200_000
+
+
+def separator_of(text: str, named_so: bool) -> str | None:
+    """The separator that cuts most lines into cells with numbers, if the text is a table at all."""
+    if stated := _STATED.match(text):
+        return stated[1]
+    sample = text[:_SAMPLE]
+    if _MARKDOWN.search(sample) and not named_so:
+        return None
+    scores = {separator: _score(sample, separator, named_so) for separator in _SEPARATORS}
+    best = max(scores, key=lambda separator: scores[separator])
+    return best if scores[best] > 0 else None
+
+
+def _score(sample: str, separator: str, named_so: bool) -> float:
+    try:
+        rows = [row for row in islice(_reader(sample, separator), _SAMPLE_ROWS) if any(row)]
+    except csv.Error:
+        return 0
+    cut = [row for row in rows if len(row) > 1]
+    if not cut:
+        return 0
+    values = sum(is_value(cell.strip()) for row in cut for cell in row[1:])
+    uncut = sum(any(mark in cell for mark in "\t;|") for row in cut for cell in row)
+    even = Counter(map(len, cut)).most_common(1)[0][1]
+    if not named_so:
+        sentences = sum(row[-1].endswith((".", "!", "?")) and " " in row[-1].strip() for row in rows)
+        in_numbers = separator == "," and not re.search(r"[^\d\s],\S|\d,[^\d\s]|^,", sample, re.MULTILINE)
+        if even < 2 or 2 * even <= len(rows) or 3 * sentences > len(rows) or in_numbers or not values:
+            return 0
+    return max(0.1, values + even - 2 * uncut)
+
+
+def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+
+
+def read_delimited(text: str, separator: str, source: str, options: Options) -> Document:
+    CELLS.check(text.count(separator) + text.count("\n"), source)
+    stated = _STATED.match(text)
+    try:
+        records = list(_reader(text[stated.end() :] if stated else text, separator))
+    except csv.Error as error:
+        raise UnreadableError(f"{source}: a quotation mark is never closed ({error}); close or remove it") from error
+    rows = [
+        [
+            Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=_extent(at))
+            for at, cell in enumerate(row)
+            if cell
+        ]
+        for number, row in enumerate(records, 1)
+    ]
+    widths = Counter(len(record) for record in records if len(record) > 1)
+    ragged = len(widths) > 2 and any(is_piece(cell) for row in rows[:_SAMPLE_ROWS] for cell in row)
+    document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)
+    swallowed = [cell.cell or "" for row in rows for cell in row if _holds_rows(cell.text, separator)]
+    unread = listed(
+        "unread_rows", "A quotation mark that is not closed hides rows in", swallowed, "Close or remove it."
+    )
+    overlong = listed(
+        "ragged_row",
+        "More cells than headers, so figures may be cut up or in the wrong column",
+        [] if ragged else _overlong(records, document),
+        "Put quotation marks around cells that hold the separator.",
+    )
+    return replace(document, unread=unread, doubts=(*document.doubts, *overlong))
+
+
+def _plain(cell: str) -> str:
+    if cell[0] in "='" and (kept := _KEPT_AS_TEXT.fullmatch(cell)):
+        return kept[1] or kept[2] or ""
+    if cell[-4:-2].lower().strip("0123456789") in ("e+", "e-", "e") and (number := _SCIENTIFIC.fullmatch(cell)):
+        return format(Decimal(cell.replace(",", ".")), "f").replace(".", number[1] or ".")
+    return cell
+
+
+def _holds_rows(cell: str, separator: str) -> bool:
+    return "\n" in cell and bool(re.search(rf"\n.*{re.escape(separator)}\"?[-(]?\d", cell))
+
+
+def _overlong(records: list[list[str]], document: Document) -> list[str]:
+    """Rows that reach beyond the headers above them."""
+    found = []
+    for table in (block for block in document.blocks if isinstance(block, Table) and block.header_lines):
+        header = table.lines[table.header_lines - 1].cells[0].cell or ""
+        width = len(records[int(header.lstrip(ascii_uppercase)) - 1])
+        beyond = (line.cells[-1] for line in table.lines if line.cells[-1].columns[0] >= width)
+        found += [f"row {(cell.cell or '').lstrip(ascii_uppercase)}" for cell in beyond]
+    return found
+
+
+@cache
+def _extent(column: int) -> tuple[int, int]:
+    return column, column + 1
+
+
+@cache
+def column_name(column: int) -> str:
+    """As spreadsheets name them, from 0: A, B, ... Z, AA."""
+    return (column_name(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]

@@ -1,0 +1,202 @@
+"""Rows of cells into passages and tables. Every format without pages comes through here.
+
+A grid is cut where new headers begin. In each piece the body's cells make the columns, and the rows above name them.
+"""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tieout.core.units import is_amount
+from tieout.read.document import Block, Line, Passage, Row, Table, Text
+from tieout.read.grid.cells import Cells, counts_up, is_figure, is_value, mended, tidy
+from tieout.read.grid.headers import Extent, headers_of, is_spanning, overlaps
+from tieout.read.grid.ragged import aligned
+from tieout.read.layout.kinds import is_period
+
+_LONGEST_TITLE = 90
+_SAMPLE = 400  # rows; enough to tell what a column holds
+
+
+class _Piece(NamedTuple):
+    head: list[Cells]
+    body: list[Cells]
+
+
+def blocks_of_grid(grid: Iterable[Sequence[Text]], *, ragged: bool = False) -> Iterator[Block]:
+    """In a `ragged` grid empty cells were left out, so that a cell's position does not tell its column."""
+    rows = [mended([cell for cell in map(tidy, row) if cell.text]) for row in grid]
+    for side in [rows] if ragged else _side_by_side(rows):
+        for head, body in _pieces(side, ragged):
+            yield from _blocks(*(aligned(head, body) if ragged and body else (head, body)))
+
+
+def _side_by_side(rows: list[Cells]) -> Iterator[list[Cells]]:
+    """A table ends at an empty column if it has figures, and new labels and figures follow."""
+    cells = [cell for row in rows[:_SAMPLE] for cell in row]
+    used = {column for cell in cells for column in range(*cell.columns)}
+    figures = Counter(cell.columns[0] for cell in cells if is_figure(cell.text))
+    labels = Counter(cell.columns[0] for cell in cells if cell.text[:3].isalpha() and not is_figure(cell.text))
+    for cut in sorted(labels):
+        between = figures and min(figures) < cut < max(figures)
+        if between and cut - 1 not in used and labels[cut] > 2 and not figures[cut] and _are_columns(cells):
+            yield [[cell for cell in row if cell.columns[0] < cut] for row in rows]
+            yield from _side_by_side([[cell for cell in row if cell.columns[0] >= cut] for row in rows])
+            return
+    yield rows
+
+
+def _are_columns(cells: Cells) -> bool:
+    """In a sheet, as against plain text, where every gap is an empty column."""
+    return all(cell.cell for cell in cells)
+
+
+def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
+    """Each run of rows with figures, and the rows above it."""
+    piece, waiting, widest = _Piece([], []), list[Cells](), 0
+    for row in rows:
+        if not _has_figures(row, inside=bool(piece.body) or any(len(above) > 1 for above in waiting), ragged=ragged):
+            waiting.append(row)
+            continue
+        if not piece.body:
+            piece.head.extend(waiting)
+        elif _starts_table(waiting, row, widest):
+            yield piece
+            piece, widest = _Piece(waiting, []), 0
+        else:
+            piece.body.extend(filter(None, waiting))
+        piece.body.append(row)
+        waiting, widest = [], max(widest, len(row))
+    while piece.body and waiting and len(waiting[0]) > 1:
+        piece.body.append(waiting.pop(0))
+    yield piece
+    yield _Piece(waiting, [])
+
+
+def _has_figures(row: Cells, *, inside: bool, ragged: bool) -> bool:
+    """Under headers, a labelled row of numbers that only look like years is a row of figures."""
+    values = row[1:] if row and row[0].columns[0] == 0 and not (ragged and is_figure(row[0].text)) else row
+    if any(is_figure(cell.text) for cell in values):
+        return inside or len(row) < 4 or [cell.text for cell in values] != [str(n + 1) for n in range(len(values))]
+    if not inside or len(row) < 2 or is_value(row[0].text) or row[0].columns[0] or is_spanning(row[0].text):
+        return False
+    alike = len(values) > 1 and len({cell.text for cell in values}) == 1
+    return all(is_amount(cell.text) for cell in values) and not counts_up(values) and not alike
+
+
+def _starts_table(between: list[Cells], following: Cells, widest: int) -> bool:
+    """Whether there are new headers among the rows without figures, and not only headings and rows of words."""
+    figures = [cell.columns for cell in following if is_figure(cell.text)]
+    for index, row in enumerate(between):
+        over_figures = [cell for cell in row if any(overlaps(cell.columns, extent) for extent in figures)]
+        dated = sum(is_period(cell.text) for cell in row)
+        if len(row) > 1 and (counts_up(row) or (dated > 1 and (dated == len(row) or is_spanning(row[0].text)))):
+            return True
+        set_apart = not all(between[:index]) or len(row) > widest
+        if over_figures and len(row) > 1 and (set_apart or (row[0].columns[0] > following[0].columns[0])):
+            return True
+    return False
+
+
+def _blocks(head: list[Cells], body: list[Cells]) -> Iterator[Block]:
+    if not body:
+        yield from map(_passage, filter(None, head))
+        return
+    label = _label_column(body)
+    edge = min(row[0].columns[0] for row in body)
+    rows = [_labelled(row, label, edge) for row in body]
+    columns = _columns({cell.columns for _, cells in rows for cell in cells})
+    figures = _columns({cell.columns for _, cells in rows[:_SAMPLE] for cell in cells if is_value(cell.text)})
+    top, first = _header_rows(head, figures, edge)
+    lead = [row for row in head[first:] if row]
+    rows = [*(_labelled(row, label, edge) for row in lead), *rows]
+    titles = [row for row in head[top:first] if row]
+    headers, captions, stub = headers_of(titles, columns, label)
+    yield from map(_passage, filter(None, head[:top]))
+    yield from (Passage.of([Line((caption,))]) for caption in captions)
+    starts = [start for start, _ in columns]
+    lines = tuple(Line(tuple(row)) for row in (*titles, *lead, *body))
+    yield Table(headers, tuple(_row(name, cells, starts) for name, cells in rows), lines, len(titles), stub)
+
+
+def _passage(row: Cells) -> Passage:
+    text = row[0].text
+    title = len(row) == 1 and len(text) < _LONGEST_TITLE and text[0].isupper() and text[-1] not in ".,:"
+    words = (word.strip("(),") for word in text.split()[2:])
+    return Passage.of([Line(tuple(row))], heading=title and ":" not in text and not any(map(is_figure, words)))
+
+
+def _label_column(body: list[Cells]) -> Extent | None:
+    """The first column of words, if that is left of the last figures; or else the first one, if it holds periods."""
+    full = [row for row in body[:_SAMPLE] if len(row) > 1] or body[:_SAMPLE]
+    last = max(cell.columns[0] for row in full for cell in row)
+    firsts = [next((cell for cell in row if _is_name(cell.text)), None) for row in full]
+    names = [cell.columns for cell in firsts if cell and cell.columns[0] < last]
+    figures = [cell.columns for row in full for cell in row if is_figure(cell.text)]
+    leading = [extent for extent in names if not figures or extent[0] < max(start for start, _ in figures)]
+    if len(leading) * 2 < len(full):
+        leading = [row[0].columns for row in full if len(row) > 1 and not is_figure(row[0].text)]
+    if not leading:
+        return None
+    start = Counter(start for start, _ in leading).most_common(1)[0][0]
+    right = min((extent[0] for extent in figures if extent[0] > start), default=last)
+    indented = [extent for extent in leading if extent[0] < right and extent[0] >= start]
+    return start, min(right, max(end for _, end in indented)) if indented else start + 1
+
+
+def _is_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not is_value(text) and not is_period(text)
+
+
+def _labelled(row: Cells, label: Extent | None, edge: int) -> tuple[Text | None, Cells]:
+    """Words alone on a row are a heading, whichever column they are in."""
+    if len(row) == 1 and not is_figure(row[0].text) and (row[0].columns[0] == edge or not is_value(row[0].text)):
+        return row[0], []
+    at = next((i for i, cell in enumerate(row) if label and label[0] <= cell.columns[0] < label[1]), None)
+    if at is None and len(row) > 1 and label and row[0].columns[0] < label[0] and _is_name(row[0].text):
+        at = 0  # a total set out to the left
+    return (None, row) if at is None else (row[at], row[:at] + row[at + 1 :])
+
+
+def _columns(extents: set[Extent]) -> list[Extent]:
+    """Cells that overlap are in one column. A cell that reaches over several belongs to the first."""
+    columns: list[Extent] = []
+    for extent in sorted(extents, key=lambda extent: (extent[1] - extent[0], extent)):
+        met = [at for at, column in enumerate(columns) if overlaps(column, extent)]
+        if len(met) == 1:
+            columns[met[0]] = min(extent[0], columns[met[0]][0]), max(extent[1], columns[met[0]][1])
+        elif not met:
+            columns.append(extent)
+    return sorted(columns)
+
+
+def _header_rows(head: list[Cells], figures: list[Extent], edge: int) -> tuple[int, int]:
+    """Where the headers begin and end. Titles and notes of the form "key, value" stand above them."""
+
+    def heads(row: Cells) -> bool:
+        return bool(row and figures) and row[-1].columns[1] > figures[0][0] and row[-1].columns[0] > edge
+
+    first = next((at + 1 for at in reversed(range(len(head))) if heads(head[at])), None)
+    if first is None:
+        headings = next((n for n, row in enumerate(reversed(head)) if len(row) != 1 or n == 1), len(head))
+        return (len(head) - headings,) * 2 if len(head) > 1 and not head[-2] and any(head[:-2]) else (len(head),) * 2
+    top = first - 1
+    while top and heads(above := head[top - 1]):
+        is_note = len(above) == 2 and above[0].columns[0] <= edge and len(head[top]) > 2
+        if is_note and (above[0].text.endswith(":") or not (is_spanning(above[1].text) or is_spanning(above[0].text))):
+            break
+        if is_note and above[1].columns == (edge + 1, edge + 2) and not is_spanning(above[0].text):
+            break
+        top -= 1
+    return top, first
+
+
+def _row(label: Text | None, cells: Cells, starts: list[int]) -> Row:
+    placed: list[Text | None] = [None] * len(starts) if cells else []
+    for cell in cells:
+        at = max(0, bisect_right(starts, cell.columns[0]) - 1)
+        if at + 1 < len(starts) and (placed[at] or starts[at] < cell.columns[0] < starts[at + 1] < cell.columns[1]):
+            at += 1
+        placed[at] = Text.joined([held, cell]) if (held := placed[at]) else cell
+    return Row(label, tuple(placed), (label.text.isupper(), -label.columns[0]) if label and not cells else ())

@@ -1,0 +1,74 @@
+"""Single cells: tidied, mended where a filing cut them up, and told apart by what they hold."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
+
+from tieout.core.units import is_amount
+from tieout.read.document import Text
+from tieout.read.layout.kinds import is_period
+
+Cells = list[Text]  # a row's cells that hold something, each knowing its columns
+
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad\x00-\x08\x0e-\x1b]+")
+_SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f\u2009]")
+_DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
+_BAR = re.compile("[―‒]")
+_UNTIDY = re.compile("|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, "[\u0300-\u036f]", r"^\s|\s$")))
+_OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
+_CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)|\*+")
+_NO_VALUE = re.compile(r"\.{2,3}|…|:|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
+_DURATION = re.compile(r"\d ?(?:years?|år|jahre?)$", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"-?\d+[.,]\d{3,}|-?\d{1,3}(?:[.,]\d+)?|-?\d{5,7}")
+
+
+def tidy(cell: Text) -> Text:
+    """Without invisible characters, and with single spaces."""
+    if not _UNTIDY.search(cell.text):
+        return cell
+    cell = cell.sub(_INVISIBLE).sub(_SPACES, " ").sub(_BAR, "—")
+    cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFC", match[0]))
+    return cell.part(len(cell.text) - len(cell.text.lstrip()), len(cell.text.rstrip()))
+
+
+def is_piece(cell: Text) -> bool:
+    return len(cell.text) < 5 and bool(_OPENS.fullmatch(cell.text) or _CLOSES.fullmatch(cell.text))
+
+
+def mended(row: Cells) -> Cells:
+    """Filings set "$", ")" and "%" in cells of their own. The amount keeps its own cell's name."""
+    if not any(map(is_piece, row)):
+        return row
+    cells: Cells = []
+    for cell in row:
+        last = cells[-1] if cells else None
+        if last and _OPENS.fullmatch(last.text) and is_amount(cell.text):
+            cells[-1] = replace(Text.joined([last, cell], ""), cell=cell.cell)
+        elif last and _CLOSES.fullmatch(cell.text) and is_figure(last.text) and not is_piece(last):
+            cells[-1] = replace(Text.joined([last, cell], ""), columns=last.columns)
+        else:
+            cells.append(cell)
+    return cells
+
+
+def is_figure(text: str) -> bool:
+    """An amount, or a mark that stands in for one. A bare year may be either, and is not counted."""
+    return bool(_PLAIN_NUMBER.fullmatch(text)) or (len(text) < 60 and _is_figure(text))
+
+
+@lru_cache(maxsize=8192)
+def _is_figure(text: str) -> bool:
+    return bool(_NO_VALUE.fullmatch(text)) or (is_amount(text) and not is_period(text) and not _DURATION.search(text))
+
+
+def is_value(text: str) -> bool:
+    return is_figure(text) or is_amount(text)
+
+
+def counts_up(cells: Sequence[Text]) -> bool:
+    """Whether cells are years side by side, each next to the last or the same as another."""
+    years = sorted({int(cell.text) for cell in cells if cell.text.isdecimal() and is_period(cell.text)})
+    return len(years) > 1 and all(later - earlier == 1 for earlier, later in pairwise(years))

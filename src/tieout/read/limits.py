@@ -1,0 +1,28 @@
+"""How much one input may hold. Each limit is far above what people really bring, and is tested before the work."""
+
+from typing import NamedTuple
+
+from tieout.core.errors import UnreadableError
+
+
+class Limit(NamedTuple):
+    most: int
+    of: str
+    remedy: str
+
+    def check(self, count: float, source: str) -> None:
+        if count > self.most:
+            raise UnreadableError(f"{source}: over the limit of {self.most:,} {self.of}; {self.remedy}")
+
+
+MEGABYTE = 1_000_000
+
+FILE_SIZE = Limit(500, "MB for a file", "split it")
+TEXT_SIZE = Limit(100, "MB of text", "split it")
+UNPACKED_SIZE = Limit(500, "MB when unpacked", "save the sheets or chapters that you need as a file of their own")
+PAGES = Limit(5_000, "pages", "split it")
+PIXELS = Limit(200_000_000, "pixels for a picture", "scan it at 300 dpi")
+CELLS = Limit(5_000_000, "cells", "keep only the rows and columns that you need")
+NESTING = Limit(10, "levels of attachments", "save the inner attachment and give that")
+ATTACHMENTS = Limit(500, "attachments", "save those that you need and give them")
+DEPTH = Limit(200, "levels of elements inside one another", "save it again in a simpler form")

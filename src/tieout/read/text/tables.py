@@ -1,0 +1,113 @@
+"""Tables in text: drawn with pipes, or set in columns with spaces or tabs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tieout.read.document import Text
+from tieout.read.grid.cells import is_figure, is_piece, tidy
+from tieout.read.text.inline import unmarked
+
+RULE = re.compile(r"(?=.*?(?:[-=_*─═]\s?){3})[-=_*+|:─═┼├┤┌┐└┘┬┴\s]+")
+_DELIMITER_ROW = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
+_PIPE = re.compile(r"(?<!\\)[|│]")
+_GAP = re.compile(r"(?<![\s.])[ .]*(?:\.{3}|(?: \.){3})[ .]*(?=\S)|\s*\t\s*|\s{2,}")
+_MOST_BETWEEN = 3  # lines of headings, rules and blanks between two rows
+_LONGEST_LABEL = 70
+
+
+class Found(NamedTuple):
+    rows: list[list[Text]]
+    end: int
+    ragged: bool = False
+
+
+def piped_table(lines: Sequence[Text], start: int) -> Found | None:
+    first, second = lines[start].text, lines[start + 1].text if start + 1 < len(lines) else ""
+    fenced = first.lstrip().startswith(("|", "│"))
+    if not _PIPE.search(first) or not (fenced or _DELIMITER_ROW.fullmatch(second) or _has_figure(_piped(lines[start]))):
+        return None
+    end = start
+    while end < len(lines) and (
+        _PIPE.search(lines[end].text) or lines[end].text.lstrip().startswith(("+-", "+=", "├"))
+    ):
+        end += 1
+    if not fenced and end - start < 2:
+        return None
+    rules = [line for line in lines[start:end] if RULE.fullmatch(line.text) or _DELIMITER_ROW.fullmatch(line.text)]
+    rows = [_piped(line) for line in lines[start:end] if line not in rules]
+    uneven = len({len(row) for row in rows}) > 1
+    return Found(rows, end, uneven and (not rules or any(is_piece(cell) for row in rows for cell in row)))
+
+
+def _piped(line: Text) -> list[Text]:
+    cuts = [pipe.start() for pipe in _PIPE.finditer(line.text)]
+    cells = [line.part(start + 1, end) for start, end in zip([-1, *cuts], [*cuts, len(line.text)], strict=True)]
+    cells = cells[not cells[0].text.strip() : len(cells) - (not cells[-1].text.strip())]
+    return [replace(tidy(unmarked(cell)), columns=(at, at + 1)) for at, cell in enumerate(cells)]
+
+
+def spaced_table(lines: Sequence[Text], start: int) -> Found | None:
+    """Lines of several cells, close together, of which two have figures, or one does under a line of headers."""
+    if len(_spaced(lines[start])) < 2:
+        return None
+    end = at = start + 1
+    while at < len(lines) and at - end <= _MOST_BETWEEN and not _PIPE.search(lines[at].text):
+        cells = _spaced(lines[at])
+        if len(cells) > 1 or (_has_figure(cells) and lines[at].text[0].isspace()):
+            end = at + 1
+        elif cells and (
+            len(cells[0].text) > _LONGEST_LABEL or cells[0].text.startswith("#") or cells[0].text[-1] in ".,"
+        ):
+            break
+        at += 1
+    rows = [_spaced(line) for line in lines[start:end] if not RULE.fullmatch(line.text)]
+    if not any(_has_figure(row) for row in rows):
+        return Found(rows, end) if all(len(cell.text) < _LONGEST_LABEL for row in rows for cell in row) else None
+    tabbed = [line.text for line in lines[start:end] if "\t" in line.text]
+    if tabbed and len({text.count("\t") for text in tabbed}) == 1:
+        return Found([_tabbed(line) for line in lines[start:end] if not RULE.fullmatch(line.text)], end)
+    return Found(rows, end, ragged=not _lines_up(rows))
+
+
+def _spaced(line: Text) -> list[Text]:
+    """Each cell's columns are its characters' positions. Two spaces after a full stop or a bullet are no gap."""
+    if RULE.fullmatch(line.text):
+        return []
+    text = line.text.rstrip()
+    gaps = [gap.span() for gap in _GAP.finditer(text) if not _is_typists(text, gap)]
+    cells = []
+    for (_, start), (end, _) in zip([(0, 0), *gaps], [*gaps, (len(text), 0)], strict=True):
+        if (cell := tidy(unmarked(line.part(start, end)))).text:
+            left = len(text[:start].expandtabs())
+            cells.append(replace(cell, columns=(left, left + end - start)))
+    return cells
+
+
+def _is_typists(text: str, gap: re.Match[str]) -> bool:
+    before, after = text[: gap.start()], text[gap.end() :]
+    if re.fullmatch(r"\s*(?:[-*+•#]+|\d{1,2}[.)])", before):
+        return True
+    if "." in gap[0]:
+        return not is_figure(after.split("  ")[0])
+    in_sentence = len(gap[0]) == 2 and "\t" not in gap[0] and len(after.split("  ")[0].split()) > 3
+    return bool(before) and (in_sentence or (gap[0] == "  " and (before[-1] in ".!?," or after[0].islower())))
+
+
+def _tabbed(line: Text) -> list[Text]:
+    cuts = [at for at, character in enumerate(line.text) if character == "\t"]
+    spans = enumerate(zip([-1, *cuts], [*cuts, len(line.text)], strict=True))
+    return [replace(unmarked(line.part(start + 1, end)), columns=(at, at + 1)) for at, (start, end) in spans]
+
+
+def _has_figure(cells: Sequence[Text]) -> bool:
+    return any(is_figure(cell.text) for cell in cells)
+
+
+def _lines_up(rows: list[list[Text]]) -> bool:
+    """Whether the fullest rows keep to their columns, as they do not once a proportional font has been used."""
+    figured = [[cell for cell in row if not is_piece(cell)] for row in rows if _has_figure(row)]
+    full = [row for row in figured if len(row) == max(map(len, figured))]
+    columns = list(zip(*full, strict=True))[1:]
+    return all(max(c.columns[0] for c in column) < min(c.columns[1] for c in column) for column in columns)
