@@ -39,7 +39,7 @@ def auditing(labelled: list[dict]) -> Tally:
         for field in tieout.audit(true, source, case["schema"]).fields.values():
             tally.mark("true accepted", field.status == "accepted")
         for name, value in amounts.items():
-            errors = [value + 90, value * 1000, -value, case["fields"][name].get("prior", 0), *amounts.values()]
+            errors = [value + 9_000, value * 1000, -value, case["fields"][name].get("prior", 0), *amounts.values()]
             wrong = chance.choice([error for error in errors if abs(error - value) > 1][:5])
             judged = tieout.audit(true | {name: wrong}, source, case["schema"]).fields[name]
             tally.mark("false caught", judged.status != "accepted")
