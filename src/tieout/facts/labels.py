@@ -39,15 +39,22 @@ def is_total(label: str) -> bool:
     return _normal(label)[1]
 
 
-class Labels:
-    """Synonyms, the best first. "*" stands for anything or nothing, and one that starts with "!" excludes."""
+def _every_word(label: str) -> str:
+    return " ".join(words(label.replace("'", "").replace("’", "")))
 
-    def __init__(self, synonyms: Iterable[str]) -> None:
-        self.synonyms = tuple(synonyms)
+
+class Labels:
+    """Synonyms, the best first. "*" stands for anything or nothing, and one that starts with "!" excludes.
+
+    With `every_word`, a leading "Total" and what stands in brackets count too, as they do on an invoice.
+    """
+
+    def __init__(self, synonyms: Iterable[str], every_word: bool = False) -> None:
+        self.synonyms, self._gist = tuple(synonyms), _every_word if every_word else subject
         wanted = [(rank, synonym) for rank, synonym in enumerate(self.synonyms) if not synonym.startswith("!")]
         self._excluded = [_wildcard(synonym[1:]) for synonym in self.synonyms if synonym.startswith("!")]
         self._patterns = [(rank, _wildcard(synonym)) for rank, synonym in wanted if "*" in synonym]
-        self._phrases = [(rank, subject(synonym).replace(" ", "")) for rank, synonym in wanted if "*" not in synonym]
+        self._phrases = [(rank, self._gist(text).replace(" ", "")) for rank, text in wanted if "*" not in text]
         self.match = lru_cache(maxsize=16384)(self._match)
 
     def __contains__(self, label: str) -> bool:
@@ -56,9 +63,13 @@ class Labels:
     def __bool__(self) -> bool:
         return bool(self.synonyms)
 
+    def excludes(self, label: str) -> bool:
+        text = self._gist(label)
+        return any(pattern.fullmatch(text) for pattern in self._excluded)
+
     def _match(self, label: str) -> Match | None:
-        text = subject(label)
-        if not text or any(pattern.fullmatch(text) for pattern in self._excluded):
+        text = self._gist(label)
+        if not text or self.excludes(label):
             return None
         squashed = text.replace(" ", "")
         allowed = (len(squashed) >= 10) + (len(squashed) >= 28)
