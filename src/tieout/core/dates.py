@@ -36,6 +36,7 @@ _FORMS = (
     r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)",
     r"(?P<y>\d\d)-(?P<m>[0-3]\d)-(?P<d>\d\d)",
     rf"(?P<d>{_DAY})[-/.](?P<m>{_MONTH})[-/]?(?P<y>{YEAR}|\d\d)",
+    rf"(?P<d>{_DAY}) (?P<m>{_MONTH}) '?(?P<y>\d\d)(?![:%]|[.,]\d|,? ?[a-z]{{3}})",
     rf"(?P<m>{_MONTH})[-/](?P<d>{_DAY})[-/](?P<y>{YEAR})",
     rf"(?P<y>{YEAR})[-/](?P<m>[01]?\d|{_MONTH})[-/](?P<d>{_DAY})",
     rf"(?P<d>{_DAY})\. (?P<m>[01]?\d)\. (?P<y>{YEAR})",

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,6 +55,7 @@ _PER = rf"(?:/ ?|\bper )({_any_of(_DENOMINATORS)})"
 _UNITS = rf"(?:{_UNIT}\.? ?){{1,2}}(?:{_PER})?(?:/ar| per ar)?"
 
 _FIND_UNIT = re.compile(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
+_FIND_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
 _FIND_PER = re.compile(_PER)
 _AFTER = re.compile(rf" ?{_UNITS}")
 _BEFORE = re.compile(rf"(?<![a-z]){_CURRENCY} ?\(?$")
@@ -158,6 +159,28 @@ def measure_declared(text: str) -> Measure:
 def _is_declaration(folded: str) -> bool:
     """A bare currency declares whole units only in a caption, or in a sentence about the amounts."""
     return len(folded) < 40 or bool(_COUNTS_AMOUNTS.search(folded))
+
+
+def find_currencies(text: str) -> Iterator[tuple[int, int]]:
+    """The span of each sign, code or name of a currency."""
+    return (match.span() for match in _FIND_CURRENCY.finditer(_fold(text)))
+
+
+def currency_of(spelling: str, document: str = "") -> str | None:
+    """The ISO code that a spelling stands for. The document's text tells whose dollars or crowns they are."""
+    folded = _fold(spelling).strip()
+    usual = _MEANINGS.get(folded, Measure()).unit
+    if usual not in CURRENCIES:
+        return spelling if re.fullmatch("[A-Z]{3}", spelling) else None
+    return _meant(folded, usual, document) if folded in _DATA["shared"] else usual
+
+
+@lru_cache(maxsize=8)
+def _meant(sign: str, usual: str, document: str) -> str:
+    marks: dict[str, str] = _DATA["shared"][sign]
+    named = {_MEANINGS[word].unit for word in _FIND_CURRENCY.findall(_fold(document)) if word != sign}
+    marked = (code for code, mark in marks.items() if re.search(rf"(?<![A-Za-z])(?:{mark})\b", document))
+    return next((code for code in (usual, *marks) if code in named), None) or next(marked, usual)
 
 
 def main_currency(text: str) -> str | None:

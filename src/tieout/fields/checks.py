@@ -12,6 +12,8 @@ from tieout.core.errors import CalculationError
 from tieout.fields.schema import REPORT_YEAR, Schema
 from tieout.fields.values import Value
 
+_CIRCULAR = "one term is derived from the others"
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -58,7 +60,17 @@ class Arithmetic:
         return [self.outcome(name) for name, check in self.schema.checks.items() if check.holds]
 
     def outcome(self, name: str) -> Outcome:
-        expression = str(self.schema.checks[name].holds)
+        """A check with several expressions holds if any does, unless one of them is true by derivation."""
+        tried = (self._outcome(name, expression) for expression in self.schema.checks[name].holds)
+        return min(tried, key=lambda one: (one.detail != _CIRCULAR, one.status != "held", one.status != "failed"))
+
+    def refutes(self, expression: str) -> bool:
+        try:
+            return self._run(expression).value is False
+        except CalculationError:
+            return False
+
+    def _outcome(self, name: str, expression: str) -> Outcome:
         if absent := [term for term in parse(expression).names if self._input(term) is None]:
             return Outcome(name, "skipped", expression, f"no {', '.join(absent)}")
         try:
@@ -73,7 +85,7 @@ class Arithmetic:
         untested = circular | {term for f in circular for term in self.operands(self.derived[f]) if term in fields}
         tested = tuple(field for field in (*fields, *sorted(inputs - set(fields))) if field not in untested)
         if not tested:
-            return Outcome(name, "skipped", expression, "one term is derived from the others")
+            return Outcome(name, "skipped", expression, _CIRCULAR)
         is_identity = bool(run.program.steps) and run.program.steps[-1].operation == "equal"
         if run.value is True:
             return Outcome(name, "held", expression, run.explain(), tested, tested if is_identity else ())

@@ -135,21 +135,24 @@ def _better_choice(
         trial
         for outcome in arithmetic.outcomes()
         if outcome.status == "failed"
-        for trial in _trials(schema, outcome.expression, ranked, choice)
+        for trial in _trials(schema, outcome.name, ranked, choice)
     ]
     best = max(trials, key=lambda t: (closed(t), sum(c.weight for c in t.values())), default=choice)
     return best if closed(best) > now else None
 
 
 def _trials(
-    schema: Schema, expression: str, ranked: Mapping[str, list[Candidate]], choice: dict[str, Candidate]
+    schema: Schema, name: str, ranked: Mapping[str, list[Candidate]], choice: dict[str, Candidate]
 ) -> Iterator[dict[str, Candidate]]:
     """Every change of one or two terms. More than that would close an identity by chance."""
-    terms = [name.partition(".")[0] for name in parse(expression).names if name.partition(".")[0] in schema.fields]
+    check = schema.checks[name]
+    names = (name.partition(".")[0] for expression in check.holds for name in parse(expression).names)
+    terms = [name for name in names if name in schema.fields]
     terms += [name for term in terms for derivation in schema.fields[term].derive for name in parse(derivation).names]
     changes = [(term, other) for term in dict.fromkeys(terms) for other in ranked.get(term, [])[:_MOST_TRIED]]
     changes = [(term, other) for term, other in changes if other is not choice[term]]
-    is_identity = parse(expression).steps[-1].operation == "equal"
+    changes = [(term, other) for term, other in changes if term in (check.chooses or terms)]
+    is_identity = parse(check.holds[0]).steps[-1].operation == "equal"
     changes = [(term, other) for term, other in changes if is_identity or other.proposed]
     return (choice | dict(pair) for pair in product(changes, repeat=2))
 

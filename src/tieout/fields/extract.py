@@ -18,7 +18,7 @@ from tieout.fields.fabrication import suspicions
 from tieout.fields.readings import Reading
 from tieout.fields.results import Extraction, Field, by_severity, judged
 from tieout.fields.schema import Schema, built_in
-from tieout.fields.validation import Rule, conflicts, failed_checks, run_checks, unfooted, users_rules
+from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
 from tieout.fields.values import native
 
 # How much of the remaining doubt is left after each kind of support.
@@ -89,7 +89,9 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
         if reading.role == "proposes"
     ]
     found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
-    return Verdicts(decisions, arithmetic, outcomes, [*found, *findings, *source.findings])
+    return Verdicts(
+        decisions, arithmetic, outcomes, [*found, *guessed(source, schema, decisions), *findings, *source.findings]
+    )
 
 
 def extract_fields(source: Source, schema: Schema, rules: Sequence[Rule] = ()) -> Extraction:

@@ -9,6 +9,7 @@ from tieout.core.dates import find_dates
 from tieout.core.findings import Finding, Severity
 from tieout.core.numbers import Convention, find_numbers
 from tieout.core.text import bare, words
+from tieout.core.units import currency_of
 from tieout.facts.source import Source
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
@@ -49,7 +50,7 @@ def is_placeholder(value: Value) -> bool:
 
 
 def is_impossible_date(value: Value, source: Source) -> bool:
-    latest = source.period.year + _YEARS_AHEAD if source.period else date.max.year
+    latest = max(source.period.year, 2000) + _YEARS_AHEAD if source.period else date.max.year
     return isinstance(value, date) and not _EARLIEST <= value.year <= latest
 
 
@@ -69,6 +70,8 @@ def _shown_by_evidence(reading: Reading, spec: FieldSpec, convention: Convention
     if isinstance(value, date):
         days = [span.value for text in texts for span in find_dates(text, convention)]
         return value in days or (not days and any(f"{value:%y}" in text for text in texts))  # a header's bare year
+    if spec.type == "currency":  # which currency a shared sign means is told by the rest of the document
+        return all(currency_of(text) for text in texts)
     if isinstance(value, tuple) or spec.type == "yes_no":
         names = [item for item in value if isinstance(item, str)] if isinstance(value, tuple) else []
         return all(name in texts for name in names)

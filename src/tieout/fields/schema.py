@@ -9,19 +9,26 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from tieout.calc import parse
 from tieout.core.errors import CalculationError, SchemaError
 from tieout.core.findings import Severity
 from tieout.facts.parts import KINDS
 
-FieldType = Literal["amount", "number", "integer", "percent", "text", "name", "names", "date", "yes_no", "list"]
+FieldType = Literal[
+    "amount", "number", "integer", "percent", "text", "reference", "currency", "name", "names", "date", "yes_no", "list"
+]
+Way = Literal[
+    "row", "terms", "period", "label", "any", "sum", "pattern", "below", "passage", "list", "items",
+    "people", "signatures", "sender", "einvoice",
+]  # fmt: skip
 Role = Literal["proposes", "backup", "confirms"]
 NUMERIC = ("amount", "number", "integer", "percent")
 REPORT_YEAR = "report_year"
 MARGINS = "margins"
 _VALUE = re.compile(r"\{value\}|\(\?P<value>")
+_Texts = Annotated[tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)]
 
 
 class _Strict(BaseModel):
@@ -31,31 +38,31 @@ class _Strict(BaseModel):
 class FieldSpec(_Strict):
     type: FieldType = "amount"
     description: str = ""
-    labels: tuple[str, ...] = ()
+    labels: _Texts = ()
     unit: str | None = None
     required: bool = False
     positive: bool = False
     zero_if_absent: bool = False
     estimate: bool = False
-    derive: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
+    derive: _Texts = ()
+    plausible: str | None = None
+    ignore: _Texts = ()
     columns: dict[str, "FieldSpec"] = {}
 
 
 class Look(_Strict):
     """One way in which an agent looks for one or more fields."""
 
-    fields: tuple[str, ...]
-    by: Literal["row", "terms", "period", "pattern", "below", "beside", "passage", "list", "people", "signatures"] = (
-        "row"
-    )
-    parts: tuple[str, ...] = Field(default=(), validation_alias="in")
-    under: tuple[str, ...] = ()
-    not_under: tuple[str, ...] = ()
-    labels: tuple[str, ...] = ()
-    patterns: tuple[str, ...] = ()
+    fields: _Texts
+    by: Way = "row"
+    parts: _Texts = Field(default=(), validation_alias="in")
+    under: _Texts = ()
+    not_under: _Texts = ()
+    labels: _Texts = ()
+    patterns: _Texts = ()
     says: str | None = None
     who: Literal["chair", "board", "auditor", "audit_firm"] | None = None
+    prefer: Literal["first", "last", "largest", "commonest"] = "first"
     adds: bool = False
     unit: str | None = None
     undated: bool = False
@@ -64,11 +71,12 @@ class Look(_Strict):
 
 
 class Check(_Strict):
-    """An expression that should hold, or a built-in rule with the fields that it is given."""
+    """Expressions of which one should hold, or a built-in rule with the fields that it is given."""
 
-    holds: str | None = None
+    holds: _Texts = ()
     rule: Literal["among", "checksum", "swedish_address", "in_report_year"] | None = None
-    fields: tuple[str, ...] = ()
+    fields: _Texts = ()
+    chooses: _Texts = ()  # the only fields for which a failure may bring in a second choice; any, if none are named
     severity: Severity = "high"
     means: str = ""
 
@@ -76,7 +84,7 @@ class Check(_Strict):
 class Schema(_Strict):
     name: str
     description: str = ""
-    detect: tuple[str, ...] = ()
+    detect: _Texts = ()
     fields: Annotated[dict[str, FieldSpec], Field(min_length=1)]
     agents: dict[str, tuple[Look, ...]] = {}
     checks: dict[str, Check] = {}
@@ -86,19 +94,22 @@ class Schema(_Strict):
         for name, spec in self.fields.items():
             for expression in spec.derive:
                 self._verify_expression(expression, f"fields.{name}.derive")
+            if spec.plausible:
+                self._verify_expression(spec.plausible, f"fields.{name}.plausible")
             if (spec.type == "list") != bool(spec.columns):
                 raise ValueError(f"fields.{name}: a list, and only a list, has columns")
         for agent, looks in self.agents.items():
             for look in looks:
                 self._verify_look(look, f"agents.{agent}")
         for name, check in self.checks.items():
-            if (check.holds is None) == (check.rule is None):
+            if bool(check.holds) == bool(check.rule):
                 raise ValueError(f"checks.{name}: give either `holds` or `rule`")
             if check.rule and len(check.fields) != 1 + (check.rule == "among"):
                 raise ValueError(f"checks.{name}.fields: `among` takes two fields and the other rules one")
             _verify(check.fields, [*self.fields], f"checks.{name}.fields", "field")
-            if check.holds:
-                self._verify_expression(check.holds, f"checks.{name}.holds")
+            _verify(check.chooses, [*self.fields], f"checks.{name}.chooses", "field")
+            for expression in check.holds:
+                self._verify_expression(expression, f"checks.{name}.holds")
         return self
 
     def _verify_look(self, look: Look, place: str) -> None:

@@ -1,23 +1,28 @@
 """Cross-validation: from decided values to findings. Nothing here blocks."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
+from tieout.core.ambiguity import Guess, guesses
 from tieout.core.amounts import grouped
+from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
+from tieout.core.text import words
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.source import Source
 from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision
+from tieout.fields.readings import Reading
 from tieout.fields.rules import RULES
-from tieout.fields.schema import Schema
+from tieout.fields.schema import NUMERIC, FieldSpec, Schema
 from tieout.fields.values import Value, in_words, native
 
 Rule = Callable[[Mapping[str, Any]], Iterable[Finding] | None]
 _WHY = {
     "identity": "with it the arithmetic closes",
-    "majority": "more of the report speaks for it",
+    "majority": "more of the document speaks for it",
     "evidence": "nothing settles it",
 }
 
@@ -56,7 +61,7 @@ def conflicts(decisions: Mapping[str, Decision]) -> Iterator[Finding]:
             yield Finding(
                 "conflict",
                 "medium" if settled else "high",
-                f"The report disagrees with itself on {name}: {in_words(chosen.value)} ({chosen.place}) "
+                f"The document disagrees with itself on {name}: {in_words(chosen.value)} ({chosen.place}) "
                 f"but {in_words(other.value)} ({other.place}).",
                 (name,),
                 tuple(dict.fromkeys(reading.agent for reading in decision.winner.readings + loser.readings)),
@@ -64,6 +69,27 @@ def conflicts(decisions: Mapping[str, Decision]) -> Iterator[Finding]:
                 chosen.evidence + other.evidence,
                 resolved=settled,
             )
+
+
+def guessed(source: Source, schema: Schema, decisions: Mapping[str, Decision]) -> Iterator[Finding]:
+    """Fields that would have another value under another convention, where nothing shows which one is meant."""
+    for name, decision in decisions.items():
+        doubts = [_guess(reading, schema.fields[name], source) for reading in decision.winner.readings]
+        if all(doubts) and (doubt := doubts[0]):
+            finding = doubt[0].finding()
+            message = f"{name}: {finding.message}"
+            yield replace(finding, severity="high", message=message, fields=(name,), evidence=(doubt[1],))
+
+
+def _guess(reading: Reading, spec: FieldSpec, source: Source) -> tuple[Guess, Evidence] | None:
+    printed = (piece for piece in reading.evidence if piece.source == source.name)
+    if spec.type == "list":  # "1.234" in an item's description is no figure
+        printed = (piece for piece in printed if len(words(piece.text)) < 5 and not piece.text[:1].isalpha())
+    elif spec.type not in (*NUMERIC, "date"):
+        return None
+    return next(
+        ((guess, piece) for piece in printed for guess in guesses(piece.text, source.document.convention)), None
+    )
 
 
 def unfooted(source: Source, decisions: Mapping[str, Decision]) -> Iterator[Finding]:

@@ -11,7 +11,7 @@ from tieout.core.amounts import PERCENT, Amount, plain
 from tieout.core.dates import parse_date
 from tieout.core.numbers import Convention
 from tieout.core.text import words
-from tieout.core.units import CURRENCIES, Measure, parse_cell
+from tieout.core.units import CURRENCIES, Measure, currency_of, parse_cell
 from tieout.fields.schema import NUMERIC, FieldSpec
 
 Scalar = Amount | str | date
@@ -25,6 +25,8 @@ def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Mea
     """The value that a printed text gives a field, or None if it is not of the field's type."""
     if spec.type == "date":
         return parse_date(text, convention)
+    if spec.type == "currency":
+        return currency_of(text)
     if spec.type not in NUMERIC:
         return " ".join(text.split()).strip(" ,;:") or None
     parsed = parse_cell(" ".join(text.split()), convention)
@@ -74,8 +76,9 @@ def _same_amount(a: Amount, b: Amount) -> bool:
     if a.unit in CURRENCIES and b.unit in CURRENCIES and a.unit != b.unit:
         return False
     # A note may be off by one in its last digit, and an overview may cut thousands off instead of rounding.
-    gap = abs(a.value - b.value)
-    return a.agrees(b) or gap <= 2 * min(a.slack, b.slack) < abs(a.value) / 1000 or _cut_off(a, b) or _cut_off(b, a)
+    # Where cents are printed, every cent counts.
+    gap, digit = abs(a.value - b.value), 2 * min(a.slack, b.slack)
+    return a.agrees(b) or max(gap, Decimal(1)) <= digit < abs(a.value) / 1000 or _cut_off(a, b) or _cut_off(b, a)
 
 
 def _cut_off(coarse: Amount, fine: Amount) -> bool:

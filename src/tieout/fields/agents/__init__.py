@@ -4,39 +4,75 @@ from collections.abc import Callable, Iterable
 
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
+from tieout.fields.agents.einvoice import read_einvoice, reconciled
+from tieout.fields.agents.items import read_items
+from tieout.fields.agents.labelled import read_any, read_label, read_sum
 from tieout.fields.agents.lists import read_list
 from tieout.fields.agents.people import read_people, read_signatures
 from tieout.fields.agents.rows import read_period, read_row, read_terms
+from tieout.fields.agents.sender import read_sender
 from tieout.fields.agents.task import Task
-from tieout.fields.agents.text import read_below, read_beside, read_passage, read_pattern
+from tieout.fields.agents.text import read_below, read_passage, read_pattern
+from tieout.fields.checks import Arithmetic
+from tieout.fields.consensus import decide
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC, Look, Schema
+from tieout.read.einvoice import EInvoice
 
 _LOOKS: dict[str, Callable[[Task], Iterable[Reading]]] = {
     "row": read_row,
     "terms": read_terms,
     "period": read_period,
+    "label": read_label,
+    "any": read_any,
+    "sum": read_sum,
     "pattern": read_pattern,
     "below": read_below,
-    "beside": read_beside,
     "passage": read_passage,
     "list": read_list,
+    "items": read_items,
     "people": read_people,
     "signatures": read_signatures,
+    "sender": read_sender,
+    "einvoice": read_einvoice,
 }
 
 
 def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Finding]]:
+    agents = [*_default_agent(schema).items(), *schema.agents.items()]
+    tasks = [
+        Task(source, schema, agent, look, name) for agent, looks in agents for look in looks for name in look.fields
+    ]
+    stated, failures = _run(task for task in tasks if task.look.by == "einvoice")
+    if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against
+        return stated, failures
+    printed, more = _run(task for task in tasks if task.look.by != "einvoice")
+    printed = _plausible(schema, printed)
+    readings, mismatches = reconciled(source, schema, stated, printed) if stated else (printed, [])
+    return readings, [*failures, *more, *mismatches]
+
+
+def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
     readings, failures = list[Reading](), list[Finding]()
-    for agent, looks in (_default_agent(schema) | schema.agents).items():
-        for look in looks:
-            for name in look.fields:
-                try:
-                    readings += list(_LOOKS[look.by](Task(source, agent, look, name, schema.fields[name])))
-                except Exception as error:  # one agent's failure must not cost the others' readings
-                    message = f"The {agent} agent failed while reading {name}: {type(error).__name__}: {error}"
-                    failures.append(Finding("agent_failed", "medium", message, (name,), (agent,)))
+    for task in tasks:
+        try:
+            readings += list(_LOOKS[task.look.by](task))
+        except Exception as error:  # one agent's failure must not cost the others' readings
+            message = f"The {task.agent} agent failed while reading {task.name}: {type(error).__name__}: {error}"
+            failures.append(Finding("agent_failed", "medium", message, (task.name,), (task.agent,)))
     return readings, failures
+
+
+def _plausible(schema: Schema, readings: list[Reading]) -> list[Reading]:
+    """Without the second choices that the other fields' values rule out, such as a tax as large as the total."""
+    bounds = {name: spec.plausible for name, spec in schema.fields.items() if spec.plausible}
+    others = decide(schema, [reading for reading in readings if reading.field not in bounds], None) if bounds else {}
+    values = {name: decision.winner.value for name, decision in others.items()}
+
+    def is_ruled_out(reading: Reading) -> bool:
+        return Arithmetic(schema, values | {reading.field: reading.value}, None).refutes(bounds[reading.field])
+
+    return [r for r in readings if r.role == "proposes" or r.field not in bounds or not is_ruled_out(r)]
 
 
 def _default_agent(schema: Schema) -> dict[str, tuple[Look, ...]]:
@@ -51,6 +87,5 @@ def _default_agent(schema: Schema) -> dict[str, tuple[Look, ...]]:
             continue
         if spec.type in NUMERIC:
             looks.append(Look(fields=(name,), undated=True))
-        looks.append(Look(fields=(name,), by="beside", role="backup"))
-        looks.append(Look(fields=(name,), by="below", role="backup", confidence=0.72))
+        looks.append(Look(fields=(name,), by="label", role="backup"))
     return {"labels": tuple(looks)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Any
 
 from tieout.core.evidence import Evidence
@@ -11,28 +12,45 @@ from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.source import Section, Source
 from tieout.facts.vocabulary import PARTS, synonyms
 from tieout.fields.readings import Reading
-from tieout.fields.schema import MARGINS, FieldSpec, Look
+from tieout.fields.schema import MARGINS, FieldSpec, Look, Schema
 from tieout.fields.values import Value
 from tieout.read.document import Block
 
-labels_of = cache(Labels)
 _NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")
 _MOST_BACKUPS = 3
+
+
+@cache
+def labels_of(synonyms: tuple[str, ...], every_word: bool = False) -> Labels:
+    """In a schema, "invoice no|number" stands for both."""
+    return Labels((label for synonym in synonyms for label in _spelt_out(synonym)), every_word)
+
+
+def _spelt_out(synonym: str) -> Iterator[str]:
+    choices = [word.split("|") for word in synonym.removeprefix("!").split(" ")]
+    return ("!" * synonym.startswith("!") + " ".join(filter(None, choice)) for choice in product(*choices))
 
 
 @dataclass(frozen=True)
 class Task:
     source: Source
+    schema: Schema
     agent: str
     look: Look
     name: str
-    spec: FieldSpec
+
+    @property
+    def spec(self) -> FieldSpec:
+        return self.schema.fields[self.name]
 
     @property
     def labels(self) -> Labels:
+        return labels_of(self.synonyms)
+
+    @property
+    def synonyms(self) -> tuple[str, ...]:
         """The look's own, or else the field's and the vocabulary's, or else the field's name."""
-        known = self.look.labels or self.spec.labels + synonyms(self.name)
-        return labels_of(known or (self.name.replace("_", " "),))
+        return self.look.labels or self.spec.labels + synonyms(self.name) or (self.name.replace("_", " "),)
 
     @property
     def sections(self) -> list[Section]:

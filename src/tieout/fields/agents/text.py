@@ -1,4 +1,4 @@
-"""Looks that read running text and labelled cells."""
+"""Looks that read running text, and columns of text."""
 
 import re
 from collections.abc import Iterator
@@ -74,21 +74,6 @@ def _matched(task: Task, matches: list[tuple[Text, re.Match[str]]]) -> Iterator[
 
 def _parsed(task: Task, text: str) -> Scalar | None:
     return parse_value(text, task.spec, task.source.document.convention)
-
-
-def read_beside(task: Task) -> Iterator[Reading]:
-    """What follows a label on its line, after a colon or in the next cell."""
-    return best_first(reading for block in task.blocks for line in block.lines for reading in _beside(task, line))
-
-
-def _beside(task: Task, line: Line) -> Iterator[Reading]:
-    for cell, following in zip(line.cells, [*line.cells[1:], None], strict=True):
-        label, _, rest = cell.text.partition(":")
-        text, start = (cell, len(cell.text) - len(rest.lstrip())) if rest.strip() else (following, 0)
-        if text and len(label) < 80 and label in task.labels and text.text not in task.labels:
-            value = _parsed(task, text.text[start:])
-            if value is not None:
-                yield task.reading(value, [text.evidence(task.source.name, start)])
 
 
 def read_below(task: Task) -> Iterator[Reading]:

@@ -1,10 +1,11 @@
 """Electronic invoices: UBL and CII, as XRechnung, Peppol, ZUGFeRD and Factur-X use them.
 
-An invoice's terms are set out under English labels, so that the looks which read a printed invoice read it too.
+An invoice's terms are also set out as passages and tables under English labels, so that every job can read it.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from xml.etree.ElementTree import Element, ParseError
 
 import pypdfium2 as pdfium
@@ -12,6 +13,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from tieout.core.errors import UnreadableError
+from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.document import Block, Document, Line, Passage, Row, Table, Text
@@ -25,6 +27,14 @@ _HEAD = 65_536  # bytes in which the root element is looked for
 _AS_XML_WRITES = Convention(".")  # whatever the locale
 
 
+@dataclass(frozen=True, slots=True)
+class EInvoice(Document):
+    """A document that says what each of its values means. `terms` and each of `items` go by their labels."""
+
+    terms: Mapping[str, Evidence] = field(default_factory=dict)
+    items: tuple[Mapping[str, Evidence], ...] = ()
+
+
 def read_einvoice(data: bytes, source: str, options: Options) -> Document | None:
     """The invoice or credit note that the bytes hold, or None if they are something else."""
     if not _STARTS_AS_XML.match(data) or not _NAMES_A_SYNTAX.search(data[:_HEAD].replace(b"\0", b"")):
@@ -33,19 +43,21 @@ def read_einvoice(data: bytes, source: str, options: Options) -> Document | None
     for element in (root, *root):  # Peppol wraps the invoice in an envelope
         for syntax in SYNTAXES:
             if syntax.has_root(element):
-                blocks = tuple(_blocks(Node(element, f"/{local_name(element)}"), syntax))
-                return Document(source, blocks, _AS_XML_WRITES, options=options)
+                return _invoice(Node(element, f"/{local_name(element)}"), syntax, source, options)
     return None
 
 
-def embedded_invoices(data: bytes, source: str, options: Options) -> tuple[Document, ...]:
-    """The invoices attached to a PDF. One that cannot be read is an empty document that says why."""
-    with opened(data, source, options.password) as pdf:
+def with_embedded_invoices(document: Document) -> Document:
+    """A PDF with the invoices that are attached to it, and a finding for each that cannot be read."""
+    source, options = document.source, document.options
+    with opened(document.original, source, options.password) as pdf:
         found = [_embedded(pdf, index, source, options) for index in range(pdf.count_attachments())]
-    return tuple(document for document in found if document)
+    invoices = tuple(one for one in found if isinstance(one, Document))
+    unread = tuple(one for one in found if isinstance(one, Finding))
+    return replace(document, attachments=document.attachments + invoices, unread=document.unread + unread)
 
 
-def _embedded(pdf: pdfium.PdfDocument, index: int, source: str, options: Options) -> Document | None:
+def _embedded(pdf: pdfium.PdfDocument, index: int, source: str, options: Options) -> Document | Finding | None:
     name = f"{source}/attachment {index + 1}"
     try:
         attachment = pdf.get_attachment(index)
@@ -55,7 +67,7 @@ def _embedded(pdf: pdfium.PdfDocument, index: int, source: str, options: Options
         message = f"{name}: the attachment is damaged; ask the sender for a new copy"
     except UnreadableError as error:
         message = str(error)
-    return Document(name, (), _AS_XML_WRITES, unread=(Finding("unread_attachment", "medium", f"{message}."),))
+    return Finding("unread_attachment", "medium", f"{message}.")
 
 
 def _parsed(data: bytes, source: str) -> Element:
@@ -67,27 +79,31 @@ def _parsed(data: bytes, source: str) -> Element:
         raise UnreadableError(f"{source}: the e-invoice is not valid XML ({error}); ask for a new copy") from error
 
 
-def _blocks(invoice: Node, syntax: Syntax) -> Iterator[Block]:
-    head = syntax.values(invoice, syntax.head)
+def _invoice(root: Node, syntax: Syntax, source: str, options: Options) -> EInvoice:
+    head = syntax.values(root, syntax.head)
     currency = head["Currency"].text if "Currency" in head else None
-    for label, node in head.items():
-        yield Passage.of([Line((_text(node, f"{label}: "),))])
-    items = [syntax.values(line, syntax.columns, currency) for line in syntax.find(invoice, syntax.line)]
-    cells = [[_text(item[name]) if name in item else None for name in syntax.columns] for item in items if item]
-    if cells:
-        yield _table(list(syntax.columns), [Row(row[0], tuple(row[1:])) for row in cells])
-    totals = syntax.values(invoice, syntax.totals, currency)
-    if totals:
-        rows = [Row(Text(label), (_text(node),)) for label, node in totals.items()]
-        yield _table(["Totals", currency or "Value"], rows)
-    for node in (node for path in syntax.notes for node in syntax.find(invoice, path) if node.text):
-        yield Passage.of([Line((_text(node),))])
+    totals = syntax.values(root, syntax.totals, currency)
+    items = [item for line in syntax.find(root, syntax.line) if (item := syntax.values(line, syntax.columns, currency))]
+    notes = [node.text for path in syntax.notes for node in syntax.find(root, path) if node.text]
+    blocks: tuple[Block, ...] = (
+        *(_passage(f"{label}: {node.text}") for label, node in head.items()),
+        *_table(list(syntax.columns), [[item[c].text if c in item else "" for c in syntax.columns] for item in items]),
+        *_table(["Totals", currency or "Value"], [[label, node.text] for label, node in totals.items()]),
+        *map(_passage, notes),
+    )
+    terms, *lines = (
+        {label: Evidence(source, node.text, cell=node.place, row=label) for label, node in nodes.items()}
+        for nodes in (head | totals, *items)
+    )
+    return EInvoice(source, blocks, _AS_XML_WRITES, options=options, terms=terms, items=tuple(lines))
 
 
-def _text(node: Node, label: str = "") -> Text:
-    return Text(label + node.text)
+def _passage(text: str) -> Passage:
+    return Passage.of([Line((Text(text),))])
 
 
-def _table(headers: list[str], rows: list[Row]) -> Table:
-    lines = [Line(tuple(cell or Text("") for cell in (row.label, *row.cells))) for row in rows]
-    return Table(tuple(headers[1:]), tuple(rows), (Line(tuple(map(Text, headers))), *lines), header_lines=1)
+def _table(headers: list[str], body: list[list[str]]) -> Iterator[Table]:
+    if body:
+        lines = tuple(Line(tuple(map(Text, texts))) for texts in (headers, *body))
+        rows = (Row(Text(label), tuple(Text(text) if text else None for text in texts)) for label, *texts in body)
+        yield Table(tuple(headers[1:]), tuple(rows), lines, header_lines=1)

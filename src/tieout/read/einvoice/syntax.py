@@ -20,6 +20,12 @@ class Node(NamedTuple):
     def text(self) -> str:
         return " ".join((self.element.text or "").split())
 
+    @property
+    def place(self) -> str:
+        """The path in short: the element's name, after that of any repeated element that it is in."""
+        *above, name = self.path.split("/")
+        return "//".join(["", *(step for step in above if "[" in step), name])
+
     def children(self, names: Sequence[str]) -> list["Node"]:
         found = [child for child in self.element if local_name(child) in names]
         return [

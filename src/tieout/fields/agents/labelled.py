@@ -1,0 +1,162 @@
+"""Looks for letters and forms: a value by the label that leads to it, or by how it stands out without one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from tieout.facts.labels import Labels
+from tieout.fields.agents.cells import Cell, Sheet, sheet_of
+from tieout.fields.agents.hits import Hit, added, readings
+from tieout.fields.agents.leads import Named, named, wording
+from tieout.fields.agents.spans import Span, find_values
+from tieout.fields.agents.task import Task, labels_of
+from tieout.fields.readings import Reading
+from tieout.fields.schema import NUMERIC
+from tieout.read.document import Passage
+
+_CENTS = re.compile(r"\d[.,]\d\d\b(?! ?%|[.,]\d)")
+_BEFORE_A_DATE = re.compile(r"\W*(?:\w+, ?|\w{2,3}\.? )?")  # a weekday or a place
+_HALF_A_LABEL = 16  # characters
+_TERMS_REACH = 6  # amounts before a sum among which its terms are looked for
+
+
+def read_label(task: Task) -> Iterator[Reading]:
+    """A value after its label, in the cells to the right of it, or under it."""
+    form = _Form(task, sheet_of(task.source), labels_of(task.synonyms, every_word=True))
+    runs = [run for cell in _cells(task) if (run := form.labelled(cell))]
+    return added(task, runs) if task.look.adds else readings(task, [hit for run in runs for hit in run])
+
+
+def read_any(task: Task) -> Iterator[Reading]:
+    """Any value of the field's type, unless the look's labels rule out what leads to it."""
+    return readings(task, list(_unlabelled(task)))
+
+
+def read_sum(task: Task) -> Iterator[Reading]:
+    """An amount that two others add up to, whatever they are called. They come just before it, or side by side."""
+    hits = list(_unlabelled(task))
+    values = [hit.value for hit in hits]
+    anywhere = {a + b for a, b in pairwise(values) if a * b > 0 and a != b}
+
+    def is_sum(index: int) -> bool:
+        pairs = combinations(values[max(0, index - _TERMS_REACH) : index], 2)
+        return values[index] in anywhere or any(a * b > 0 and a + b == values[index] for a, b in pairs)
+
+    return readings(task, [hit for index, hit in enumerate(hits) if is_sum(index)])
+
+
+def _cells(task: Task) -> Iterator[Cell]:
+    margins = () if task.look.parts else task.source.document.margins
+    allowed = {id(block) for block in (*task.blocks, *margins)}
+    return (cell for cell in sheet_of(task.source).cells if id(cell.block) in allowed)
+
+
+def _unlabelled(task: Task) -> Iterator[Hit]:
+    sheet, ruled_out = sheet_of(task.source), labels_of(task.look.labels, every_word=True)
+    for cell in _cells(task):
+        for span in find_values(cell.text, task.spec, sheet, cell.measure):
+            leads = map(wording, (cell.text[: span.start], *(other.text for other in sheet.before(cell))))
+            like_money = _CENTS.search(cell.text, span.start, span.end) or getattr(span.value, "unit", None)
+            if (like_money or task.spec.type != "amount") and not ruled_out.excludes(next(filter(None, leads), "")):
+                yield Hit(span, cell)
+
+
+@dataclass(frozen=True)
+class _Form:
+    """One field's labels on one sheet."""
+
+    task: Task
+    sheet: Sheet
+    labels: Labels
+
+    @property
+    def _is_numeric(self) -> bool:
+        return self.task.spec.type in NUMERIC
+
+    def labelled(self, cell: Cell) -> list[Hit]:
+        """The run of values that a label in this cell leads to."""
+        if not wording(cell.text):
+            return []
+        run = self._inline(cell) or self._over_line_break(cell)
+        if run and not self._is_numeric:
+            return run
+        if label := self._named(cell, cell.text):
+            run += self._beside(cell, label)
+        return run or (self._under(cell, label) if label else [])
+
+    def _values(self, cell: Cell) -> list[Span]:
+        return find_values(cell.text, self.task.spec, self.sheet, cell.measure)
+
+    def _inline(self, cell: Cell) -> list[Hit]:
+        leads = ((span, self._named(cell, cell.text[: span.start])) for span in self._values(cell))
+        by_end = {span.end: Hit(span, cell, *label) for span, label in leads if label}  # "12" rather than "NO 12"
+        return list(by_end.values())
+
+    def _over_line_break(self, cell: Cell) -> list[Hit]:
+        """In a paragraph, a label or its first words may be on the line before."""
+        if not isinstance(cell.block, Passage) or cell.line is cell.block.lines[0] or cell.index:
+            return []
+        above = self.sheet.rows[cell.row - 1][-1]
+        spans = self._values(cell)[:1] if above.block is cell.block and len(above.text) > 2 * _HALF_A_LABEL else []
+        leads = ((span, named(f"{above.text} {cell.text[: span.start]}", self.labels)) for span in spans)
+        return [Hit(span, cell, *label) for span, label in leads if label and self.task.spec.type != "text"]
+
+    def _named(self, cell: Cell, lead: str) -> Named | None:
+        """Wide spacing may have cut a label in two, and "No." may lean on the title "Invoice" above it."""
+        if (label := named(lead, self.labels)) or not 0 < len(wording(lead)) < _HALF_A_LABEL:
+            return label
+        left = self.sheet.before(cell)
+        if self._is_numeric:
+            starts = [other.text for other in left[:1] if not re.search(r"\d|:$", other.text)]
+        else:
+            starts = [" ".join(other.text for other in left[:count][::-1]) for count in range(1, min(len(left), 3) + 1)]
+            starts += [other.text for other in self.sheet.above(cell) if not re.search(r"\d|: \w", other.text)]
+        wholes = (f"{start} {lead}" for start in starts if wording(start))
+        return next((Named(w.strip(" :"), m.rank) for w in wholes if (m := self.labels.match(wording(w)))), None)
+
+    def _unled(self, cell: Cell) -> list[Span]:
+        """The values of a cell that has no label of its own."""
+        spans = self._values(cell)
+        if self._is_numeric:
+            return [span for span in spans if len(wording(cell.text[: span.start])) < 2]
+        if self.task.spec.type == "date":
+            return [span for span in spans[:1] if _BEFORE_A_DATE.fullmatch(cell.text[: span.start])]
+        if self.task.spec.type != "reference" and ":" in cell.text.lstrip(": "):
+            return []
+        return [span for span in spans if wording(cell.text[: span.start]) in ("", "no")][-1:]
+
+    def _beside(self, start: Cell, label: Named) -> list[Hit]:
+        hits: list[Hit] = []
+        for cell in self.sheet.after(start):
+            found = self._unled(cell)
+            hits += [Hit(span, cell, *label) for span in found]
+            if not self._is_numeric if found else len(wording(cell.text)) > 2:
+                break
+        return [hit for hit in hits if not hit.span.weak] or hits
+
+    def _under(self, start: Cell, label: Named) -> list[Hit]:
+        """The value under a label; of a column of amounts, also the last, which may be their sum."""
+        if self._is_numeric and not named(start.text, self.labels):  # two headers side by side, not one label
+            return []
+        if re.search(r"\d{3}", start.text) or _CENTS.search(start.text) or self._heads_items(start):
+            return []
+        hits, cell = list[Hit](), self.sheet.below(start)
+        while cell and (spans := self._unled(cell)[:1]) and self._stands_alone(cell, spans[0]):
+            hits.append(Hit(spans[0], cell, *label, under=True))
+            cell = self.sheet.below(cell) if self._is_numeric else None
+        return hits[:1] + hits[1:][-1:]
+
+    def _stands_alone(self, cell: Cell, span: Span) -> bool:
+        """Not a street's number, another label, or a value with a label of its own."""
+        beside_colon = any(other.text.endswith(":") for other in self.sheet.before(cell)[:1] if self._is_numeric)
+        is_label = any(other.text.startswith(":") for other in self.sheet.after(cell)[:1])
+        return len(wording(cell.text[span.end :])) < 4 and not beside_colon and not is_label
+
+    def _heads_items(self, cell: Cell) -> bool:
+        """Under the "Total" that heads a column of items stands an item's total, not the document's."""
+        columns = [column for spec in self.task.schema.fields.values() for column in spec.columns.values()]
+        telling = [labels_of(column.labels, True) for column in columns if column.type in ("text", "number")]
+        wrapped = [other for other in self.sheet.column(cell, -1, -2) if not re.search(r"\d", other.line.text)]
+        header = [other for head in (cell, *wrapped) for other in self.sheet.rows[head.row]]
+        return any(wording(other.text) in labels for other in header for labels in telling)

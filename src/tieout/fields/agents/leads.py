@@ -1,0 +1,71 @@
+"""The words that lead up to a value, and which label they are."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from tieout.core.dates import find_dates
+from tieout.core.text import bare
+from tieout.core.units import find_currencies
+from tieout.facts.labels import Labels
+
+_NEW_THOUGHT = re.compile(r"\d(?![\d.,]* ?%)\S* |[^\W\d]{6}[.!] |[,;|•·] | [-–/] |: (?=.*\w\w)")
+_CODE = re.compile(r"\b[A-Z]{0,5}[-/]?\d(?:[\w/-]*\d)?(?:[-/]\w+)*")
+_ARTICLE = r"the|your|our|a|der|die|das|ihre?|unsere?|le|la|votre|de|het|uw|er|din"
+_LINK = (
+    r"is|are|was|of|amounts to|comes to|betragt|betragen|ist|lautet|in hohe von|von|"
+    r"est|de|seleve a|bedraagt|van|ar|uppgar till|pa"
+)
+_IN_A_SENTENCE = re.compile(rf"^(?:{_ARTICLE}) |(?: (?:{_LINK}))+$", re.IGNORECASE)
+_LONGEST = 120  # characters
+
+
+class Named(NamedTuple):
+    """A label as printed, and how early in the list of synonyms it is."""
+
+    label: str
+    rank: int
+
+
+def named(lead: str, labels: Labels) -> Named | None:
+    """The label with which a text ends. One that is ruled out as a whole is not searched for a part that fits."""
+    for text, words in _endings(lead[-_LONGEST:]):
+        if len(text) < _LONGEST / 2 and labels.excludes(words):
+            return None
+        if match := labels.match(words):
+            return Named(text.strip(" :"), match.rank)
+    return None
+
+
+@lru_cache(maxsize=8192)
+def _endings(lead: str) -> tuple[tuple[str, str], ...]:
+    """The whole lead, its last clause, and each language of "Datum / Date"; then each as a sentence has it."""
+    starts = [0, *(found.end() for found in _NEW_THOUGHT.finditer(lead))]
+    last = next((lead[start:] for start in reversed(starts) if wording(lead[start:])), "")
+    texts = (lead, last, *(last.split("/") if last.count("/") == 1 else ()), lead.partition(" / ")[0])
+    plain = {text: wording(text) for text in texts if wording(text)}
+    return tuple(dict.fromkeys([*plain.items(), *((text, _IN_A_SENTENCE.sub("", plain[text])) for text in plain)]))
+
+
+@lru_cache(maxsize=8192)
+def wording(label: str) -> str:
+    """A label's words, less the rates, amounts, dates, codes and currencies among them."""
+    for start, end in sorted(_figures(label), reverse=True):
+        label = f"{label[:start]} {label[end:]}"
+    label = re.sub(
+        r"(?i)(?:(?:\bno\.?|\bnumber)?[ :]*(?:#|№|\bn ?[°º]))+", lambda _: " no ", _CODE.sub(_letters, label)
+    )
+    label = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", label)  # OCR loses spaces
+    return " ".join(re.findall(r"[^\W\d_]+", bare(label).replace("'", "")))
+
+
+def _figures(label: str) -> Iterator[tuple[int, int]]:
+    yield from ((day.start, day.end) for day in (find_dates(label) if re.search(r"\d", label) else ()))
+    for start, end in find_currencies(label):
+        yield start - 3 * bool(re.search(r"(?i)\b[ie]n $", label[:start])), end
+
+
+def _letters(code: re.Match[str]) -> str:
+    """ "VAT20" is a word and a rate, and "RE2024" a code."""
+    return " " if sum(map(str.isdigit, code[0])) > 2 else code[0]

@@ -1,0 +1,110 @@
+"""Where a piece of text prints a value of a given type."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from tieout.core.amounts import Amount
+from tieout.core.dates import find_dates
+from tieout.core.numbers import DIGITS
+from tieout.core.text import bare
+from tieout.core.units import Measure, currency_of, find_currencies, is_amount, measure_around
+from tieout.fields.agents.cells import Sheet
+from tieout.fields.schema import NUMERIC, FieldSpec
+from tieout.fields.values import Scalar, parse_value
+
+_ALONE = r"(?<!\d)(?<!\d[.,/:'-])(?P<minus>(?<![^\s(:=$€£])-)?{}(?![/:-]?\d)(?:[.,:]--?)?"
+_NUMBER = {True: re.compile(_ALONE.format(DIGITS)), False: re.compile(_ALONE.format(r"\d+(?:[.,']\d+)*"))}
+_LIKE_MONEY = re.compile(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
+_IDENTIFIER = re.compile(r"0\d+|\d{9,}")
+_TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
+_REFERENCE = re.compile(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN})*))")
+_GLUED_TO_LABEL = re.compile(r"(?i)(?:no|nr|nummer|\bref)\.")
+_PART_OF_AN_AMOUNT = re.compile(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")
+
+
+class Span(NamedTuple):
+    value: Scalar
+    start: int
+    end: int
+    weak: bool = False  # its shape says little: a bare "12" for an amount or a reference, a currency with no number
+
+
+def find_values(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> list[Span]:
+    """From left to right. A reference is given once for each word with which it may start."""
+    if spec.type in NUMERIC:
+        return list(_numbers(text, spec, sheet, declared)) if re.search(r"\d", text) else []
+    if spec.type == "date":
+        return [Span(day.value, day.start, day.end) for day in find_dates(text, sheet.convention) if day.value]
+    if spec.type == "currency":
+        return list(_currencies(text, sheet))
+    if spec.type == "reference":
+        return list(_references(text, sheet))
+    starts = [0, *(colon.end() for colon in re.finditer(r": *", text))]
+    return [Span(value, at, len(text)) for at in starts if (value := parse_value(text[at:], spec, sheet.convention))]
+
+
+def _numbers(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> Iterator[Span]:
+    whole = is_amount(text)
+    for start, end in [(0, len(text))] if whole else _number_spans(text, sheet):
+        printed = text[start:end]
+        value = parse_value(printed, spec, sheet.convention, declared if whole else Measure(declared.unit))
+        if not isinstance(value, Amount) or not re.search(r"\d", printed) or _IDENTIFIER.fullmatch(printed):
+            continue
+        sign = next((printed[a:b] for a, b in find_currencies(printed)), None)
+        if sign and value.unit == currency_of(sign):
+            value = replace(value, unit=currency_of(sign, sheet.text))
+        elif spec.type == "amount" and not spec.unit and not sign and value.scale == 1:
+            value = replace(value, unit=None)  # the document's commonest currency need not be this amount's
+        weak = spec.type == "amount" and not sign and not _LIKE_MONEY.search(bare(printed))
+        if not weak or not (text[end:].strip(" .") or text[start - 1 : start].isalpha()):
+            yield Span(value, start, end, weak)
+
+
+def _number_spans(text: str, sheet: Sheet) -> Iterator[tuple[int, int]]:
+    """Each number with its sign and unit."""
+    folded = _without_dates(text, sheet)
+    for number in _NUMBER[sheet.convention.spaces].finditer(folded):
+        _, start, end = measure_around(text, *number.span())
+        if start < number.start() and re.match(r" ?\d", text[end:]):  # "$5 $6": the second sign is the next number's
+            end = number.end()
+        if re.search(r"(?:^|[\s:])-$", folded[:start]):
+            start -= 1
+        bracketed = "(" in text[start : number.start()]
+        yield start, end + (folded[end:] == "-" or (bracketed and text[end : end + 1] == ")"))
+
+
+def _without_dates(text: str, sheet: Sheet) -> str:
+    folded = bare(text)
+    for day in find_dates(text, sheet.convention):
+        if day.value:
+            folded = _blanked(folded, day.start, day.end)
+    return folded
+
+
+def _currencies(text: str, sheet: Sheet) -> Iterator[Span]:
+    """A sign or a code anywhere, and a word only beside a number: "Euro" and "RM" may be parts of names."""
+    for start, end in find_currencies(text):
+        spelling = text[start:end]
+        code = currency_of(spelling, sheet.text)
+        by_number = re.search(r"[\d-] ?$", text[:start]) or re.match(r"\.? ?-?\d", text[end:])
+        if code and (by_number or spelling == code or not spelling.isalpha() or len(text) < len(spelling) + 3):
+            yield Span(code, start, end, weak=not by_number)
+
+
+def _references(text: str, sheet: Sheet) -> Iterator[Span]:
+    folded = _GLUED_TO_LABEL.sub(lambda label: "|" * len(label[0]), bare(text))
+    for day in find_dates(text, sheet.convention):  # a date is no reference, but may be a part of one
+        joined = re.search(r"\w[/_-]?$", folded[: day.start]) or re.match(r"[/_-]?\w", folded[day.end :])
+        if day.value and not joined and not text[day.start : day.end].isdigit():
+            folded = _blanked(folded, day.start, day.end)
+    for match in _REFERENCE.finditer(folded):
+        start, end = match.span(1)
+        if not _PART_OF_AN_AMOUNT.search(folded[max(0, start - 2) : end + 3]):
+            like_street = re.fullmatch(r"\d{1,5}[A-Z]?", match[1]) and re.match(r",? [A-Z][^:#]*$", folded[end:])
+            yield Span(text[start:end], start, end, weak=end - start < 3 or bool(like_street))
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + "|" * (end - start) + text[end:]
