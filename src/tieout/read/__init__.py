@@ -7,7 +7,7 @@ from tieout.core.errors import UnreadableError
 from tieout.read.decoding import decode, is_text
 from tieout.read.delimited import read_delimited, separator_of
 from tieout.read.document import Document
-from tieout.read.einvoice import read_einvoice
+from tieout.read.einvoice import read_einvoice, with_embedded_invoices
 from tieout.read.ocr import read_image
 from tieout.read.options import Options
 from tieout.read.pdf import read_pdf
@@ -32,7 +32,7 @@ def read_bytes(data: bytes, source: str, options: Options) -> Document:
     if data.startswith((b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")):
         return read_image(data, source, options)
     if (start := data.find(b"%PDF-", 0, 4096)) >= 0:
-        return read_pdf(data[start:], source, options)
+        return with_embedded_invoices(read_pdf(data[start:], source, options))
     if invoice := read_einvoice(data, source, options):
         return invoice
     if not is_text(text := decode(data)):
