@@ -2,13 +2,16 @@
 
 import calendar
 import re
+from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
 from tieout.core.dates import YEAR, Period, parse_date, parse_period
 from tieout.core.numbers import Convention
+from tieout.facts.vocabulary import ROWS
 from tieout.read.layout.kinds import is_period
 
+_MONTH = "month"
 _SHORT_YEAR = re.compile(r"\b(?:FY ?'?|F)(\d\d)\b(?![.,/-]\d)", re.IGNORECASE)
 _GLUED_QUARTER = re.compile(r"(?<=\d{4})[QK](?=[1-4]\b)|\b([1-4])Q(?= ?\d{4})", re.IGNORECASE)
 _NUMBERED_MONTH = re.compile(rf"({YEAR})(?:-?M|-)(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[/.]({YEAR})")
@@ -20,11 +23,20 @@ _QUARTER = re.compile(rf"(?:Q[1-4][ -]?)?(?:FY ?)?{YEAR}(?:[ -]?Q[1-4]| \[YR\d{{
 def period_named(text: str, caption: str, convention: Convention) -> Period | None:
     if month := _month(text):
         end = month.replace(day=calendar.monthrange(month.year, month.month)[1])
-        return Period(month.year, end, month, "month")
+        return Period(month.year, end, month, _MONTH)
     period = parse_period(_spelt_out(text), caption)
     if period and period.end and not period.start and (day := parse_date(text, convention)):
         return Period(day.year, day, part=period.part)  # 03/04/2025 as the document means it
     return period
+
+
+def column_periods(headers: Sequence[str], caption: str, convention: Convention) -> tuple[Period | None, ...]:
+    """ "Dec 2023" beside "Dec 2022" names the ends of years, and beside "Nov 2023" a month."""
+    periods = [None if text in ROWS["not_actual"] else period_named(text, caption, convention) for text in headers]
+    months = {period.end.month for period in periods if period and period.end and period.part == _MONTH}
+    if len(months) == 1:
+        return tuple(Period(one.year, one.end) if one and one.part == _MONTH else one for one in periods)
+    return tuple(periods)
 
 
 @lru_cache(maxsize=8192)

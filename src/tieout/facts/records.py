@@ -19,6 +19,7 @@ COLUMNS: dict[str, Labels] = {
 }
 _LABEL = -1  # the labels' column
 _SAMPLE = 300  # rows
+_AFTER_YEAR = re.compile(r".*\b20\d\d +(\S{1,12})")  # "2019 €m"
 _NOTE = re.compile(r"([^:]{4,24}):\s+(.{2,120})")
 
 
@@ -102,6 +103,8 @@ def _measure(units: tuple[str, ...], indicator: str) -> Measure:
 def measure_named(name: str) -> Measure:
     """Statistics hedge their currencies with other words: "GDP (constant 2015 US$)"."""
     stated = measure_in_label(name)
+    if stated == Measure() and (dated := _AFTER_YEAR.fullmatch(name)):
+        stated = measure_in_label(f"({dated[1]})")
     currency = main_currency(" ".join(re.findall(r"\([^()\d]*(?:\d{4}[^()\d]*)?\)", name)))
     return stated if stated.unit or not currency else Measure(currency, stated.scale)
 

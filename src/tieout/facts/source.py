@@ -9,21 +9,24 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import islice, zip_longest
 
-from tieout.core.dates import Period, parse_period
+from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
+from tieout.core.numbers import Convention
 from tieout.core.text import bare, words
 from tieout.core.units import Measure, main_currency, measure_declared
 from tieout.facts.labels import is_total, subject
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
+from tieout.facts.periods import column_periods
 from tieout.facts.prose import read_prose
 from tieout.facts.records import origin_of
 from tieout.facts.tables import FactTable, Setting, read_table
 from tieout.facts.vocabulary import ROWS
-from tieout.read.document import Block, Document, Line, Passage, Row, Table
+from tieout.read.document import Block, Document, Line, Passage, Row, Table, Text
 from tieout.read.layout.kinds import is_note_heading, is_period
 
 _CAPTION = 90  # characters
+_SENTENCE_WORDS = 6
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
 _ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
 _MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur", re.IGNORECASE)
@@ -43,10 +46,25 @@ class Section:
 
     @cached_property
     def prose(self) -> tuple[Fact, ...]:
-        passages = [(block, setting) for block, setting in self.blocks if isinstance(block, Passage)]
         return tuple(
-            fact for block, setting in passages if not block.heading for fact in read_prose(block.content, setting)
+            fact for block, setting in self.blocks for text in _prose(block) for fact in read_prose(text, setting)
         )
+
+
+def _prose(block: Block) -> Iterator[Text]:
+    """A cell that is not on a page may hold whole sentences, and a row without figures keeps its cells apart."""
+    if isinstance(block, Passage):
+        cells = block.lines[0].cells
+        yield from (
+            ()
+            if block.heading
+            else cells
+            if len(cells) > 1 and not cells[0].words and not cells[0].places
+            else (block.content,)
+        )
+    elif not block.lines[0].cells[0].words:
+        cells = tuple(cell for row in block.rows for cell in row.cells or (row.label,) if cell)
+        yield from (cell for cell in cells if cell.text.count(" ") >= _SENTENCE_WORDS)
 
 
 class Source:
@@ -55,7 +73,7 @@ class Source:
         self.attached = tuple(Source(attachment) for attachment in document.attachments)
         self._letters: dict[int, str] = {}
         parts = parts_of(document.blocks)
-        self.period = _own_period(parts)
+        self.period = _own_period(parts, document.convention)
         sections = list(_sections(parts, document, self.period))
         self.sections = tuple(_rescaled(s, sections) if s.kind == "overview" else s for s in sections)
 
@@ -104,7 +122,7 @@ class Source:
         return period.year == self.period.year
 
 
-def _own_period(parts: Sequence[Part]) -> Period | None:
+def _own_period(parts: Sequence[Part], convention: Convention) -> Period | None:
     """The latest period of most of the statements' tables, or of any tables if there are no statements."""
     latest = Counter[Period]()
     for part in [part for part in parts if part.kind in STATEMENTS] or parts:
@@ -113,8 +131,7 @@ def _own_period(parts: Sequence[Part]) -> Period | None:
             if isinstance(block, Passage):
                 caption = f"{caption} {block.text}"[-2 * _CAPTION :]
                 continue
-            headers = [header for header in block.headers if header not in ROWS["not_actual"]]
-            if periods := [period for header in headers if (period := parse_period(header, caption))]:
+            if periods := [period for period in column_periods(block.headers, caption, convention) if period]:
                 latest[max(periods, key=lambda period: (period.year, str(period.end)))] += len(block.rows)
     years = Counter[int]()
     for period, rows in latest.items():
@@ -127,10 +144,12 @@ def _sections(parts: Sequence[Part], document: Document, year: Period | None) ->
     """A declared scale holds to the end of its part, or onward if it is the statements' or the whole report's."""
     texts = (line.text for block in document.blocks for line in block.lines if re.search(r"\d|[Kk]r", line.text))
     standing = Measure(main_currency(" ".join(islice(texts, 600))))
-    origin = origin_of(document)
+    origin, sheet = origin_of(document), ""
     for part in parts:
         local, heading, title, caption, blocks = Measure(), "", part.title, "", []
         for block, following in zip_longest(part.blocks, part.blocks[1:]):
+            if sheet != (sheet := _sheet_of(block)):
+                local, heading, title, caption = Measure(), "", part.title, ""
             for text in _declaring(block):
                 declared = measure_declared(text) if len(text) < _CAPTION or _MAY_DECLARE.search(text) else Measure()
                 if declared.scale and _is_general(text, part):
@@ -165,6 +184,10 @@ def _rescaled(overview: Section, sections: Sequence[Section]) -> Section:
         return overview
     blocks = ((block, s._replace(measure=Measure(s.measure.unit, 1000))) for block, s in overview.blocks)
     return Section(overview.kind, overview.title, tuple(blocks))
+
+
+def _sheet_of(block: Block) -> str:
+    return (block.lines[0].cells[0].cell or "").rpartition("!")[0]
 
 
 def _declaring(block: Block) -> list[str]:

@@ -12,7 +12,7 @@ from tieout.core.numbers import Convention
 from tieout.core.units import Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import is_total, subject
-from tieout.facts.periods import is_only_period, period_named
+from tieout.facts.periods import column_periods, is_only_period, period_named
 from tieout.facts.records import COLUMNS, Keys, Record, measure_named
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
@@ -65,7 +65,8 @@ class FactTable:
 
 
 def read_table(table: Table, setting: Setting) -> FactTable:
-    periods = tuple(_period(header, setting) for header in table.headers)
+    named = zip(column_periods(table.headers, setting.caption, setting.convention), table.headers, strict=True)
+    periods = tuple(period or _period(header, setting) for period, header in named)
     keys = Keys(table, setting.origin)
     records = [keys.record(row) for row in table.rows]
     wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure

@@ -12,10 +12,12 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _WESTERN = ("cp1252", "mac_roman", "cp850")  # what Excel writes on Windows, on old Macs and for DOS
-_LIKELY = re.compile(r"(?<=[^\W\d_])[åäöüßéèêàçøæñóíá]|[ÅÄÖÜÉåäöüé](?=[a-z])|[€£§]|(?<=\d)\xa0(?=\d)| [–—] |[–−]\d")
+_LIKELY = re.compile(
+    r"(?<=[^\W\d_])[åäöüßéèêàçøæñóá]|[ÅÄÖÜÉåäöüé](?=[a-z])|[€£§]|(?<=\d)\xa0(?=\d)| [–—] |[–−]\d|\w’[mst]\b"
+)
 _UNLIKELY = re.compile(r"[a-z][À-Þ]|\w[„†‰ˆ÷ƒ‚¸]\w|[ŠšŸŽž─-▓\ufffd]")
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_CATCH_ALL = ("ascii", "iso8859-1", "cp1252", "utf-8")  # what programs claim when they do not know
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}  # what is meant
 _SAMPLE = 65_536
 
 
@@ -41,7 +43,9 @@ def _codec(stated: str | None) -> str | None:
         name = codecs.lookup((stated or "").strip("\"' ")).name
     except (LookupError, ValueError):
         return None
-    return None if name in _CATCH_ALL or name.startswith(("utf-16", "utf-32")) or "escape" in name else name
+    if name.startswith(("utf-16", "utf-32")) or "escape" in name:
+        return None  # real UTF-16 has shown itself by now
+    return _SUPERSETS.get(name, name)
 
 
 def _wide(data: bytes) -> str | None:

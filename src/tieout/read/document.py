@@ -215,3 +215,5 @@ class Document:
     attachments: tuple["Document", ...] = ()
     text: str = field(default="", repr=False)  # what spans point into; empty for pages and sheets
     doubts: tuple[Finding, ...] = ()  # about what was read, but may have been meant otherwise
+    headers: tuple[tuple[str, str], ...] = ()  # a mail's, all of them, decoded and in order
+    is_history: bool = False  # the earlier mail that a mail quotes, which is held as its last attachment

@@ -12,7 +12,10 @@ class Limit(NamedTuple):
 
     def check(self, count: float, source: str) -> None:
         if count > self.most:
-            raise UnreadableError(f"{source}: over the limit of {self.most:,} {self.of}; {self.remedy}")
+            raise self.passed(source)
+
+    def passed(self, source: str) -> UnreadableError:
+        return UnreadableError(f"{source}: over the limit of {self.most:,} {self.of}; {self.remedy}")
 
 
 MEGABYTE = 1_000_000
@@ -21,7 +24,7 @@ FILE_SIZE = Limit(500, "MB for a file", "split it")
 TEXT_SIZE = Limit(100, "MB of text", "split it")
 UNPACKED_SIZE = Limit(500, "MB when unpacked", "save the sheets or chapters that you need as a file of their own")
 PAGES = Limit(5_000, "pages", "split it")
-PIXELS = Limit(200_000_000, "pixels for a picture", "scan it at 300 dpi")
+PIXELS = Limit(150_000_000, "pixels for a picture", "scan it at 300 dpi")
 CELLS = Limit(5_000_000, "cells", "keep only the rows and columns that you need")
 NESTING = Limit(10, "levels of attachments", "save the inner attachment and give that")
 ATTACHMENTS = Limit(500, "attachments", "save those that you need and give them")

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from tieout.core.findings import Finding, Severity
-from tieout.core.numbers import Convention
+from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Line, Passage
 from tieout.read.layout import blocks_of, without_margins
 from tieout.read.options import Options
@@ -32,15 +32,18 @@ def document_of(
     source: str, data: bytes, options: Options, pages: list[list[Line]], flaws: dict[int, Flaw]
 ) -> Document:
     bodies, margins = without_margins(pages)
+    printed = "\n".join(cell.text for body in bodies for line in body for cell in line.cells)
+    convention, doubts = convention_of(printed, options)
     return Document(
         source,
         blocks_of(bodies),
-        Convention.of("\n".join(cell.text for body in bodies for line in body for cell in line.cells), options.locale),
+        convention,
         tuple(Passage.of([line]) for line in margins),
         len(pages),
         tuple(_findings(flaws)),
         data,
         options,
+        doubts=doubts,
     )
 
 

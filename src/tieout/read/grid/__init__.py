@@ -3,6 +3,7 @@
 A grid is cut where new headers begin. In each piece the body's cells make the columns, and the rows above name them.
 """
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +17,8 @@ from tieout.read.grid.ragged import aligned
 from tieout.read.layout.kinds import is_period
 
 _LONGEST_TITLE = 90
+_MOST_HEADERS = 8
+_MARKER = re.compile(r"\(?\d\d?[.)]?|\D+")  # of a footnote or an item in a list
 _SAMPLE = 400  # rows; enough to tell what a column holds
 
 
@@ -55,8 +58,10 @@ def _are_columns(cells: Cells) -> bool:
 def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
     """Each run of rows with figures, and the rows above it."""
     piece, waiting, widest = _Piece([], []), list[Cells](), 0
+    edge = min((row[0].columns[0] for row in rows if row), default=0)
     for row in rows:
-        if not _has_figures(row, inside=bool(piece.body) or any(len(above) > 1 for above in waiting), ragged=ragged):
+        inside = bool(piece.body) or any(len(above) > 1 for above in waiting[-_MOST_HEADERS:])
+        if not row or not _has_figures(row, edge, inside=inside, ragged=ragged):
             waiting.append(row)
             continue
         if not piece.body:
@@ -74,12 +79,16 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
     yield _Piece(waiting, [])
 
 
-def _has_figures(row: Cells, *, inside: bool, ragged: bool) -> bool:
+def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
     """Under headers, a labelled row of numbers that only look like years is a row of figures."""
-    values = row[1:] if row and row[0].columns[0] == 0 and not (ragged and is_figure(row[0].text)) else row
+    first = row[0].text
+    leads = row[0].columns[0] == edge and not (
+        is_figure(first) and (ragged or len(row) > 1) and not _MARKER.fullmatch(first)
+    )
+    values = row[leads:]
     if any(is_figure(cell.text) for cell in values):
         return inside or len(row) < 4 or [cell.text for cell in values] != [str(n + 1) for n in range(len(values))]
-    if not inside or len(row) < 2 or is_value(row[0].text) or row[0].columns[0] or is_spanning(row[0].text):
+    if not inside or len(row) < 2 or is_value(first) or not leads or is_spanning(first):
         return False
     alike = len(values) > 1 and len({cell.text for cell in values}) == 1
     return all(is_amount(cell.text) for cell in values) and not counts_up(values) and not alike
@@ -107,8 +116,8 @@ def _blocks(head: list[Cells], body: list[Cells]) -> Iterator[Block]:
     edge = min(row[0].columns[0] for row in body)
     rows = [_labelled(row, label, edge) for row in body]
     columns = _columns({cell.columns for _, cells in rows for cell in cells})
-    figures = _columns({cell.columns for _, cells in rows[:_SAMPLE] for cell in cells if is_value(cell.text)})
-    top, first = _header_rows(head, figures, edge)
+    figures = _columns({cell.columns for _, cells in rows[:_SAMPLE] for cell in cells if is_figure(cell.text)})
+    top, first = _header_rows(head, figures or columns, edge)
     lead = [row for row in head[first:] if row]
     rows = [*(_labelled(row, label, edge) for row in lead), *rows]
     titles = [row for row in head[top:first] if row]
@@ -137,8 +146,8 @@ def _label_column(body: list[Cells]) -> Extent | None:
     leading = [extent for extent in names if not figures or extent[0] < max(start for start, _ in figures)]
     if len(leading) * 2 < len(full):
         leading = [row[0].columns for row in full if len(row) > 1 and not is_figure(row[0].text)]
-    if not leading:
-        return None
+    if not leading:  # the figures come first
+        return next((cell.columns for cell in firsts if cell), None)
     start = Counter(start for start, _ in leading).most_common(1)[0][0]
     right = min((extent[0] for extent in figures if extent[0] > start), default=last)
     indented = [extent for extent in leading if extent[0] < right and extent[0] >= start]
@@ -183,13 +192,18 @@ def _header_rows(head: list[Cells], figures: list[Extent], edge: int) -> tuple[i
         return (len(head) - headings,) * 2 if len(head) > 1 and not head[-2] and any(head[:-2]) else (len(head),) * 2
     top = first - 1
     while top and heads(above := head[top - 1]):
-        is_note = len(above) == 2 and above[0].columns[0] <= edge and len(head[top]) > 2
+        is_note = len(above) == 2 and above[0].columns[0] <= edge
         if is_note and (above[0].text.endswith(":") or not (is_spanning(above[1].text) or is_spanning(above[0].text))):
             break
-        if is_note and above[1].columns == (edge + 1, edge + 2) and not is_spanning(above[0].text):
+        if is_note and above[1].columns == (edge + 1, edge + 2) and not is_spanning(above[0].text) and _is_dated(above):
             break
         top -= 1
     return top, first
+
+
+def _is_dated(row: Cells) -> bool:
+    """As "Last updated, 2025-04-15" is, where "Segment, Year ended June 30" heads columns."""
+    return is_period(row[1].text) and not row[1].text.isdecimal()
 
 
 def _row(label: Text | None, cells: Cells, starts: list[int]) -> Row:

@@ -19,9 +19,9 @@ _DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
 _BAR = re.compile("[―‒]")
 _UNTIDY = re.compile("|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, "[\u0300-\u036f]", r"^\s|\s$")))
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
-_CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)|\*+")
-_NO_VALUE = re.compile(r"\.{2,3}|…|:|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
-_DURATION = re.compile(r"\d ?(?:years?|år|jahre?)$", re.IGNORECASE)
+_CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
+_NO_VALUE = re.compile(r"\.{2,3}|…|:|\*{1,2}|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
+_HEADS = re.compile(r"\d ?(?:years?|år|jahre?)$|^20[0-4]\d ?[^\d\s.,%)]", re.IGNORECASE)  # "5 years", "2019 €m"
 _PLAIN_NUMBER = re.compile(r"-?\d+[.,]\d{3,}|-?\d{1,3}(?:[.,]\d+)?|-?\d{5,7}")
 
 
@@ -61,7 +61,7 @@ def is_figure(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _is_figure(text: str) -> bool:
-    return bool(_NO_VALUE.fullmatch(text)) or (is_amount(text) and not is_period(text) and not _DURATION.search(text))
+    return bool(_NO_VALUE.fullmatch(text)) or (is_amount(text) and not is_period(text) and not _HEADS.search(text))
 
 
 def is_value(text: str) -> bool:

@@ -38,7 +38,7 @@ def headers_of(rows: list[Cells], columns: list[Extent], label: Extent | None) -
         stub = stub or " ".join(cell.text for cell in stubs)
         if len(cells) == 1 and len(columns) > 1 and _speaks_for_all(cells[0], row is rows[-1] and len(rows) == 1):
             stubs, cells = row, []
-        captions[:0] = stubs
+        captions[:0] = [cell for cell in stubs if cell not in captions]
         for texts, cell in zip(parts, _spread(cells, columns, [" ".join(texts) for texts in parts]), strict=True):
             if cell and cell.text not in texts[:1]:
                 texts.insert(0, f"({cell.text})" if len(rows) > 1 and is_unit(cell.text) else cell.text)
@@ -66,8 +66,14 @@ def _spread(cells: Cells, columns: list[Extent], below: list[str]) -> Sequence[T
     named = [text for text in below if text]
     repeats = len(set(named)) < len(named)
     merged = len(set(over) - {None}) < len(anchors)
-    if merged or not anchors or not named or not (repeats or any(is_spanning(cell.text) for cell in cells)):
+    if merged or not anchors or not (repeats or any(is_spanning(cell.text) for cell in cells)):
         return over
+    if not named:  # "2024, , 2023, " over amounts and their shares
+        return (
+            [over[at - at % 2] for at in range(len(columns))]
+            if anchors == [*range(0, len(columns), 2)] and len(anchors) > 1
+            else over
+        )
     first = next((at for at, text in enumerate(below) if is_period(text)), 0) if len(anchors) > 1 else 0
     first = min(first, anchors[0])
     for start in (first, anchors[0]):

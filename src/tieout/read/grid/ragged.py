@@ -16,7 +16,8 @@ def aligned(head: list[Cells], body: list[Cells]) -> tuple[list[Cells], list[Cel
     split = [([], row) if is_figure(row[0].text) else (row[:1], row[1:]) for row in body]
     counts = Counter(len(values) for _, values in split if values)
     sizes = {len(row) - stub for row in head for stub in (0, 1)}
-    width = max((count for count in counts if count in sizes), default=max(counts, default=1))
+    usual = max(counts.values(), default=0)
+    width = max((count for count in counts if count in sizes or 2 * counts[count] > usual), default=1)
     full = [values for _, values in split if len(values) == width]
     head = _headers([row for row in head if row], width)
     dated = [at for at in range(width) if any(_dates(cell, at) for row in head for cell in row)]

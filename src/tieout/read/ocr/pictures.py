@@ -8,6 +8,7 @@ from io import BytesIO
 from PIL import Image, ImageOps
 
 from tieout.core.errors import UnreadableError
+from tieout.read.limits import PAGES, PIXELS
 from tieout.read.ocr.sight import pixels_per_point
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
@@ -20,6 +21,10 @@ class Pictures:
             self._file = Image.open(BytesIO(data), formats=_FORMATS)
             # Only a TIFF has pages. Other frames are an animation, or a camera's previews.
             self.count: int = getattr(self._file, "n_frames", 1) if self._file.format == "TIFF" else 1
+            PAGES.check(self.count, source)
+            for frame in range(self.count):
+                self._file.seek(frame)
+                PIXELS.check(self._file.width * self._file.height, source)
 
     def draw(self, number: int, scale: float, enlarge: bool = True) -> tuple[Image.Image, float]:
         """A picture of the page, and the pixels per point that it really has."""
@@ -38,7 +43,7 @@ class Pictures:
             with warnings.catch_warnings(action="ignore"):  # of damaged tags, and of sizes that we limit ourselves
                 yield
         except Image.DecompressionBombError as error:
-            raise UnreadableError(f"{self._source}: the picture has too many pixels; save it smaller") from error
+            raise PIXELS.passed(self._source) from error
         except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError) as error:  # Pillow raises them all
             raise UnreadableError(f"{self._source}: the picture is damaged or cut off; save it again") from error
 

@@ -9,6 +9,7 @@ import pypdfium2 as pdfium
 
 from tieout.read.document import Document, Line, Text, Word
 from tieout.read.layout import lines_of, without_margins
+from tieout.read.limits import PAGES
 from tieout.read.ocr.pages import INSTALL, RESOLUTION, sights_of
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.ocr.sight import pixels_per_point
@@ -31,6 +32,7 @@ _STAMP_WORDS = 60  # as many as a signing service or a mail room prints over a s
 
 def read_pdf(data: bytes, source: str, options: Options) -> Document:
     with opened(data, source, options.password) as pdf:
+        PAGES.check(len(pdf), source)
         pages, flaws = _typed_pages(pdf)
         causes = {number: cause for number, cause in _without_text(pdf, pages) if number not in flaws}
         try:

@@ -7,10 +7,10 @@ from dataclasses import replace
 from tieout.read.assembly import document_of
 from tieout.read.document import Block, Document, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
-from tieout.read.grid.cells import is_figure, tidy
-from tieout.read.layout.kinds import is_note_heading
+from tieout.read.grid.cells import tidy
 from tieout.read.options import Options
 from tieout.read.text.inline import unmarked
+from tieout.read.text.paragraphs import could_head, runs_on
 from tieout.read.text.tables import RULE, piped_table, spaced_table
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
@@ -23,9 +23,6 @@ _NOT_SHOWN = re.compile(r"\s*(?:```|~~~|\[[^\]^]+\]:\s+\S+(?:\s+\".*\")?\s*$)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 _ALL_BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1:?\s*")
-_LABELLED = re.compile(r"[^\W\d][^:,;]{0,40}: +\S")
-_WRAPPED = range(45, 135)  # characters in a line that an editor or a mail program has wrapped
-_LONGEST_HEADING = 90
 
 
 def read_markdown(text: str, source: str, options: Options) -> Document:
@@ -72,18 +69,10 @@ def _marker(line: str) -> re.Match[str] | None:
 
 
 def _continues(paragraph: list[Text], line: str) -> bool:
-    """A line break ends a paragraph unless the text was wrapped there: addresses and lists have no blank lines."""
-    above, first = paragraph[-1].text.strip(), line.lstrip(" \t*_[")[:1]
-    if _marker(line) or _HEADING.match(above) or _ALL_BOLD.fullmatch(above) or above.isupper():
+    above = paragraph[-1].text.strip()
+    if _marker(line) or _HEADING.match(above) or _ALL_BOLD.fullmatch(above):
         return False
-    if _ITEM.match(paragraph[0].text) and line[0].isspace():
-        return True
-    if _LABELLED.match(line.strip()) and (_LABELLED.match(above) or not first.islower()):
-        return False
-    if len(above) in _WRAPPED and (not _LABELLED.match(above) or len(above.split()) > 8):
-        return not (line.isupper() or above.endswith(":") or (above.istitle() and first.isupper()))
-    unfinished = above.split()[-1].islower() and above[-1].isalpha() and not first.isupper()
-    return len(above.split()) > 2 and above[-1] not in ".:!?" and (first.islower() or unfinished)
+    return bool(_ITEM.match(paragraph[0].text) and line[0].isspace()) or runs_on(above, line.strip())
 
 
 def _passage(paragraph: list[Text], underlined: bool = False) -> Iterator[Passage]:
@@ -93,15 +82,5 @@ def _passage(paragraph: list[Text], underlined: bool = False) -> Iterator[Passag
     shown = [tidy(unmarked(line)) for line in (opening.sub(_CLOSING_HASHES) if hashes else opening, *paragraph[1:])]
     if lines := [Line((line,)) for line in shown if line.text]:
         passage = Passage.of(lines)
-        stands_out = (
-            underlined or _ALL_BOLD.fullmatch(first.text) or passage.text.isupper() or is_note_heading(lines[0])
-        )
-        yield replace(passage, heading=hashes or bool(stands_out and not marker and _could_head(passage)))
-
-
-def _could_head(passage: Passage) -> bool:
-    text = passage.text
-    figures = any(
-        is_figure(word) for word in text.split()[2 * is_note_heading(passage.lines[0]) :] if word[-1] not in "-–—"
-    )
-    return len(passage.lines) == 1 and len(text) < _LONGEST_HEADING and text[-1] not in ".," and not figures
+        stands_out = underlined or bool(_ALL_BOLD.fullmatch(first.text))
+        yield replace(passage, heading=hashes or (not marker and could_head(passage, stands_out)))

@@ -1,0 +1,130 @@
+"""HTML, as a browser would show it with no script run and nothing fetched."""
+
+import re
+from html.parser import HTMLParser
+from typing import NamedTuple
+
+from tieout.read.assembly import document_of
+from tieout.read.document import Document
+from tieout.read.flow import Cell, Flow, Grid, Item, Paragraph, raised
+from tieout.read.limits import DEPTH
+from tieout.read.options import Options
+
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
+_BLOCKS = _HEADINGS | set(
+    "address article aside blockquote body center dd div dl dt fieldset figcaption figure footer form header hr li "  # noqa: SIM905
+    "main nav ol p pre section table td th tr ul".split()
+)
+_EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
+_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "del", "s", "strike"}
+_ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}}  # tags that need no end tag
+_HIDDEN = re.compile(r"display:\s*none", re.IGNORECASE)
+_BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_RAISED = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
+_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+class _Open(NamedTuple):
+    """An element that has not ended yet, with what it and those around it do to their text."""
+
+    tag: str
+    items: list[Item]  # where its paragraphs go
+    grid: Grid | None = None
+    looks: frozenset[str] = frozenset()
+
+
+def read_html(markup: str, source: str, options: Options) -> Document:
+    parser, flow = _Parser(source), Flow()
+    parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*>", "", markup))  # Word's conditionals, which are no HTML
+    parser.close()
+    parser.end_paragraph()
+    blocks = tuple(flow.blocks(parser.open[0].items))
+    return document_of(source, blocks, options, flow.text)
+
+
+class _Parser(HTMLParser):
+    def __init__(self, source: str) -> None:
+        super().__init__()
+        self.source = source
+        self.open = [_Open("", [])]
+        self.pieces: list[str] = []
+        self.shared: frozenset[str] | None = None  # the looks of all the paragraph's text so far
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if tag in _BLOCKS:
+            self.end_paragraph()
+        if tag == "br" and "hidden" not in self.open[-1].looks:
+            self.pieces.append("\n")
+        if tag in ("td", "th", "tr"):
+            self._end(("tr",) if tag == "tr" else ("td", "th"))
+        if tag in _ENDED_BY.get(self.open[-1].tag, ()):
+            self.open.pop()
+        if tag in _EMPTY or (len(self.open) > DEPTH.most / 2 and tag not in ("table", "tr", "td", "th")):
+            return  # old pages never close their <font>s
+        DEPTH.check(len(self.open), self.source)
+        said = {name: value or "" for name, value in attrs}
+        _, items, grid, looks = self.open[-1]
+        looks |= _looks(tag, said)
+        if tag == "table":
+            items.append(grid := [])
+        elif grid is not None and tag in ("tr", "td", "th") and "hidden" not in looks:
+            grid += [[]] if tag == "tr" or not grid else []
+            if tag != "tr":
+                grid[-1].append(Cell(items := [], _count(said, "colspan"), _count(said, "rowspan")))
+        elif tag == "caption" and items and items[-1] is grid:
+            items.insert(-1, [[Cell(items := [])]])
+        self.open.append(_Open(tag, items, grid, looks))
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in _BLOCKS:
+            self.end_paragraph()
+        self._end(("td", "th") if tag in ("td", "th") else (tag,))
+
+    def handle_data(self, data: str) -> None:
+        looks = self.open[-1].looks
+        if "hidden" in looks:
+            return
+        text = data.replace("\r\n", "\n") if "pre" in looks else _WHITESPACE.sub(" ", data)
+        if "raised" in looks:
+            text = raised(text, "".join(self.pieces[-2:]))
+        self.pieces.append(text)
+        if text.strip():
+            self.shared = looks if self.shared is None else self.shared & looks
+
+    def end_paragraph(self) -> None:
+        if (looks := self.shared) is not None:
+            text = "".join(self.pieces)
+            text = text if "pre" in looks else "\n".join(line.strip(" ") for line in text.strip().split("\n"))
+            self.open[-1].items.append(
+                Paragraph(text, *(look in looks for look in ("heading", "bold", "quote", "pre")))
+            )
+        self.pieces, self.shared = [], None
+
+    def _end(self, tags: tuple[str, ...]) -> None:
+        """End the innermost such element, but nothing outside the table that we are in."""
+        for depth in range(len(self.open) - 1, 0, -1):
+            if self.open[depth].tag in tags:
+                if self.open[depth - 1].items is not self.open[-1].items:
+                    self.end_paragraph()
+                del self.open[depth:]
+                return
+            if self.open[depth].tag == "table":
+                return
+
+
+def _looks(tag: str, said: dict[str, str]) -> set[str]:
+    style = said.get("style", "")
+    looks = {
+        "hidden": tag in _UNSEEN or "hidden" in said or _HIDDEN.search(style),
+        "heading": tag in _HEADINGS,
+        "bold": tag in ("b", "strong") or _BOLD.search(style),
+        "raised": tag == "sup" or (tag not in _BLOCKS and _RAISED.search(style)),
+        "quote": tag == "blockquote" and (said.get("type") == "cite" or "quote" in said.get("class", "")),
+        "pre": tag == "pre",
+    }
+    return {look for look, holds in looks.items() if holds}
+
+
+def _count(said: dict[str, str], name: str) -> int:
+    digits = re.match(r"\s*([1-9][0-9]{0,3})", said.get(name, ""))
+    return int(digits[1]) if digits else 1
