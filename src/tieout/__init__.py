@@ -3,9 +3,35 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tieout.api import Evidence, Extraction, Field, Finding, Sources, TieoutError, audit, extract, load
+    from tieout.api import (
+        Check,
+        Claim,
+        Evidence,
+        Extraction,
+        Field,
+        Finding,
+        Sources,
+        TieoutError,
+        audit,
+        check,
+        extract,
+        load,
+    )
 
-__all__ = ["Evidence", "Extraction", "Field", "Finding", "Sources", "TieoutError", "audit", "extract", "load"]
+__all__ = [
+    "Check",
+    "Claim",
+    "Evidence",
+    "Extraction",
+    "Field",
+    "Finding",
+    "Sources",
+    "TieoutError",
+    "audit",
+    "check",
+    "extract",
+    "load",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,12 +2,17 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from tieout.claims import check_draft
+from tieout.claims.results import Check, Claim
 from tieout.core.errors import TieoutError, UsageError
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
+from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.fields.audit import audit_values
 from tieout.fields.extract import detect, extract_fields
@@ -15,9 +20,24 @@ from tieout.fields.results import Extraction, Field
 from tieout.fields.schema import Schema, load_schema
 from tieout.fields.validation import Rule
 from tieout.read import read_file
+from tieout.read.document import Document
 from tieout.read.options import Options
+from tieout.read.text import read_markdown
 
-__all__ = ["Evidence", "Extraction", "Field", "Finding", "Sources", "TieoutError", "audit", "extract", "load"]
+__all__ = [
+    "Check",
+    "Claim",
+    "Evidence",
+    "Extraction",
+    "Field",
+    "Finding",
+    "Sources",
+    "TieoutError",
+    "audit",
+    "check",
+    "extract",
+    "load",
+]
 
 StrPath = str | os.PathLike[str]
 
@@ -27,6 +47,10 @@ class Sources:
 
     def __init__(self, sources: Iterable[Source]) -> None:
         self._sources = tuple(sources)
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index(self._sources)
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -71,6 +95,33 @@ def audit(
     if not isinstance(values, Mapping):
         raise UsageError(f"the values are a {type(values).__name__}; give an object of field names and values")
     return audit_values(values, *_prepared(source, schema, password, locale), rules)
+
+
+def check(
+    text: str | os.PathLike[str],
+    sources: Inputs,
+    *,
+    tolerance: float | Decimal = 0,
+    require_citations: bool = False,
+    password: str | None = None,
+    locale: str | None = None,
+) -> Check:
+    """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read."""
+    if not isinstance(text, str | os.PathLike):
+        raise UsageError(f"the text is a {type(text).__name__}; give a string, or a pathlib.Path to a draft")
+    options = Options(locale=locale)
+    draft = read_markdown(text, "text", options) if isinstance(text, str) else read_file(text, options)
+    return check_document(draft, load(sources, password=password, locale=locale), tolerance, require_citations)
+
+
+def check_document(draft: Document, sources: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:
+    if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
+        raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
+    if draft.blocks and not draft.text:
+        raise UsageError(f"{draft.source}: a draft is Markdown, plain text, HTML or Word; save it as one of those")
+    if not sources:
+        raise UsageError("there are no sources to check against; give a file or a folder")
+    return check_draft(Source(draft), sources._sources, sources._index, Decimal(str(tolerance)), require_citations)
 
 
 def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:

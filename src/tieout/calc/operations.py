@@ -105,6 +105,7 @@ OPERATIONS: dict[str, Callable[[Any, Any], Amount | bool]] = {
 }
 OVER_LISTS: dict[str, Callable[[Sequence[Amount]], Amount]] = {
     "table_sum": table_sum,
+    "table_count": lambda amounts: Amount(Decimal(len(amounts))),
     "table_average": lambda amounts: divide(table_sum(amounts), Amount(Decimal(len(amounts)))),
     "table_min": lambda amounts: _extreme(amounts, largest=False),
     "table_max": lambda amounts: _extreme(amounts, largest=True),

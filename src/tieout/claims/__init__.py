@@ -1,0 +1,42 @@
+"""The numbers in a text into verdicts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from tieout.claims.checker import Checker
+from tieout.claims.draft import statements_of
+from tieout.claims.results import Check, Claim
+from tieout.facts.search import Index
+from tieout.facts.source import Source
+
+_NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
+_LIST_NUMBER = re.compile(r"[\s>#]*")
+
+
+def check_draft(
+    draft: Source, sources: Sequence[Source], index: Index, tolerance: Decimal, require_citations: bool
+) -> Check:
+    text, convention = draft.document.text, draft.document.convention
+    checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft))
+    claims = [claim for checker in checkers for claim in checker.claims()]
+    claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
+    return Check(text, tuple(claims), tuple(draft.findings), require_citations)
+
+
+def _left_over(draft: Source, claims: Sequence[Claim]) -> Iterator[Claim]:
+    """Every other run of digits, so that no number passes unmentioned."""
+    text = draft.document.text
+    covered = bytearray(len(text))
+    for claim in claims:
+        covered[claim.start : claim.end] = b"\1" * (claim.end - claim.start)
+    for found in _NUMBER.finditer(text):
+        if any(covered[found.start() : found.end()]):
+            continue
+        before = text[max(0, found.start() - 12) : found.start()].rpartition("\n")[2]
+        if found[0].isdigit() and _LIST_NUMBER.fullmatch(before) and text[found.end() : found.end() + 1] in ".)":
+            yield Claim(found[0], *found.span(), "skipped", "Not a claim: a list number.")
+        elif re.fullmatch(r"\d+(?:[.,]\d+){2,}|\d{25,}", found[0]) and before[-1:] in " $€£":
+            yield Claim(found[0], *found.span(), "unsupported", "This cannot be read as a number.")
+        else:
+            yield Claim(found[0], *found.span(), "skipped", "Not a claim: a name, a header or markup.")

@@ -1,0 +1,119 @@
+"""Whether a written figure agrees with a quantity: in kind, within its written precision, and in sign."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from tieout.core.amounts import PERCENT, Amount
+from tieout.core.units import CURRENCIES
+from tieout.facts.items import is_signed
+from tieout.facts.prose.mentions import Mention
+from tieout.facts.terms import UNSIGNED, terms_of
+from tieout.phrases import Candidate
+from tieout.phrases.tracks import Quantity
+
+_NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
+_RATE_LIKE = re.compile(r"(?i)rate|ratio|margin|percent|share of|change|growth|yield|return|ränta|andel|quote|%")
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """A figure as a claim states it. `slack` is how far its writing allows the truth to be from it."""
+
+    mention: Mention
+    slack: Decimal
+
+    @classmethod
+    def of(cls, mention: Mention, tolerance: Decimal) -> "Stated":
+        return cls(mention, max(_written_slack(mention), abs(mention.figure.amount.value) * tolerance))
+
+    @property
+    def amount(self) -> Amount:
+        return self.mention.figure.amount
+
+    def counterpart(self, candidate: Candidate) -> Amount | None:
+        """The candidate's amount as this figure would put it, or None if it is another kind of thing."""
+        found, fact, wanted = candidate.quantity.amount, candidate.quantity.fact, self.amount.unit or ""
+        unit, _, per = (found.unit or "").partition("/")
+        bare = Amount(found.value / found.scale, found.unit, 1, found.slack / found.scale)
+        if wanted == PERCENT and found.unit != PERCENT:  # a table often prints "%" only on its first row
+            unmarked = fact and not fact.sentence and not re.search(r"[^\d\s.,()−–-]", fact.evidence.text)
+            is_rate = unmarked and fact and _RATE_LIKE.search(f"{fact.label} {fact.column}") and abs(bare.value) < 1000
+            return replace(bare, unit=PERCENT) if is_rate else None
+        if (found.unit == PERCENT) != (wanted == PERCENT):
+            return None
+        if "/" in wanted:
+            return (
+                found
+                if per == wanted.partition("/")[2] or not fact
+                else bare
+                if not per and abs(bare.value) < 10**5
+                else None
+            )
+        if wanted in CURRENCIES:
+            return found if unit in CURRENCIES or not unit else None
+        if wanted in ("", "items"):  # with no unit, a figure may be in the table's own scale
+            return bare if self.amount.scale == 1 and self.is_near(bare) and fact else found
+        return found if unit in (wanted, "", *CURRENCIES) and not per else None
+
+    def is_near(self, found: Amount, printed: bool = True) -> bool:
+        """In size alone. A roughly printed figure does not bear out a more exact one."""
+        value, hedge = abs(self.amount.value), self.mention.hedge
+        slack = self.slack + (min(found.slack, max(self.slack, value / 1000)) if printed else found.slack)
+        gap = abs(found.value) - value
+        if not gap or abs(gap) < slack:
+            return hedge not in ("over", "under") or (gap >= -found.slack if hedge == "over" else gap <= found.slack)
+        return (hedge in ("just_over", "over") and 0 < gap < value * _NEAR) or (
+            hedge in ("nearly", "under") and 0 < -gap < value * _NEAR
+        )
+
+    def is_within_bound(self, found: Amount) -> bool:
+        gap = abs(found.value) - abs(self.amount.value)
+        return (self.mention.hedge == "over" and gap > 0) or (self.mention.hedge == "under" and gap < 0)
+
+    def has_currency_of(self, found: Amount) -> bool:
+        ours, theirs = ((amount.unit or "").partition("/")[0] for amount in (self.amount, found))
+        return ours == theirs or not {ours, theirs} <= CURRENCIES
+
+    def has_sign_of(self, candidate: Candidate) -> bool:
+        """For a change, the direction. A sign counts if it is written, or if the subject is one that has either."""
+        mention, value = self.mention, candidate.quantity.amount.value
+        written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
+        if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
+            told = {"up": 1, "down": -1}.get(mention.move.kind if mention.move else "", 0)
+            told = written or told or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
+            return (
+                mention.phrase.unit == "times"
+                or told * value >= 0
+                or not _tells_direction(candidate.quantity, candidate)
+            )
+        ideas = {term.idea: None for run in mention.phrase.subject for term in terms_of(run)}
+        if not candidate.track.signed:
+            as_printed = any(written * fact.amount.value >= 0 for fact in candidate.quantity.facts)
+            return as_printed or written * value > 0 or bool(UNSIGNED & ideas.keys())
+        is_about_sign = is_signed(ideas)
+        is_share = "share" in mention.phrase.operations
+        return (written or (0 if is_share else mention.phrase.sign or int(is_about_sign))) * value >= 0
+
+
+def _tells_direction(quantity: Quantity, candidate: Candidate) -> bool:
+    """A source's "changed by 5%" does not say which way."""
+    item = candidate.track.item
+    if not quantity.fact or not item.mentions:
+        return True
+    mention = item.mentions[next(at for at, fact in enumerate(item.facts) if fact is quantity.fact)]
+    return mention.figure.signed or (mention.move is not None and mention.move.kind != "change")
+
+
+def _written_slack(mention: Mention) -> Decimal:
+    """Half the last digit. Closing zeros may be rounding: whole thousands of them, or any after "about"."""
+    amount = mention.figure.amount
+    digits = int(abs(amount.value) / (2 * amount.slack)) if amount.slack else 0
+    zeros = len(str(digits)) - len(str(digits).rstrip("0")) if digits and 2 * amount.slack >= amount.scale else 0
+    if mention.figure.told_as or not digits:
+        return amount.slack
+    if mention.hedge != "about":
+        rounded = amount.slack * 10 ** (zeros if zeros >= 3 else 0)
+        return max(amount.slack, min(rounded, abs(amount.value) / (20 if mention.hedge else 100)))
+    rounded = min(amount.slack * 10**zeros, abs(amount.value) / 20)
+    return max(amount.slack, rounded, min(2 * amount.slack, abs(amount.value) / 100) if digits < 1000 else Decimal(0))

@@ -1,0 +1,109 @@
+"""The inline citation: [Per extraction: '0.10%' from GCC-STAT Q1-2024]."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+
+from tieout.core.amounts import PERCENT, Amount
+from tieout.core.dates import Period
+from tieout.core.facts import Fact
+from tieout.core.numbers import Convention
+from tieout.core.text import words
+from tieout.facts.prose.figures import Figure
+from tieout.facts.prose.tokens import tokens_of
+from tieout.phrases.tracks import mismatch
+
+_CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’”]\s+from\s+([^\[\]]{1,300})\]", re.IGNORECASE)
+NOT_IN_DATA = re.compile(r"NOT IN DATA(?:\s*[-–—:]\s*cannot provide [^.\n]{1,200}? figure)?")
+_PLACE = re.compile(r"\(([^()]*)\)\s*$|,? (?:page|p\.) ?(\d+)\W*$", re.IGNORECASE)
+_SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """`figure` spans the whole citation. It is None if the value is no number."""
+
+    start: int
+    end: int
+    value: str
+    source: str
+    page: int | None
+    period: Period | None
+    figure: Figure | None
+
+    def names_source_of(self, fact: Fact) -> bool:
+        """By its file's name, or by the publisher, code or indicator that the file gives."""
+        series = fact.series
+        names = (
+            PurePath(fact.evidence.source).name,
+            *((series.source, series.code, series.indicator) if series else ()),
+        )
+        known = {word for name in names for word in words(name or "")}
+        return set(words(self.source)) <= known and self.page in (None, fact.evidence.page) and bool(words(self.source))
+
+    def names_period_of(self, fact: Fact) -> bool:
+        if not fact.period or not self.period:
+            return not fact.period
+        return mismatch(self.period, fact.period) is not None and bool(self.period.part) == bool(fact.period.part)
+
+    def quotes(self, fact: Fact) -> bool:
+        """In the source's own writing, or as the same amount in another."""
+        if self.value == quoted(fact) or self.value == fact.evidence.text:
+            return True
+        cited, true = self.figure.amount if self.figure else None, fact.amount
+        return (
+            cited is not None
+            and cited.unit in (None, true.unit)
+            and cited.agrees(replace(true, slack=true.slack / 1000))
+        )
+
+    def holds_for(self, fact: Fact) -> bool:
+        return self.quotes(fact) and self.names_source_of(fact) and self.names_period_of(fact)
+
+
+def citations_in(text: str, convention: Convention) -> Iterator[Citation]:
+    for found in _CITATION.finditer(text):
+        value, rest = found[1].strip(), found[2].strip()
+        last = tokens_of(rest, convention)[-1:]
+        period = last[0].period if last and rest[: last[0].start][-1:].isspace() else None
+        source = rest[: last[0].start].rstrip(" ,") if period else rest
+        place = _PLACE.search(source)
+        page = re.fullmatch(r"(?:page |p\. ?)?(\d{1,6})", place[1] or place[2] or "") if place else None
+        source = source[: place.start()] if place and page else source
+        figure = next(
+            (token.figure for token in tokens_of(value, replace(convention, spaces=True)) if token.figure), None
+        )
+        if figure:
+            digits = found.start(1) + figure.digits[0], found.start(1) + figure.digits[1]
+            figure = replace(figure, start=found.start(), end=found.end(), digits=digits)
+        yield Citation(*found.span(), value, source.strip(), int(page[1]) if page else None, period, figure)
+
+
+def citation_of(fact: Fact) -> str:
+    series, period = fact.series, fact.period
+    source = (
+        f"{series.source} {series.code or ''}".strip()
+        if series and series.source
+        else PurePath(fact.evidence.source).name
+    )
+    page = f" (page {fact.evidence.page})" if fact.evidence.page else ""
+    when = f" {_cited_period(period)}" if period else ""
+    return f"[Per extraction: '{quoted(fact)}' from {re.sub(r'[][]', ' ', source)}{page}{when}]"
+
+
+def quoted(fact: Fact) -> str:
+    """As printed, with the scale or percent sign that a table leaves to its header."""
+    amount: Amount = fact.amount
+    text = " ".join(re.sub(r"['’\[\]|]", " ", fact.evidence.text).split())
+    if fact.sentence or re.search(r"[^\W\d]|%", text):
+        return text
+    return text + ("%" if amount.unit == PERCENT else _SCALES.get(amount.scale, ""))
+
+
+def _cited_period(period: Period) -> str:
+    if period.part and period.part.startswith("Q"):
+        return f"{period.part}-{period.year}"
+    if period.part and period.part != "month":
+        return f"{period.part} ended {period.end or period.year}"
+    return str(period.end if period.end and (period.part or not period.start) else period.year)

@@ -1,0 +1,86 @@
+"""A verdict in words."""
+
+from collections.abc import Callable
+from pathlib import PurePath
+
+from tieout.claims.judge import Judgement
+from tieout.core.amounts import Amount
+from tieout.facts.prose.mentions import Mention
+from tieout.phrases import Candidate
+
+_OPERATIONS = {
+    "change": "the change in ",
+    "cagr": "the yearly growth of ",
+    "average": "the average of ",
+    "sum": "the sum of ",
+}
+
+
+def reason(
+    written: str, mention: Mention, judgement: Judgement, restate: Callable[[Amount], str], name_files: bool
+) -> str:
+    best, amount = judgement.candidate, judgement.amount
+    if judgement.verdict == "unsupported" or not best or not amount:
+        about = f"“{mention.label}”" if mention.label else "this"
+        when = f" for {mention.phrase.period}" if mention.phrase.period else ""
+        return f"Nothing in the sources gives {about}{when}."
+    where, what, right = _where(best, name_files), _what(best), restate(amount)
+    working = best.quantity.written(in_figures=True)
+    if judgement.verdict == "supported":
+        return _sentence(f"{what} is {best.quantity.facts[0].evidence.text}{_scale(best)} ({where})")
+    if judgement.verdict == "derived":
+        return _sentence(f"{what}: {working} = {_rounded(amount)} ({where})")
+    truth = f"{what} is {right}" + ("" if best.quantity.fact else f", by {working}") + f" ({where})"
+    twin = judgement.twin
+    match judgement.error:
+        case "period" if twin:
+            return f"{written} is {_what(twin)}; {best.quantity.period} is {right} ({where})."
+        case "row" if twin:
+            return f"{written} is {_what(twin)}; {truth}."
+        case "unit":
+            units = ("percent", "percentage points")[:: 1 if mention.phrase.unit == "points" else -1]
+            return f"{written} is the change in {units[0]}, not in {units[1]}; {truth}."
+        case "direction":
+            went = "rose" if amount.value > 0 else "fell"
+            return _sentence(f"{_named(best)} {went}: {working} = {_rounded(amount)} ({where})")
+        case "sign" | "scale" | "currency" | "arithmetic":
+            return f"Wrong {judgement.error}: {truth}."
+    return _sentence(truth)
+
+
+def _named(candidate: Candidate) -> str:
+    return f"“{candidate.track.name}”" if candidate.track.name else "the figure"
+
+
+def _what(candidate: Candidate) -> str:
+    period = candidate.quantity.period
+    when = f" for {period.year if period.start and not period.part else period}" if period else ""
+    operation = "" if candidate.quantity.fact else _OPERATIONS.get(candidate.operation, "")
+    return f"{operation}{_named(candidate)}{when}"
+
+
+def _where(candidate: Candidate, name_files: bool) -> str:
+    places = dict.fromkeys(
+        (PurePath(fact.evidence.source).name, fact.evidence.place) for fact in candidate.quantity.facts
+    )
+    named = [f"{file}, {place}" if name_files and place != file else place for file, place in places]
+    return "; ".join(named[:3]) + ("; …" if len(named) > 3 else "")
+
+
+def _scale(candidate: Candidate) -> str:
+    fact = candidate.quantity.facts[0]
+    return (
+        ""
+        if fact.sentence
+        else {10**3: " in thousands", 10**6: " in millions", 10**9: " in billions"}.get(fact.amount.scale, "")
+    )
+
+
+def _rounded(amount: Amount) -> Amount:
+    return Amount(
+        round(amount.value, 0 if abs(amount.value) >= 1000 else 2 if abs(amount.value) >= 1 else 4), amount.unit
+    )
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."

@@ -1,0 +1,77 @@
+"""The words that give a sentence its structure, from grammar.toml."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from tieout.core.knowledge import load_toml
+from tieout.core.text import words
+
+_DATA = load_toml("tieout.facts", "grammar.toml")
+Meaning = TypeVar("Meaning")
+
+
+class Phrasebook(Generic[Meaning]):
+    """Phrases of one or more words, each with a meaning."""
+
+    def __init__(self, meanings: Mapping[str, Meaning]) -> None:
+        self._meanings = {tuple(words(phrase)): meaning for phrase, meaning in meanings.items()}
+        self._longest: dict[str, int] = {}
+        for phrase in self._meanings:
+            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+
+    def at(self, folded: Sequence[str], start: int) -> tuple[Meaning, int] | None:
+        """The longest phrase that starts at a word: its meaning, and how many words it has."""
+        for length in range(min(self._longest.get(folded[start], 0), len(folded) - start), 0, -1):
+            if (phrase := tuple(folded[start : start + length])) in self._meanings:
+                return self._meanings[phrase], length
+        return None
+
+
+def _entries(text: str) -> Iterator[str]:
+    return (entry.strip() for entry in re.findall(r"(?:[^,{]|\{[^}]*\})+", text))
+
+
+def _forms(entry: str) -> list[str]:
+    before, endings, after = re.findall(r"([^{]*)(?:\{([^}]*)\})?(.*)", entry, re.DOTALL)[0]
+    return [before + ending + rest for ending in endings.split(",") for rest in (_forms(after) if after else [""])]
+
+
+def _meanings(table: str) -> dict[str, str]:
+    return {form: name for name, text in _DATA[table].items() for entry in _entries(text) for form in _forms(entry)}
+
+
+def _pairs(kind: str) -> list[tuple[str, str]]:
+    sides = (entry.split("/") for entry in _entries(_DATA["opposites"][kind]))
+    return [pair for up, down in sides for pair in zip(_forms(up), _forms(down), strict=True)]
+
+
+def _number_words() -> dict[str, int]:
+    found: dict[str, int] = {}
+    for ones, tens in zip(_DATA["numbers"]["ones"], _DATA["numbers"]["tens"], strict=True):
+        found |= {word: value for value, word in enumerate(ones.split()) if word[0] != "-"}
+        for ten, big in enumerate(tens.split(), 2):
+            found[big] = 10 * ten
+            for one, small in enumerate(ones.replace("-", "").split()[1:10], 1):
+                found |= dict.fromkeys((f"{big} {small}", big + small, f"{small}und{big}"), 10 * ten + one)
+    hundreds = [(word, value) for word, value in found.items() if 0 < value < 10]
+    for hundred in _DATA["numbers"]["hundred"].split():
+        found |= {f"{word}{space}{hundred}": 100 * value for word, value in hundreds for space in ("", " ")}
+    return found | {"a hundred": 100, "a dozen": 12}
+
+
+FILLER = frozenset(words(_DATA["filler"]))
+CUES = Phrasebook(
+    {word: cue for pair in _pairs("direction") for word, cue in zip(pair, ("up", "down"), strict=True)}
+    | _meanings("cues")
+)
+SIGNS = Phrasebook({word: sign for pair in _pairs("sign") for word, sign in zip(pair, (1, -1), strict=True)})
+HEDGES = Phrasebook(_meanings("hedges"))
+NUMBERS = Phrasebook(_number_words())
+SHARES, GROWTHS = Phrasebook(_meanings("shares")), Phrasebook(_meanings("growths"))
+OPPOSITES = {
+    " ".join(words(word)): other
+    for pair in reversed(_pairs("direction") + _pairs("sign"))
+    for word, other in (pair, pair[::-1])
+}
+NAMES = {kind: re.compile("|".join(patterns)) for kind, patterns in _DATA["names"].items()}

@@ -1,0 +1,166 @@
+"""Facts gathered into items: one thing that a source measures, with its figure for each period."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from pathlib import PurePath
+
+from tieout.core.facts import Fact
+from tieout.core.text import words
+from tieout.facts.grammar import CUES, SIGNS
+from tieout.facts.labels import is_total
+from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
+from tieout.facts.prose import read_mentions
+from tieout.facts.prose.mentions import Mention
+from tieout.facts.source import Section, Source
+from tieout.facts.tables import FactTable
+from tieout.facts.terms import SIGNED, UNSIGNED, terms, terms_of
+from tieout.facts.vocabulary import concept_of
+from tieout.read.document import Passage
+
+Name = Mapping[str, str]  # each idea with its spelling
+_ASIDE = re.compile(r"\([^()]*\)")
+_PERIOD_WORDS = re.compile(
+    r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    r"|(?:three|six|nine|twelve) months|weeks|fy|q[1-4]|\d{1,2}(?=,| \d{4}|\W*$))\b|\d{4}(?:-\d\d-\d\d)?",
+    re.IGNORECASE,
+)
+_SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are looked up in the vocabulary
+_CAPTION = 300  # characters
+
+
+@dataclass(eq=False)
+class Item:
+    """`group` is what it shares with the items that it must be told apart from: its table, or its sentence."""
+
+    source: Source
+    group: object
+    names: tuple[Name, ...]
+    around: frozenset[str]  # the ideas of its headings and caption
+    facts: list[Fact] = field(default_factory=list)
+    column: str = ""  # the words of its columns' headers, less their periods
+    is_change: bool = False
+    is_primary: bool = False
+    mentions: list[Mention] = field(default_factory=list)  # one for each fact in prose
+
+    @cached_property
+    def is_signed(self) -> bool:
+        return is_signed(self.names[0])
+
+    @cached_property
+    def told_as_loss(self) -> bool:
+        """Whether its label names only the negative side, as "Net loss" does."""
+        folded = words(self.facts[0].label)
+        return {found[0] for at in range(len(folded)) if (found := SIGNS.at(folded, at))} == {-1} and not (
+            {"income", "earnings", "resultat"} & set(folded)
+        )
+
+
+def is_signed(ideas: Mapping[str, object]) -> bool:
+    """By the first idea that tells: "Income before tax" may have either sign, but "Tax on income" is a cost."""
+    return next((idea in SIGNED for idea in ideas if idea in SIGNED or idea in UNSIGNED), False)
+
+
+def items_of(source: Source) -> Iterator[Item]:
+    about = frozenset(_ideas(PurePath(source.name).stem if source.document.page_count else ""))
+    is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
+    for section in source.sections:
+        if section.kind == OTHER_DOCUMENT:
+            continue
+        captions = _captions(section)
+        for table in section.tables:
+            around = about | _ideas(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
+            yield from _in_table(source, table, around, section.kind in STATEMENTS, is_short)
+        yield from _in_prose(source, section, about)
+    for attached in source.attached:
+        yield from items_of(attached)
+
+
+def _captions(section: Section) -> dict[int, str]:
+    """By the identity of each table's first line, the sentence that leads up to it."""
+    blocks = [block for block, _ in section.blocks]
+    return {
+        id(table.lines[0]): before.text[-_CAPTION:].rpartition(". ")[2]
+        for before, table in pairwise(blocks)
+        if isinstance(before, Passage) and not isinstance(table, Passage) and table.lines
+    }
+
+
+def _in_table(
+    source: Source, table: FactTable, around: frozenset[str], is_primary: bool, is_short: bool
+) -> Iterator[Item]:
+    lines: dict[tuple[object, str], list[Fact]] = {}
+    periods = set(table.periods)
+    for index, row in enumerate(table.grid):
+        for fact in filter(None, row):
+            column = "" if fact.column == fact.label else _without_periods(fact.column or "")
+            is_dated = fact.period and fact.period not in periods  # then it continues the rows of the same name
+            line = (_without_periods(fact.label), fact.section) if is_dated else index
+            lines.setdefault((line, column), []).append(fact)
+    for (_, column), facts in lines.items():
+        # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
+        for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
+            alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
+            yield _item(source, table, alike, column, around, is_primary, is_primary or is_short)
+
+
+def _item(
+    source: Source,
+    table: FactTable,
+    facts: list[Fact],
+    column: str,
+    around: frozenset[str],
+    is_primary: bool,
+    look_up: bool,
+) -> Item:
+    fact = facts[0]
+    label = _without_periods(fact.label) if fact.period else fact.label
+    indicator = fact.series.indicator or "" if fact.series else ""
+    own = _name(column) | _name(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
+    concept = concept_of(fact.label) if look_up and not fact.series else None
+    names = (_name(label) | own, *([_name(concept.replace("_", " "), exact=False) | own] if concept else ()))
+    headings = frozenset().union(*map(_ideas, (*fact.section, label, column, indicator)))
+    group = "statistics" if fact.series and fact.series.entity else table
+    return Item(source, group, names, around | headings, facts, column, _tells_change(column), is_primary)
+
+
+def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:
+    for block, setting in section.blocks:
+        if not isinstance(block, Passage):
+            continue
+        items: dict[tuple[object, ...], Item] = {}
+        for fact, mention in read_mentions(block.content, setting):
+            phrase = mention.phrase
+            key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit
+            if key not in items:
+                name = dict(term for run in (*phrase.subject, phrase.other) for term in terms_of(run))
+                said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
+                around = about.union(said, *map(_ideas, fact.section))
+                items[key] = Item(source, fact.sentence, (name,), around, is_change=mention.is_change)
+            items[key].facts.append(fact)
+            items[key].mentions.append(mention)
+        yield from items.values()
+
+
+@lru_cache(maxsize=16384)
+def _without_periods(text: str) -> str:
+    rest = " ".join(_PERIOD_WORDS.sub(" ", text).split()).strip(" ,-–/")
+    return rest if terms(rest) or "%" in rest or _tells_change(rest) else ""
+
+
+@lru_cache(maxsize=16384)
+def _ideas(text: str) -> frozenset[str]:
+    return frozenset(term.idea for term in terms(text))
+
+
+def _name(text: str, exact: bool = True) -> dict[str, str]:
+    """What stands in brackets may be left unsaid."""
+    return {idea: spelling if exact else "" for idea, spelling in terms(_ASIDE.sub(" ", text))}
+
+
+@lru_cache(maxsize=4096)
+def _tells_change(header: str) -> bool:
+    folded = words(header)
+    return any((cue := CUES.at(folded, at)) and cue[0] in ("up", "down", "change") for at in range(len(folded)))

@@ -1,0 +1,55 @@
+"""Numbers in running text into facts."""
+
+import re
+from collections.abc import Iterator
+
+from tieout.core.dates import DAY_OF_YEAR
+from tieout.core.facts import Fact
+from tieout.core.text import bare
+from tieout.facts.prose.mentions import Carried, Mention, mentions_in
+from tieout.facts.prose.timing import year_before
+from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.tables import Setting
+from tieout.read.document import Text
+
+_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}[.!?]|.[\d%)\]][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} )")
+_LOWER_CASE_END = re.compile(r"(?<=[a-z]{2}[.!?]|.[\d%)][.!?]) (?=\w)")
+_MAY_COUNT = re.compile(
+    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|två|tre|fyra|fem|sex|sju|åtta|nio|tio)\b"
+)
+_ABBREVIATION = re.compile(
+    r"\b(?:inc|corp|co|ltd|no|nr|vs|ca|approx|mio|mrd|tsd|bzw|mr|ms|dr|kv|jan|feb|sept?|dec)\.$", re.I
+)
+
+
+def sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end in (_LOWER_CASE_END if text.islower() else _SENTENCE_END).finditer(text):
+        before = text[max(0, end.start() - 8) : end.start()]
+        day = re.search(r"(?<![\d,.])\d\d?\.$", before)
+        is_date = day and DAY_OF_YEAR.match(bare(day[0] + text[end.start() : end.end() + 12]))
+        if not is_date and not _ABBREVIATION.search(before):
+            yield start, end.start()
+            start = end.end()
+    yield start, len(text)
+
+
+def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Mention]]:
+    """A table's scale never reaches prose: a sentence spells out its own."""
+    carried = Carried()
+    for start, end in sentences(content.text):
+        if not _MAY_COUNT.search(sentence := content.text[start:end]):
+            continue
+        tokens = tokens_of(sentence, setting.convention)
+        mentions = mentions_in(sentence, tokens, carried)
+        carried = carried.after(tokens, mentions)
+        for mention in mentions:
+            figure, period = mention.figure, mention.phrase.period
+            evidence = content.evidence(setting.source, start + figure.start, start + figure.end)
+            label = f"Change in {mention.label}" if mention.is_change else mention.label
+            period = year_before(period or setting.year) if mention.phrase.earlier else period
+            yield Fact(figure.amount, label, setting.section, period, evidence, sentence=sentence), mention
+
+
+def read_prose(content: Text, setting: Setting) -> Iterator[Fact]:
+    return (fact for fact, _ in read_mentions(content, setting))

@@ -1,0 +1,114 @@
+"""Which of a sentence's words go with which of its figures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from tieout.facts.grammar import FILLER
+from tieout.facts.prose.phrase import Words
+from tieout.facts.prose.tokens import Token
+
+_PAUSES = ("comma", "open", "close", "or", "dash")
+_STOPS = ("break", "cause")
+_LEADS = ("to", "from", "versus", "by")
+_BINDS = ("of", "is", "up", "down", "change")
+_AFTER = (("after",), ("efter",), ("nach",))  # after a comma these start a clause; elsewhere they are in a label
+_TELLING = ("word", "name", "average", "sum", "age")
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """A figure with its own stretch of the sentence. `lead` comes before `before`, set off by a comma."""
+
+    figure: Token
+    lead: Sequence[Token]
+    before: Sequence[Token]
+    after: Sequence[Token]
+    opener: str  # the kind of token that parts it from the figure before
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [*self.lead, *self.before, *self.after]
+
+
+def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
+    tokens = list(_without_asides(tokens))
+    places = [at for at, token in enumerate(tokens) if token.figure]
+    if not places:
+        return []
+    splits = [_split(tokens[a + 1 : b]) for a, b in pairwise(places)]
+    befores = [tokens[: places[0]], *(rest for _, rest in splits)]
+    afters = [*(own for own, _ in splits), _tail(tokens[places[-1] + 1 :])]
+    return [
+        Clause(tokens[at], *_nearest(before), after, before[0].kind if before and at != places[0] else "")
+        for at, before, after in zip(places, befores, afters, strict=True)
+    ]
+
+
+def words_in(tokens: Sequence[Token]) -> Words:
+    """The words that may name a subject, or nothing if they are all filler."""
+    said = tuple(word for token in tokens if token.kind in _TELLING for word in token.words)
+    return said if any(word not in FILLER for word in said) else ()
+
+
+def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
+    """Less brackets that hold only words, and the commas that English sets around a date."""
+    skipped = 0
+    for at, token in enumerate(tokens):
+        if token.kind == "open":
+            end = next((i for i in range(at, min(at + 16, len(tokens))) if tokens[i].kind == "close"), None)
+            if end and not any(inside.figure or inside.period for inside in tokens[at:end]):
+                skipped = end + 1
+        following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
+        after_date = token.kind == "comma" and at and tokens[at - 1].period and following in ("to", "is", "versus")
+        if at < skipped or after_date:
+            continue
+        previous = tokens[at - 1] if at else token
+        if previous.period and following == "period" and token.kind in ("and", "comma", "dash"):
+            yield replace(token, kind="to")  # a list of periods parts no clauses
+        else:
+            yield replace(token, kind="break") if previous.kind == "comma" and token.words in _AFTER else token
+
+
+def _split(gap: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+    """The stretch between two figures, parted into the first one's and the second one's."""
+    pauses = [at for at, token in enumerate(gap) if token.kind in _PAUSES + _STOPS]
+    ands = [at for at, token in enumerate(gap) if token.kind == "and"]
+    leads = [at for at, token in enumerate(gap) if token.kind in _LEADS and not _names_period(gap[at + 1 :])]
+    if ands and not words_in(gap[: ands[0]]) and ands[0] < min(pauses, default=len(gap)):
+        cut = ands[0]
+    elif pauses or ands:
+        cut = pauses[0] if pauses else ands[-1]
+    elif versus := [at for at in leads if gap[at].kind == "versus"]:
+        cut = versus[0]
+    elif leads and not words_in(gap[leads[-1] :]):
+        moves = [at for at, token in enumerate(gap[: leads[-1]]) if at and token.kind in ("up", "down")]
+        cut = moves[-1] if moves else leads[-1]
+    else:
+        cut = next((at for at, token in enumerate(gap) if token.kind in _BINDS or words_in([token])), len(gap))
+        is_attached = cut == 0 and gap and gap[-1].kind not in _BINDS and gap[-1].words not in (("at",), ("pa",))
+        cut = len(gap) if is_attached and gap[0].kind == "of" else cut
+    return gap[:cut], gap[cut:]
+
+
+def _names_period(tokens: Sequence[Token]) -> bool:
+    telling = (token for token in tokens if token.kind != "word" or words_in([token]))
+    return next((token.kind in ("period", "earlier") for token in telling), False)
+
+
+def _tail(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Up to where the sentence turns to something else."""
+    for at, token in enumerate(tokens):
+        joins_labels = token.kind == "and" and words_in(tokens[at - 1 : at]) and words_in(tokens[at + 1 : at + 2])
+        if token.kind in (*_PAUSES, *_STOPS, "and") and not joins_labels and not _names_period(tokens[at + 1 :]):
+            return tokens[:at]
+    return tokens
+
+
+def _nearest(before: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+    """What leads up to a figure since the last stop, parted at the last pause that has words after it."""
+    stops = [at for at, token in enumerate(before) if token.kind in _STOPS and (at == 0 or words_in(before[at:]))]
+    start = stops[-1] if stops else 0
+    pauses = [at for at in range(start, len(before)) if before[at].kind in _PAUSES and words_in(before[at:])]
+    cut = pauses[-1] if pauses else start
+    return before[start:cut], before[cut:]

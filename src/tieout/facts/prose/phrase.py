@@ -1,0 +1,26 @@
+"""What some words ask for: a subject, a period, and what to do with them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tieout.core.dates import Period
+
+Words = tuple[str, ...]
+Operation = Literal["level", "change", "share", "gap", "average", "sum", "cagr"]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """A claim is a phrase with an answer attached. Words are folded, and come in runs that stood together."""
+
+    subject: tuple[Words, ...] = ()
+    near: tuple[Words, ...] = ()  # probably part of the subject
+    context: tuple[Words, ...] = ()  # the rest of the sentence
+    background: tuple[Words, ...] = ()  # the sentence and the heading before
+    other: Words = ()  # what the subject is a share of, or is compared with
+    period: Period | None = None
+    base: Period | None = None  # where a change or a span starts
+    earlier: bool = False  # it is about the period before `period`
+    operations: tuple[Operation, ...] = ("level",)  # the likeliest first
+    sign: int = 0  # -1 where the words speak of a loss or an outflow, 1 of a profit
+    unit: str | None = None  # of the answer; "points" for percentage points and "times" for a multiple

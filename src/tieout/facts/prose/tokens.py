@@ -1,0 +1,163 @@
+"""A sentence as a row of tokens: figures, periods, the cues that give it structure, and words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.core.amounts import PERCENT, Amount
+from tieout.core.dates import Period
+from tieout.core.numbers import Convention
+from tieout.core.text import bare, words
+from tieout.facts.grammar import CUES, HEDGES
+from tieout.facts.prose.figures import Figure, find_figures, find_names, find_worded
+from tieout.facts.prose.periods import find_periods
+
+_WORD = re.compile(r"[^\W_]+")
+_PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
+_MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - ": "comma", "-": "dash", "%": "word"}
+_AFTER_FIGURE = ("points", "basis_points", "times")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """`kind` is "figure", "period", "name", "word", a punctuation mark's name, or a cue's from grammar.toml."""
+
+    kind: str
+    start: int
+    end: int
+    words: tuple[str, ...] = ()
+    period: Period | None = None
+    figure: Figure | None = None
+    note: str | None = None  # for a figure "points" or "times", and for a name what it is
+    hedge: str | None = None
+
+
+def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) -> list[Token]:
+    """`given` are stretches that the caller has read already."""
+    folded = _fold(text)
+    taken, tokens = bytearray(len(text)), list[Token]()
+
+    def take(token: Token) -> None:
+        if not any(taken[token.start : token.end]):
+            taken[token.start : token.end] = b"\1" * (token.end - token.start)
+            tokens.append(token)
+
+    for token in (*given, *_measuring(text, folded, convention)):
+        take(token)
+    pieces = [piece for piece in _PIECE.finditer(folded) if not any(taken[piece.start() : piece.end()])]
+    tokens += (Token(_MARKS.get(p[0], "word"), *p.span(), tuple(words(p[0]))) for p in pieces)
+    tokens.sort(key=lambda token: token.start)
+    return _with_ranges(_with_units(list(_with_cues(_with_hedges(tokens)))))
+
+
+def _fold(text: str) -> str:
+    folded = bare(text).lower()
+    return folded if len(folded) == len(text) else "".join(letter.lower()[0] for letter in bare(text))
+
+
+def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token]:
+    """The surest readings first, since each takes its stretch from the later ones."""
+    periods = list(find_periods(folded, convention))
+    names = [
+        Token("name", start, end, tuple(words(folded[start:end])), note=kind) for kind, start, end in find_names(folded)
+    ]
+    yield from (name for name in names if name.note in ("a web address", "a reference"))
+    yield from (Token("period", start, end, period=period) for period, start, end in periods if period)
+    yield from (Token("name", start, end, note="a date") for period, start, end in periods if not period)
+    yield from names
+    for figure in (*find_figures(text, folded, convention), *find_worded(folded, list(_WORD.finditer(folded)))):
+        if folded[figure.end : figure.end + 1].isalpha() and not re.match(r"(?:x|pp|bps?)\b", folded[figure.end :]):
+            glued = _WORD.match(folded, figure.digits[0])
+            yield Token(
+                "name",
+                figure.start,
+                max(figure.end, glued.end() if glued else 0),
+                (glued[0],) if glued else (),
+                note="a name",
+            )
+        else:
+            per = re.split(r"/| per ", folded[figure.digits[1] : figure.end], maxsplit=1)[1:]
+            said = ("per", *words(per[0])) if per else ("shares",) if figure.amount.unit == "shares" else ()
+            yield Token("figure", figure.start, figure.end, said, figure=figure)
+
+
+def _with_hedges(tokens: list[Token]) -> list[Token]:
+    texts = [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
+    hedged, at = list[Token](), 0
+    while at < len(tokens):
+        hedge, length = HEDGES.at(texts, at) or ("", 0)
+        following = tokens[at + length : at + length + 1]
+        is_rise = texts[at] == "up" and at and texts[at - 1] in ("went", "was", "were", "is")
+        if hedge and following and following[0].figure and not is_rise:
+            hedged.append(replace(following[0], hedge=hedge))
+        elif hedge == "over" and following and following[0].period:  # "up 10% over 2023"
+            hedged += replace(tokens[at], kind="versus"), following[0]
+        else:
+            hedged.append(tokens[at])
+            length = 0
+        at += length + 1
+    return hedged
+
+
+def _with_cues(tokens: list[Token]) -> Iterator[Token]:
+    texts = [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
+    at = 0
+    while at < len(tokens):
+        cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
+        if cue in _AFTER_FIGURE and not (at and tokens[at - 1].figure):
+            cue = "word"
+        said = tuple(word for token in tokens[at : at + length] for word in token.words)
+        yield replace(tokens[at], kind=cue, end=tokens[at + length - 1].end, words=said)
+        at += length
+
+
+def _with_ranges(tokens: list[Token]) -> list[Token]:
+    """The two ends of "5-7%" and "between 5 and 7" are bounds on one figure."""
+    moves = any(token.kind in ("up", "down", "change") for token in tokens)
+    for at in range(len(tokens) - 2):
+        (low, joint, high), before = tokens[at : at + 3], tokens[max(0, at - 2) : at]
+        if not (low.figure and high.figure and low.figure.amount.value < high.figure.amount.value):
+            continue
+        opens = bool(before) and before[-1].kind == "from"
+        between = opens and (joint.kind == "and" or before[0].words[:1] in (("ranged",), ("ranges",), ("ranging",)))
+        if between or (not opens and (joint.kind == "dash" or (joint.kind == "to" and not moves))):
+            tokens[at : at + 3] = replace(low, hedge="over"), replace(joint, kind="and"), replace(high, hedge="under")
+            tokens[at - opens : at] = [replace(word, kind="of") for word in tokens[at - opens : at]]
+    return tokens
+
+
+def _with_units(tokens: list[Token]) -> list[Token]:
+    """Points and multiples join their figure. A bare number takes the unit of the one that it is paired with."""
+    tokens = [
+        _in_points(token, following) if token.figure and following and following.kind in _AFTER_FIGURE else token
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False)
+        if token.kind not in _AFTER_FIGURE
+    ]
+    for at in range(len(tokens) - 3, -1, -1):
+        first, joint, second = tokens[at : at + 3]
+        if first.figure and second.figure and joint.kind in ("to", "and", "dash", "or", "open"):
+            tokens[at] = _like(first, second)
+    for at in range(2, len(tokens)):
+        if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "4 726 tkr (4 138)"
+            tokens[at] = _like(tokens[at], tokens[at - 2])
+    return tokens
+
+
+def _in_points(token: Token, unit: Token) -> Token:
+    assert token.figure
+    amount, hundredths = token.figure.amount, 100 if unit.kind == "basis_points" else 1
+    if unit.kind != "times":
+        amount = Amount(amount.value / hundredths, PERCENT, 1, amount.slack / hundredths)
+    figure = replace(token.figure, amount=amount, end=unit.end)
+    return replace(token, end=unit.end, figure=figure, note="times" if unit.kind == "times" else "points")
+
+
+def _like(token: Token, other: Token) -> Token:
+    assert token.figure
+    assert other.figure
+    own, model = token.figure.amount, other.figure.amount
+    comparable = abs(model.value) / model.scale / 50 <= abs(own.value) <= abs(model.value) / model.scale * 50
+    if own.scale > 1 or own.unit not in (None, model.unit) or not comparable or other.note == "times":
+        return token
+    amount = Amount(own.value * model.scale, model.unit, model.scale, own.slack * model.scale)
+    return replace(token, figure=replace(token.figure, amount=amount), note=token.note or other.note)

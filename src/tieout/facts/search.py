@@ -1,0 +1,127 @@
+"""Finding the items that some words are about."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import nlargest
+from typing import NamedTuple
+
+from tieout.facts.items import Item, Name, items_of
+from tieout.facts.prose.phrase import Phrase, Words
+from tieout.facts.source import Source
+from tieout.facts.terms import WEAK, is_listed, terms, terms_of
+
+# How much a word counts, by where the phrase has it and by where the item has it.
+_NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
+_SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
+_WEAK, _ABSENT, _UNKNOWN = 0.3, 0.6, 0.2
+_PRECISION, _SETTING, _PRIMARY, _PROSE = 0.4, 0.12, 0.03, 0.92
+_MOST_SCORED = 300
+
+
+class Hit(NamedTuple):
+    """`fit` is about 1 where the words and the item's label say the same."""
+
+    fit: float
+    item: Item
+    precision: float  # how much of its label the words account for
+    matched: frozenset[str]  # the subject's telling ideas that it has
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    weights: Mapping[str, float]  # the subject's ideas; they add up to 1
+    spellings: frozenset[str]
+    context: Mapping[str, float]  # other ideas, by how well they account for a word of a label
+
+
+class Index:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._named: dict[str, list[Item]] = defaultdict(list)
+        self._under: dict[str, list[Item]] = defaultdict(list)
+        self.groups: dict[int, list[Item]] = defaultdict(list)
+        items = [item for source in sources for item in items_of(source)]
+        for item in items:
+            named = {idea for name in item.names for idea in name}
+            self.groups[id(item.group)].append(item)
+            for idea in named | item.around:
+                (self._named if idea in named else self._under)[idea].append(item)
+        self._weights = {
+            idea: (_WEAK if idea in WEAK else 1) * math.sqrt(math.log(2 + len(items) / count))
+            for idea in self._named.keys() | self._under.keys()
+            for count in [len(self._named.get(idea, ())) + len(self._under.get(idea, ())) / 2]
+        }
+        self._rarest = math.sqrt(math.log(2 + len(items)))
+
+    def query(self, phrase: Phrase) -> Query:
+        weights = {idea: _NEAR * self._weight(idea) for idea in _ideas(phrase.near)}
+        weights |= {idea: self._weight(idea) for idea in _ideas(phrase.subject)}
+        total = sum(weights.values())
+        context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND) | dict.fromkeys(
+            _ideas(phrase.context), _CONTEXT
+        )
+        spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
+        return Query({idea: weight / total for idea, weight in weights.items()}, spellings, context)
+
+    def search(self, query: Query) -> list[Hit]:
+        """The best first, and among equals in the order of the sources."""
+        rough: dict[Item, float] = defaultdict(float)
+        telling = [idea for idea in query.weights if idea not in WEAK] or list(query.weights)
+        for idea in telling:
+            for postings, share in ((self._named, 1), (self._under, _IN_SENTENCE)):
+                for item in postings.get(idea, ()):
+                    rough[item] += share * query.weights[idea]
+        for idea in query.context.keys() - query.weights.keys() - WEAK:
+            for item in self._named.get(idea, ()) if len(rough) > _MOST_SCORED else ():
+                if item in rough:
+                    rough[item] += 0.05
+        best = nlargest(
+            _MOST_SCORED, rough, key=lambda item: rough[item] - len(item.names[0]) / 100 + item.is_primary / 5
+        )
+        return sorted(
+            (self.hit(query, item) for item in best if _is_about_place(query, item)), key=lambda hit: -hit.fit
+        )
+
+    def hit(self, query: Query, item: Item) -> Hit:
+        return max((self._hit(query, item, name) for name in item.names), key=lambda hit: hit.fit)
+
+    def _hit(self, query: Query, item: Item, name: Name) -> Hit:
+        around = _IN_SENTENCE if item.mentions else _IN_HEADINGS
+        cover = sum(
+            weight
+            * ((1 if name[idea] in query.spellings else _SYNONYM) if idea in name else around * (idea in item.around))
+            for idea, weight in query.weights.items()
+        )
+        own = {idea: self._weight(idea) for idea in name if idea != "total"}
+        said = sum(weight * (idea in query.weights or query.context.get(idea, 0)) for idea, weight in own.items())
+        precision = said / sum(own.values()) if own else 0.8
+        shared = sum(
+            query.context[idea] * self._weight(idea) * (1 if idea in name else around)
+            for idea in query.context.keys() & (item.around | name.keys())
+            if idea not in query.weights
+        )
+        fit = cover * (1 - _PRECISION + _PRECISION * precision + _SETTING * shared / (shared + 3))
+        matched = frozenset(
+            idea for idea in query.weights if idea not in WEAK and (idea in name or idea in item.around)
+        )
+        return Hit(fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary, item, precision, matched)
+
+    def _weight(self, idea: str) -> float:
+        """A word that the sources lack counts much if it is one that a label might have, and little if not."""
+        if idea in self._weights:
+            return self._weights[idea]
+        return self._rarest * (_WEAK * _ABSENT if idea in WEAK else _ABSENT if is_listed(idea) else _UNKNOWN)
+
+
+def _ideas(runs: Iterable[Words]) -> list[str]:
+    return [term.idea for run in runs for term in terms_of(run)]
+
+
+def _is_about_place(query: Query, item: Item) -> bool:
+    """A country's statistic speaks only to words that name the country."""
+    series = item.facts[0].series
+    if not series or not series.entity or item.group != "statistics":
+        return True
+    ideas = [term.idea for term in terms(series.entity.partition(",")[0].partition("(")[0])]
+    return 2 * sum(idea in query.weights or idea in query.context for idea in ideas) > len(ideas) or not ideas

@@ -1,0 +1,149 @@
+"""Words into the ideas that they stand for, so that a sentence can find a row in other words or another language."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from tieout.core.knowledge import load_toml
+from tieout.core.text import words
+from tieout.facts.grammar import CUES, FILLER, Phrasebook
+
+_DATA = load_toml("tieout.facts", "glossary.toml")
+WEAK, SIGNED, UNSIGNED = (frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned"))
+_ENGLISH = ("", "s", "es", "d", "ed", "ing")
+_NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
+_ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
+_TELLING_CUES = ("average", "sum", "age")  # these are also words of labels
+_KEPT = ("per", "year", "arets", "one")  # filler that tells phrases apart
+
+
+class Term(NamedTuple):
+    idea: str
+    spelling: str  # two synonyms may be two rows of one table, so the very word counts a little more
+
+
+def terms(text: str) -> tuple[Term, ...]:
+    return terms_of(tuple(words(text)))
+
+
+@lru_cache(maxsize=65536)
+def terms_of(folded: tuple[str, ...]) -> tuple[Term, ...]:
+    found: list[Term] = []
+    stems, at = [_known(word) or word for word in _telling(folded)], 0
+    while at < len(stems):
+        ideas, length = _phrases().at(stems, at) or ((), 1)
+        spelt = stems[at : at + length]
+        if ideas:
+            found += (Term(idea, idea if idea in spelt else " ".join(spelt)) for idea in ideas)
+        elif stems[at] not in FILLER or stems[at] == "per":
+            found += _unlisted(stems[at])
+        at += length
+    return tuple(dict.fromkeys(found))
+
+
+def is_listed(idea: str) -> bool:
+    return idea in _spellings()[0]
+
+
+def _telling(folded: Sequence[str]) -> Iterator[str]:
+    at = 0
+    while at < len(folded):
+        cue, length = CUES.at(folded, at) or ("", 1)
+        if not cue or cue in _TELLING_CUES:
+            yield from (word for word in folded[at : at + length] if word not in FILLER or word in _KEPT)
+        at += length
+
+
+@cache
+def _entries() -> list[tuple[tuple[str, ...], tuple[str, ...], bool]]:
+    """Each entry's ideas, its words, and whether it may stand in a compound."""
+    return [
+        (tuple(key.split()), spelling, language > 0)
+        for key, text in _DATA["words"].items()
+        for language, listed in enumerate(f"{key}, {text}".split("|"))
+        for entry in listed.split(",")
+        if (spelling := tuple(_telling(words(entry))))
+    ]
+
+
+@cache
+def _spellings() -> tuple[frozenset[str], dict[str, tuple[str, ...]]]:
+    """The English words, and the others with their ideas."""
+    english = frozenset(word for _, spelling, joins in _entries() if not joins for word in spelling)
+    others = {word: () for _, spelling, joins in _entries() if joins for word in spelling}
+    return english, others | {
+        spelling[0]: ideas for ideas, spelling, joins in _entries() if joins and len(spelling) == 1
+    }
+
+
+@cache
+def _phrases() -> Phrasebook[tuple[str, ...]]:
+    from babel import Locale
+
+    countries = {
+        name: tuple(word for word in words(Locale("en").territories[code]) if word != "and")
+        for language in ("sv", "de", "en")
+        for code, name in Locale(language).territories.items()
+        if code.isalpha()
+    }
+    entries = [*((ideas, words(name)) for name, ideas in countries.items()), *(entry[:2] for entry in _entries())]
+    return Phrasebook({" ".join(_known(word) or word for word in spelling): ideas for ideas, spelling in entries})
+
+
+@lru_cache(maxsize=65536)
+def _known(word: str) -> str | None:
+    """The glossary's form of a word."""
+    english, others = _spellings()
+    if word in FILLER or len(word) < 3:
+        return None
+    singular = (word[:-3] + "y" if word.endswith("ies") else word.removesuffix(ending) for ending in _ENGLISH[1:])
+    return next((form for form in (*singular, word) if form in english), None) or _inflected(word, others)
+
+
+def _inflected(word: str, listed: dict[str, tuple[str, ...]]) -> str | None:
+    stems = (word.removesuffix(ending) for ending in _NORDIC if word.endswith(ending))
+    return next(
+        (form for stem in stems if len(stem) > 2 for form in (stem, f"{stem}a", f"{stem}e") if form in listed), None
+    )
+
+
+@lru_cache(maxsize=65536)
+def _unlisted(word: str) -> tuple[Term, ...]:
+    """A compound's parts, or else the word without its ending."""
+    if word.isdigit():
+        return (Term(word, word),) if len(word) < 4 else ()
+    word = word.rstrip("0123456789") if word[:4].isalpha() else word  # a footnote mark
+    if named := _phrases().at([_known(word) or word], 0) or _phrases().at([word.removesuffix("s")], 0):
+        return tuple(Term(idea, word) for idea in named[0])
+    return _compound(word) or ((Term(stem := _stem(word), stem),) if len(word) > 1 else ())
+
+
+def _compound(word: str) -> tuple[Term, ...]:
+    """By the longest known head, or failing that the longest known first part. Short parts occur by chance."""
+    listed = _spellings()[1]
+    for cut in range(2, len(word) - 2):
+        head, first = _inflected(word[cut:], listed), word[:cut]
+        if head and listed[head] and (start := _part(first) or (_rest(first) if len(head) > 4 and cut > 2 else ())):
+            return (*start, *(Term(idea, head) for idea in listed[head]))
+    for cut in range(len(word) - 3, 4, -1):
+        if listed.get(word[:cut]):
+            return (*(Term(idea, word[:cut]) for idea in listed[word[:cut]]), *_rest(word[cut:].removeprefix("s")))
+    return ()
+
+
+def _part(first: str) -> tuple[Term, ...]:
+    listed = _spellings()[1]
+    known = first if first in listed else _inflected(first, listed)
+    return tuple(Term(idea, known) for idea in listed[known]) if known else ()
+
+
+def _rest(word: str) -> tuple[Term, ...]:
+    return () if word in FILLER else _compound(word) or (Term(stem := _stem(word), stem),)
+
+
+def _stem(word: str) -> str:
+    """Crude, and the same for all languages. It need only treat the forms of one word alike."""
+    for _ in range(2):
+        word = next((word.removesuffix(e) for e in _ENDINGS if word.endswith(e) and len(word) - len(e) > 3), word)
+    return word

@@ -1,0 +1,136 @@
+"""Words into candidate programs over facts. The words select the operation; combinations are never just tried."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.core.amounts import PERCENT
+from tieout.core.dates import Period
+from tieout.facts.prose.phrase import Operation, Phrase
+from tieout.facts.prose.timing import in_order
+from tieout.facts.search import Index
+from tieout.phrases.subjects import per_unit, shares, tracks_for
+from tieout.phrases.tracks import Quantity, Track, computed, over_all
+
+_MOST_COMPUTED = 40  # tracks that a change or an average is worked out for
+_SECOND_CHOICE = 0.05  # what an operation loses in fit for not being the likeliest
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One reading of a phrase. A change's amount is positive if it went up."""
+
+    quantity: Quantity
+    fit: float
+    track: Track
+    operation: Operation
+
+
+def candidates(
+    phrase: Phrase, index: Index, tied: Sequence[Track] = (), others: Sequence[Track] = ()
+) -> list[Candidate]:
+    """The best first. `tied` are tracks known to be the subject, and `others` those of the rest of its sentence."""
+    tracks = tracks_for(phrase, index)
+    best = max((track.fit for track in tracks), default=0.6)
+    tracks = [*(replace(track, fit=max(best, track.fit) + 0.02) for track in tied), *tracks]
+    tracks += per_unit(phrase, others, index)
+    if "share" in phrase.operations or "gap" in phrase.operations:
+        formula = "a / b" if "share" in phrase.operations else "(a - b) / b" if phrase.unit == PERCENT else "a - b"
+        ratios = list(shares(phrase, tracks, others, index, formula))
+        printed = (
+            tracks_for(replace(phrase, subject=(*phrase.subject, phrase.other)), index) if phrase.other else tracks
+        )
+        tracks = sorted([*ratios, *printed], key=lambda track: -track.fit)
+    found = [
+        Candidate(quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation)
+        for rank, operation in enumerate(
+            dict.fromkeys("level" if o in ("share", "gap") else o for o in _operations(phrase))
+        )
+        for track in (tracks if operation == "level" else tracks[:_MOST_COMPUTED])
+        for quantity in evaluate(operation, track, phrase, tracks)
+    ]
+    return sorted(found, key=lambda candidate: -candidate.fit)
+
+
+def _operations(phrase: Phrase) -> tuple[Operation, ...]:
+    """A change in a share is a change, and a printed share is a level."""
+    if phrase.operations[0] == "change" and "share" in phrase.operations:
+        return ("change",)
+    return phrase.operations
+
+
+def evaluate(operation: Operation, track: Track, phrase: Phrase, rivals: Sequence[Track] = ()) -> Iterator[Quantity]:
+    """An operation on one track, at the phrase's periods."""
+    ends = track.at(phrase.period)
+    if phrase.earlier:
+        period = track.before(ends[0].period if ends else phrase.period and Period(phrase.period.year))
+        ends = track.at(period) if period else []
+    if track.item.is_change and not track.formula:
+        yield from ends if operation == "change" else ()
+    elif operation == "level":
+        yield from ends
+        if phrase.unit in (None, "items") and track.formula.startswith("table_sum"):
+            counts = (computed(end.formula.replace("sum", "count"), end.operands) for end in ends)
+            yield from filter(None, counts)
+    elif operation in ("average", "sum"):
+        yield from filter(None, _over_time(operation, track, phrase, ends))
+    elif ends and (start := _start(track, phrase, ends[0], rivals)):
+        yield from filter(None, [_change(operation, ends[0], start, phrase)])
+
+
+def _start(track: Track, phrase: Phrase, end: Quantity, rivals: Sequence[Track]) -> Quantity | None:
+    """The earlier figure, from the same row or from its twin in another table or sentence."""
+    base = (
+        phrase.base
+        or track.before(end.period)
+        or (end.period and replace(end.period, year=end.period.year - 1, end=None, start=None))
+    )
+    if not base or not end.period:
+        return None
+    base = replace(base, part=base.part or end.period.part)
+    twins = [
+        t
+        for t in rivals[:_MOST_COMPUTED]
+        if t.formula == track.formula and not t.item.is_change and _are_twins(t, track)
+    ]
+    starts = (start for twin in (track, *twins) for start in twin.at(base))
+    return next((s for s in starts if s.period and s.period != end.period and s.amount.unit == end.amount.unit), None)
+
+
+def _are_twins(a: Track, b: Track) -> bool:
+    if a.item.source is not b.item.source and a.item.facts[0].series:
+        return False
+    return a.item.names[0].keys() == b.item.names[0].keys() or bool(
+        a.item.mentions and b.item.mentions and abs(a.fit - b.fit) < 0.15
+    )
+
+
+def _change(operation: Operation, end: Quantity, start: Quantity, phrase: Phrase) -> Quantity | None:
+    """Where the words speak of a loss, it grows as it gets more negative."""
+    deepens = phrase.sign < 0 and end.amount.value <= 0 and start.amount.value < 0
+    if operation == "cagr":
+        years = end.period.year - start.period.year if end.period and start.period else 0
+        return computed(f"(a / b) ^ (1 / {years}) - 1", (end, start), True) if years > 0 else None
+    if phrase.unit == PERCENT:
+        return computed("(a - b) / b" if start.amount.value > 0 or deepens else "(a - b) / -b", (end, start), True)
+    if phrase.unit == "times":
+        return computed("a / b", (end, start))
+    if (phrase.unit == "points") != (end.amount.unit == PERCENT):
+        return None
+    change = computed("b - a", (start, end)) if deepens else computed("a - b", (end, start))
+    return change and replace(change, period=end.period)
+
+
+def _over_time(
+    operation: Operation, track: Track, phrase: Phrase, ends: Sequence[Quantity]
+) -> Iterator[Quantity | None]:
+    formula = f"table_{operation}"
+    if operation == "average" and track.formula.startswith("table_sum"):
+        yield from (computed(end.formula.replace("table_sum", formula), end.operands) for end in ends)
+    last = ends[0].period if ends else None
+    if not last or (operation == "sum" and not phrase.base):
+        return
+    first = phrase.base.year if phrase.base else last.year - 1 if phrase.period else 0
+    periods = [p for p in track.periods if p.part == last.part and p.year >= first and in_order(p) <= in_order(last)]
+    values = [quantity for period in periods[:30] for quantity in track.at(period)[:1]]
+    if len(values) > 1 and (not phrase.base or len(values) > last.year - first):
+        yield computed(over_all(formula, len(values)), values)

@@ -1,0 +1,168 @@
+"""A track is something measured over time: a printed item, or a formula over other tracks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+
+from tieout.calc import execute, parse
+from tieout.calc.program import Name
+from tieout.core.amounts import PERCENT, Amount, grouped
+from tieout.core.dates import Period
+from tieout.core.errors import CalculationError
+from tieout.core.facts import Fact
+from tieout.facts.items import Item
+from tieout.facts.prose.timing import in_order
+
+_UNDATED, _OTHER_PART, _NOT_CURRENT = 0.06, 0.15, 0.12  # what each costs in fit
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """A printed figure, or a formula whose names stand for `operands`, in order."""
+
+    amount: Amount
+    period: Period | None
+    fact: Fact | None = None
+    formula: str = ""
+    operands: tuple["Quantity", ...] = ()
+    doubt: float = 0  # how loosely its period fits the one that was wanted
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        facts = (self.fact,) if self.fact else (fact for operand in self.operands for fact in operand.facts)
+        return tuple({id(fact): fact for fact in facts}.values())
+
+    def written(self, in_figures: bool) -> str:
+        """The whole program in infix form, over its facts' labels or their figures."""
+        if self.fact:
+            label = " ".join(f"{self.fact.label} {self.fact.period or ''}".replace("]", ")").replace("[", "(").split())
+            return grouped(self.amount.value) if in_figures else f"[{label}]"
+        program = parse(self.formula)
+        operands = dict(zip(program.names, self.operands, strict=True))
+
+        def show(name: Name) -> str:
+            text = operands[name.text].written(in_figures)
+            return text if operands[name.text].fact or text.startswith("table_") else f"({text})"
+
+        return program.infix(show)
+
+
+def computed(formula: str, operands: Sequence[Quantity], in_percent: bool = False) -> Quantity | None:
+    """None where the calculator refuses, as when units do not combine."""
+    program = parse(formula)
+    try:
+        result = execute(program, dict(zip(program.names, (q.amount for q in operands), strict=True))).value
+    except CalculationError:
+        return None
+    assert isinstance(result, Amount)
+    if in_percent:
+        if result.unit:
+            return None
+        result = Amount(result.value * 100, PERCENT, 1, result.slack * 100)
+    period = next((operand.period for operand in operands if operand.period), None)
+    return Quantity(result, period, None, formula, tuple(operands), max(operand.doubt for operand in operands))
+
+
+def over_all(operation: str, count: int) -> str:
+    return f"{operation}({', '.join(f'x{at}' for at in range(count))})"
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """`item` is the printed item, or for a formula that of its first operand."""
+
+    fit: float
+    item: Item
+    name: str
+    formula: str = ""
+    operands: tuple["Track", ...] = ()
+    in_percent: bool = False
+    signed: bool = False
+
+    @classmethod
+    def of(cls, item: Item, fit: float) -> "Track":
+        series = item.facts[0].series
+        parts = (series.indicator, series.entity) if series and series.entity else (item.facts[0].label, item.column)
+        return cls(
+            fit, item, ", ".join(part for part in parts if part and any(map(str.isalpha, part))), signed=item.is_signed
+        )
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The latest first."""
+        return sorted({fact.period for fact in self.item.facts if fact.period}, key=in_order, reverse=True)
+
+    def at(self, wanted: Period | None) -> list[Quantity]:
+        """With no period named, the report's own or else the latest."""
+        if not self.formula:
+            return self._printed(wanted)
+        found = self.operands[0].at(wanted)[:1]
+        found += [q for track in self.operands[1:] for q in track.at(found[0].period or wanted)[:1]] if found else []
+        result = computed(self.formula, found, self.in_percent) if len(found) == len(self.operands) else None
+        return [result] if result else []
+
+    def before(self, period: Period | None) -> Period | None:
+        """The period that a change up to this one starts from."""
+        if not period:
+            return None
+        earlier = [p for p in self.periods if in_order(p) < in_order(period) and p.year >= period.year - 1]
+        alike = [p for p in earlier if p.part == period.part]
+        return next((p for p in alike if p.year < period.year), None) or next(iter(alike), None)
+
+    def _printed(self, wanted: Period | None) -> list[Quantity]:
+        own, doubt = self.item.source.period, 0.0
+        if not wanted and self.periods:
+            wanted = next((period for period in self.periods if self.item.source.is_current(period)), None)
+            doubt, wanted = (
+                _NOT_CURRENT if own and not wanted and self.item.source.document.page_count else 0,
+                wanted or self.periods[0],
+            )
+        found = list(self._dated(wanted))
+        least = min((cost for cost, _ in found), default=0)
+        return [self._quantity(at, doubt + cost) for cost, at in found if cost <= least + 0.01]
+
+    def _dated(self, wanted: Period | None) -> Iterator[tuple[float, int]]:
+        own = self.item.source.period
+        for at, fact in enumerate(self.item.facts):
+            if fact.period and wanted:
+                if (cost := mismatch(wanted, fact.period)) is not None:
+                    yield cost, at
+            elif not wanted or not own or own.year == wanted.year or not self.item.source.document.page_count:
+                yield _UNDATED if wanted else 0, at
+
+    def _quantity(self, at: int, doubt: float) -> Quantity:
+        """A cost counts as positive, and a loss as negative, however they are printed."""
+        item, fact = self.item, self.item.facts[at]
+        amount = fact.amount
+        if item.mentions:
+            mention = item.mentions[at]
+            is_loss = mention.phrase.sign < 0 and item.is_signed and not item.is_change
+            fell = item.is_change and mention.move is not None and mention.move.kind == "down"
+            amount = -amount if (is_loss or fell) and amount.value > 0 else amount
+        elif item.is_signed:
+            amount = -amount if item.told_as_loss and not item.is_change and self._one_sided(1) else amount
+        elif not item.is_change and self._one_sided(-1):
+            amount = -amount
+        return Quantity(replace(amount, value=amount.value + Decimal(0)), fact.period, fact, doubt=doubt)
+
+    def _one_sided(self, sign: int) -> bool:
+        return all(fact.amount.value * sign >= 0 for fact in self.item.facts)
+
+
+def mismatch(wanted: Period, found: Period) -> float | None:
+    """How loosely a fact's period fits, or None if it is another period."""
+    if wanted.year != found.year:  # a year that ends in January or February often goes by the one before
+        return (
+            0.1
+            if found.end and not wanted.end and found.end.month < 3 and found.year == wanted.year + 1 and not found.part
+            else None
+        )
+    if wanted.end and found.end and abs((wanted.end - found.end).days) > 31:
+        return None
+    if wanted.part == found.part:
+        return 0.02 if found.end and not wanted.end and found.end.month != 12 else 0
+    parts = {wanted.part, found.part}
+    if None in parts:
+        return 0.02 if wanted.end and found.end else _UNDATED if wanted.part else _OTHER_PART
+    return 0.02 if "3 months" in parts and any(str(part).startswith("Q") for part in parts) else None
