@@ -110,6 +110,9 @@ def _find_sum(
             starts_group = any(before < group < term for group in groups) or before < 0
             if best is None or (closed, starts_group) > best[0]:
                 best = (closed, starts_group), Sum(tuple(unsummed[-count:]), subtracted > added)
+    if not columns and not row.name and groups:  # nil under nothing but nil
+        nils = tuple(term for term in unsummed if term > groups[-1])
+        return Sum(nils) if nils and not any(a and a.value for term in nils for a in figures[term]) else None
     under_heading = tuple(term for term in unsummed if term > named) if named is not None else ()
     if under_heading and best is None:
         return Sum(under_heading, proven=len(columns) < 2)

@@ -27,7 +27,7 @@ def _normal(label: str) -> tuple[str, bool]:
     label = _STRAY_LETTER.sub("", label)
     text = _TAIL.sub("", " ".join(words(_ASIDE.sub(" ", label.replace("'", "").replace("’", "")))))
     total = _TOTAL.match(text)
-    return (text[total.end() :], True) if total else (text, False)
+    return (text[total.end() :], True) if total else (text.removesuffix(" totalt"), text.endswith(" totalt"))
 
 
 def subject(label: str) -> str:

@@ -16,7 +16,7 @@ def _any_word(patterns: list[str]) -> str:
 
 
 WORDS = {name: re.compile(_any_word(patterns), re.IGNORECASE) for name, patterns in _DATA["words"].items()}
-_PRECEDENCE = ("other", "deputy", "auditor", "chair", "member")
+_PRECEDENCE = ("other", "deputy", "auditor", "chair", "member", "duty")
 _OFFICE = re.compile("|".join(f"(?P<{name}>{_any_word(p)})" for name, p in _DATA["offices"].items()), re.IGNORECASE)
 _CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
 _RUN = re.compile(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{'|'.join(_DATA['words']['particle'])}|&|i) )*{_CAPITALISED})*")

@@ -17,6 +17,7 @@ from tieout.fields.values import same_person
 from tieout.read.document import Line, Passage, Text
 
 _WANTED = {"chair": ("chair",), "board": ("chair", "member"), "auditor": ("auditor",), "audit_firm": ("firm",)}
+_TO_OFFICE = re.compile(r"[\s,(–-]*(?:som |as )?(?!och |samt |med |and )(?:\w+ )?")  # between a name and its office
 _SHORT = 60  # characters: a heading or a line of a list
 
 
@@ -36,13 +37,14 @@ class _Roster:
     former: set[int] = field(default_factory=set)
     auditors: list[Seat] = field(default_factory=list)
     until: Text | None = None  # the header of a column of leaving dates
+    beside: tuple[float, str] | None = None  # where a second list starts on the same lines, and its office
 
     def read(self, text: Text, start: int, end: int, line: Line | None) -> None:
         words = text.text[start:end]
         folded, mentioned, found = bare(words), list(names(words)), offices(words)
         people = [mention for mention in mentioned if mention.kind == "person"]
         is_list = line is not None and len(re.findall(r"\b[a-z]{2,}", folded.partition("\t")[0])) < 5
-        opens_board = bool(WORDS["board"].search(folded.partition("\t")[0]))
+        opens_board = self._opens_board(folded, line, bool(mentioned or found))
         if opens_board:
             self._open_board(folded)
         elif WORDS["aside"].search(folded) and not (is_list and (people or found)):
@@ -51,16 +53,33 @@ class _Roster:
         elif found and (is_list or found[0].start < 30) and not (mentioned and mentioned[0].start < found[0].start):
             self._enter(found[0].kind, heads_list=not people or (line is not None and len(line.cells) > 1))
         elif line and not mentioned and len(line.cells) == 1 and _is_heading(words):
-            self.context = None
+            self.context, self.beside = "auditor" if WORDS["audit"].match(folded) else None, None
+        if line and not people and (found or opens_board):
+            self.beside = _second_list(line)
         if line and not people:
             self.until = next((cell for cell in line.cells if WORDS["until"].match(bare(cell.text))), self.until)
         listed = is_list or opens_board or (bool(found) and self.context is not None) or self.context == "auditor"
+        listed = listed or (len(people) == 1 and [office.kind for office in found] == ["auditor"] and not self.auditors)
         for mention in mentioned if listed else []:
             own = found if len(people) < 2 else _offices_of(mention, people, found, words)
-            office = self._office(mention, main_office(own), is_list)
+            stated = main_office(own)
+            if stated == "duty":
+                sits = is_list and self.context == "member" and WORDS["members_duty"].search(folded, mention.end)
+                stated = "member" if sits else "other"
+            if line and self.beside and line.cells[words.count("\t", 0, mention.start)].left > self.beside[0]:
+                stated = self.beside[1]
+            office = self._office(mention, stated, is_list)
             if office and not (len(people) == 1 and self._has_left(words, line)):
                 seats = self.auditors if office in ("auditor", "firm") else self.boards[-1]
                 seats.append(Seat(office, text.evidence(self.source, start + mention.start, start + mention.end)))
+
+    def _opens_board(self, folded: str, line: Line | None, names_any: bool) -> bool:
+        if WORDS["board"].search(folded.partition("\t")[0]):
+            return True
+        if line and len(line.cells) == 1 and self.context in ("member", "deputy") and not names_any:
+            stands_out = line.bold or folded.endswith(":") or len(find_dates(folded)) == 2
+            return stands_out and not folded[0].islower() and bool(WORDS["spell"].search(folded))
+        return not any(self.boards) and bool(WORDS["elected"].search(folded))
 
     def _open_board(self, folded: str) -> None:
         if self.boards[-1]:
@@ -73,6 +92,7 @@ class _Roster:
         self.context, self.until = "member", None
 
     def _enter(self, office: str, heads_list: bool) -> None:
+        office = "other" if office == "duty" else office
         if office in ("auditor", "other") or (heads_list and (self.context or office == "member")):
             self.context = "member" if office == "chair" else office
 
@@ -91,7 +111,9 @@ class _Roster:
         folded, spans = bare(words), [span for span in find_dates(words) if span.value]
         days = [span.value for span in spans if span.value]
         if not days or not self.year_end:
-            return bool(WORDS["left"].search(folded))
+            meeting, end = WORDS["left_at_meeting"].search(folded), self.year_end
+            met = bool(meeting and end and date(int(meeting["year"]), 12, 31) <= end)
+            return met or bool(WORDS["left"].search(folded))
         lead = folded[max(0, spans[-1].start - 16) : spans[-1].start]
         cell = next((cell for cell in reversed(line.cells) if find_dates(cell.text)), None) if line else None
         in_column = bool(cell and self.until and cell.left < self.until.right and cell.right > self.until.left)
@@ -103,6 +125,12 @@ class _Roster:
         seated = [[seat for seat in seats if seat.office in ("chair", "member")] for seats in self.boards]
         standing = [seats for at, seats in enumerate(seated) if seats and at not in self.former] or seated
         return next(seats for seats in reversed(standing) if len(seats) >= min(3, max(map(len, standing))))
+
+
+def _second_list(header: Line) -> tuple[float, str] | None:
+    """Deputies or auditors are sometimes listed beside the members, under a header of their own."""
+    headed = ((cell.left - 5, main_office(offices(cell.text))) for cell in header.cells[1:])
+    return next(((left, office) for left, office in headed if office in ("deputy", "auditor", "other")), None)
 
 
 def _is_heading(words: str) -> bool:
@@ -120,10 +148,14 @@ def _offices_of(person: Mention, people: list[Mention], found: list[Mention], te
     leads = any(
         office.end < people[0].start and not text[office.end : people[0].start].strip(" \t") for office in found
     )
+
+    def trails(office: Mention, other: Mention) -> bool:
+        return not leads and other.end <= office.start and bool(_TO_OFFICE.fullmatch(text[other.end : office.start]))
+
     after = [office for office in found if person.end <= office.start < limit]
-    if after and not leads and re.fullmatch(r"[\s,(–-]*(?:som |as )?(?:\w+ )?", text[person.end : after[0].start]):
+    if after and trails(after[0], person):
         return after[:1]
-    trailing = [o for o in found if not leads and any(0 <= o.start - other.end < 7 for other in people)]
+    trailing = [office for office in found if any(trails(office, other) for other in people)]
     return [office for office in found if office.end <= person.start and office not in trailing][-1:]
 
 
