@@ -12,6 +12,7 @@ from tieout.read.layout.rows import rows_of
 
 _MOST_LABELS = 7  # lines without figures in a row that a table can hold
 _MOST_HEADERS = 8
+_FEW_WORDS = 25
 
 
 @dataclass
@@ -23,14 +24,12 @@ class _Page:
 
 
 def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
-    heights = Counter[float]()
-    for line in (line for lines in pages for line in lines):
-        heights[round(line.height, 1)] += len(line.cells[0].words)
-    body_height = heights.most_common(1)[0][0] if heights else 0
-
+    usual, _ = _commonest_height([line for lines in pages for line in lines])
     blocks: list[Block] = []
     previous: list[Column] = []
     for lines in (flow for page_lines in pages for flow in _flows(page_lines)):
+        own, words = _commonest_height(lines)  # pages from another program or scan may be set larger
+        body_height = own if usual < own < 1.5 * usual and words > _FEW_WORDS else usual
         left, right = min(line.cells[0].left for line in lines), max(line.cells[-1].right for line in lines)
         indent = left + max(0.25 * (right - left), 6 * body_height)
         page, done = _Page(lines, [kind_of(line, indent) for line in lines], indent, body_height), 0
@@ -44,6 +43,14 @@ def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
         blocks += passages_of(lines[done:], body_height)
         previous = previous if done else []
     return tuple(blocks)
+
+
+def _commonest_height(lines: list[Line]) -> tuple[float, int]:
+    """And how many words have it."""
+    heights = Counter[float]()
+    for line in lines:
+        heights[round(line.height, 1)] += len(line.cells[0].words)
+    return heights.most_common(1)[0] if heights else (0, 0)
 
 
 def _flows(lines: list[Line]) -> Iterator[list[Line]]:

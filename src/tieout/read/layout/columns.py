@@ -12,6 +12,7 @@ from tieout.read.layout.kinds import is_figure, is_period, names_day
 
 _NOTE_HEADER = re.compile(r"(?:not|noter|notes?|anhang)\b\.?(?: nr)?[ \d,]*", re.IGNORECASE)
 _NOTE_REFERENCE = re.compile(r"((?:not|note) ?)?\d{1,2}[a-z]?(?: ?[,&-] ?(?:not )?\d{1,2})*,?", re.IGNORECASE)
+_GROUPS = re.compile(r"\d{3}(?: \d{3})*")
 _ALIGNED = 2.5  # points
 
 
@@ -44,9 +45,13 @@ def columns_of(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text
 
 
 def _right_edges(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text]]) -> list[float]:
-    ends = Counter(round(cell.right) for cells in values for cell in cells if is_figure(cell))
+    """Where amounts end, and periods too unless amounts run on under the last: then headers are not set flush."""
+    figures = [cell for cells in values for cell in cells if is_figure(cell)]
+    ends = Counter(round(cell.right) for cell in figures)
     periods = [w.right for cells in headers for cell in cells if is_period(cell.text) for w in cell.words]
-    return [float(edge) for edge, count in ends.items() if count > 1] + periods
+    last = max(periods, default=0)
+    flush = not any(cell.left < last < cell.right - _ALIGNED for cell in figures)
+    return [float(edge) for edge, count in ends.items() if count > 1] + (periods if flush else [])
 
 
 def _cut(cell: Text, edges: list[float]) -> list[Text]:
@@ -66,7 +71,7 @@ def _cluster(values: list[list[Text]]) -> list[Column]:
     """The fullest lines go first, so that one wide cell cannot join two columns."""
     columns: list[Column] = []
     for line in sorted(range(len(values)), key=lambda line: -len(values[line])):
-        for cell in values[line]:
+        for cell in _made_whole(values[line], values):
             free = [column for column in columns if line not in column.cells and column.overlap(cell) > 0]
             if not free:
                 columns.append(Column(cell.left, cell.right, {line: cell}))
@@ -76,6 +81,23 @@ def _cluster(values: list[list[Text]]) -> list[Column]:
             if len(free) == 1:
                 column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
     return sorted(columns, key=lambda column: column.right)
+
+
+def _made_whole(cells: list[Text], values: list[list[Text]]) -> list[Text]:
+    """Join pieces a space apart where the other lines have one amount: a slip must not split a whole column."""
+    whole = cells[:1]
+    for cell in cells[1:]:
+        before = whole[-1]
+        if cell.left - before.right < 0.7 * cell.height and _GROUPS.fullmatch(cell.text) and before.text[-1].isdigit():
+            others = [other for line in values if line is not cells for other in line]
+            flush = [other for other in others if abs(other.right - cell.right) < _ALIGNED and is_figure(other)]
+            ends_column = any(abs(other.right - before.right) < _ALIGNED for other in others)
+            spanning = sum(other.left < before.right for other in flush)
+            if spanning > (2 if ends_column else 0):
+                whole[-1] = Text.joined([before, cell])
+                continue
+        whole.append(cell)
+    return whole
 
 
 def _entitle(columns: list[Column], cells: Sequence[Text]) -> None:

@@ -49,13 +49,16 @@ def _lines(words: Sequence[Word], page: int) -> list[Line]:
 def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Words whose middles are level, each group in the order that it was printed."""
     level: list[int] = []
-    middle = reach = 0.0
+    middle = reach = first = smallest = 0.0
     middles = [(word.top + word.bottom) / 2 for word in words]
     for index in sorted(range(len(words)), key=middles.__getitem__):
         height = words[index].bottom - words[index].top
-        if level and middles[index] - middle > 0.36 * min(max(reach, height), 2 * height):
+        stacked = middles[index] - first > 0.85 * max(smallest, height)  # two small lines beside one large one
+        if level and (stacked or middles[index] - middle > 0.36 * min(max(reach, height), 2 * height)):
             yield [words[i] for i in sorted(level)]
             level = []
+        if not level:
+            first, smallest = middles[index], height
         if not level or height > 1.2 * reach:
             middle, reach = middles[index], height
         level.append(index)
@@ -95,7 +98,12 @@ def _without_leader(word: Word) -> Word | None:
 def _is_footnote_mark(word: Word, before: Word) -> bool:
     height = before.bottom - before.top
     raised = word.bottom < before.bottom - 0.2 * height and word.bottom - word.top < 0.85 * height
-    return raised and bool(_FOOTNOTE_MARK.fullmatch(word.text)) and not re.search(r"(?:^|\W|\d)m$", before.text)
+    return (
+        raised
+        and word.left - before.right < height
+        and bool(_FOOTNOTE_MARK.fullmatch(word.text))
+        and not re.search(r"(?:^|\W|\d)m$", before.text)
+    )
 
 
 def _is_fragment(word: Word) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from tieout.read.document import Line, Row, Text
 
@@ -9,6 +10,7 @@ _UNFINISHED = re.compile(
     r"(?:[,;/&-]|\b(?:och|av|för|till|på|i|med|från|samt|före|per|and|of|for|to|in|on|from|by|the|before|und|der))$",
     re.IGNORECASE,
 )
+_GROUPED, _LAST_GROUP = re.compile(r"\D?\d{1,3}(?: \d{3})+"), re.compile(r"\d{3}(?:,\d\d)?")
 
 
 def rows_of(
@@ -16,12 +18,16 @@ def rows_of(
 ) -> list[Row]:
     """One label and one tuple of cells for each line come in; a row may take several lines."""
     groups: list[list[int]] = []
+    cells = _unwrapped(lines, labels, cells)
 
     def continues(group: list[int], index: int) -> bool:
         above, line, label = lines[index - 1], lines[index], labels[index]
         has_figures, brings_figures = any(any(cells[i]) for i in group), any(cells[index])
         begun = next((text for i in reversed(group) if (text := labels[i])), None)
-        if (has_figures and brings_figures) or line.top - above.bottom > 0.7 * line.height:
+        if has_figures and brings_figures:  # one row only if some cells wrap and the others stand halfway
+            free = not any(new and old for i in group for new, old in zip(cells[index], cells[i], strict=True))
+            return free and not (label and begun) and line.top < above.bottom - 0.3 * line.height
+        if line.top - above.bottom > 0.7 * line.height:
             return False
         if not label or not begun:
             return not has_figures or line.top < above.bottom - 0.2 * line.height
@@ -44,11 +50,31 @@ def rows_of(
     rows = []
     for group in groups:
         pieces, first = [label for index in group if (label := labels[index])], lines[group[0]]
-        filled = next((cells[index] for index in group if any(cells[index])), ())
+        filled = tuple(next(filter(None, column), None) for column in zip(*(cells[i] for i in group), strict=True))
+        filled = filled if any(filled) else ()
         style = (first.cells[0].text.isupper(), round(first.height), first.bold, -round(first.cells[0].left / 4))
         if pieces or filled:
             rows.append(Row(Text.joined(pieces) if pieces else None, filled, style))
     return rows
+
+
+def _unwrapped(
+    lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]]
+) -> list[tuple[Text | None, ...]]:
+    """An amount too wide for its cell has its last group on the next line, closer than rows are to each other."""
+    grid = [list(row) for row in cells]
+    tops = [line.top for line, label, row in zip(lines, labels, cells, strict=True) if label and any(row)]
+    pitch = min((below - above for above, below in pairwise(tops)), default=0)
+    for index in range(1, len(lines)):
+        tails = {column: cell for column, cell in enumerate(grid[index]) if cell}
+        if labels[index] or not all(_LAST_GROUP.fullmatch(cell.text) for cell in tails.values()):
+            continue
+        for column, tail in tails.items():
+            above = next((at for at in (index - 1, index - 2) if at >= 0 and grid[at][column]), index)
+            head, step = grid[above][column], lines[index].top - lines[above].top
+            if head and 0 < step < min(1.3 * tail.height, 0.85 * pitch) and _GROUPED.fullmatch(head.text):
+                grid[above][column], grid[index][column] = Text.joined([head, tail]), None
+    return [tuple(row) for row in grid]
 
 
 def _runs_on(begun: Text, label: Text) -> bool:
