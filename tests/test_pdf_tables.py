@@ -106,6 +106,21 @@ def test_columns_set_close_together_stay_apart(saved, shown):
     ]
 
 
+@pytest.mark.parametrize("raised", [0, 4.7], ids=["level with the label", "around the label"])
+def test_an_amount_that_wraps_in_its_cell_is_one_amount(saved, shown, raised):
+    def wrapped(pdf):
+        pdf.put(62, "Byggnader")
+        pdf.put(RIGHT, "98 400 000", right=True)
+        for drop, piece in ((-raised, "112 345"), (9.4, "678")):
+            pdf.down(drop)
+            pdf.put(440, piece, right=True)
+        pdf.down()
+
+    facts = shown(saved(statement(("Mark", "5 100", "4 900"), ("Förråd", "700", "600"), wrapped, ("Bod", "30", "20"))))
+    assert facts[4:6] == [("Byggnader", "2024", "112345678"), ("Byggnader", "2023", "98400000")]
+    assert len(facts) == 8
+
+
 def test_a_dash_is_nil_and_an_empty_cell_is_nothing(saved, shown):
     pdf = statement(("Hyror", "5 100", "4 900"), ("Bidrag", "–", "1 200"), ("Övrigt", "", "300"))
     assert shown(saved(pdf))[2:] == [("Bidrag", "2024", "0"), ("Bidrag", "2023", "1200"), ("Övrigt", "2023", "300")]

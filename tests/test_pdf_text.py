@@ -1,5 +1,7 @@
 """Only what a reader sees on the page is read, spelt as the reader sees it."""
 
+import sys
+
 import pytest
 from example_report import ASSETS, REVENUE, Report, spaced
 from typeset import LEFT, RIGHT, Typesetter
@@ -41,7 +43,26 @@ def watermark(pdf, x, text):
     pdf.canvas.drawString(0, 0, "UTKAST 2")
 
 
-@pytest.mark.parametrize("haunt", [overprinted, white, unpainted, watermark])
+def whited_out(pdf, x, text):
+    pdf.canvas.drawRightString(x - 54, pdf.y, "9")
+    pdf.canvas.setFillGray(1)
+    pdf.canvas.rect(x - 62, pdf.y - 3, 10, 12, stroke=0, fill=1)
+
+
+def typed_again(pdf, x, text):
+    pdf.canvas.drawRightString(x, pdf.y, "777 777 777 777")
+    pdf.canvas.setFillGray(0.9)
+    pdf.canvas.rect(x - 80, pdf.y - 3, 82, 12, stroke=0, fill=1)
+    pdf.canvas.setFillGray(0)
+    pdf.canvas.drawRightString(x, pdf.y, text)
+
+
+def highlighted(pdf, x, text):
+    pdf.canvas.setFillColorRGB(1, 1, 0, alpha=0.4)
+    pdf.canvas.rect(x - 80, pdf.y - 3, 82, 12, stroke=0, fill=1)
+
+
+@pytest.mark.parametrize("haunt", [overprinted, white, unpainted, watermark, whited_out, typed_again, highlighted])
 def test_hidden_and_doubled_text_adds_no_facts(saved, shown, haunt):
     clean, haunted = Typesetter(), Haunted(haunt)
     for pdf in (clean, haunted):
@@ -82,7 +103,8 @@ def test_a_lost_ligature_is_restored(saved):
     assert tieout.extract(saved(pdf.finish())).fields["revenue"].evidence[0].row == "Nettoomsättning"
 
 
-def test_a_page_that_cannot_be_read_is_reported(saved):
+def test_a_page_that_cannot_be_read_is_reported(saved, monkeypatch):
+    monkeypatch.setitem(sys.modules, "tieout.read.ocr.engine", None)  # as without the extra
     pdf = Garbling(dict.fromkeys("πΩ∂", "\ue000"))
     Report().set(pdf)
     for _ in range(12):

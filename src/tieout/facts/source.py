@@ -18,6 +18,7 @@ from tieout.core.units import Measure, main_currency, measure_declared
 from tieout.facts.labels import is_total, subject
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
 from tieout.facts.periods import column_periods
+from tieout.facts.proofreading import proofread
 from tieout.facts.prose import read_prose
 from tieout.facts.records import origin_of
 from tieout.facts.tables import FactTable, Setting, read_table
@@ -69,9 +70,15 @@ def _prose(block: Block) -> Iterator[Text]:
 
 class Source:
     def __init__(self, document: Document) -> None:
-        self.document = document
         self.attached = tuple(Source(attachment) for attachment in document.attachments)
         self._letters: dict[int, str] = {}
+        self._lay_out(document)
+        if document.slants:
+            scanned = [s for s in self.sections if any(block.lines[0].page in document.slants for block, _ in s.blocks)]
+            self._lay_out(proofread(document, (table for section in scanned for table in section.tables)))
+
+    def _lay_out(self, document: Document) -> None:
+        self.document = document
         parts = parts_of(document.blocks)
         self.period = _own_period(parts, document.convention)
         sections = list(_sections(parts, document, self.period))

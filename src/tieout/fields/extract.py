@@ -1,5 +1,6 @@
 """Extraction: agents read, consensus decides, rules judge, and each field gets its confidence."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,7 @@ from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
 from tieout.fields.readings import Reading
+from tieout.fields.rereading import reread
 from tieout.fields.results import Extraction, Field, by_severity, judged
 from tieout.fields.schema import Schema, built_in
 from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
@@ -24,6 +26,7 @@ from tieout.fields.values import native
 # How much of the remaining doubt is left after each kind of support.
 _AFTER_SUBTOTAL, _AFTER_IDENTITY, _AFTER_OTHER_CHECK = 0.7, 0.5, 0.85
 _CEILING = 0.99
+_SCANNED = 0.05  # the least share of its confidence that an uncorroborated scanned value loses
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,16 @@ class Verdicts:
         for outcome in self.outcomes:
             if outcome.status == "held" and name in outcome.fields:
                 doubt *= _AFTER_IDENTITY if name in outcome.ties else _AFTER_OTHER_CHECK
-        return min(_CEILING, 1 - doubt)
+        return min(_CEILING, 1 - doubt) * self._legibility(name)
+
+    def _legibility(self, name: str) -> float:
+        """What only OCR vouches for is no surer than OCR is, and never quite as sure as typed text."""
+        winner = self.decisions[name].winner if name in self.decisions else None
+        tied = any(outcome.status == "held" and name in outcome.ties for outcome in self.outcomes)
+        if not winner or winner.footed or tied:
+            return 1
+        doubts = [1 - reading.certainty for reading in winner.readings]
+        return 1 - max(math.prod(doubts), _SCANNED if len(doubts) == 1 and winner.readings[0].is_scanned else 0)
 
     def field(self, name: str) -> Field:
         if name not in self.arithmetic.values:
@@ -79,7 +91,8 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     year = source.period.year if source.period else None
     sound = [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt]
     bereft = {r.field for r in readings if r.role == "proposes"} - {r.field for r in sound if r.role == "proposes"}
-    decisions = decide(schema, [replace(r, role="backup") if r.field in bereft else r for r in sound], year)
+    sound = [replace(r, role="backup") if r.field in bereft else r for r in sound]
+    decisions = decide(schema, reread(source, schema, sound, year) if source.document.slants else sound, year)
     arithmetic = Arithmetic(schema, {name: decision.winner.value for name, decision in decisions.items()}, year)
     outcomes = run_checks(arithmetic, source)
     set_aside = [

@@ -9,6 +9,8 @@ from tieout.facts.tables import Footing
 from tieout.fields.schema import Role
 from tieout.fields.values import Value, native, to_json
 
+_SENTENCE = 45  # characters
+
 
 @dataclass(frozen=True, slots=True)
 class Reading:
@@ -30,6 +32,16 @@ class Reading:
             return f"the {self.agent} agent, with no evidence"
         first = self.evidence[0]
         return f"{first.place}, “{first.row}”" if first.row else first.place
+
+    @property
+    def is_scanned(self) -> bool:
+        return any(evidence.certainty is not None for evidence in self.evidence)
+
+    @property
+    def certainty(self) -> float:
+        """How sure OCR is of its least sure character. One letter does not change what a sentence says."""
+        short = (evidence.certainty for evidence in self.evidence if len(evidence.text) < _SENTENCE)
+        return min((certainty for certainty in short if certainty is not None), default=1)
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -217,3 +217,4 @@ class Document:
     doubts: tuple[Finding, ...] = ()  # about what was read, but may have been meant otherwise
     headers: tuple[tuple[str, str], ...] = ()  # a mail's, all of them, decoded and in order
     is_history: bool = False  # the earlier mail that a mail quotes, which is held as its last attachment
+    slants: Mapping[int, float] = field(default_factory=dict, compare=False)  # of each scanned page's text, in radians

@@ -29,7 +29,12 @@ def flaw_in(scanned: list[Line]) -> Flaw | None:
 
 
 def document_of(
-    source: str, data: bytes, options: Options, pages: list[list[Line]], flaws: dict[int, Flaw]
+    source: str,
+    data: bytes,
+    options: Options,
+    pages: list[list[Line]],
+    flaws: dict[int, Flaw],
+    slants: dict[int, float],
 ) -> Document:
     bodies, margins = without_margins(pages)
     printed = "\n".join(cell.text for body in bodies for line in body for cell in line.cells)
@@ -44,6 +49,7 @@ def document_of(
         data,
         options,
         doubts=doubts,
+        slants=slants,
     )
 
 

@@ -20,4 +20,4 @@ def read_image(data: bytes, source: str, options: Options) -> Document:
         raise UnreadableError(f"{source}: a picture needs OCR, which cannot start ({error}); {INSTALL}") from error
     pages = [lines_of(words_of(sights[number]), number) for number in numbers]
     unread = {number: flaw for number in numbers if (flaw := flaw_in(pages[number - 1]))}
-    return document_of(source, data, options, pages, unread)
+    return document_of(source, data, options, pages, unread, {n: sight.angle for n, sight in sights.items()})

@@ -8,11 +8,13 @@ import numpy as np
 from PIL.Image import Image
 
 from tieout.core.evidence import Box
+from tieout.read.ocr.leftovers import Leftovers
 from tieout.read.ocr.models import LINE_HEIGHT, Pixels, models
 from tieout.read.ocr.sight import Sight, Strip, pixels_per_point
 
 _DETECTION = 1.6  # pixels per point at which text is looked for; it is read at the picture's own resolution
 _LONG = 5  # a stretch this many times as long as it is high has a slope that can be trusted
+_INK_SAMPLE = 40_000  # pixels
 _MOST_SQUEEZED = 6400  # pixels of one line's picture
 
 
@@ -24,9 +26,16 @@ class _Place(NamedTuple):
 def look_at(picture: Image) -> Sight:
     grey, unit = np.asarray(picture), pixels_per_point(*picture.size)
     outlines = _outlines(grey, min(_DETECTION / unit, 2))
-    angle = _upright(grey, outlines, _slope(outlines)) if outlines else 0.0
-    strips = [_strip(_cut_out(grey, place, angle), place.box, unit) for place in _places(outlines, angle)]
-    return Sight(picture.width / unit, picture.height / unit, angle, [strip for strip in strips if strip.text.strip()])
+    angle = _upright(grey, outlines, _sharpened(grey, outlines, _slope(outlines))) if outlines else 0.0
+    places, leftovers = _places(outlines, angle), Leftovers(grey, angle, unit)
+    missed = [_Place(box, 0.0) for box in leftovers.patches([place.box for place in places])]
+
+    def read(places: list[_Place]) -> list[Strip]:
+        strips = (_strip(_line_at(grey, place, angle), place.box, unit) for place in places)
+        return [strip for strip in strips if strip.text.strip()]
+
+    dashes = [_rounded(*(edge / unit for edge in box)) for box in leftovers.dashes()]
+    return Sight(picture.width / unit, picture.height / unit, angle, read(places), read(missed), dashes)
 
 
 def _outlines(grey: Pixels, scale: float) -> list[Pixels]:
@@ -56,12 +65,35 @@ def _slope(outlines: list[Pixels]) -> float:
     return float(np.average(directions[near], weights=lengths[near] ** 2))
 
 
+def _sharpened(grey: Pixels, outlines: list[Pixels], slope: float) -> float:
+    """The slope near this one at which the ink falls into the sharpest rows.
+
+    Short outlines hide a degree or two, which is enough to put an amount beside the next row's label.
+    """
+    mask, middle = np.zeros_like(grey), np.array(grey.shape[::-1]) / 2
+    cv2.fillPoly(mask, [np.round(corners + middle).astype(np.int32) for corners in outlines], (1,))
+    ys, xs = np.nonzero(mask & (grey <= cv2.threshold(grey[mask > 0], 0, 1, cv2.THRESH_OTSU)[0]))
+    if not len(xs):
+        return slope
+    every = len(xs) // _INK_SAMPLE + 1
+    jitter = np.random.default_rng(0).random((2, len(xs[::every])))  # or the pixels' own rows would be the sharpest
+    xs, ys = xs[::every] + jitter[0], ys[::every] + jitter[1]
+
+    def sharpness(angle: float) -> float:
+        levels = ys * math.cos(angle) - xs * math.sin(angle)
+        return float(np.square(np.bincount((levels - levels.min()).astype(np.int64))).sum())
+
+    for step in (0.002, 0.0002):
+        slope = max((slope + step * count for count in range(-25, 26)), key=sharpness)
+    return slope
+
+
 def _upright(grey: Pixels, outlines: list[Pixels], slope: float) -> float:
     """The slope or its opposite, whichever a few lines read better in."""
 
     def legibility(angle: float) -> float:
         places = sorted(_places(outlines, angle), key=lambda place: abs(_proportion(place.box) - 9))[:4]
-        lines = [models().letters(_cut_out(grey, place, angle)) for place in places]
+        lines = [models().letters(_line_at(grey, place, angle)) for place in places]
         return sum(letter.certainty**4 for line in lines for letter in line if letter.text != " ")
 
     return slope + math.pi if legibility(slope + math.pi) > 1.15 * legibility(slope) else slope
@@ -97,18 +129,22 @@ def _run_together(first: Box, second: Box) -> bool:
     return second.left < first.right and shared > 0.6 * max(first.bottom - first.top, second.bottom - second.top)
 
 
-def _cut_out(grey: Pixels, place: _Place, angle: float) -> Pixels:
+def _line_at(grey: Pixels, place: _Place, angle: float) -> Pixels:
     """A level picture of one stretch, as high as the recogniser wants it."""
     left, top, right, bottom = place.box
-    width, height = max(round(right - left), 1), max(round(bottom - top), 1)
     x, y = (left + right) / 2, (top + bottom) / 2
     middle = (
         grey.shape[1] / 2 + x * math.cos(angle) - y * math.sin(angle),
         grey.shape[0] / 2 + x * math.sin(angle) + y * math.cos(angle),
     )
-    turn = cv2.getRotationMatrix2D(middle, math.degrees(angle + place.slope), 1)
-    turn[:, 2] += (width / 2 - middle[0], height / 2 - middle[1])
-    return as_line(cv2.warpAffine(grey, turn, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE))
+    return as_line(cut_out(grey, middle, (right - left, bottom - top), angle + place.slope))
+
+
+def cut_out(grey: Pixels, middle: tuple[float, float], size: tuple[float, float], angle: float) -> Pixels:
+    width, height = (max(round(side), 1) for side in size)
+    turn = cv2.getRotationMatrix2D(middle, math.degrees(angle), 1)
+    turn[:, 2] += np.array([width, height]) / 2 - middle
+    return cv2.warpAffine(grey, turn, (width, height), flags=cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
 
 
 def as_line(grey: Pixels, stretch: float = 1) -> Pixels:

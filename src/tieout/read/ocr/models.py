@@ -11,6 +11,8 @@ import onnxruntime
 import rapidocr
 from numpy.typing import NDArray
 
+from tieout.core.text import bare
+
 Pixels = NDArray[Any]
 
 LINE_HEIGHT = 48  # pixels, which the recogniser was trained on
@@ -48,6 +50,8 @@ class Models:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self._recogniser = onnxruntime.InferenceSession(str(recogniser), options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+        kinds = [_kind(letter) for letter in self._alphabet]
+        self._kinds = np.unique(kinds, return_inverse=True)[1]
 
     def outlines(self, grey: Pixels) -> list[Pixels]:
         """The four corners of each stretch of text."""
@@ -61,10 +65,18 @@ class Models:
         best = slices.argmax(axis=1)
         starts = [0, *(np.flatnonzero(np.diff(best)) + 1)]
         return [
-            Letter(self._alphabet[code], float(start + end) / 2 / len(best), float(slices[start:end, code].max()))
+            Letter(self._alphabet[code], float(start + end) / 2 / len(best), self._certainty(slices[start:end], code))
             for start, end in zip(starts, [*starts[1:], len(best)], strict=True)
             if (code := best[start])
         ]
+
+    def _certainty(self, slices: Pixels, code: int) -> float:
+        return min(float(slices[:, self._kinds == self._kinds[code]].sum(axis=1).max()), 1.0)
+
+
+def _kind(letter: str) -> str:
+    """Doubt between "a", "å" and "A", or between "0" and "O", is no doubt about a name or an amount."""
+    return bare(letter).lower().replace("0", "o").replace("〇", "o").replace("ı", "i")
 
 
 def models() -> Models:

@@ -26,6 +26,8 @@ class Sight(NamedTuple):
     height: float
     angle: float  # of the text on it, in radians clockwise
     strips: list[Strip]
+    gleaned: list[Strip]  # from ink that the detector passed over, much of which is not text
+    dashes: list[Box]
 
     def displayed(self, box: Box, scale: float) -> Box:
         """Where a levelled box lies on the page as displayed, if that is `scale` times as large as measured here."""

@@ -1,5 +1,6 @@
 """Strips into words that the layout can take for typed ones: with true edges, even spaces, a size and a weight."""
 
+import re
 import unicodedata
 from itertools import pairwise
 from statistics import median
@@ -7,14 +8,14 @@ from typing import NamedTuple
 
 from tieout.core.evidence import Box
 from tieout.read.document import Word
-from tieout.read.ocr.mending import mended
+from tieout.read.ocr.mending import Habits, mended, nil_dashes
 from tieout.read.ocr.sight import Sight, Strip
+from tieout.read.ocr.strays import printed
 
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
 _SHORT = frozenset("acemnorsuvwxz")
 _HEIGHT = 1.6  # of a line of type, in heights of its capitals
 _SPACE = 0.25  # in heights of the line
-_LEGIBLE = 0.5  # strips that the engine is less sure of are signatures, stamps and specks
 
 
 class _Type(NamedTuple):
@@ -27,27 +28,35 @@ class _Type(NamedTuple):
 
 def words_of(sight: Sight, scale: float = 1) -> list[Word]:
     """`scale` is the size of the page as displayed, compared with how `sight` measures it."""
-    strips = [strip._replace(blots=_letter_blots(strip)) for strip in sight.strips if _is_legible(strip)]
+    strips = [strip._replace(blots=_letter_blots(strip)) for strip in printed(sight)]
     if not strips:
         return []
     across, down = -min(strip.box.left for strip in strips), -min(strip.box.top for strip in strips)
     across, down = max(across, min(sight.width, sight.height) / 2), max(down, sight.height / 2)
-    return [
-        Word(
-            word.text,
-            *(word.left + across, word.top + down, word.right + across, word.bottom + down),
-            bold=word.bold,
-            shown=sight.displayed(word.box, scale),
-            certainty=word.certainty,
-        )
+    habits = Habits.of([strip.text for strip in strips])
+    words = [
+        word
         for strip, setting in zip(strips, _types(strips), strict=True)
-        for word in _evenly_spaced(mended(_words(strip, setting)))
+        for word in _evenly_spaced(mended(_words(strip, setting), habits, _dashes_of(strip, strips, sight.dashes)))
+    ]
+    return [
+        _moved(word._replace(shown=sight.displayed(word.box, scale)), across, down)
+        for word in (*words, *nil_dashes(words, sight.dashes))
     ]
 
 
-def _is_legible(strip: Strip) -> bool:
-    upright = len(strip.text) < 3 or strip.box.right - strip.box.left > 0.7 * (strip.box.bottom - strip.box.top)
-    return upright and sum(strip.certainties) > _LEGIBLE * len(strip.certainties)
+def _moved(word: Word, across: float, down: float) -> Word:
+    return word._replace(
+        left=word.left + across, top=word.top + down, right=word.right + across, bottom=word.bottom + down
+    )
+
+
+def _dashes_of(strip: Strip, strips: list[Strip], dashes: list[Box]) -> list[Box]:
+    """Those on a strip's line that do not follow other text, as in "Total - 12" or a range."""
+    top, bottom = strip.box.top, strip.box.bottom
+    level = [dash for dash in dashes if top < dash.top < bottom]
+    before = [s.box for s in strips if s.box.left < strip.box.left and top < (s.box.top + s.box.bottom) / 2 < bottom]
+    return [dash for dash in level if all(dash.left - box.right > 0.5 * (bottom - top) for box in before)]
 
 
 def _letter_blots(strip: Strip) -> list[Box]:
@@ -120,10 +129,10 @@ def _words(strip: Strip, setting: _Type) -> list[Word]:
 
     top, words = setting.baseline - 0.8 * height, []
     for start, end, left, right in zip(starts, [*starts[1:], len(strip.text)], lefts, rights, strict=True):
-        printed = strip.text[start:end].rstrip()
-        left, right = left - _bearing(printed[0]) * height, max(right, left + 1) + _bearing(printed[-1]) * height
-        certainty = min(strip.certainties[start : start + len(printed)])
-        text = unicodedata.normalize("NFKC", printed).replace(" ", "")  # the engine also knows full-width forms
+        read = strip.text[start:end].rstrip()
+        left, right = left - _bearing(read[0]) * height, max(right, left + 1) + _bearing(read[-1]) * height
+        certainty = min(strip.certainties[start : start + len(read)])
+        text = unicodedata.normalize("NFKC", read).replace(" ", "")  # the engine also knows full-width forms
         words.append(Word(text, left, top, right, top + height, setting.bold, certainty=certainty))
     return words
 
@@ -143,7 +152,8 @@ def _evenly_spaced(words: list[Word]) -> list[Word]:
     spaced = words[:1]
     for word in words[1:]:
         before, space = spaced[-1], _SPACE * word.height
-        if word.left - before.right < 2 * space:
+        grouped = before.text[-1].isdigit() and re.match(r"\d{3}(?!\d)", word.text)  # a "1" leaves much room
+        if word.left - before.right < (3 if grouped else 2) * space:
             middle = (before.right + word.left) / 2
             spaced[-1] = before._replace(right=max(middle - space / 2, before.left + 0.1))
             word = word._replace(left=min(middle + space / 2, word.right - 0.1))

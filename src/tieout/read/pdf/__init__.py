@@ -36,15 +36,15 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
         pages, flaws = _typed_pages(pdf)
         causes = {number: cause for number, cause in _without_text(pdf, pages) if number not in flaws}
         try:
-            scanned = _scanned_pages(pdf, list(causes), data, options) if causes else {}
+            scanned, slants = _scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})
         except ImportError as error:
             remedy = f"OCR cannot start ({error}); {INSTALL}"
             flaws |= {number: Flaw(f"not read: {cause}", remedy) for number, cause in causes.items()}
-            scanned = {number: [] for number in causes if _is_garbled(pages[number - 1])}
+            scanned, slants = {number: [] for number in causes if _is_garbled(pages[number - 1])}, {}
         else:
             flaws |= {number: flaw for number, lines in scanned.items() if (flaw := flaw_in(lines))}
     pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
-    return document_of(source, data, options, pages, flaws)
+    return document_of(source, data, options, pages, flaws, _layered(pages) | slants)
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:
@@ -98,7 +98,10 @@ def _is_picture(pdf: pdfium.PdfDocument, number: int, count: int, printed: list[
     return share > least and not (is_cover and ink.is_photograph())
 
 
-def _scanned_pages(pdf: pdfium.PdfDocument, numbers: list[int], data: bytes, options: Options) -> dict[int, list[Line]]:
+def _scanned_pages(
+    pdf: pdfium.PdfDocument, numbers: list[int], data: bytes, options: Options
+) -> tuple[dict[int, list[Line]], dict[int, float]]:
+    """Their lines, and how their text slants."""
     sizes = {number: pixels_per_point(*pdf.get_page_size(number - 1)) for number in numbers}  # 1 for A4
 
     def picture(number: int) -> "Image":
@@ -106,7 +109,14 @@ def _scanned_pages(pdf: pdfium.PdfDocument, numbers: list[int], data: bytes, opt
             return draw(page, RESOLUTION / sizes[number])[0]
 
     sights = sights_of(data, numbers, picture, options)
-    return {number: lines_of(words_of(sights[number], sizes[number]), number) for number in numbers}
+    lines = {number: lines_of(words_of(sights[number], sizes[number]), number) for number in numbers}
+    return lines, {number: sights[number].angle for number in numbers}
+
+
+def _layered(pages: list[list[Line]]) -> dict[int, float]:
+    """Upright scans that came with a text layer. It has OCR's slips too, so their amounts may be read again."""
+    middles = {number: lines[len(lines) // 2].words[0] for number, lines in enumerate(pages, 1) if lines}
+    return {number: 0.0 for number, word in middles.items() if word.certainty and not word.shown}
 
 
 def _words(lines: list[Line]) -> Iterator[Word]:

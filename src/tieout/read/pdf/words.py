@@ -12,12 +12,14 @@ import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
 from tieout.read.document import Word
+from tieout.read.pdf.covers import Rect, painted_over
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
 _TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
 _BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _LINE_END_HYPHEN = str.maketrans("\x02\ufffe\xad", "---")
+_SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
 
 
 class _Style(NamedTuple):
@@ -25,6 +27,7 @@ class _Style(NamedTuple):
     bold: bool
     pale: bool
     unpainted: bool
+    drawn_by: bytes  # the text object
 
     @property
     def hidden(self) -> bool:
@@ -50,7 +53,8 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
     level, show = _placer(bounds, -main % 4), _placer(bounds, displayed)
     turned, ink, words = -main % 4 != displayed, Ink(page), []
     inked = [box for _, box, style in found if not style.hidden]
-    for text, box, style in found:
+    covered = painted_over(page, [(box, style.drawn_by) for _, box, style in found])
+    for index, (text, box, style) in enumerate(found):
         on_page = box[2] > bounds[0] and box[0] < bounds[2] and box[3] > bounds[1] and box[1] < bounds[3]
         if style.turns != main or not on_page:
             continue
@@ -58,14 +62,14 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
             continue
         if style.hidden and any(_overlap(box, other) for other in inked):
             continue  # the ink there is another word's
-        words.append(Word(text, *level(box), style.bold, show(box) if turned else None))
+        if index in covered and (covered[index] or not ink.has_marks(show(box))):
+            continue
+        certainty = _SCANNERS_OWN if style.unpainted else None
+        words.append(Word(text, *level(box), style.bold, show(box) if turned else None, certainty))
     return words
 
 
-_Rect = tuple[float, float, float, float]  # PDF space: left, bottom, right, top
-
-
-def _placer(bounds: _Rect, turns: int) -> Callable[[_Rect], Box]:
+def _placer(bounds: Rect, turns: int) -> Callable[[Rect], Box]:
     """From PDF space to the page as seen after `turns` quarter turns clockwise."""
     left, bottom, right, top = bounds
     return (
@@ -88,11 +92,11 @@ def _characters(text_page: pdfium.PdfTextPage) -> str:
     return text.translate(_LINE_END_HYPHEN)
 
 
-def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, _Rect, _Style]]:
+def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, Rect, _Style]]:
     """Asking only for each word's first and last box is what makes reading fast."""
     handle, rect, styles = text_page.raw, raw.FS_RECTF(), dict[bytes, _Style]()
 
-    def box(index: int) -> _Rect:
+    def box(index: int) -> Rect:
         raw.FPDFText_GetLooseCharBox(handle, index, rect)
         return rect.left, rect.bottom, rect.right, rect.top
 
@@ -102,7 +106,7 @@ def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, _Re
             styles[key] = _style(handle, index, text_object)
         return styles[key]
 
-    held: tuple[str, _Rect, _Style] | None = None
+    held: tuple[str, Rect, _Style] | None = None
     for start, end, style in _spans(text, style_at):
         first = box(start)
         last = box(end - 1) if end - start > 1 else first
@@ -132,18 +136,18 @@ def _spans(text: str, style_at: Callable[[int], _Style]) -> Iterator[tuple[int, 
         yield start, end, style
 
 
-def _touches(before: _Rect, after: _Rect) -> bool:
+def _touches(before: Rect, after: Rect) -> bool:
     height = after[3] - after[1]
     return -0.15 * height < after[0] - before[2] < 0.06 * height and abs(after[1] - before[1]) < 0.15 * height
 
 
-def _in_one_piece(first: _Rect, last: _Rect, length: int) -> bool:
+def _in_one_piece(first: Rect, last: Rect, length: int) -> bool:
     height = first[3] - first[1]
     level = abs(first[1] - last[1]) < 0.2 * height and abs(first[3] - last[3]) < 0.3 * height
     return level and 0 <= last[0] - first[0] <= 0.8 * height * (length - 1)
 
 
-def _pieces(text: str, boxes: Iterator[_Rect]) -> Iterator[tuple[str, _Rect]]:
+def _pieces(text: str, boxes: Iterator[Rect]) -> Iterator[tuple[str, Rect]]:
     """Split a token that runs over a line break, across a gap or into a footnote mark."""
     piece, around = text[0], next(boxes)
     previous = around
@@ -157,11 +161,11 @@ def _pieces(text: str, boxes: Iterator[_Rect]) -> Iterator[tuple[str, _Rect]]:
     yield piece, around
 
 
-def _overlap(a: _Rect, b: _Rect) -> bool:
+def _overlap(a: Rect, b: Rect) -> bool:
     return a[0] < b[2] + 0.5 and b[0] < a[2] + 0.5 and b[1] < (a[1] + a[3]) / 2 < b[3]
 
 
-def _union(a: _Rect, b: _Rect) -> _Rect:
+def _union(a: Rect, b: Rect) -> Rect:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
 
 
@@ -179,4 +183,5 @@ def _style(handle: Any, index: int, text_object: Any) -> _Style:
         bold=bool(_BOLD.search(name.value)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
         pale=not unpainted and min(red.value, green.value, blue.value) > 245,
         unpainted=unpainted,
+        drawn_by=bytes(text_object),
     )

@@ -1,0 +1,46 @@
+"""A second look at amounts on scanned pages. It only reports what it saw: the callers' arithmetic chooses."""
+
+import logging
+from collections.abc import Sequence
+from itertools import groupby
+
+from tieout.core.evidence import Box, Evidence
+from tieout.read.document import Document
+from tieout.read.ocr import tesseract
+from tieout.read.ocr.cache import Cache
+from tieout.read.ocr.mending import tidied_amount
+from tieout.read.ocr.pages import engine_version
+from tieout.read.pdf import draw_pages
+
+_RESOLUTION = 320 / 72
+_Spot = tuple[int, Box]  # a page, and a box on it
+_log = logging.getLogger(__name__)
+
+
+def read_again(document: Document, places: Sequence[Evidence]) -> dict[Evidence, list[str]]:
+    """What each of several looks sees at each scanned place."""
+    scanned = {
+        place: (page, place.box) for place in places if place.box and (page := place.page or 0) in document.slants
+    }
+    try:
+        seen = _seen(document, set(scanned.values())) if scanned else {}
+    except ImportError as error:  # a scanner's own text layer is read without the `ocr` extra
+        _log.info("unsure amounts cannot be read again: %s", error)
+        return {}
+    return {place: list(map(tidied_amount, seen[spot])) for place, spot in scanned.items()}
+
+
+def _seen(document: Document, spots: set[_Spot]) -> dict[_Spot, list[str]]:
+    readers = f"{engine_version()} {bool(tesseract.program())}"
+    cache = Cache(list[str], document.original, readers, secret=bool(document.options.password))
+    seen = {spot: texts for spot in spots if (texts := cache.get(str(spot))) is not None}
+    for page, unseen in groupby(sorted(spots - seen.keys()), key=lambda spot: spot[0]):
+        from tieout.read.ocr.closeups import look_closer
+
+        boxes = [box for _, box in unseen]
+        _, picture, scale = next(draw_pages(document, [page], _RESOLUTION))
+        in_pixels = [Box(*(edge * scale for edge in box)) for box in boxes]
+        for box, texts in zip(boxes, look_closer(picture, in_pixels, document.slants[page]), strict=True):
+            seen[page, box] = texts
+            cache.put(str((page, box)), texts)
+    return seen
