@@ -163,20 +163,22 @@ def _split_amounts(cell: list[Word]) -> list[list[Word]]:
 def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
     """Give a currency sign, bracket or unit that stands apart back to its number."""
     joined: list[list[Word]] = []
+    signs_follow = cells[-1][-1].text in "$€£"  # "5,00 €  10,00 €"
     for cell in cells:
         follows_sign = joined and all(word.text in _PREFIXES for word in joined[-1])
-        is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1])
+        is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1], signs_follow)
         if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
-        elif len(cell) > 1 and cell[-1].text in "$€£":
+        elif len(cell) > 1 and cell[-1].text in "$€£" and not signs_follow:
             joined += [cell[:-1], cell[-1:]]
         else:
             joined.append(cell)
     return joined
 
 
-def _is_suffix(word: Word, number: Word) -> bool:
-    near = word.text in _SUFFIXES or (word.left - number.right < 2.5 * word.height and is_unit(word.text))
+def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
+    is_measure = is_unit(word.text) or (signs_follow and word.text in "$€£")
+    near = word.text in _SUFFIXES or (word.left - number.right < 2.5 * word.height and is_measure)
     return near and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
 
 
