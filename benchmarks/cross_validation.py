@@ -16,8 +16,8 @@ from tieout.core.amounts import Amount
 from tieout.facts.source import Source
 from tieout.fields.agents import run_agents
 from tieout.fields.extract import weigh
+from tieout.fields.loading import load_schema
 from tieout.fields.readings import Reading
-from tieout.fields.schema import load_schema
 from tieout.fields.values import native, same, to_json
 from tieout.read import read_file
 from tieout.read.options import Options

@@ -16,8 +16,10 @@ from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.fields.audit import audit_values
 from tieout.fields.extract import detect, extract_fields
+from tieout.fields.loading import Given, load_schema
+from tieout.fields.models import rules_of
 from tieout.fields.results import Extraction, Field
-from tieout.fields.schema import Schema, load_schema
+from tieout.fields.schema import Schema
 from tieout.fields.validation import Rule
 from tieout.read import read_file
 from tieout.read.document import Document
@@ -72,20 +74,20 @@ def load(paths: Inputs, *, password: str | None = None, locale: str | None = Non
 
 def extract(
     source: Inputs,
-    schema: StrPath | None = None,
+    schema: Given | None = None,
     *,
     rules: Sequence[Rule] = (),
     password: str | None = None,
     locale: str | None = None,
 ) -> Extraction:
     """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
-    return extract_fields(*_prepared(source, schema, password, locale), rules)
+    return extract_fields(*_prepared(source, schema, password, locale), [*rules, *rules_of(schema)])
 
 
 def audit(
     values: Mapping[str, Any],
     source: Inputs,
-    schema: StrPath | None = None,
+    schema: Given | None = None,
     *,
     rules: Sequence[Rule] = (),
     password: str | None = None,
@@ -94,7 +96,7 @@ def audit(
     """Judge someone else's values against a document. `values` may also be a result's `to_dict()`."""
     if not isinstance(values, Mapping):
         raise UsageError(f"the values are a {type(values).__name__}; give an object of field names and values")
-    return audit_values(values, *_prepared(source, schema, password, locale), rules)
+    return audit_values(values, *_prepared(source, schema, password, locale), [*rules, *rules_of(schema)])
 
 
 def check(
@@ -139,9 +141,7 @@ def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:
         yield from visible
 
 
-def _prepared(
-    source: Inputs, schema: StrPath | None, password: str | None, locale: str | None
-) -> tuple[Source, Schema]:
+def _prepared(source: Inputs, schema: Given | None, password: str | None, locale: str | None) -> tuple[Source, Schema]:
     named = None if schema is None else load_schema(schema)
     sources = load(source, password=password, locale=locale)._sources
     if len(sources) != 1:

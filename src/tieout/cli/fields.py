@@ -69,7 +69,7 @@ def _run(
     """Run a job on each input and give out the results. Exits with 2 at the end if an input could not be read."""
     from tieout.cli.inputs import each_source, expand
     from tieout.fields.extract import detect
-    from tieout.fields.schema import load_schema
+    from tieout.fields.loading import load_schema
     from tieout.render import html, sheets, terminal
     from tieout.render.wording import Failure
 

@@ -166,23 +166,6 @@ def find_currencies(text: str) -> Iterator[tuple[int, int]]:
     return (match.span() for match in _FIND_CURRENCY.finditer(_fold(text)))
 
 
-def currency_of(spelling: str, document: str = "") -> str | None:
-    """The ISO code that a spelling stands for. The document's text tells whose dollars or crowns they are."""
-    folded = _fold(spelling).strip()
-    usual = _MEANINGS.get(folded, Measure()).unit
-    if usual not in CURRENCIES:
-        return spelling if re.fullmatch("[A-Z]{3}", spelling) else None
-    return _meant(folded, usual, document) if folded in _DATA["shared"] else usual
-
-
-@lru_cache(maxsize=8)
-def _meant(sign: str, usual: str, document: str) -> str:
-    marks: dict[str, str] = _DATA["shared"][sign]
-    named = {_MEANINGS[word].unit for word in _FIND_CURRENCY.findall(_fold(document)) if word != sign}
-    marked = (code for code, mark in marks.items() if re.search(rf"(?<![A-Za-z])(?:{mark})\b", document))
-    return next((code for code in (usual, *marks) if code in named), None) or next(marked, usual)
-
-
 def main_currency(text: str) -> str | None:
     """The currency that a text names most often."""
     named = Counter(_MEANINGS[word].unit for word in _FIND_UNIT.findall(_fold(text)))

@@ -179,4 +179,6 @@ def _field(
         return Field(own, "review", judged(name, _UNSUPPORTED + PENALTY["high"], findings)[1])
     status, confidence = judged(name, document.support(name), findings)
     found = document.field(name)
-    return replace(found, value=own, status="review" if found.status == "review" else status, confidence=confidence)
+    return replace(
+        found, value=own, units=(), status="review" if found.status == "review" else status, confidence=confidence
+    )

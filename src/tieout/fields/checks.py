@@ -64,11 +64,11 @@ class Arithmetic:
         tried = (self._outcome(name, expression) for expression in self.schema.checks[name].holds)
         return min(tried, key=lambda one: (one.detail != _CIRCULAR, one.status != "held", one.status != "failed"))
 
-    def refutes(self, expression: str) -> bool:
+    def result(self, expression: str) -> Amount | bool | None:
         try:
-            return self._run(expression).value is False
+            return self._run(expression).value
         except CalculationError:
-            return False
+            return None
 
     def _outcome(self, name: str, expression: str) -> Outcome:
         if absent := [term for term in parse(expression).names if self._input(term) is None]:

@@ -16,12 +16,13 @@ from tieout.fields.agents import run_agents
 from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
+from tieout.fields.loading import built_in
 from tieout.fields.readings import Reading
 from tieout.fields.rereading import reread
 from tieout.fields.results import Extraction, Field, by_severity, judged
-from tieout.fields.schema import Schema, built_in
+from tieout.fields.schema import Schema
 from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
-from tieout.fields.values import native
+from tieout.fields.values import native, units_of
 
 # How much of the remaining doubt is left after each kind of support.
 _AFTER_SUBTOTAL, _AFTER_IDENTITY, _AFTER_OTHER_CHECK = 0.7, 0.5, 0.85
@@ -73,7 +74,16 @@ class Verdicts:
         readings = decision.winner.readings if decision else ()
         unit = value.unit if isinstance(value, Amount) else None
         return Field(
-            native(value), status, confidence, bool(program), self._evidence(name), unit, program, readings, decision
+            native(value),
+            status,
+            confidence,
+            bool(program),
+            self._evidence(name),
+            unit,
+            program,
+            units_of(value),
+            readings,
+            decision,
         )
 
     def _terms(self, name: str) -> tuple[str, ...]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import date
 
 from tieout.core.amounts import Amount
+from tieout.core.currencies import currency_of
 from tieout.core.dates import find_dates
 from tieout.core.findings import Finding, Severity
 from tieout.core.numbers import Convention, find_numbers
 from tieout.core.text import bare, words
-from tieout.core.units import currency_of
 from tieout.facts.source import Source
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec

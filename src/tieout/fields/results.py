@@ -26,6 +26,7 @@ class Field:
     evidence: tuple[Evidence, ...] = ()
     unit: str | None = None
     program: str | None = None
+    units: tuple[Mapping[str, str], ...] = ()  # for each item of a list, the unit of each cell that has one
     _readings: tuple[Reading, ...] = field(default=(), repr=False)
     _decision: Decision | None = field(default=None, repr=False)
 
@@ -33,6 +34,7 @@ class Field:
         return {
             "value": to_json(self.value),
             "unit": self.unit,
+            "units": [dict(item) for item in self.units],
             "status": self.status,
             "confidence": self.confidence,
             "derived": self.derived,

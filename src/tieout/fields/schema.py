@@ -1,18 +1,15 @@
 """Schemas: typed fields, the agents that read them, and the checks that tie them together."""
 
-import os
 import re
-import tomllib
 from difflib import get_close_matches
-from functools import cache
-from importlib.resources import files
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from tieout.calc import parse
-from tieout.core.errors import CalculationError, SchemaError
+from tieout.calc.operations import OVER_LISTS
+from tieout.calc.program import Name
+from tieout.core.errors import CalculationError
 from tieout.core.findings import Severity
 from tieout.facts.parts import KINDS
 
@@ -27,8 +24,24 @@ Role = Literal["proposes", "backup", "confirms"]
 NUMERIC = ("amount", "number", "integer", "percent")
 REPORT_YEAR = "report_year"
 MARGINS = "margins"
+Place = tuple[str | int, ...]
+_SINGLE = (*NUMERIC, "text", "reference", "currency", "name", "date", "yes_no")
+_READS = {
+    **dict.fromkeys(("row", "terms", "sum"), NUMERIC),
+    **dict.fromkeys(("list", "items"), ("list",)),
+    **dict.fromkeys(("people", "signatures"), ("name", "names", "text")),
+    **dict.fromkeys(("passage", "sender"), ("text", "name")),
+    "period": ("date",),
+    "einvoice": (*_SINGLE, "list"),
+}
+_COMPARISONS = ("equal", "greater", "less", "at_most", "at_least", "both")
 _VALUE = re.compile(r"\{value\}|\(\?P<value>")
 _Texts = Annotated[tuple[str, ...], BeforeValidator(lambda given: (given,) if isinstance(given, str) else given)]
+
+
+def _short_for(key: str) -> BeforeValidator:
+    """A table with only its main key may be written as that key's value."""
+    return BeforeValidator(lambda given: {key: given} if isinstance(given, str | list) else given)
 
 
 class _Strict(BaseModel):
@@ -45,9 +58,10 @@ class FieldSpec(_Strict):
     zero_if_absent: bool = False
     estimate: bool = False
     derive: _Texts = ()
+    replaced_by: _Texts = ()
     plausible: str | None = None
     ignore: _Texts = ()
-    columns: dict[str, "FieldSpec"] = {}
+    columns: dict[str, Annotated["FieldSpec", _short_for("type")]] = {}
 
 
 class Look(_Strict):
@@ -81,93 +95,100 @@ class Check(_Strict):
     means: str = ""
 
 
+class MistakeError(ValueError):
+    """What is wrong in a schema, and the keys that lead to it."""
+
+    def __init__(self, place: Place, cause: str) -> None:
+        self.place, self.cause = place, cause
+
+
 class Schema(_Strict):
     name: str
     description: str = ""
     detect: _Texts = ()
-    fields: Annotated[dict[str, FieldSpec], Field(min_length=1)]
+    fields: Annotated[dict[str, Annotated[FieldSpec, _short_for("type")]], Field(min_length=1)]
     agents: dict[str, tuple[Look, ...]] = {}
-    checks: dict[str, Check] = {}
+    checks: dict[str, Annotated[Check, _short_for("holds")]] = {}
 
     @model_validator(mode="after")
-    def _names_exist(self) -> Self:
+    def _makes_sense(self) -> Self:
         for name, spec in self.fields.items():
-            for expression in spec.derive:
-                self._verify_expression(expression, f"fields.{name}.derive")
-            if spec.plausible:
-                self._verify_expression(spec.plausible, f"fields.{name}.plausible")
-            if (spec.type == "list") != bool(spec.columns):
-                raise ValueError(f"fields.{name}: a list, and only a list, has columns")
+            self._verify_field(name, spec, ("fields", name))
         for agent, looks in self.agents.items():
-            for look in looks:
-                self._verify_look(look, f"agents.{agent}")
+            for index, look in enumerate(looks):
+                self._verify_look(look, ("agents", agent, index))
         for name, check in self.checks.items():
-            if bool(check.holds) == bool(check.rule):
-                raise ValueError(f"checks.{name}: give either `holds` or `rule`")
-            if check.rule and len(check.fields) != 1 + (check.rule == "among"):
-                raise ValueError(f"checks.{name}.fields: `among` takes two fields and the other rules one")
-            _verify(check.fields, [*self.fields], f"checks.{name}.fields", "field")
-            _verify(check.chooses, [*self.fields], f"checks.{name}.chooses", "field")
-            for expression in check.holds:
-                self._verify_expression(expression, f"checks.{name}.holds")
+            self._verify_check(check, ("checks", name))
         return self
 
-    def _verify_look(self, look: Look, place: str) -> None:
-        _verify(look.fields, [*self.fields], f"{place}.fields", "field")
-        _verify(look.parts, [*KINDS, MARGINS], f"{place}.in", "part of a report")
+    def _verify_field(self, name: str, spec: FieldSpec, place: Place) -> None:
+        for expression in spec.derive:
+            self._verify_expression(expression, (*place, "derive"), compares=False)
+        for expression in spec.replaced_by:
+            self._verify_expression(expression, (*place, "replaced_by"), compares=False)
+        if spec.plausible:
+            self._verify_expression(spec.plausible, (*place, "plausible"), compares=True)
+        if (spec.derive or spec.replaced_by) and spec.type not in NUMERIC:
+            raise MistakeError(place, "only a number can be computed; leave the expression out")
+        if (spec.type == "list") != bool(spec.columns):
+            raise MistakeError(place, 'a list, and only a list, has columns; give both type = "list" and `columns`')
+        if nested := next((column for column, cell in spec.columns.items() if cell.type in ("list", "names")), None):
+            raise MistakeError((*place, "columns", nested), "a column holds one value; give it another type")
+        if spec.type == "names" and not any(name in look.fields for looks in self.agents.values() for look in looks):
+            raise MistakeError(place, 'no label finds several names; give it a look with by = "people"')
+
+    def _verify_look(self, look: Look, place: Place) -> None:
+        _verify(look.fields, [*self.fields], (*place, "fields"), "field")
+        _verify(look.parts, [*KINDS, MARGINS], (*place, "in"), "part of a report")
+        for name in look.fields:
+            if (kind := self.fields[name].type) not in _READS.get(look.by, _SINGLE):
+                raise MistakeError((*place, "by"), f"{look.by!r} cannot read {name}, whose type is {kind}")
         if look.by in ("people", "signatures") and not look.who:
-            raise ValueError(f"{place}: say `who` is wanted")
+            raise MistakeError(place, "say `who` is wanted")
         if look.by == "pattern" and not (look.patterns and all(look.says or _VALUE.search(p) for p in look.patterns)):
-            raise ValueError(f"{place}: give `patterns`, each with {{value}} in it, or say what they mean with `says`")
+            raise MistakeError(place, "give `patterns`, each with {value} in it, or say what they mean with `says`")
         for pattern in look.patterns:
             try:
                 re.compile(pattern)
             except re.error as error:
-                raise ValueError(f"{place}.patterns: {error} in {pattern!r}") from error
+                raise MistakeError((*place, "patterns"), f"{error} in {pattern!r}") from error
 
-    def _verify_expression(self, expression: str, place: str) -> None:
+    def _verify_check(self, check: Check, place: Place) -> None:
+        if bool(check.holds) == bool(check.rule):
+            raise MistakeError(place, "give either `holds` or `rule`")
+        if check.rule and len(check.fields) != 1 + (check.rule == "among"):
+            raise MistakeError((*place, "fields"), "`among` takes two fields and the other rules one")
+        _verify(check.fields, [*self.fields], (*place, "fields"), "field")
+        _verify(check.chooses, [*self.fields], (*place, "chooses"), "field")
+        for expression in check.holds:
+            self._verify_expression(expression, (*place, "holds"), compares=True)
+
+    def _verify_expression(self, expression: str, place: Place, compares: bool) -> None:
         try:
-            names = parse(expression).names
+            program = parse(expression)
         except CalculationError as error:
-            raise ValueError(f"{place}: {error}") from error
+            raise MistakeError(place, str(error)) from error
         numeric = [name for name, spec in self.fields.items() if spec.type in NUMERIC]
-        columns = [f"{name}.{column}" for name, spec in self.fields.items() for column in spec.columns]
-        _verify(names, [*numeric, *columns, REPORT_YEAR], place, "numeric field")
+        columns = [
+            f"{n}.{c}" for n, spec in self.fields.items() for c in spec.columns if spec.columns[c].type in NUMERIC
+        ]
+        _verify(program.names, [*numeric, *columns, REPORT_YEAR], place, "numeric field")
+        if compares != bool(program.steps and program.steps[-1].operation in _COMPARISONS):
+            wanted = "compares nothing; use =, <, <=, > or >=" if compares else "should give a number, not compare"
+            raise MistakeError(place, f"{expression!r} {wanted}")
+        single = [o for step in program.steps if step.operation not in OVER_LISTS for o in step.operands]
+        if column := next(
+            (o.text for o in (*single, program.result) if isinstance(o, Name) and o.text in columns), None
+        ):
+            raise MistakeError(place, f"{column} is a whole column; write table_sum({column})")
 
 
-def _verify(names: tuple[str, ...], known: list[str], place: str, what: str) -> None:
+def _verify(names: tuple[str, ...], known: list[str], place: Place, what: str) -> None:
     for name in names:
         if name not in known:
-            near = get_close_matches(name, known, 1)
-            raise ValueError(f"{place}: {name!r} is not a {what}" + (f"; did you mean {near[0]!r}?" if near else ""))
+            raise MistakeError(place, f"{name!r} is not a {what}; {suggestion(name, known)}")
 
 
-@cache
-def built_in() -> dict[str, Schema]:
-    shipped = sorted(files("tieout.fields").joinpath("schemas").iterdir(), key=lambda file: file.name)
-    schemas = [_from_toml(file.read_text(encoding="utf-8"), file.name) for file in shipped]
-    return {schema.name: schema for schema in schemas}
-
-
-def load_schema(schema: str | os.PathLike[str]) -> Schema:
-    """A shipped schema by its name, or a TOML file."""
-    if isinstance(schema, str) and schema in built_in():
-        return built_in()[schema]
-    if not Path(schema).is_file():
-        raise SchemaError(f"{schema}: no such schema; give {', '.join(built_in())} or the path of a TOML file")
-    try:
-        return _from_toml(Path(schema).read_text(encoding="utf-8-sig"), os.fspath(schema))
-    except (OSError, UnicodeDecodeError) as error:
-        raise SchemaError(f"{schema}: cannot be read as UTF-8 text ({error}); save it as that") from error
-
-
-def _from_toml(text: str, source: str) -> Schema:
-    try:
-        return Schema.model_validate({"name": Path(source).stem} | tomllib.loads(text))
-    except tomllib.TOMLDecodeError as error:
-        raise SchemaError(f"{source}: not valid TOML: {error}") from error
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        cause = first["msg"].removeprefix("Value error, ").replace("Extra inputs are not permitted", "unknown key")
-        raise SchemaError(f"{source}: {place}{': ' if place else ''}{cause}") from error
+def suggestion(given: str, known: list[str]) -> str:
+    near = get_close_matches(given, known, 1)
+    return f"did you mean {near[0]!r}?" if near else f"use one of {', '.join(known)}"

@@ -8,16 +8,20 @@ from decimal import Decimal
 from typing import Any
 
 from tieout.core.amounts import PERCENT, Amount, plain
+from tieout.core.currencies import currency_of
 from tieout.core.dates import parse_date
 from tieout.core.numbers import Convention
 from tieout.core.text import words
-from tieout.core.units import CURRENCIES, Measure, currency_of, parse_cell
+from tieout.core.units import CURRENCIES, Measure, parse_cell
 from tieout.fields.schema import NUMERIC, FieldSpec
 
 Scalar = Amount | str | date
 Item = Mapping[str, Scalar | None]
 Value = Scalar | tuple[str, ...] | tuple[Item, ...]
 
+_ANSWERS = dict.fromkeys(("yes", "ja", "oui", "true"), "yes") | dict.fromkeys(
+    ("no", "nein", "non", "nee", "nej", "false"), "no"
+)
 _SOUNDS_ALIKE = (("qu", "kv"), ("q", "k"), ("w", "v"), ("ph", "f"), ("th", "t"), ("c", "k"), ("z", "s"))
 
 
@@ -25,6 +29,8 @@ def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Mea
     """The value that a printed text gives a field, or None if it is not of the field's type."""
     if spec.type == "date":
         return parse_date(text, convention)
+    if spec.type == "yes_no":
+        return _ANSWERS.get(" ".join(words(text)))
     if spec.type == "currency":
         return currency_of(text)
     if spec.type not in NUMERIC:
@@ -121,6 +127,12 @@ def native(value: Value | None) -> Any:
     if isinstance(value, tuple):
         return tuple(item if isinstance(item, str) else {k: native(v) for k, v in item.items()} for item in value)
     return value
+
+
+def units_of(value: Value) -> tuple[dict[str, str], ...]:
+    """What `native` leaves out of a list's items."""
+    items = [item for item in value if not isinstance(item, str)] if isinstance(value, tuple) else []
+    return tuple({k: v.unit for k, v in item.items() if isinstance(v, Amount) and v.unit} for item in items)
 
 
 def to_json(value: Any) -> Any:

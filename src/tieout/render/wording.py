@@ -1,9 +1,10 @@
 """Values and places in words, the same in every output."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import repeat
 
 from tieout.core.amounts import Amount
 from tieout.core.evidence import Evidence
@@ -40,15 +41,17 @@ def value_lines(field: Field) -> list[str]:
     if isinstance(field.value, Decimal):
         return [in_words(Amount(field.value, field.unit))]
     if isinstance(field.value, tuple | list):
-        return [_item(item) for item in field.value]
+        return [_item(item, units) for item, units in zip(field.value, field.units or repeat({}), strict=False)]
     return [] if field.value is None else [str(field.value)]
 
 
-def _item(item: object) -> str:
+def _item(item: object, units: Mapping[str, str]) -> str:
     if not isinstance(item, dict):
         return str(item)
     return " · ".join(
-        str(Amount(cell) if isinstance(cell, Decimal) else cell) for cell in item.values() if cell is not None
+        str(Amount(cell, units.get(name)) if isinstance(cell, Decimal) else cell)
+        for name, cell in item.items()
+        if cell is not None
     )
 
 

@@ -11,10 +11,9 @@ from tieout.fields.agents.lists import read_list
 from tieout.fields.agents.people import read_people, read_signatures
 from tieout.fields.agents.rows import read_period, read_row, read_terms
 from tieout.fields.agents.sender import read_sender
+from tieout.fields.agents.sifting import sifted
 from tieout.fields.agents.task import Task
 from tieout.fields.agents.text import read_below, read_passage, read_pattern
-from tieout.fields.checks import Arithmetic
-from tieout.fields.consensus import decide
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC, Look, Schema
 from tieout.read.einvoice import EInvoice
@@ -39,7 +38,7 @@ _LOOKS: dict[str, Callable[[Task], Iterable[Reading]]] = {
 
 
 def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Finding]]:
-    agents = [*_default_agent(schema).items(), *schema.agents.items()]
+    agents = [*_default_agent(source, schema).items(), *schema.agents.items()]
     tasks = [
         Task(source, schema, agent, look, name) for agent, looks in agents for look in looks for name in look.fields
     ]
@@ -47,7 +46,7 @@ def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Find
     if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against
         return stated, failures
     printed, more = _run(task for task in tasks if task.look.by != "einvoice")
-    printed = _plausible(schema, printed)
+    printed = sifted(schema, printed)
     readings, mismatches = reconciled(source, schema, stated, printed) if stated else (printed, [])
     return readings, [*failures, *more, *mismatches]
 
@@ -63,29 +62,23 @@ def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
     return readings, failures
 
 
-def _plausible(schema: Schema, readings: list[Reading]) -> list[Reading]:
-    """Without the second choices that the other fields' values rule out, such as a tax as large as the total."""
-    bounds = {name: spec.plausible for name, spec in schema.fields.items() if spec.plausible}
-    others = decide(schema, [reading for reading in readings if reading.field not in bounds], None) if bounds else {}
-    values = {name: decision.winner.value for name, decision in others.items()}
-
-    def is_ruled_out(reading: Reading) -> bool:
-        return Arithmetic(schema, values | {reading.field: reading.value}, None).refutes(bounds[reading.field])
-
-    return [r for r in readings if r.role == "proposes" or r.field not in bounds or not is_ruled_out(r)]
-
-
-def _default_agent(schema: Schema) -> dict[str, tuple[Look, ...]]:
+def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]]:
     """A field that no agent is given is looked for by its labels, anywhere."""
     given = {name for looks in schema.agents.values() for look in looks for name in look.fields}
     looks = []
     for name, spec in schema.fields.items():
         if name in given or (spec.derive and not spec.labels):
             continue
-        if spec.type == "list":
-            looks.append(Look(fields=(name,), by="list"))
-            continue
+        looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", role="backup"))
         if spec.type in NUMERIC:
-            looks.append(Look(fields=(name,), undated=True))
-        looks.append(Look(fields=(name,), by="label", role="backup"))
+            looks.append(Look(fields=(name,), undated=True, role="backup", confidence=0.6))
+        if spec.type in NUMERIC and _compares_periods(source):  # then only the latest counts
+            looks.append(Look(fields=(name,)))
+        if spec.type == "currency":
+            looks.append(Look(fields=(name,), by="any", prefer="commonest", role="backup", confidence=0.75))
     return {"labels": tuple(looks)}
+
+
+def _compares_periods(source: Source) -> bool:
+    tables = (table for section in source.sections for table in section.tables)
+    return any(len({fact.period for fact in table.facts} - {None}) > 1 for table in tables)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
+from tieout.core.currencies import currencies_in
 from tieout.core.numbers import Convention
 from tieout.core.units import Measure
 from tieout.facts.source import Source
@@ -52,6 +53,12 @@ class Sheet:
     @cached_property
     def prints_cents(self) -> bool:
         return bool(re.search(r"(?<![./])\b\d+[.,]\d\d\b(?![.,/]\d)", self.text))
+
+    @cached_property
+    def currency(self) -> str | None:
+        """The currency of unmarked amounts, if the document names only one."""
+        named = {mention.code for cell in self.cells for mention in currencies_in(cell.text, self.text)}
+        return named.pop() if len(named) == 1 else None
 
     def before(self, cell: Cell) -> tuple[Cell, ...]:
         """The cells to the left, the nearest first."""

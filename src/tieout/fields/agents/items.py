@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tieout.core.evidence import Evidence
 from tieout.core.units import is_amount
-from tieout.facts.labels import Labels
+from tieout.facts.labels import Labels, is_total
 from tieout.fields.agents.cells import Cell, Sheet, sheet_of
 from tieout.fields.agents.leads import wording
 from tieout.fields.agents.spans import find_values
@@ -20,7 +20,10 @@ _QUANTITY = re.compile(r"-?\d+(?:[.,' ]\d+)*(?= ?[^\W\d]|$)")  # "2 pcs", "1,5 h
 
 
 def read_items(task: Task) -> Iterator[Reading]:
-    """The look's labels end the list on each page. Without headers, an item is any line with words and an amount."""
+    """A line with one of the look's labels ends the list, and one that they exclude is passed over.
+
+    Where there are no headers, as on a receipt, an item is any line with words and an amount.
+    """
     sheet, ends = sheet_of(task.source), labels_of(task.look.labels, every_word=True)
     entries = list(_under_headers(task, sheet, ends)) or list(_without_headers(task, sheet, ends))
     if entries:
@@ -36,8 +39,8 @@ def _under_headers(task: Task, sheet: Sheet, ends: Labels) -> Iterator[Entry]:
         if found := _columns(task, sheet, row):
             header, columns, words = row, found, None
         elif columns and _is_end(row, ends):
-            columns = columns if _is_carried(sheet, row) else {}
-        elif columns:
+            columns = {}
+        elif columns and not any(ends.excludes(wording(cell.text)) for cell in row):
             cells = {name: _under(row, header, head) for name, head in columns.items()}
             own = _description(row, cells, task)
             if entry := _entry(task, sheet, cells, own or words):
@@ -68,14 +71,9 @@ def _columns(task: Task, sheet: Sheet, row: Row) -> dict[str, Cell]:
 
 def _is_end(row: Row, ends: Labels) -> bool:
     has_figure = any(re.search(r"\d[.,]\d\d\b", cell.text) or is_amount(cell.text) for cell in row)
-    named = [cell for cell in row if wording(cell.text)]
-    return any(wording(cell.text) in ends for cell in (named if len(row) < 5 or not has_figure else named[:1]))
-
-
-def _is_carried(sheet: Sheet, row: Row) -> bool:
-    """A sum at the top of a later page is brought forward, and the list goes on under it."""
-    above = sheet.rows[max(0, row[0].row - 1)]
-    return above[0].line.page != row[0].line.page
+    wordy = [cell for cell in row if wording(cell.text)]
+    texts = (cell.text for cell in (wordy if len(row) < 5 or not has_figure else wordy[:1]))
+    return any(wording(language) in ends or is_total(language) for text in texts for language in text.split(" / "))
 
 
 def _under(row: Row, header: Row, head: Cell) -> Cell | None:
@@ -100,7 +98,8 @@ def _entry(task: Task, sheet: Sheet, cells: dict[str, Cell | None], description:
     read = {name: _value(task, sheet, cell, task.spec.columns[name]) for name, cell in cells.items() if cell}
     entry = {name: value for name, value in read.items() if value}
     complete = all(name in entry for name, spec in task.spec.columns.items() if spec.required)
-    return entry if complete and len(entry) > 1 else {}
+    has_figure = any(not isinstance(value, str) for value, _ in entry.values())
+    return entry if complete and has_figure and len(entry) > 1 else {}
 
 
 def _value(task: Task, sheet: Sheet, cell: Cell, spec: FieldSpec) -> tuple[Scalar, Evidence] | None:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, takewhile
 
+from tieout.core.text import bare
 from tieout.facts.labels import Labels
 from tieout.fields.agents.cells import Cell, Sheet, sheet_of
 from tieout.fields.agents.hits import Hit, added, readings
 from tieout.fields.agents.leads import Named, named, wording
 from tieout.fields.agents.spans import Span, find_values
 from tieout.fields.agents.task import Task, labels_of
+from tieout.fields.agents.text import compiled
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC
 from tieout.read.document import Passage
@@ -52,10 +54,18 @@ def _cells(task: Task) -> Iterator[Cell]:
     return (cell for cell in sheet_of(task.source).cells if id(cell.block) in allowed)
 
 
+def _values(task: Task, cell: Cell) -> Iterator[Span]:
+    """Those of the field's type, and of one of the look's patterns if it has any."""
+    shapes = [compiled(pattern, task.spec.type) for pattern in task.look.patterns]
+    for span in find_values(cell.text, task.spec, sheet_of(task.source), cell.measure):
+        if not shapes or any(shape.fullmatch(bare(cell.text), span.start, span.end) for shape in shapes):
+            yield span
+
+
 def _unlabelled(task: Task) -> Iterator[Hit]:
     sheet, ruled_out = sheet_of(task.source), labels_of(task.look.labels, every_word=True)
     for cell in _cells(task):
-        for span in find_values(cell.text, task.spec, sheet, cell.measure):
+        for span in _values(task, cell):
             leads = map(wording, (cell.text[: span.start], *(other.text for other in sheet.before(cell))))
             like_money = _CENTS.search(cell.text, span.start, span.end) or getattr(span.value, "unit", None)
             if (like_money or task.spec.type != "amount") and not ruled_out.excludes(next(filter(None, leads), "")):
@@ -86,12 +96,16 @@ class _Form:
         return run or (self._under(cell, label) if label else [])
 
     def _values(self, cell: Cell) -> list[Span]:
-        return find_values(cell.text, self.task.spec, self.sheet, cell.measure)
+        return list(_values(self.task, cell))
 
     def _inline(self, cell: Cell) -> list[Hit]:
         leads = ((span, self._named(cell, cell.text[: span.start])) for span in self._values(cell))
-        by_end = {span.end: Hit(span, cell, *label) for span, label in leads if label}  # "12" rather than "NO 12"
-        return list(by_end.values())
+        hits = [Hit(span, cell, *label) for span, label in leads if label]
+        if self._is_numeric:  # among amounts with cents, "Net 30" is none
+            bare_ones = not self.sheet.prints_cents
+            return [hit for hit in hits if bare_ones or not hit.span.weak or ":" in cell.text[: hit.span.start][-3:]]
+        labels_end = len(hits) > 1 and cell.text[hits[0].span.start : hits[1].span.start].strip().isalpha()
+        return hits[labels_end:][:1]  # "12" rather than "NO 12"
 
     def _over_line_break(self, cell: Cell) -> list[Hit]:
         """In a paragraph, a label or its first words may be on the line before."""
@@ -157,6 +171,6 @@ class _Form:
         """Under the "Total" that heads a column of items stands an item's total, not the document's."""
         columns = [column for spec in self.task.schema.fields.values() for column in spec.columns.values()]
         telling = [labels_of(column.labels, True) for column in columns if column.type in ("text", "number")]
-        wrapped = [other for other in self.sheet.column(cell, -1, -2) if not re.search(r"\d", other.line.text)]
+        wrapped = takewhile(lambda other: not re.search(r"\d", other.line.text), self.sheet.column(cell, -1, -2))
         header = [other for head in (cell, *wrapped) for other in self.sheet.rows[head.row]]
         return any(wording(other.text) in labels for other in header for labels in telling)

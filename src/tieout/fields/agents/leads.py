@@ -12,12 +12,12 @@ from tieout.facts.labels import Labels
 
 _NEW_THOUGHT = re.compile(r"\d(?![\d.,]* ?%)\S* |[^\W\d]{6}[.!] |[,;|•·] | [-–/] |: (?=.*\w\w)")
 _CODE = re.compile(r"\b[A-Z]{0,5}[-/]?\d(?:[\w/-]*\d)?(?:[-/]\w+)*")
-_ARTICLE = r"the|your|our|a|der|die|das|ihre?|unsere?|le|la|votre|de|het|uw|er|din"
+_ARTICLE = r"the|your|our|a|der|die|das|den|ihre?|unsere?|le|la|votre|de|het|uw|er|din"
 _LINK = (
     r"is|are|was|of|amounts to|comes to|betragt|betragen|ist|lautet|in hohe von|von|"
     r"est|de|seleve a|bedraagt|van|ar|uppgar till|pa"
 )
-_IN_A_SENTENCE = re.compile(rf"^(?:{_ARTICLE}) |(?: (?:{_LINK}))+$", re.IGNORECASE)
+_IN_A_SENTENCE = re.compile(rf"(?:.*\b(?:{_ARTICLE}) )?(.+?)(?: (?:{_LINK}))+", re.IGNORECASE)
 _LONGEST = 120  # characters
 
 
@@ -40,12 +40,13 @@ def named(lead: str, labels: Labels) -> Named | None:
 
 @lru_cache(maxsize=8192)
 def _endings(lead: str) -> tuple[tuple[str, str], ...]:
-    """The whole lead, its last clause, and each language of "Datum / Date"; then each as a sentence has it."""
+    """The whole lead, its last clause, and each language of "Datum / Date"; then the "rent" of "the rent is"."""
     starts = [0, *(found.end() for found in _NEW_THOUGHT.finditer(lead))]
     last = next((lead[start:] for start in reversed(starts) if wording(lead[start:])), "")
     texts = (lead, last, *(last.split("/") if last.count("/") == 1 else ()), lead.partition(" / ")[0])
     plain = {text: wording(text) for text in texts if wording(text)}
-    return tuple(dict.fromkeys([*plain.items(), *((text, _IN_A_SENTENCE.sub("", plain[text])) for text in plain)]))
+    subjects = ((found[1], found[1]) for words in plain.values() if (found := _IN_A_SENTENCE.fullmatch(words)))
+    return (*plain.items(), *subjects)
 
 
 @lru_cache(maxsize=8192)

@@ -76,6 +76,7 @@ def _score(sheet: Sheet, mentions: list[_Mention]) -> int:
     name = bare(mentions[0].name)
     stem = max(words(name)[:2], key=len)
     around = [cell for mention in mentions for cell in sheet.column(mention.cell, *range(-1, 5))]
+    around += [cell for mention in mentions for cell in sheet.after(mention.cell) if cell.row >= _LETTERHEAD]
     return (
         bool(_FIRM.search(name))
         + (len(mentions) > 1)

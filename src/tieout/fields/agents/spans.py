@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
+from tieout.core.currencies import currencies_in, currency_of
 from tieout.core.dates import find_dates
 from tieout.core.numbers import DIGITS
 from tieout.core.text import bare
-from tieout.core.units import Measure, currency_of, find_currencies, is_amount, measure_around
+from tieout.core.units import Measure, find_currencies, is_amount, measure_around
 from tieout.fields.agents.cells import Sheet
 from tieout.fields.schema import NUMERIC, FieldSpec
 from tieout.fields.values import Scalar, parse_value
@@ -19,7 +20,9 @@ _NUMBER = {True: re.compile(_ALONE.format(DIGITS)), False: re.compile(_ALONE.for
 _LIKE_MONEY = re.compile(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
 _IDENTIFIER = re.compile(r"0\d+|\d{9,}")
 _TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
-_REFERENCE = re.compile(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN})*))")
+_REFERENCE = re.compile(
+    rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN}(?![\w:]))*))"
+)
 _GLUED_TO_LABEL = re.compile(r"(?i)(?:no|nr|nummer|\bref)\.")
 _PART_OF_AN_AMOUNT = re.compile(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")
 
@@ -38,7 +41,7 @@ def find_values(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> 
     if spec.type == "date":
         return [Span(day.value, day.start, day.end) for day in find_dates(text, sheet.convention) if day.value]
     if spec.type == "currency":
-        return list(_currencies(text, sheet))
+        return [Span(code, start, end, weak) for code, start, end, weak in currencies_in(text, sheet.text)]
     if spec.type == "reference":
         return list(_references(text, sheet))
     starts = [0, *(colon.end() for colon in re.finditer(r": *", text))]
@@ -56,9 +59,10 @@ def _numbers(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> Ite
         if sign and value.unit == currency_of(sign):
             value = replace(value, unit=currency_of(sign, sheet.text))
         elif spec.type == "amount" and not spec.unit and not sign and value.scale == 1:
-            value = replace(value, unit=None)  # the document's commonest currency need not be this amount's
+            value = replace(value, unit=sheet.currency)
         weak = spec.type == "amount" and not sign and not _LIKE_MONEY.search(bare(printed))
-        if not weak or not (text[end:].strip(" .") or text[start - 1 : start].isalpha()):
+        in_a_word = text[start - 1 : start].isalpha() and (weak or spec.type != "amount")
+        if not in_a_word and not (weak and text[end:].strip(" .")):
             yield Span(value, start, end, weak)
 
 
@@ -81,16 +85,6 @@ def _without_dates(text: str, sheet: Sheet) -> str:
         if day.value:
             folded = _blanked(folded, day.start, day.end)
     return folded
-
-
-def _currencies(text: str, sheet: Sheet) -> Iterator[Span]:
-    """A sign or a code anywhere, and a word only beside a number: "Euro" and "RM" may be parts of names."""
-    for start, end in find_currencies(text):
-        spelling = text[start:end]
-        code = currency_of(spelling, sheet.text)
-        by_number = re.search(r"[\d-] ?$", text[:start]) or re.match(r"\.? ?-?\d", text[end:])
-        if code and (by_number or spelling == code or not spelling.isalpha() or len(text) < len(spelling) + 3):
-            yield Span(code, start, end, weak=not by_number)
 
 
 def _references(text: str, sheet: Sheet) -> Iterator[Span]:

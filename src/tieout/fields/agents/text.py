@@ -25,7 +25,7 @@ _LONGEST_PASSAGE = 600
 def read_pattern(task: Task) -> Iterator[Reading]:
     """Matches of the look's patterns, the earlier patterns first. Several values in one match are added up."""
     texts = [(text, bare(text.text)) for text in _texts(task)]
-    patterns = (_compiled(pattern, task.spec.type) for pattern in task.look.patterns)
+    patterns = (compiled(pattern, task.spec.type) for pattern in task.look.patterns)
     found = ([(text, match) for text, folded in texts for match in pattern.finditer(folded)] for pattern in patterns)
     if task.look.adds:
         groups = ([pair for pair in pairs if pair[0].page == pairs[0][0].page] for pairs in found if pairs)
@@ -44,7 +44,7 @@ def _texts(task: Task) -> Iterator[Text]:
 
 
 @cache
-def _compiled(pattern: str, field_type: str) -> re.Pattern[str]:
+def compiled(pattern: str, field_type: str) -> re.Pattern[str]:
     default = _NUMBER if field_type in NUMERIC else DATE if field_type == "date" else r"[^\t]+?"
     numbers = count()
     pattern = bare(pattern).replace(" ", r"\s").replace("{value}", f"(?P<value>{default})")
@@ -97,7 +97,7 @@ def _column(lines: list[Line], index: int, header: Text) -> list[Text]:
 
 
 def _column_reading(task: Task, cells: list[Text]) -> Iterator[Reading]:
-    shapes = [_compiled(pattern, task.spec.type) for pattern in task.look.patterns]
+    shapes = [compiled(pattern, task.spec.type) for pattern in task.look.patterns]
     matches = ((cell, shape.fullmatch(bare(cell.text))) for cell in cells for shape in shapes or [re.compile(".+")])
     found = [cell.evidence(task.source.name, *_value_spans(match)[0]) for cell, match in matches if match]
     found = list({evidence.text: evidence for evidence in found}.values()) if task.spec.type == "text" else found[:1]
