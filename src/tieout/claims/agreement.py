@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
+from tieout.core.facts import Fact
 from tieout.core.units import CURRENCIES
 from tieout.facts.items import is_signed
 from tieout.facts.prose.mentions import Mention
@@ -13,7 +14,11 @@ from tieout.phrases import Candidate
 from tieout.phrases.tracks import Quantity
 
 _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
-_RATE_LIKE = re.compile(r"(?i)rate|ratio|margin|percent|share of|change|growth|yield|return|ränta|andel|quote|%")
+_ALIKE = Decimal("0.05")
+_THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
+_RATE_LIKE = re.compile(
+    r"(?i)\brates?\b|\bratios?\b|margin|percent|share of|change|growth|yield|return|ränta|andel|quote|%"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,26 +40,36 @@ class Stated:
         """The candidate's amount as this figure would put it, or None if it is another kind of thing."""
         found, fact, wanted = candidate.quantity.amount, candidate.quantity.fact, self.amount.unit or ""
         unit, _, per = (found.unit or "").partition("/")
-        bare = Amount(found.value / found.scale, found.unit, 1, found.slack / found.scale)
-        if wanted == PERCENT and found.unit != PERCENT:  # a table often prints "%" only on its first row
-            unmarked = fact and not fact.sentence and not re.search(r"[^\d\s.,()−–-]", fact.evidence.text)
-            is_rate = unmarked and fact and _RATE_LIKE.search(f"{fact.label} {fact.column}") and abs(bare.value) < 1000
-            return replace(bare, unit=PERCENT) if is_rate else None
-        if (found.unit == PERCENT) != (wanted == PERCENT):
-            return None
-        if "/" in wanted:
-            return (
-                found
-                if per == wanted.partition("/")[2] or not fact
-                else bare
-                if not per and abs(bare.value) < 10**5
-                else None
-            )
-        if wanted in CURRENCIES:
+        bare = found.times(Decimal(1) / found.scale)
+        if PERCENT in (wanted, unit):
+            is_percent = unit == PERCENT or (fact and _is_unmarked_rate(fact))
+            return replace(bare, unit=PERCENT) if wanted == PERCENT and is_percent else None
+        if "/" in wanted and fact and per != wanted.partition("/")[2]:
+            return bare if not per and abs(bare.value) < 10**5 else None
+        if wanted in ("", "items") and self.amount.scale == 1 and fact and self.is_near(bare):
+            return bare  # with no unit, a figure may be in the table's own scale
+        if candidate.track.item.scale_unsaid and found.value and not per and "/" not in wanted:
+            found = found.times(max(_THOUSANDS, key=lambda factor: _likeness(found.value * factor, self.amount.value)))
+        if candidate.operation == "change" and not fact:  # writers subtract figures that they have already rounded
+            found = replace(found, slack=max(found.slack, self.amount.slack))
+        if wanted.partition("/")[0] in CURRENCIES:
             return found if unit in CURRENCIES or not unit else None
-        if wanted in ("", "items"):  # with no unit, a figure may be in the table's own scale
-            return bare if self.amount.scale == 1 and self.is_near(bare) and fact else found
-        return found if unit in (wanted, "", *CURRENCIES) and not per else None
+        # A table's currency is also laid on its counts, but a sentence says what it means.
+        is_loose = not wanted or (unit in CURRENCIES and not (fact and fact.sentence))
+        return (
+            found
+            if unit in (wanted, "") or (is_loose and (unit in ("items", "shares") or self.is_alike(found)))
+            else None
+        )
+
+    def is_alike(self, found: Amount) -> bool:
+        """Of about the same size, so that one may be a mistake for the other."""
+        return _likeness(found.value, self.amount.value) > _ALIKE
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether it has so many digits that it would hardly agree with anything by chance."""
+        return abs(self.amount.value) > 200 * self.slack and self.mention.hedge not in ("over", "under")
 
     def is_near(self, found: Amount, printed: bool = True) -> bool:
         """In size alone. A roughly printed figure does not bear out a more exact one."""
@@ -80,7 +95,7 @@ class Stated:
         mention, value = self.mention, candidate.quantity.amount.value
         written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
         if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
-            told = {"up": 1, "down": -1}.get(mention.move.kind if mention.move else "", 0)
+            told = {"up": 1, "down": -1}.get(mention.role.move.kind if mention.role.move else "", 0)
             told = written or told or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
             return (
                 mention.phrase.unit == "times"
@@ -96,13 +111,24 @@ class Stated:
         return (written or (0 if is_share else mention.phrase.sign or int(is_about_sign))) * value >= 0
 
 
+def _likeness(a: Decimal, b: Decimal) -> Decimal:
+    return min(abs(a), abs(b)) / max(abs(a), abs(b)) if a or b else Decimal(1)
+
+
+def _is_unmarked_rate(fact: Fact) -> bool:
+    """A table often prints "%" only on its first row."""
+    unmarked = not fact.sentence and not re.search(r"[^\d\s.,()−–-]", fact.evidence.text)
+    is_small = abs(fact.amount.value) < 1000 * fact.amount.scale
+    return unmarked and is_small and bool(_RATE_LIKE.search(f"{fact.label} {fact.column} {fact.section[-1:]}"))
+
+
 def _tells_direction(quantity: Quantity, candidate: Candidate) -> bool:
     """A source's "changed by 5%" does not say which way."""
     item = candidate.track.item
     if not quantity.fact or not item.mentions:
         return True
     mention = item.mentions[next(at for at, fact in enumerate(item.facts) if fact is quantity.fact)]
-    return mention.figure.signed or (mention.move is not None and mention.move.kind != "change")
+    return mention.figure.signed or (mention.role.move is not None and mention.role.move.kind != "change")
 
 
 def _written_slack(mention: Mention) -> Decimal:

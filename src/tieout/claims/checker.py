@@ -16,6 +16,7 @@ from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
 from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.roles import Role
 from tieout.facts.search import Index
 from tieout.phrases import Candidate, candidates
 from tieout.phrases.tracks import Track
@@ -56,7 +57,7 @@ class Checker:
     def _judgements(self, mentions: list[Mention]) -> Iterator[tuple[Mention, Judgement]]:
         """Levels first, since a change or a share is about the rows that they were tied to."""
         tied: list[tuple[int, Track]] = []
-        moves = [mention.move for mention in mentions if mention.is_change]
+        moves = [mention.role.move for mention in mentions if mention.is_change]
         for mention in sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level"):
             own = [track for topic, track in tied if topic == mention.topic]
             is_derived = mention.phrase.operations[0] != "level"
@@ -65,7 +66,7 @@ class Checker:
             judgement = diagnose(stated, judge(stated, found), self.index)
             if judgement.verdict in _HOLDS and judgement.candidate and judgement.candidate.operation == "level":
                 tied.append((mention.topic, judgement.candidate.track))
-                judgement = (mention.move not in moves and wrong_way(stated, judgement)) or judgement
+                judgement = (mention.role.move not in moves and wrong_way(stated, judgement)) or judgement
             yield mention, judgement
 
     def _claim(self, mention: Mention, judgement: Judgement, cited: bool) -> Claim:
@@ -128,7 +129,11 @@ class Checker:
             mention.phrase, period=period, earlier=False, operations=operations, unit=citation.figure.amount.unit
         )
         mention = replace(
-            mention, figure=citation.figure, phrase=phrase, hedge=None, move=mention.move if stands_alone else None
+            mention,
+            figure=citation.figure,
+            phrase=phrase,
+            hedge=None,
+            role=mention.role if stands_alone else Role(phrase.unit),
         )
         stated, found = Stated.of(mention, Decimal(0)), candidates(phrase, self.index)
         judgement = diagnose(stated, judge(stated, _from(found, citation.names_source_of) or found), self.index)

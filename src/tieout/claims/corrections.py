@@ -37,7 +37,7 @@ def edits(text: str, stated: Stated, judgement: Judgement, convention: Conventio
     if right is None or best is None or figure.told_as:
         return []
     if judgement.error == "direction" and not stated.mention.is_change:
-        return list(_opposite(text, stated.mention.move))
+        return list(_opposite(text, stated.mention.role.move))
     if judgement.error == "scale" and (rescaled := _rescaled(text, stated, right)):
         return [rescaled]
     found = [] if stated.is_near(right) else [Edit(*figure.digits, _digits(text, stated, right, convention))]
@@ -93,14 +93,14 @@ def _rescaled(text: str, stated: Stated, right: Amount) -> Edit | None:
         for ladder in (ladder.split() for ladder in _LADDERS if word[0].lower() in ladder.split()):
             for at, other in enumerate(ladder):
                 factor = Decimal(1000) ** (ladder.index(word[0].lower()) - at)
-                if factor != 1 and stated.is_near(Amount(right.value * factor, slack=right.slack * factor)):
+                if factor != 1 and stated.is_near(right.times(factor)):
                     return Edit(*word.span(), _cased_like(word[0], other))
     return None
 
 
 def _other_sign(text: str, stated: Stated) -> Iterator[Edit]:
     mention, figure = stated.mention, stated.mention.figure
-    if not figure.signed and (word := mention.move if mention.is_change else mention.sign) and word.end:
+    if not figure.signed and (word := mention.role.move if mention.is_change else mention.sign) and word.end:
         yield from _opposite(text, word)
     elif marks := list(re.compile(rf"[+(){MINUS}]").finditer(text, figure.start, figure.end) if figure.signed else ()):
         yield from (Edit(*mark.span(), "-" if mark[0] == "+" else "") for mark in marks)

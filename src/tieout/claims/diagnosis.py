@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from tieout.claims.agreement import Stated
 from tieout.claims.judge import Judgement
-from tieout.core.amounts import PERCENT, Amount
+from tieout.core.amounts import PERCENT
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Index
 from tieout.phrases import Candidate, evaluate
@@ -22,7 +22,7 @@ def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
     if judgement.verdict in ("supported", "derived") or judgement.error or not best or not amount:
         return judgement
     phrase = stated.mention.phrase
-    if any(stated.is_near(_scaled(amount, factor)) for factor in _FACTORS) and amount.value:
+    if any(stated.is_near(amount.times(factor)) for factor in _FACTORS) and amount.value:
         return replace(judgement, verdict="contradicted", error="scale", twin=None)
     if twin := _agreeing(stated, _at_other_periods(best, phrase)):
         return replace(judgement, verdict="contradicted", error="period", twin=twin)
@@ -37,18 +37,14 @@ def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
 
 def wrong_way(stated: Stated, judgement: Judgement) -> Judgement | None:
     """A right level that the words reach from the wrong side: "rose to 5", when it fell to 5."""
-    best, move = judgement.candidate, stated.mention.move
-    if not best or not move or move.kind == "change" or stated.mention.side != "to":
+    best, move = judgement.candidate, stated.mention.role.move
+    if not best or not move or move.kind == "change" or stated.mention.role.side != "to":
         return None
     unit = "points" if best.quantity.amount.unit == PERCENT else None
     change = next(evaluate("change", best.track, replace(stated.mention.phrase, unit=unit)), None)
     if not change or change.amount.value * (1 if move.kind == "up" else -1) >= 0:
         return None
     return Judgement("contradicted", replace(best, quantity=change, operation="change"), change.amount, "direction")
-
-
-def _scaled(amount: Amount, factor: Decimal) -> Amount:
-    return replace(amount, value=amount.value * factor, slack=amount.slack * factor)
 
 
 def _agreeing(stated: Stated, found: Iterator[Candidate]) -> Candidate | None:

@@ -1,8 +1,8 @@
 """The verdict on one figure: which reading of its words it agrees with, and whether a better reading disagrees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 from tieout.claims.agreement import Stated
 from tieout.core.amounts import Amount
@@ -12,7 +12,8 @@ Verdict = Literal["supported", "derived", "contradicted", "unsupported", "skippe
 Error = Literal["digits", "period", "row", "scale", "currency", "sign", "direction", "unit", "arithmetic", "citation"]
 
 _LEAST_FIT = 0.3  # below this a candidate does not speak to the claim
-_SURE_FIT = 0.45  # from here on a candidate may contradict it
+_LEAST_FIT_IF_EXACT = 0.2
+_SURE_FIT = 0.4  # from here on a candidate may contradict it
 # How much better a disagreeing candidate must fit to overrule one that agrees. Rows of one table are worded to be told
 # apart, so little is enough there. Elsewhere the same thing goes by other words, and other things by the same.
 _LEAD_IN_TABLE, _LEAD_ELSEWHERE, _LEAD_OF_PROSE = 0.07, 0.25, 0.35
@@ -29,51 +30,69 @@ class Judgement:
     twin: Candidate | None = None
 
 
+class _Reading(NamedTuple):
+    candidate: Candidate
+    amount: Amount
+
+
 def judge(stated: Stated, found: Sequence[Candidate]) -> Judgement:
-    """`found` has the best first. A contradiction's error is left for the diagnosis to name."""
-    comparable = [(c, amount) for c in found if c.fit >= _LEAST_FIT and (amount := stated.counterpart(c)) is not None]
-    sized = [(c, amount) for c, amount in comparable if stated.is_near(amount, bool(c.quantity.fact))]
-    if not sized and comparable and stated.is_within_bound(comparable[0][1]):
-        sized = comparable[:1]
-    near = {id(candidate) for candidate, _ in sized}
-    rivals = [(c, amount) for c, amount in comparable if id(c) not in near]
-    standing = [(c, amount) for c, amount in sized if not any(_overrules(*rival, c, amount) for rival in rivals)]
-    faults = [(_fault(stated, candidate, amount), candidate, amount) for candidate, amount in standing]
-    sound = [(c, amount) for fault, c, amount in faults if not fault and c.fit >= faults[0][1].fit - _LEAD_IN_TABLE]
-    if sound:
-        printed = (pair for pair in sound if pair[0].quantity.fact)
-        candidate, amount = next(printed, sound[0])
-        return Judgement("supported" if candidate.quantity.fact else "derived", candidate, amount)
-    if faults:
-        return Judgement("contradicted", faults[0][1], faults[0][2], faults[0][0])
+    """`found` has the best first. Most errors are left for the diagnosis to name."""
+    least = _LEAST_FIT_IF_EXACT if stated.is_exact else _LEAST_FIT
+    readings = [_Reading(c, amount) for c in found if c.fit >= least and (amount := stated.counterpart(c)) is not None]
+    near, rivals = list[_Reading](), list[_Reading]()
+    for reading in readings:
+        is_bound = reading is readings[0] and stated.is_within_bound(reading.amount)
+        (near if is_bound or stated.is_near(reading.amount, bool(reading.candidate.quantity.fact)) else rivals).append(
+            reading
+        )
+    if standing := [reading for reading in near if not any(_overrules(rival, reading) for rival in rivals)]:
+        equals = [r for r in standing if r.candidate.fit >= standing[0].candidate.fit - 2 * _LEAD_IN_TABLE]
+        sound = [reading for reading in equals if not _fault(stated, reading)]
+        if best := max(sound, key=lambda reading: _appeal(stated, reading), default=None):
+            return Judgement("supported" if best.candidate.quantity.fact else "derived", *best)
+        return Judgement("contradicted", *standing[0], _fault(stated, standing[0]))
     if not rivals:
         return Judgement("unsupported")
-    best, amount = max(rivals[:8], key=lambda pair: pair[0].fit - 0.1 * bool(pair[0].track.item.mentions))
-    judgement = Judgement("contradicted", best, amount, twin=next((candidate for candidate, _ in sized), None))
-    return judgement if best.fit >= _SURE_FIT else replace(judgement, verdict="unsupported")
+    best = max(rivals, key=lambda reading: _appeal(stated, reading))
+    verdict: Verdict = "contradicted" if best.candidate.fit >= _SURE_FIT else "unsupported"
+    return Judgement(verdict, *best, twin=near[0].candidate if near else None)
 
 
-def _fault(stated: Stated, candidate: Candidate, amount: Amount) -> Error | None:
-    if not stated.has_currency_of(amount):
+def _appeal(stated: Stated, reading: _Reading) -> float:
+    """Which reading to show: a printed row before a sentence or a sum, and one of the figure's own size."""
+    track = reading.candidate.track
+    is_plain = not track.item.mentions and not track.formula.startswith("table_")
+    return reading.candidate.fit + 0.15 * is_plain + 0.1 * stated.is_alike(reading.amount)
+
+
+def _fault(stated: Stated, reading: _Reading) -> Error | None:
+    if not stated.has_currency_of(reading.amount):
         return "currency"
-    if not stated.has_sign_of(candidate):
-        return "sign" if candidate.operation == "level" and not stated.mention.is_change else "direction"
+    if not stated.has_sign_of(reading.candidate):
+        return "sign" if reading.candidate.operation == "level" and not stated.mention.is_change else "direction"
     return None
 
 
-def _overrules(rival: Candidate, rivals_amount: Amount, candidate: Candidate, amount: Amount) -> bool:
-    if rival.track.formula or rival.operation != candidate.operation or rival.track.item is candidate.track.item:
+def _overrules(rival: _Reading, reading: _Reading) -> bool:
+    """Only a printed item can. What is computed from it overrules only what is computed too."""
+    theirs, ours = rival.candidate, reading.candidate
+    item, lead = theirs.track.item, theirs.fit - ours.fit
+    if theirs.track.formula or theirs.operation != ours.operation or (ours.quantity.fact and not theirs.quantity.fact):
         return False
-    if any(rival.track.item is operand.item for operand in candidate.track.operands):
+    if any(item is track.item for track in (ours.track, *ours.track.operands)):
         return False
-    lead, ours, theirs = rival.fit - candidate.fit, candidate.track.item, rival.track.item
-    if (
-        rivals_amount.slack < amount.slack
-        and rivals_amount.agrees(amount)
-        and rival.quantity.fact
-        and candidate.quantity.fact
-    ):
-        return lead > -_LEAD_IN_TABLE and not theirs.mentions  # the same figure, printed more exactly
-    if theirs.mentions:
-        return lead > (_LEAD_IN_TABLE * 2 if theirs.group is ours.group else _LEAD_OF_PROSE)
-    return lead > (_LEAD_IN_TABLE if theirs.group is ours.group else _LEAD_ELSEWHERE)
+    if item.mentions:
+        return lead > (2 * _LEAD_IN_TABLE if item.group is ours.track.item.group else _LEAD_OF_PROSE)
+    if ours.quantity.fact and lead > -_LEAD_IN_TABLE and _knows_better(rival, reading):
+        return True
+    is_apt = theirs.track.precision >= min(0.5, ours.track.precision)  # or its label is about something narrower
+    return lead > (_LEAD_IN_TABLE if item.group is ours.track.item.group and is_apt else _LEAD_ELSEWHERE)
+
+
+def _knows_better(rival: _Reading, reading: _Reading) -> bool:
+    """Whether a row has the same figure more exactly, or has it for another period when the reading's is in doubt."""
+    if rival.amount.slack < reading.amount.slack and rival.amount.agrees(reading.amount):
+        return True
+    is_dated = reading.candidate.quantity.period and not reading.candidate.track.item.mentions
+    sizes = (reading.amount, -reading.amount)
+    return not is_dated and any(f.amount.agrees(size) for f in rival.candidate.track.item.facts for size in sizes)

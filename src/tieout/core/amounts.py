@@ -26,6 +26,12 @@ class Amount:
         gap = abs(self.value - other.value)
         return gap == 0 or gap < self.slack + other.slack
 
+    def times(self, factor: Decimal) -> "Amount":
+        """The same digits in another scale."""
+        return replace(
+            self, value=self.value * factor, scale=max(1, int(self.scale * factor)), slack=self.slack * factor
+        )
+
     def __neg__(self) -> "Amount":
         return replace(self, value=-self.value)
 

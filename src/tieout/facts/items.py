@@ -42,7 +42,8 @@ class Item:
     facts: list[Fact] = field(default_factory=list)
     column: str = ""  # the words of its columns' headers, less their periods
     is_change: bool = False
-    is_primary: bool = False
+    is_primary: bool = False  # in one of the financial statements
+    scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
     mentions: list[Mention] = field(default_factory=list)  # one for each fact in prose
 
     @cached_property
@@ -51,8 +52,11 @@ class Item:
 
     @cached_property
     def told_as_loss(self) -> bool:
-        """Whether its label names only the negative side, as "Net loss" does."""
-        folded = words(self.facts[0].label)
+        """Whether its label counts a loss as positive, as "Net loss" and "Loss (gain) on sales" do."""
+        label = self.facts[0].label
+        folded = words(_ASIDE.sub(" ", label))
+        if re.search(r"\((?!gain|income|profit|earnings|benefit)", label, re.IGNORECASE):
+            return False  # "(Loss) income", or a footnote mark that says nothing of the sign
         return {found[0] for at in range(len(folded)) if (found := SIGNS.at(folded, at))} == {-1} and not (
             {"income", "earnings", "resultat"} & set(folded)
         )
@@ -92,7 +96,7 @@ def _in_table(
     source: Source, table: FactTable, around: frozenset[str], is_primary: bool, is_short: bool
 ) -> Iterator[Item]:
     lines: dict[tuple[object, str], list[Fact]] = {}
-    periods = set(table.periods)
+    periods, totals = set(table.periods), _totals_over(table)
     for index, row in enumerate(table.grid):
         for fact in filter(None, row):
             column = "" if fact.column == fact.label else _without_periods(fact.column or "")
@@ -103,7 +107,18 @@ def _in_table(
         # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
         for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
             alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
-            yield _item(source, table, alike, column, around, is_primary, is_primary or is_short)
+            wider = around | totals.get(id(alike[0]), frozenset())
+            yield _item(source, table, alike, column, wider, is_primary, is_primary or is_short)
+
+
+def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
+    """By each fact's identity, the ideas of the totals that it is part of: "Europe" above "Total sales" is sales."""
+    ideas: dict[int, frozenset[str]] = {}
+    for footing in reversed(table.footings):
+        if is_total(footing.total.label) or not is_signed(_name(footing.total.label)):
+            above = _ideas(footing.total.label) - {"total"} | ideas.get(id(footing.total), frozenset())
+            ideas |= dict.fromkeys(map(id, footing.terms), above)
+    return ideas
 
 
 def _item(
@@ -123,7 +138,8 @@ def _item(
     names = (_name(label) | own, *([_name(concept.replace("_", " "), exact=False) | own] if concept else ()))
     headings = frozenset().union(*map(_ideas, (*fact.section, label, column, indicator)))
     group = "statistics" if fact.series and fact.series.entity else table
-    return Item(source, group, names, around | headings, facts, column, _tells_change(column), is_primary)
+    unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
+    return Item(source, group, names, around | headings, facts, column, _tells_change(column), is_primary, unsaid)
 
 
 def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:

@@ -16,8 +16,9 @@ from tieout.facts.terms import WEAK, is_listed, terms, terms_of
 _NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
 _SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
 _WEAK, _ABSENT, _UNKNOWN = 0.3, 0.6, 0.2
-_PRECISION, _SETTING, _PRIMARY, _PROSE = 0.4, 0.12, 0.03, 0.92
-_MOST_SCORED = 300
+_PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
+_SETTING_OF_PROSE, _FADING = 0.25, 0.65
+_MOST_SCORED = 200
 
 
 class Hit(NamedTuple):
@@ -31,7 +32,7 @@ class Hit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    weights: Mapping[str, float]  # the subject's ideas; they add up to 1
+    weights: Mapping[str, float]  # the subject's ideas, the weightiest first
     spellings: frozenset[str]
     context: Mapping[str, float]  # other ideas, by how well they account for a word of a label
 
@@ -57,51 +58,50 @@ class Index:
     def query(self, phrase: Phrase) -> Query:
         weights = {idea: _NEAR * self._weight(idea) for idea in _ideas(phrase.near)}
         weights |= {idea: self._weight(idea) for idea in _ideas(phrase.subject)}
-        total = sum(weights.values())
-        context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND) | dict.fromkeys(
-            _ideas(phrase.context), _CONTEXT
-        )
+        context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND)
+        context |= dict.fromkeys(_ideas(phrase.context), _CONTEXT)
         spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
-        return Query({idea: weight / total for idea, weight in weights.items()}, spellings, context)
+        return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, context)
 
     def search(self, query: Query) -> list[Hit]:
-        """The best first, and among equals in the order of the sources."""
+        """The best first. A rough score picks the items that are worth a proper one."""
         rough: dict[Item, float] = defaultdict(float)
-        telling = [idea for idea in query.weights if idea not in WEAK] or list(query.weights)
-        for idea in telling:
+        known = [idea for idea in query.weights if idea in self._weights]
+        for idea in [idea for idea in known if idea not in WEAK] or known:
             for postings, share in ((self._named, 1), (self._under, _IN_SENTENCE)):
                 for item in postings.get(idea, ()):
                     rough[item] += share * query.weights[idea]
-        for idea in query.context.keys() - query.weights.keys() - WEAK:
-            for item in self._named.get(idea, ()) if len(rough) > _MOST_SCORED else ():
+        for idea in (*query.context, *query.weights) if len(rough) > _MOST_SCORED else ():
+            for item in self._named.get(idea, ()):
                 if item in rough:
-                    rough[item] += 0.05
-        best = nlargest(
-            _MOST_SCORED, rough, key=lambda item: rough[item] - len(item.names[0]) / 100 + item.is_primary / 5
-        )
-        return sorted(
-            (self.hit(query, item) for item in best if _is_about_place(query, item)), key=lambda hit: -hit.fit
-        )
+                    rough[item] += 0.3
+        best = nlargest(_MOST_SCORED, rough, key=lambda item: rough[item] - len(item.names[0]) / 10 + item.is_primary)
+        hits = (self.hit(query, item) for item in best if _is_about_place(query, item))
+        return sorted((hit for hit in hits if hit.matched or hit.precision > 0.75), key=lambda hit: -hit.fit)
 
     def hit(self, query: Query, item: Item) -> Hit:
         return max((self._hit(query, item, name) for name in item.names), key=lambda hit: hit.fit)
 
     def _hit(self, query: Query, item: Item, name: Name) -> Hit:
         around = _IN_SENTENCE if item.mentions else _IN_HEADINGS
-        cover = sum(
-            weight
-            * ((1 if name[idea] in query.spellings else _SYNONYM) if idea in name else around * (idea in item.around))
-            for idea, weight in query.weights.items()
-        )
+        found = possible = 0.0
+        fading = 1.0  # a long subject has words that no label would, so each further one that is missing counts less
+        for idea, weight in query.weights.items():
+            if idea in name or idea in item.around:
+                found += weight * (around if idea not in name else 1 if name[idea] in query.spellings else _SYNONYM)
+                possible += weight
+            else:
+                possible, fading = possible + weight * fading, fading * _FADING
         own = {idea: self._weight(idea) for idea in name if idea != "total"}
         said = sum(weight * (idea in query.weights or query.context.get(idea, 0)) for idea, weight in own.items())
         precision = said / sum(own.values()) if own else 0.8
         shared = sum(
-            query.context[idea] * self._weight(idea) * (1 if idea in name else around)
-            for idea in query.context.keys() & (item.around | name.keys())
-            if idea not in query.weights
+            weight * self._weight(idea) * (1 if idea in name else around)
+            for idea, weight in query.context.items()
+            if idea not in query.weights and (idea in name or idea in item.around)
         )
-        fit = cover * (1 - _PRECISION + _PRECISION * precision + _SETTING * shared / (shared + 3))
+        setting = (_SETTING_OF_PROSE if item.mentions else _SETTING) * shared / (shared + 3)
+        fit = found / (possible or 1) * (1 - _PRECISION + _PRECISION * precision + setting)
         matched = frozenset(
             idea for idea in query.weights if idea not in WEAK and (idea in name or idea in item.around)
         )

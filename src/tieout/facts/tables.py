@@ -20,6 +20,7 @@ from tieout.read.layout.kinds import NOTE_HEADING, is_period
 
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
 _HEADS_PERIOD = re.compile(r"\b(?:ended|ending|as of|as at)\b|^(?:at|fiscal) ", re.IGNORECASE)
+_PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den |the )[a-z]{3}[^\d]*$", re.IGNORECASE)
 _LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
 
 
@@ -126,6 +127,8 @@ def _measure(label: str, setting: Setting) -> Measure:
     stated = measure_named(label)
     if stated.unit:
         return stated
+    if _PER_SOMETHING.search(label):
+        return Measure(None, stated.scale or 1)
     if label in ROWS["shares"]:
         return Measure("shares", stated.scale or setting.measure.scale)
     return Measure(PERCENT, 1) if label in ROWS["ratio"] else Measure("items", 1) if label in ROWS["count"] else stated

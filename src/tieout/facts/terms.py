@@ -14,7 +14,8 @@ WEAK, SIGNED, UNSIGNED = (frozenset(_DATA[kind].split()) for kind in ("weak", "s
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
 _ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
-_TELLING_CUES = ("average", "sum", "age")  # these are also words of labels
+_TELLING_CUES = ("average", "sum", "age", "word")  # these are also words of labels
+_SHORT_WORDS = ("of", "and", "at", "from", "the")
 _KEPT = ("per", "year", "arets", "one")  # filler that tells phrases apart
 
 
@@ -30,7 +31,7 @@ def terms(text: str) -> tuple[Term, ...]:
 @lru_cache(maxsize=65536)
 def terms_of(folded: tuple[str, ...]) -> tuple[Term, ...]:
     found: list[Term] = []
-    stems, at = [_known(word) or word for word in _telling(folded)], 0
+    stems, at = [_known(word) or word for word in _telling([part for word in folded for part in _parted(word)])], 0
     while at < len(stems):
         ideas, length = _phrases().at(stems, at) or ((), 1)
         spelt = stems[at : at + length]
@@ -117,6 +118,17 @@ def _unlisted(word: str) -> tuple[Term, ...]:
     if named := _phrases().at([_known(word) or word], 0) or _phrases().at([word.removesuffix("s")], 0):
         return tuple(Term(idea, word) for idea in named[0])
     return _compound(word) or ((Term(stem := _stem(word), stem),) if len(word) > 1 else ())
+
+
+@lru_cache(maxsize=65536)
+def _parted(word: str) -> tuple[str, ...]:
+    """Two English words that have lost the space between them, as they do where a line was wrapped."""
+    english = _spellings()[0]
+    cuts = () if word in FILLER or _known(word) or len(word) > 30 else range(2, len(word) - 3)
+    for first, second in ((word[:cut], word[cut:]) for cut in cuts):
+        if (_known(second) in english or second in FILLER) and (_known(first) in english or first in _SHORT_WORDS):
+            return first, second
+    return (word,)
 
 
 def _compound(word: str) -> tuple[Term, ...]:

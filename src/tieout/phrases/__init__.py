@@ -41,6 +41,12 @@ def candidates(
         )
         tracks = sorted([*ratios, *printed], key=lambda track: -track.fit)
     found = [
+        Candidate(quantity, best, others[-1], "change")
+        for quantity in (
+            _between(others[-2], others[-1], phrase) if "change" in phrase.operations and len(others) > 1 else ()
+        )
+    ]
+    found += [
         Candidate(quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation)
         for rank, operation in enumerate(
             dict.fromkeys("level" if o in ("share", "gap") else o for o in _operations(phrase))
@@ -49,6 +55,13 @@ def candidates(
         for quantity in evaluate(operation, track, phrase, tracks)
     ]
     return sorted(found, key=lambda candidate: -candidate.fit)
+
+
+def _between(first: Track, second: Track, phrase: Phrase) -> Iterator[Quantity]:
+    """The two things that the sentence has just named, set against each other: "5 and 3, a difference of 2"."""
+    if first.item is not second.item and not phrase.base:
+        pairs = zip(first.at(phrase.period), second.at(phrase.period), strict=False)
+        yield from filter(None, (_change("change", a, b, phrase) for a, b in pairs))
 
 
 def _operations(phrase: Phrase) -> tuple[Operation, ...]:

@@ -26,8 +26,8 @@ def tracks_for(phrase: Phrase, index: Index) -> list[Track]:
     """The best first."""
     query = index.query(phrase)
     hits = [hit for hit in index.search(query) if hit.fit >= _LEAST_FIT]
-    tracks = [Track.of(hit.item, hit.fit) for hit in hits]
-    tracks += (*_sums(hits, query, index), *_metrics(phrase, query, index))
+    tracks = [Track.of(hit.item, hit.fit, hit.precision) for hit in hits]
+    tracks += (*_sums(hits, query, index, phrase.lists), *_metrics(phrase, query, index))
     return sorted(tracks, key=lambda track: -track.fit)
 
 
@@ -43,7 +43,7 @@ def shares(
     )
     for part in _amounts(parts):
         same_table = [whole for whole in wholes if whole.item.group is part.item.group][:2]
-        for whole in dict.fromkeys([*same_table, *wholes[:_OPERANDS]] if is_named else _totals(part, index)):
+        for whole in dict.fromkeys([*same_table, *wholes[:_OPERANDS]] if is_named else (*tied, *_totals(part, index))):
             if whole.item is not part.item or whole.formula != part.formula:
                 fit = (part.fit + min(part.fit, whole.fit)) / 2 - _UNPRINTED * (whole.item.group is not part.item.group)
                 in_percent = "/" in formula and phrase.unit in (PERCENT, "points")
@@ -95,7 +95,7 @@ def _totals(part: Track, index: Index) -> list[Track]:
     return [Track.of(item, part.fit) for item in below if item.facts[0].is_total][:2]
 
 
-def _sums(hits: Sequence[Hit], query: Query, index: Index) -> Iterator[Track]:
+def _sums(hits: Sequence[Hit], query: Query, index: Index, lists: bool = False) -> Iterator[Track]:
     """In one table: all the rows that are about the subject, or one row for each of the things that it lists."""
     tables: dict[tuple[int, str], list[Hit]] = {}
     for hit in hits:
@@ -103,12 +103,15 @@ def _sums(hits: Sequence[Hit], query: Query, index: Index) -> Iterator[Track]:
             tables.setdefault((id(hit.item.group), hit.item.column), []).append(hit)
     for found in islice((found for found in tables.values() if len(found) > 1), _TABLES):
         own = {hit.item: hit.matched & {idea for name in hit.item.names for idea in name} for hit in found}
-        lines = [hit for hit in found if not hit.item.facts[0].is_total and hit.item.group != "statistics"]
+        lines = [
+            hit for hit in found if hit.matched and not hit.item.facts[0].is_total and hit.item.group != "statistics"
+        ]
         alike = [hit for hit in lines if hit.matched == lines[0].matched and own[hit.item] == own[lines[0].item]]
         listed: list[Hit] = []
         for hit in found:
             new = own[hit.item].difference(*(own[other.item] for other in listed))
-            if new and hit.precision > 0.7:
+            alike_in_kind = all(hit.item.facts[0].is_total == other.item.facts[0].is_total for other in listed)
+            if lists and new and hit.precision > 0.7 and alike_in_kind:
                 listed.append(hit)
         for terms_ in (alike, listed):
             if 1 < len(terms_) <= _MOST_TERMS:

@@ -79,13 +79,18 @@ class Track:
     operands: tuple["Track", ...] = ()
     in_percent: bool = False
     signed: bool = False
+    precision: float = 1  # how much of its label the phrase accounts for
 
     @classmethod
-    def of(cls, item: Item, fit: float) -> "Track":
+    def of(cls, item: Item, fit: float, precision: float = 1) -> "Track":
         series = item.facts[0].series
         parts = (series.indicator, series.entity) if series and series.entity else (item.facts[0].label, item.column)
         return cls(
-            fit, item, ", ".join(part for part in parts if part and any(map(str.isalpha, part))), signed=item.is_signed
+            fit,
+            item,
+            ", ".join(part for part in parts if part and any(map(str.isalpha, part))),
+            signed=item.is_signed,
+            precision=precision,
         )
 
     @cached_property
@@ -138,10 +143,11 @@ class Track:
         if item.mentions:
             mention = item.mentions[at]
             is_loss = mention.phrase.sign < 0 and item.is_signed and not item.is_change
-            fell = item.is_change and mention.move is not None and mention.move.kind == "down"
+            fell = item.is_change and mention.role.move is not None and mention.role.move.kind == "down"
             amount = -amount if (is_loss or fell) and amount.value > 0 else amount
         elif item.is_signed:
-            amount = -amount if item.told_as_loss and not item.is_change and self._one_sided(1) else amount
+            is_loss = item.told_as_loss and not item.is_change and (self._one_sided(1) or "(" in fact.label)
+            amount = -amount if is_loss else amount
         elif not item.is_change and self._one_sided(-1):
             amount = -amount
         return Quantity(replace(amount, value=amount.value + Decimal(0)), fact.period, fact, doubt=doubt)

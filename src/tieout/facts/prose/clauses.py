@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tieout.facts.grammar import FILLER
 from tieout.facts.prose.phrase import Words
@@ -11,8 +11,13 @@ from tieout.facts.prose.tokens import Token
 _PAUSES = ("comma", "open", "close", "or", "dash")
 _STOPS = ("break", "cause")
 _LEADS = ("to", "from", "versus", "by")
-_BINDS = ("of", "is", "up", "down", "change")
-_AFTER = (("after",), ("efter",), ("nach",))  # after a comma these start a clause; elsewhere they are in a label
+_BINDS = ("of", "is", "part", "up", "down", "change")
+_AFTER = (
+    ("after",),
+    ("efter",),
+    ("nach",),
+    ("men",),
+)  # after a comma these start a clause; elsewhere they are in a label
 _TELLING = ("word", "name", "average", "sum", "age")
 
 
@@ -36,7 +41,7 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
     places = [at for at, token in enumerate(tokens) if token.figure]
     if not places:
         return []
-    splits = [_split(tokens[a + 1 : b]) for a, b in pairwise(places)]
+    splits = [_split(tokens[a + 1 : b], _is_count(tokens[a])) for a, b in pairwise(places)]
     befores = [tokens[: places[0]], *(rest for _, rest in splits)]
     afters = [*(own for own, _ in splits), _tail(tokens[places[-1] + 1 :])]
     return [
@@ -61,7 +66,9 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
                 skipped = end + 1
         following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
         after_date = token.kind == "comma" and at and tokens[at - 1].period and following in ("to", "is", "versus")
-        if at < skipped or after_date:
+        is_respectively = any(t.words == ("respectively",) for t in tokens[max(0, at - 1) : at + 2])
+        is_inside = at + 3 < len(tokens) and "of" in (t.kind for t in tokens[at + 1 : at + 4])  # ", respectively, of"
+        if at < skipped or after_date or (token.kind == "comma" and is_respectively and is_inside):
             continue
         previous = tokens[at - 1] if at else token
         if previous.period and following == "period" and token.kind in ("and", "comma", "dash"):
@@ -70,7 +77,7 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             yield replace(token, kind="break") if previous.kind == "comma" and token.words in _AFTER else token
 
 
-def _split(gap: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
+def _split(gap: Sequence[Token], counts: bool) -> tuple[Sequence[Token], Sequence[Token]]:
     """The stretch between two figures, parted into the first one's and the second one's."""
     pauses = [at for at, token in enumerate(gap) if token.kind in _PAUSES + _STOPS]
     ands = [at for at, token in enumerate(gap) if token.kind == "and"]
@@ -79,6 +86,8 @@ def _split(gap: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
         cut = ands[0]
     elif pauses or ands:
         cut = pauses[0] if pauses else ands[-1]
+    elif counts and (nouns := len(list(takewhile(lambda token: words_in([token]), gap)))):
+        cut = nouns  # "46 flats of 1 768 m2"
     elif versus := [at for at in leads if gap[at].kind == "versus"]:
         cut = versus[0]
     elif leads and not words_in(gap[leads[-1] :]):
@@ -89,6 +98,10 @@ def _split(gap: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
         is_attached = cut == 0 and gap and gap[-1].kind not in _BINDS and gap[-1].words not in (("at",), ("pa",))
         cut = len(gap) if is_attached and gap[0].kind == "of" else cut
     return gap[:cut], gap[cut:]
+
+
+def _is_count(token: Token) -> bool:
+    return token.figure is not None and token.figure.amount.unit in (None, "items")
 
 
 def _names_period(tokens: Sequence[Token]) -> bool:

@@ -22,5 +22,6 @@ class Phrase:
     base: Period | None = None  # where a change or a span starts
     earlier: bool = False  # it is about the period before `period`
     operations: tuple[Operation, ...] = ("level",)  # the likeliest first
+    lists: bool = False  # whether the subject has an "and" in it, and so may be a sum
     sign: int = 0  # -1 where the words speak of a loss or an outflow, 1 of a profit
     unit: str | None = None  # of the answer; "points" for percentage points and "times" for a multiple

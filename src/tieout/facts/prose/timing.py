@@ -1,11 +1,12 @@
 """Which of a sentence's periods go with which of its figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
 from tieout.core.dates import Period
-from tieout.facts.prose.clauses import words_in
+from tieout.facts.prose.clauses import Clause, words_in
+from tieout.facts.prose.roles import Role
 from tieout.facts.prose.tokens import Token
 
 
@@ -15,6 +16,46 @@ class Timing(NamedTuple):
     period: Period | None = None
     base: Period | None = None
     earlier: bool = False  # "the year before"
+
+
+def timings_of(
+    clauses: Sequence[Clause],
+    topics: Sequence[tuple[int, Role]],
+    tokens: Sequence[Token],
+    listed: Mapping[int, Period],
+    carried: Period | None,
+) -> Iterator[Timing]:
+    """For each figure its own period, or else that of another on its topic, of the one before, or of the sentence."""
+    opening = timing_of([token for token in tokens if token.end <= clauses[0].figure.start])
+    starts = [role.side == "from" for _, role in topics]
+    own = [
+        Timing(listed[at]) if at in listed else _own(clause, starts[at], is_first=not at)
+        for at, clause in enumerate(clauses)
+    ]
+    ends = [None if is_start else when.period for when, is_start in zip(own, starts, strict=True)]
+    standing = opening.period or next(filter(None, ends), None) or carried
+    for at, (topic, role) in enumerate(topics):
+        peers = sorted((i for i, (other, _) in enumerate(topics) if other == topic), key=lambda i: abs(i - at))
+        period = next((ends[i] for i in peers if ends[i]), None) or standing
+        base = next(filter(None, (own[i].period if starts[i] else own[i].base for i in peers)), None) or opening.base
+        base = base if base != period and not (at in listed and not starts[at] and base in listed.values()) else None
+        if starts[at] and (len(peers) > 1 or own[at].period or own[at].earlier or not at):
+            start = own[at].period or base
+            yield Timing(start or period, earlier=not start)
+        else:
+            standing = period
+            yield Timing(period, base, own[at].earlier and not own[at].period and not role.is_change)
+
+
+def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:
+    before, after = timing_of([*clause.lead, *clause.before]), timing_of(clause.after)
+    if is_start:  # in "In 2024 sales rose from 5", the year is the other end's
+        period = after.period or after.base or before.base or (None if is_first else before.period)
+        return Timing(period, earlier=after.earlier or before.earlier)
+    looks_back = any(token.kind in ("versus", "from") for token in clause.after)
+    return Timing(
+        after.period or before.period, after.base or before.base, before.earlier or (after.earlier and not looks_back)
+    )
 
 
 def timing_of(tokens: Sequence[Token]) -> Timing:

@@ -90,8 +90,6 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
         is_rise = texts[at] == "up" and at and texts[at - 1] in ("went", "was", "were", "is")
         if hedge and following and following[0].figure and not is_rise:
             hedged.append(replace(following[0], hedge=hedge))
-        elif hedge == "over" and following and following[0].period:  # "up 10% over 2023"
-            hedged += replace(tokens[at], kind="versus"), following[0]
         else:
             hedged.append(tokens[at])
             length = 0
@@ -116,7 +114,9 @@ def _with_ranges(tokens: list[Token]) -> list[Token]:
     moves = any(token.kind in ("up", "down", "change") for token in tokens)
     for at in range(len(tokens) - 2):
         (low, joint, high), before = tokens[at : at + 3], tokens[max(0, at - 2) : at]
-        if not (low.figure and high.figure and low.figure.amount.value < high.figure.amount.value):
+        if not low.figure or not high.figure or low.figure.amount.unit != high.figure.amount.unit:
+            continue
+        if low.figure.amount.value >= high.figure.amount.value:
             continue
         opens = bool(before) and before[-1].kind == "from"
         between = opens and (joint.kind == "and" or before[0].words[:1] in (("ranged",), ("ranges",), ("ranging",)))

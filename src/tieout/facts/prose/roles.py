@@ -1,0 +1,77 @@
+"""What the words around a figure do with its subject: state it, tell its change, take its share, and so on."""
+
+from dataclasses import dataclass, replace
+
+from tieout.core.amounts import PERCENT
+from tieout.facts.prose.clauses import Clause, words_in
+from tieout.facts.prose.phrase import Operation
+from tieout.facts.prose.tokens import Token
+
+MOVES = {"up": 1, "down": -1, "change": 0}
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    unit: str | None
+    operations: tuple[Operation, ...] = ("level",)
+    side: str = ""  # "to" or "from", for a level at either end of a change
+    move: Token | None = None  # the word that says which way it went
+
+    @property
+    def is_change(self) -> bool:
+        return self.operations[0] in ("change", "cagr", "gap")
+
+
+def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
+    """`continued` is the role of the figure before, if this one has no subject of its own."""
+    figure, before = clause.figure.figure, [t for t in clause.before if t.kind != "word" or words_in([t])]
+    assert figure
+    kinds, everywhere = [token.kind for token in before], {token.kind for token in clause.tokens}
+    last, unit, move = kinds[-1] if kinds else "", clause.figure.note or figure.amount.unit, _move(before)
+    trailing = next((t for t in clause.after[:2] if t.kind in MOVES and (t is clause.after[0] or not move)), None)
+    is_share = has_other or "portion" in kinds or ("part" in kinds and unit == PERCENT)
+    over_time: tuple[Operation, ...] = ("average", "sum")
+    level: tuple[Operation, ...] = ("share", "level") if is_share else ("level",)
+    level += tuple(operation for operation in over_time if operation in everywhere)
+    if figure.told_as == "growth":
+        return Role(unit, ("change",))
+    if "cagr" in everywhere and unit == PERCENT:
+        return Role(unit, ("cagr", "level"), move=move)
+    if trailing and last not in ("to", "from") and (trailing.kind != "change" or not move):
+        return Role(unit, ("gap" if has_other else "change",), move=trailing)
+    if last == "from" or ("versus" in kinds[:2] and clause.opener and not move):
+        if continued and continued.is_change and last != "from" and continued.unit == unit:
+            return Role(unit, ("change", *level), "from")  # "grew 5%, against 3% the year before"
+        return Role(
+            unit,
+            continued.operations if continued and continued.unit == unit and not continued.is_change else level,
+            "from",
+        )
+    if last == "to":
+        return Role(unit, level, "to", move or (continued.move if continued else None))
+    if move:
+        may_be_level = last != "by" and words_in(before[before.index(move) :])  # "higher sales of 5"
+        return Role(unit, ("change", *(level if may_be_level else level[:is_share])), move=move)
+    if continued and not is_share and not words_in(clause.after[:2]):
+        return _going_on(clause, continued, unit, figure.signed)
+    if unit == "points":
+        return Role(unit, ("change", *level))
+    return Role(unit, (*level, "change") if figure.signed and unit == PERCENT else level)
+
+
+def _move(tokens: list[Token]) -> Token | None:
+    moves = [token for token in tokens if token.kind in MOVES]
+    return next((token for token in reversed(moves) if token.kind != "change"), moves[-1] if moves else None)
+
+
+def _going_on(clause: Clause, continued: Role, unit: str | None, signed: bool) -> Role:
+    """A figure that is only joined to the one before: ", or 4%", " (4 138)", "and ended at 693"."""
+    if continued.is_change:
+        has_verb = any(token.kind in ("word", "is") for token in clause.before) and clause.before[-1].kind != "by"
+        operations = ("level", *continued.operations) if has_verb else continued.operations
+        return replace(continued, unit=unit, operations=operations, side="", move=None if has_verb else continued.move)
+    if clause.opener == "open" and unit == continued.unit:
+        return Role(unit, continued.operations, "from")  # last year's figure
+    if unit == PERCENT and continued.unit != PERCENT:
+        return Role(unit, ("level", "change") if signed else ("level", "share", "change"))
+    return Role(unit, continued.operations)
