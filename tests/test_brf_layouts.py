@@ -1,9 +1,12 @@
 """Statements as different bookkeepers lay them out. The figures are the example report's."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
+from io import BytesIO
 
 import example_report as example
+import pypdfium2 as pdfium
 import pytest
 from example_report import Report, spaced
 from typeset import LEFT, RIGHT, Typesetter
@@ -46,6 +49,8 @@ class Layout(Report):
     beside: bool = False
     centred: bool = False
     budget: bool = False
+    setter: Callable | None = None  # sets a row in its own way
+    without: tuple = ()  # rows
 
     def pdf(self, password=None):
         pdf = Reworded(self.words)
@@ -53,6 +58,11 @@ class Layout(Report):
         return pdf.finish()
 
     def row(self, pdf, label, pair, note="", bold=False):
+        if label in self.without:
+            return None
+        if self.setter:
+            self.setter(pdf, label, [spaced(amount) for amount in pair], note, bold)
+            return pdf.down()
         if not self.budget:
             return super().row(pdf, label, pair, note, bold)
         pdf.columns = [380, 455, RIGHT]
@@ -76,6 +86,64 @@ def titled(income, balance):
 
 def unlabelled(*labels):
     return Layout(words=dict.fromkeys(labels, ""))
+
+
+def totals_outside(pdf, label, cells, note, bold):
+    pdf.put(LEFT, label, bold)
+    for edge, cell in zip((440, RIGHT), cells, strict=True):
+        pdf.put(edge - (0 if bold else 40), cell, bold, size=7, right=True)
+
+
+def totals_beside(pdf, label, cells, note, bold):
+    pdf.put(LEFT, label, bold)
+    for edge, cell in zip((425, RIGHT + 10), cells, strict=True):
+        pdf.put(edge - (0 if bold else 60), cell, bold, size=8, right=True)
+
+
+def left_aligned(pdf, label, cells, note, bold):
+    for x, text in zip((LEFT, 330, 390, 483), (label, note, *cells), strict=True):
+        pdf.put(x, text, bold)
+
+
+def note_last(pdf, label, cells, note, bold):
+    pdf.put(LEFT, label, bold)
+    for edge, cell in zip((440, RIGHT, RIGHT + 40), (*cells, note and f"Not {note}"), strict=True):
+        pdf.put(edge, cell, bold, right=True)
+
+
+def before_label(text):
+    def setter(pdf, label, cells, note, bold):
+        pdf.put(LEFT - 30, "" if bold else text or note)
+        note_last(pdf, label, cells, "", bold)
+
+    return setter
+
+
+def typewritten(pdf, label, cells, note, bold):
+    pdf.canvas.setFont("Courier", 9)
+    pdf.canvas.drawString(LEFT, pdf.y, f"{label + ' ':.<50}{note:>3}{cells[0]:>17}{cells[1]:>17}")
+
+
+class OnePage(Layout):
+    def set(self, pdf):
+        self.management(pdf)
+        pdf.page()
+        for part in (self.income, self.balance, self.cash_flow, self.notes):
+            part(pdf)
+
+
+class Spread(Layout):
+    """Two pages on each sheet."""
+
+    def pdf(self, password=None):
+        pages, sheets = pdfium.PdfDocument(Report().pdf()), BytesIO()
+        pdfium.PdfDocument(pdfium.raw.FPDF_ImportNPagesToOne(pages, 1190, 842, 2, 1)).save(sheets)
+        return sheets.getvalue()
+
+
+class FirstYear(Layout):
+    def row(self, pdf, label, pair, note="", bold=False):
+        pdf.row(label, "", spaced(pair[0]), note=note, bold=bold)
 
 
 SUBTOTALS = ("Summa rörelseintäkter", "Summa rörelsekostnader", "Summa finansiella poster")
@@ -154,6 +222,19 @@ LAYOUTS = {
     "note references in the labels": Layout(
         words={"Nettoomsättning": "Nettoomsättning, not 2", "Kassa och bank": "Kassa och bank (not 9)", "2": ""}
     ),
+    "totals a little further right": Layout(setter=totals_outside),
+    "totals in columns of their own": Layout(setter=totals_beside, words={"Not": ""}),
+    "left-aligned amounts": Layout(setter=left_aligned),
+    "notes after the amounts": Layout(setter=note_last),
+    "notes before the labels": Layout(setter=before_label("")),
+    "account numbers": Layout(setter=before_label("3011")),
+    "typewritten": Layout(setter=typewritten),
+    "no page breaks": OnePage(),
+    "two pages a sheet": Spread(),
+    "a first year": FirstYear(headers=[("", "2023-09-14"), ("", "-2024-12-31")]),
+    "no total of a lone row": Layout(without=("Summa långfristiga skulder", "Summa rörelseintäkter")),
+    "no totals of liabilities": Layout(without=SIDES[:2]),
+    "loans by lender": Layout(words={"Skulder till kreditinstitut": "Swedbank"}),
     "note lists": Layout(words={"2": "1, 2", "3": "3-5", "4": "4,11"}),
 }
 

@@ -10,7 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from tieout.core.text import bare, words
 
 _TOTAL = re.compile(r"(?:summa|s a|totalt?|totala|subtotal|summe)(?: of)?(?: |$)")
-_ASIDE = re.compile(r"\([^()]*\)|^\s*(?:not|note)\.? ?(?:nr\.? ?)?\d+[a-z]?\b|^\s*\d{1,2}[.)]? (?=[^\W\d])", re.I)
+_NUMBERING = r"\d{1,2}[.)]?|(?!19[5-9]|20[0-4])[1-8]\d{3}"  # of a note or an account, but not a year
+_ASIDE = re.compile(rf"\([^()]*\)|^\s*(?:not|note)\.? ?(?:nr\.? ?)?\d+[a-z]?\b|^\s*(?:{_NUMBERING}) (?=[^\W\d])", re.I)
 _STRAY_LETTER = re.compile(r"(?<=[^\W\d]{3}) (?=[a-z]$)")  # "Balance Shee t"
 _TAIL = re.compile(r"(?: (?:(?:i )?(?:kr|tkr|sek|ksek|tsek|mkr)|m m|mm|forts|continued|not|notes?|\d{1,2}))+$")
 

@@ -1,5 +1,6 @@
 """Finding each table among a page's lines: its body first, then the headers above it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,7 @@ from tieout.read.layout.rows import rows_of
 _MOST_LABELS = 7  # lines without figures in a row that a table can hold
 _MOST_HEADERS = 8
 _FEW_WORDS = 25
+_NOTE_OR_ACCOUNT = re.compile(r"\d\d?|(?!19[5-9]|20[0-4])\d{4}")  # a number before a row's label, but not a year
 
 
 @dataclass
@@ -137,7 +139,10 @@ def _values(line: Line, indent: float) -> tuple[Text, ...]:
     if line.cells[0].left > indent:
         return line.cells
     named = len(line.cells) > 1 and is_note_heading(line) and len(line.cells[0].words) < 3
-    return line.cells[2:] if named and line.cells[1].text[0].isalpha() else line.cells[1:]
+    numbered = (
+        len(line.cells) > 2 and _NOTE_OR_ACCOUNT.fullmatch(line.cells[0].text) and line.cells[1].text[0].isupper()
+    )
+    return line.cells[2:] if numbered or (named and line.cells[1].text[0].isalpha()) else line.cells[1:]
 
 
 def _label(line: Line, values: tuple[Text, ...]) -> Text | None:

@@ -41,7 +41,7 @@ def columns_of(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text
     columns = _cluster([[part for cell in cells for part in _cut(cell, edges)] for cells in values])
     for cells in reversed(headers):
         _entitle(columns, cells)
-    return _without_notes(_with_detached_signs(columns))
+    return _with_totals_in_line(_without_notes(_with_detached_signs(columns)))
 
 
 def _right_edges(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text]]) -> list[float]:
@@ -147,11 +147,23 @@ def _with_detached_signs(columns: list[Column]) -> list[Column]:
     return kept
 
 
+def _with_totals_in_line(columns: list[Column]) -> list[Column]:
+    """Older accounts give each period two columns, one for the rows and one for their totals."""
+    pairs = list(zip(columns[::2], columns[1::2], strict=False))
+    headers = [{column.header for column in pair} - {""} for pair in pairs]
+    if len(columns) != 4 or not all(len(header) == 1 and is_period(min(header)) for header in headers):
+        return columns
+    if any(inner.cells.keys() & outer.cells.keys() for inner, outer in pairs):
+        return columns
+    return [Column(a.left, b.right, a.cells | b.cells, a.titles or b.titles) for a, b in pairs]
+
+
 def _without_notes(columns: list[Column]) -> list[Column]:
     def holds_references(column: Column) -> bool:
         references = [_NOTE_REFERENCE.fullmatch(cell.text) for cell in column.cells.values()]
         if not all(references):
-            return bool(_NOTE_HEADER.fullmatch(column.header)) and column is columns[0]
+            amounts = any(re.search(r"\d[ .,]?\d{3}", cell.text) and is_figure(cell) for cell in column.cells.values())
+            return bool(_NOTE_HEADER.fullmatch(column.header)) and column is columns[0] and not amounts
         if _NOTE_HEADER.fullmatch(column.header) or any(reference and reference[1] for reference in references):
             return True
         sparse = len(column.cells) < len(columns[-1].cells) or bool(columns[-1].titles)

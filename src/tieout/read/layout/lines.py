@@ -16,12 +16,17 @@ _NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
 _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
 _PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
 _BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
+_TWO_PAGES = 660  # points; text on one page is narrower
 _PROSE = 30  # characters; a cell this long is running text
 
 
 def lines_of(words: Sequence[Word], page: int) -> list[Line]:
     """The lines of a page. Where it is set in two columns, the left one comes first."""
     lines = _lines(words, page)
+    if fold := _fold(lines):
+        return [
+            line for left in (True, False) for line in lines_of([w for w in words if (w.left < fold) == left], page)
+        ]
     gutter = _gutter(lines)
     if gutter is None:
         return lines
@@ -180,6 +185,19 @@ def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
     is_measure = is_unit(word.text) or (signs_follow and word.text in "$€£")
     near = word.text in _SUFFIXES or (word.left - number.right < 2.5 * word.height and is_measure)
     return near and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
+
+
+def _fold(lines: list[Line]) -> float | None:
+    """The middle of a sheet that holds two pages: blank from top to bottom, with unrelated lines on its sides."""
+    left = min((line.cells[0].left for line in lines), default=0)
+    right = max((line.cells[-1].right for line in lines), default=0)
+    middle = (left + right) / 2
+    if right - left < _TWO_PAGES or any(c.left - 12 < middle < c.right + 12 for line in lines for c in line.cells):
+        return None
+    beyond = [(line, cell) for line in lines if (cell := next((c for c in line.cells if c.left > middle), None))]
+    labelled = [line for line, cell in beyond if cell.text[0].isalpha()]
+    alone = sum(line.cells[0].left > middle for line in labelled)
+    return middle if alone >= max(5, 0.2 * len(labelled)) and len(labelled) > len(beyond) / 2 else None
 
 
 def _gutter(lines: list[Line]) -> float | None:
