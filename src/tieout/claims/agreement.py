@@ -7,6 +7,7 @@ from decimal import Decimal
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
 from tieout.core.units import CURRENCIES
+from tieout.facts.grammar import MERITS
 from tieout.facts.items import is_signed
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.terms import UNSIGNED, terms_of
@@ -74,7 +75,7 @@ class Stated:
     def is_near(self, found: Amount, printed: bool = True) -> bool:
         """In size alone. A roughly printed figure does not bear out a more exact one."""
         value, hedge = abs(self.amount.value), self.mention.hedge
-        slack = self.slack + (min(found.slack, max(self.slack, value / 1000)) if printed else found.slack)
+        slack = self.slack + min(found.slack, max(self.slack, value / (1000 if printed else 100)))
         gap = abs(found.value) - value
         if not gap or abs(gap) < slack:
             return hedge not in ("over", "under") or (gap >= -found.slack if hedge == "over" else gap <= found.slack)
@@ -96,6 +97,9 @@ class Stated:
         written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
         if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
             told = {"up": 1, "down": -1}.get(mention.role.move.kind if mention.role.move else "", 0)
+            merit = MERITS.at(mention.role.move.words, 0) if mention.role.move and mention.role.move.words else None
+            if merit and candidate.track.signed:  # a result improves by rising, and a loss by shrinking
+                told = merit[0] * (mention.phrase.sign or 1)
             told = written or told or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
             return (
                 mention.phrase.unit == "times"

@@ -7,11 +7,12 @@ from decimal import Decimal
 from tieout.claims.agreement import Stated
 from tieout.claims.citations import Citation, citation_of
 from tieout.claims.corrections import Edit, edits, restated
-from tieout.claims.diagnosis import diagnose, wrong_way
+from tieout.claims.diagnosis import diagnose
 from tieout.claims.draft import Statement
 from tieout.claims.judge import Judgement, judge
 from tieout.claims.reasons import reason
 from tieout.claims.results import Claim
+from tieout.claims.sentence import judge_together
 from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
@@ -19,10 +20,9 @@ from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.roles import Role
 from tieout.facts.search import Index
 from tieout.phrases import Candidate, candidates
-from tieout.phrases.tracks import Track
 
-_HOLDS = ("supported", "derived")
 _SMALL_COUNT = 12
+_DETERMINERS = {"the", "its", "our", "their", "these", "all", "de", "dess", "sina", "våra", "alla", "die", "der", "den"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Checker:
     def claims(self) -> Iterator[Claim]:
         cited_at = {citation.start for citation in self.statement.citations}
         figures = [mention for mention in self.statement.mentions if mention.figure.start not in cited_at]
-        judged = dict(self._judgements(figures))
+        judged = judge_together(figures, self.index, self.tolerance)
         quoted: list[Fact] = []
         for citation in self.statement.citations:
             claim, facts = self._citation(citation, judged)
@@ -47,31 +47,16 @@ class Checker:
             facts = judgement.candidate.quantity.facts if judgement.candidate else ()
             cited = bool(facts) and all(any(_same(fact, other) for other in quoted) for fact in facts)
             is_followed = any(0 <= start - mention.figure.end < 3 for start in cited_at)
-            yield self._claim(mention, judgement, cited or (is_followed and judgement.verdict not in _HOLDS))
+            yield self._claim(mention, judgement, cited or (is_followed and not judgement.holds))
         for token in self.statement.tokens:
             if token.kind in ("period", "name"):
                 yield self._placed(
                     token.start, token.end, verdict="skipped", reason=f"Not a claim: {token.note or 'a date'}."
                 )
 
-    def _judgements(self, mentions: list[Mention]) -> Iterator[tuple[Mention, Judgement]]:
-        """Levels first, since a change or a share is about the rows that they were tied to."""
-        tied: list[tuple[int, Track]] = []
-        moves = [mention.role.move for mention in mentions if mention.is_change]
-        for mention in sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level"):
-            own = [track for topic, track in tied if topic == mention.topic]
-            is_derived = mention.phrase.operations[0] != "level"
-            found = candidates(mention.phrase, self.index, own if is_derived else (), [track for _, track in tied])
-            stated = Stated.of(mention, self.tolerance)
-            judgement = diagnose(stated, judge(stated, found), self.index)
-            if judgement.verdict in _HOLDS and judgement.candidate and judgement.candidate.operation == "level":
-                tied.append((mention.topic, judgement.candidate.track))
-                judgement = (mention.role.move not in moves and wrong_way(stated, judgement)) or judgement
-            yield mention, judgement
-
     def _claim(self, mention: Mention, judgement: Judgement, cited: bool) -> Claim:
         figure, sentence = mention.figure, self.statement.content.text
-        if judgement.verdict not in _HOLDS and self._only_describes(mention):
+        if not judgement.holds and self._only_describes(mention):
             return self._placed(
                 figure.start, figure.end, verdict="skipped", reason="Not a claim: it says which are meant."
             )
@@ -107,7 +92,8 @@ class Checker:
         is_small = (
             figure.worded and not figure.amount.unit and figure.amount.value <= _SMALL_COUNT and not mention.phrase.unit
         )
-        return is_small and len(self.statement.mentions) > 1
+        before = self.statement.content.text[: figure.start].lower().split()[-1:]
+        return is_small and (mention is not self.statement.mentions[-1] or set(before) & _DETERMINERS != set())
 
     def _citation(self, citation: Citation, judged: dict[Mention, Judgement]) -> tuple[Claim, tuple[Fact, ...]]:
         """It holds if it cites what one of the sentence's figures rests on, or if it bears out its own words."""
@@ -138,7 +124,7 @@ class Checker:
         stated, found = Stated.of(mention, Decimal(0)), candidates(phrase, self.index)
         judgement = diagnose(stated, judge(stated, _from(found, citation.names_source_of) or found), self.index)
         claim = replace(self._claim(mention, judgement, cited=True), _citation="")
-        facts = judgement.candidate.quantity.facts if judgement.candidate and judgement.verdict in _HOLDS else ()
+        facts = judgement.candidate.quantity.facts if judgement.candidate and judgement.holds else ()
         if facts and (fault := self._fault(citation, facts[0])):
             right = Edit(claim.start, claim.end, citation_of(facts[0]))
             return replace(

@@ -19,7 +19,7 @@ _LARGEST_TABLE = 600  # items; beyond that some row agrees by chance
 def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
     """A slip of scale or period shows that the right row was meant, however loosely its words fit."""
     best, amount = judgement.candidate, judgement.amount
-    if judgement.verdict in ("supported", "derived") or judgement.error or not best or not amount:
+    if judgement.holds or judgement.error or not best or not amount:
         return judgement
     phrase = stated.mention.phrase
     if any(stated.is_near(amount.times(factor)) for factor in _FACTORS) and amount.value:

@@ -29,6 +29,10 @@ class Judgement:
     error: Error | None = None
     twin: Candidate | None = None
 
+    @property
+    def holds(self) -> bool:
+        return self.verdict in ("supported", "derived")
+
 
 class _Reading(NamedTuple):
     candidate: Candidate
@@ -51,7 +55,7 @@ def judge(stated: Stated, found: Sequence[Candidate]) -> Judgement:
         if best := max(sound, key=lambda reading: _appeal(stated, reading), default=None):
             return Judgement("supported" if best.candidate.quantity.fact else "derived", *best)
         return Judgement("contradicted", *standing[0], _fault(stated, standing[0]))
-    if not rivals:
+    if not (rivals := [rival for rival in rivals if "count" not in rival.candidate.quantity.formula]):
         return Judgement("unsupported")
     best = max(rivals, key=lambda reading: _appeal(stated, reading))
     verdict: Verdict = "contradicted" if best.candidate.fit >= _SURE_FIT else "unsupported"
@@ -74,11 +78,14 @@ def _fault(stated: Stated, reading: _Reading) -> Error | None:
 
 
 def _overrules(rival: _Reading, reading: _Reading) -> bool:
-    """Only a printed item can. What is computed from it overrules only what is computed too."""
+    """What is computed overrules only what is computed in the same way."""
     theirs, ours = rival.candidate, reading.candidate
     item, lead = theirs.track.item, theirs.fit - ours.fit
-    if theirs.track.formula or theirs.operation != ours.operation or (ours.quantity.fact and not theirs.quantity.fact):
+    if theirs.operation != ours.operation or (ours.quantity.fact and not theirs.quantity.fact):
         return False
+    if theirs.track.formula or "/" in ours.track.formula:
+        is_alike = theirs.track.formula == ours.track.formula and "/" in ours.track.formula
+        return (is_alike or not theirs.track.formula) and lead > _LEAD_ELSEWHERE
     if any(item is track.item for track in (ours.track, *ours.track.operands)):
         return False
     if item.mentions:

@@ -63,15 +63,17 @@ def _number_words() -> dict[str, int]:
 FILLER = frozenset(words(_DATA["filler"]))
 CUES = Phrasebook(
     {word: cue for pair in _pairs("direction") for word, cue in zip(pair, ("up", "down"), strict=True)}
+    | {word: "change" for pair in _pairs("merit") for word in pair}
     | _meanings("cues")
 )
 SIGNS = Phrasebook({word: sign for pair in _pairs("sign") for word, sign in zip(pair, (1, -1), strict=True)})
+MERITS = Phrasebook({word: sign for pair in _pairs("merit") for word, sign in zip(pair, (1, -1), strict=True)})
 HEDGES = Phrasebook(_meanings("hedges"))
 NUMBERS = Phrasebook(_number_words())
 SHARES, GROWTHS = Phrasebook(_meanings("shares")), Phrasebook(_meanings("growths"))
 OPPOSITES = {
     " ".join(words(word)): other
-    for pair in reversed(_pairs("direction") + _pairs("sign"))
+    for pair in reversed(_pairs("direction") + _pairs("merit") + _pairs("sign"))
     for word, other in (pair, pair[::-1])
 }
 NAMES = {kind: re.compile("|".join(patterns)) for kind, patterns in _DATA["names"].items()}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import PurePath
@@ -16,7 +16,7 @@ from tieout.facts.prose import read_mentions
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.source import Section, Source
 from tieout.facts.tables import FactTable
-from tieout.facts.terms import SIGNED, UNSIGNED, terms, terms_of
+from tieout.facts.terms import PLACES, SIGNED, UNSIGNED, is_listed, terms, terms_of
 from tieout.facts.vocabulary import concept_of
 from tieout.read.document import Passage
 
@@ -44,11 +44,17 @@ class Item:
     is_change: bool = False
     is_primary: bool = False  # in one of the financial statements
     scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
+    line: object = None  # what it shares with the other columns of its row
     mentions: list[Mention] = field(default_factory=list)  # one for each fact in prose
 
     @cached_property
     def is_signed(self) -> bool:
-        return is_signed(self.names[0])
+        """A segment's row, such as "Europe", goes by the heading above it."""
+        heading = _name(" ".join(self.facts[0].section[-1:])) if not self.mentions else {}
+        says_nothing = not self.names[0].keys() & (SIGNED | UNSIGNED) and not any(
+            map(is_listed, self.names[0].keys() - PLACES)
+        )
+        return is_signed(heading if says_nothing else self.names[0])
 
     @cached_property
     def told_as_loss(self) -> bool:
@@ -103,12 +109,12 @@ def _in_table(
             is_dated = fact.period and fact.period not in periods  # then it continues the rows of the same name
             line = (_without_periods(fact.label), fact.section) if is_dated else index
             lines.setdefault((line, column), []).append(fact)
-    for (_, column), facts in lines.items():
+    for (row_key, column), facts in lines.items():
         # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
         for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
             alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
             wider = around | totals.get(id(alike[0]), frozenset())
-            yield _item(source, table, alike, column, wider, is_primary, is_primary or is_short)
+            yield replace(_item(source, table, alike, column, wider, is_primary, is_primary or is_short), line=row_key)
 
 
 def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
@@ -143,11 +149,9 @@ def _item(
 
 
 def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:
-    for block, setting in section.blocks:
-        if not isinstance(block, Passage):
-            continue
+    for content, setting in section.texts:
         items: dict[tuple[object, ...], Item] = {}
-        for fact, mention in read_mentions(block.content, setting):
+        for fact, mention in read_mentions(content, setting):
             phrase = mention.phrase
             key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit
             if key not in items:

@@ -94,7 +94,7 @@ class Index:
                 possible, fading = possible + weight * fading, fading * _FADING
         own = {idea: self._weight(idea) for idea in name if idea != "total"}
         said = sum(weight * (idea in query.weights or query.context.get(idea, 0)) for idea, weight in own.items())
-        precision = said / sum(own.values()) if own else 0.8
+        precision = said / sum(own.values()) if own else 0.3 if item.mentions else 0.8
         shared = sum(
             weight * self._weight(idea) * (1 if idea in name else around)
             for idea, weight in query.context.items()

@@ -28,6 +28,7 @@ from tieout.read.layout.kinds import is_note_heading, is_period
 
 _CAPTION = 90  # characters
 _SENTENCE_WORDS = 6
+_COUNTS = re.compile(r"(?:^|[a-zåäö] )\d{1,3} [a-zåäö]{4}|\d,\d{3}")  # in a label: "62 flats", "Issued: 14,172,362"
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
 _ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
 _MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur", re.IGNORECASE)
@@ -45,25 +46,25 @@ class Section:
     def tables(self) -> tuple[FactTable, ...]:
         return tuple(read_table(table, setting) for table, setting in _joined(self.blocks, self.kind in STATEMENTS))
 
+    @property
+    def texts(self) -> Iterator[tuple[Text, Setting]]:
+        """Whatever is to be read as sentences."""
+        return ((text, setting) for block, setting in self.blocks for text in _prose(block))
+
     @cached_property
     def prose(self) -> tuple[Fact, ...]:
-        return tuple(
-            fact for block, setting in self.blocks for text in _prose(block) for fact in read_prose(text, setting)
-        )
+        return tuple(fact for text, setting in self.texts for fact in read_prose(text, setting))
 
 
 def _prose(block: Block) -> Iterator[Text]:
     """A cell that is not on a page may hold whole sentences, and a row without figures keeps its cells apart."""
     if isinstance(block, Passage):
         cells = block.lines[0].cells
-        yield from (
-            ()
-            if block.heading
-            else cells
-            if len(cells) > 1 and not cells[0].words and not cells[0].places
-            else (block.content,)
-        )
-    elif not block.lines[0].cells[0].words:
+        is_row = len(cells) > 1 and not cells[0].words and not cells[0].places
+        yield from () if block.heading else cells if is_row else (block.content,)
+        return
+    yield from (row.label for row in block.rows if row.cells and row.label and _COUNTS.search(row.name))
+    if not block.lines[0].cells[0].words:
         cells = tuple(cell for row in block.rows for cell in row.cells or (row.label,) if cell)
         yield from (cell for cell in cells if cell.text.count(" ") >= _SENTENCE_WORDS)
 

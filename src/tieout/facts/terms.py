@@ -10,11 +10,11 @@ from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
 
 _DATA = load_toml("tieout.facts", "glossary.toml")
-WEAK, SIGNED, UNSIGNED = (frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned"))
+WEAK, SIGNED, UNSIGNED, PLACES = (frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "places"))
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
 _ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
-_TELLING_CUES = ("average", "sum", "age", "word")  # these are also words of labels
+_TELLING_CUES = ("average", "sum", "age", "word", "until")  # these are also words of labels
 _SHORT_WORDS = ("of", "and", "at", "from", "the")
 _KEPT = ("per", "year", "arets", "one")  # filler that tells phrases apart
 
@@ -25,7 +25,7 @@ class Term(NamedTuple):
 
 
 def terms(text: str) -> tuple[Term, ...]:
-    return terms_of(tuple(words(text)))
+    return terms_of(tuple(words(re.sub(r"\bUS\b(?!\$)", "USA", text))))
 
 
 @lru_cache(maxsize=65536)
@@ -88,6 +88,19 @@ def _phrases() -> Phrasebook[tuple[str, ...]]:
         for code, name in Locale(language).territories.items()
         if code.isalpha()
     }
+    adjectives = {  # "Kenyan", "Qatari", "Brazilian", "Japanese"
+        stem + ending: ideas
+        for name, ideas in countries.items()
+        for stem, ending in (
+            (name, "n"),
+            (name, "i"),
+            (name, "ian"),
+            (name[:-1], "ian"),
+            (name, "ese"),
+            (name[:-1], "ese"),
+        )
+    }
+    countries = adjectives | countries
     entries = [*((ideas, words(name)) for name, ideas in countries.items()), *(entry[:2] for entry in _entries())]
     return Phrasebook({" ".join(_known(word) or word for word in spelling): ideas for ideas, spelling in entries})
 
@@ -156,6 +169,7 @@ def _rest(word: str) -> tuple[Term, ...]:
 
 def _stem(word: str) -> str:
     """Crude, and the same for all languages. It need only treat the forms of one word alike."""
-    for _ in range(2):
-        word = next((word.removesuffix(e) for e in _ENDINGS if word.endswith(e) and len(word) - len(e) > 3), word)
+    for shortest in (4, 4, 6, 6, 6):
+        endings = (ending for ending in _ENDINGS if word.endswith(ending) and len(word) - len(ending) >= shortest)
+        word = word.removesuffix(next(endings, ""))
     return word

@@ -1,6 +1,6 @@
 """Words into candidate programs over facts. The words select the operation; combinations are never just tried."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.amounts import PERCENT
@@ -8,7 +8,8 @@ from tieout.core.dates import Period
 from tieout.facts.prose.phrase import Operation, Phrase
 from tieout.facts.prose.timing import in_order
 from tieout.facts.search import Index
-from tieout.phrases.subjects import per_unit, shares, tracks_for
+from tieout.phrases.ratios import margins, per_unit, set_against
+from tieout.phrases.subjects import neighbours, tracks_for
 from tieout.phrases.tracks import Quantity, Track, computed, over_all
 
 _MOST_COMPUTED = 40  # tracks that a change or an average is worked out for
@@ -32,28 +33,21 @@ def candidates(
     tracks = tracks_for(phrase, index)
     best = max((track.fit for track in tracks), default=0.6)
     tracks = [*(replace(track, fit=max(best, track.fit) + 0.02) for track in tied), *tracks]
-    tracks += per_unit(phrase, others, index)
     if "share" in phrase.operations or "gap" in phrase.operations:
-        formula = "a / b" if "share" in phrase.operations else "(a - b) / b" if phrase.unit == PERCENT else "a - b"
-        ratios = list(shares(phrase, tracks, others, index, formula))
         printed = (
             tracks_for(replace(phrase, subject=(*phrase.subject, phrase.other)), index) if phrase.other else tracks
         )
-        tracks = sorted([*ratios, *printed], key=lambda track: -track.fit)
+        tracks = [*set_against(phrase, tracks, others, index), *printed]
+    tracks += (*per_unit(phrase, others, index), *margins(phrase, others), *neighbours(phrase, others, index))
+    tracks.sort(key=lambda track: -track.fit)
     found = [
-        Candidate(quantity, best, others[-1], "change")
-        for quantity in (
-            _between(others[-2], others[-1], phrase) if "change" in phrase.operations and len(others) > 1 else ()
-        )
-    ]
-    found += [
         Candidate(quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation)
-        for rank, operation in enumerate(
-            dict.fromkeys("level" if o in ("share", "gap") else o for o in _operations(phrase))
-        )
+        for rank, operation in enumerate(_over_tracks(phrase))
         for track in (tracks if operation == "level" else tracks[:_MOST_COMPUTED])
         for quantity in evaluate(operation, track, phrase, tracks)
     ]
+    if "change" in phrase.operations and len(others) > 1:
+        found += (Candidate(gap, best, others[-1], "change") for gap in _between(others[-2], others[-1], phrase))
     return sorted(found, key=lambda candidate: -candidate.fit)
 
 
@@ -64,11 +58,11 @@ def _between(first: Track, second: Track, phrase: Phrase) -> Iterator[Quantity]:
         yield from filter(None, (_change("change", a, b, phrase) for a, b in pairs))
 
 
-def _operations(phrase: Phrase) -> tuple[Operation, ...]:
-    """A change in a share is a change, and a printed share is a level."""
+def _over_tracks(phrase: Phrase) -> Iterable[Operation]:
+    """Shares and gaps are tracks of their own, so what is left is to take their level, or else their change."""
     if phrase.operations[0] == "change" and "share" in phrase.operations:
-        return ("change",)
-    return phrase.operations
+        return ["change"]
+    return dict.fromkeys("level" if operation in ("share", "gap") else operation for operation in phrase.operations)
 
 
 def evaluate(operation: Operation, track: Track, phrase: Phrase, rivals: Sequence[Track] = ()) -> Iterator[Quantity]:
@@ -76,12 +70,12 @@ def evaluate(operation: Operation, track: Track, phrase: Phrase, rivals: Sequenc
     ends = track.at(phrase.period)
     if phrase.earlier:
         period = track.before(ends[0].period if ends else phrase.period and Period(phrase.period.year))
-        ends = track.at(period) if period else []
+        ends = track.at(period) if period or not track.periods else []
     if track.item.is_change and not track.formula:
         yield from ends if operation == "change" else ()
     elif operation == "level":
         yield from ends
-        if phrase.unit in (None, "items") and track.formula.startswith("table_sum"):
+        if phrase.unit in (None, "items") and track.formula.startswith("table_sum") and "+" not in track.name:
             counts = (computed(end.formula.replace("sum", "count"), end.operands) for end in ends)
             yield from filter(None, counts)
     elif operation in ("average", "sum"):

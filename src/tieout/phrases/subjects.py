@@ -1,4 +1,4 @@
-"""The tracks that a phrase's subject may mean: rows, sums of rows, named metrics, shares and amounts per unit."""
+"""The tracks that a phrase's subject may mean: rows, sums of rows and named metrics."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,15 +8,13 @@ from tieout.calc import parse
 from tieout.core.amounts import PERCENT
 from tieout.core.knowledge import load_toml
 from tieout.core.text import words
-from tieout.core.units import CURRENCIES
 from tieout.facts.items import Item
-from tieout.facts.prose.phrase import Phrase, Words
+from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Hit, Index, Query
-from tieout.facts.terms import WEAK, terms, terms_of
+from tieout.facts.terms import terms
 from tieout.phrases.tracks import Track, over_all
 
 _METRICS = load_toml("tieout.phrases", "metrics.toml")["metric"]
-_PER = {"m2": ("area",), "capita": ("population",), "share": ("shares", "outstanding")}
 _LEAST_FIT, _SURE_FIT = 0.2, 0.6
 _OPERANDS, _TABLES, _MOST_TERMS = 5, 6, 12  # how many of each are tried
 _UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
@@ -25,107 +23,63 @@ _UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
 def tracks_for(phrase: Phrase, index: Index) -> list[Track]:
     """The best first."""
     query = index.query(phrase)
-    hits = [hit for hit in index.search(query) if hit.fit >= _LEAST_FIT]
-    tracks = [Track.of(hit.item, hit.fit, hit.precision) for hit in hits]
+    hits = index.search(query)
+    tracks = [Track.of(hit.item, hit.fit, hit.precision) for hit in hits if hit.fit >= _LEAST_FIT]
     tracks += (*_sums(hits, query, index, phrase.lists), *_metrics(phrase, query, index))
     return sorted(tracks, key=lambda track: -track.fit)
 
 
-def shares(
-    phrase: Phrase, parts: Sequence[Track], tied: Sequence[Track], index: Index, formula: str = "a / b"
-) -> Iterator[Track]:
-    """The subject set against what the phrase names, or else against the totals that follow it in its table."""
-    is_named = any(term.idea not in WEAK for term in terms_of(phrase.other))
-    wholes = (
-        _operands(Phrase((phrase.other,), context=phrase.context, background=phrase.background), tied, index)
-        if is_named
-        else []
-    )
-    for part in _amounts(parts):
-        same_table = [whole for whole in wholes if whole.item.group is part.item.group][:2]
-        for whole in dict.fromkeys([*same_table, *wholes[:_OPERANDS]] if is_named else (*tied, *_totals(part, index))):
-            if whole.item is not part.item or whole.formula != part.formula:
-                fit = (part.fit + min(part.fit, whole.fit)) / 2 - _UNPRINTED * (whole.item.group is not part.item.group)
-                in_percent = "/" in formula and phrase.unit in (PERCENT, "points")
-                yield Track(
-                    fit, part.item, f"{part.name} against {whole.name}", formula, (part, whole), in_percent, True
-                )
-
-
-def per_unit(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[Track]:
-    """ "Debt per square metre": the words before "per" divided by those after it."""
-    run = next((run for run in phrase.subject if "per" in run[:-1]), None)
-    if not run or phrase.unit == PERCENT:
-        return
-    cut = run.index("per")
-    rest = tuple(filter(None, (run[:cut], *(other for other in phrase.subject if other is not run))))
-    units: Words = tuple(word for term in terms_of(run[cut + 1 :]) for word in _PER.get(term.idea, (term.idea,)))
-    amounts = [*tied, *tracks_for(replace(phrase, subject=rest), index)]
-    counts = tracks_for(Phrase((units,), context=rest), index)
-    counts = [
-        count for count in counts if "/" not in _unit(count) and _unit(count) != PERCENT and not count.item.is_change
-    ]
-    for amount in _amounts(amounts):
-        for count in [count for count in counts if _unit(count) not in CURRENCIES or count.fit > 0.9][:_OPERANDS]:
-            fit = min(amount.fit, (amount.fit + count.fit) / 2) - _UNPRINTED
-            yield Track(fit, amount.item, f"{amount.name} per {count.name}", "a / b", (amount, count))
-
-
-def _unit(track: Track) -> str:
-    return PERCENT if track.in_percent else track.item.facts[0].amount.unit or ""
-
-
-def _amounts(tracks: Sequence[Track]) -> list[Track]:
-    plain = (t for t in tracks if _unit(t) != PERCENT and "/" not in _unit(t) and not t.item.is_change)
-    return list(islice(plain, _OPERANDS))
-
-
-def _operands(phrase: Phrase, tied: Sequence[Track], index: Index) -> list[Track]:
+def neighbours(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[Track]:
+    """What stands in one row or sentence with another of the sentence's figures, as a loan's rate does with its sum."""
     query = index.query(phrase)
-    known = [replace(track, fit=index.hit(query, track.item).fit + 0.1) for track in tied]
-    tracks = sorted([*known, *tracks_for(phrase, index)], key=lambda track: -track.fit)
-    return [
-        t for t in tracks if t.fit > _LEAST_FIT and not t.item.is_change and "/" not in _unit(t) and _unit(t) != PERCENT
-    ]
-
-
-def _totals(part: Track, index: Index) -> list[Track]:
-    group = index.groups[id(part.item.group)]
-    below = (item for item in group[group.index(part.item) + 1 :] if item.column == part.item.column)
-    return [Track.of(item, part.fit) for item in below if item.facts[0].is_total][:2]
+    for track in (track for track in tied if not track.formula and track.item.group != "statistics"):
+        for item in index.groups[id(track.item.group)]:
+            if item.line == track.item.line and item.facts[0].amount.unit != track.item.facts[0].amount.unit:
+                yield Track.of(item, (1 + index.hit(query, item).fit) / 2 - _UNPRINTED)
 
 
 def _sums(hits: Sequence[Hit], query: Query, index: Index, lists: bool = False) -> Iterator[Track]:
     """In one table: all the rows that are about the subject, or one row for each of the things that it lists."""
-    tables: dict[tuple[int, str], list[Hit]] = {}
-    for hit in hits:
-        if not hit.item.mentions and not hit.item.is_change and hit.item.facts[0].amount.unit != PERCENT:
-            tables.setdefault((id(hit.item.group), hit.item.column), []).append(hit)
+    tables: dict[tuple[object, ...], list[Hit]] = {}
+    for hit in (hit for hit in hits if hit.matched and not hit.item.mentions and not hit.item.is_change):
+        item, first = hit.item, hit.item.facts[0]
+        key = id(item.group), item.column, first.amount.unit, first.series and first.series.indicator
+        tables.setdefault(key, []).append(hit)
     for found in islice((found for found in tables.values() if len(found) > 1), _TABLES):
-        own = {hit.item: hit.matched & {idea for name in hit.item.names for idea in name} for hit in found}
-        lines = [
-            hit for hit in found if hit.matched and not hit.item.facts[0].is_total and hit.item.group != "statistics"
-        ]
-        alike = [hit for hit in lines if hit.matched == lines[0].matched and own[hit.item] == own[lines[0].item]]
-        listed: list[Hit] = []
-        for hit in found:
-            new = own[hit.item].difference(*(own[other.item] for other in listed))
-            alike_in_kind = all(hit.item.facts[0].is_total == other.item.facts[0].is_total for other in listed)
-            if lists and new and hit.precision > 0.7 and alike_in_kind:
-                listed.append(hit)
-        for terms_ in (alike, listed):
-            if 1 < len(terms_) <= _MOST_TERMS:
-                first = terms_[0].item
+        for summed in (_alike(found), _one_of_each(found) if lists else []):
+            if 1 < len(summed) <= _MOST_TERMS:
+                lead = summed[0].item
                 name = {
-                    idea: spelling
-                    for hit in terms_
-                    for idea, spelling in hit.item.names[0].items()
-                    if idea in query.weights
+                    idea: word for hit in summed for idea, word in hit.item.names[0].items() if idea in query.weights
                 }
-                fit = index.hit(query, replace(first, names=(name,))).fit - 2 * _UNPRINTED
-                operands = tuple(Track.of(hit.item, hit.fit) for hit in terms_)
+                fit = index.hit(query, replace(lead, names=(name,))).fit - 2 * _UNPRINTED
+                operands = tuple(Track.of(hit.item, hit.fit) for hit in summed)
                 label = " + ".join(dict.fromkeys(operand.name for operand in operands))
-                yield Track(fit, first, label, over_all("table_sum", len(operands)), operands, signed=first.is_signed)
+                yield Track(fit, lead, label, over_all("table_sum", len(operands)), operands, signed=lead.is_signed)
+
+
+def _own(hit: Hit) -> frozenset[str]:
+    """The subject's ideas that are in the row's own label."""
+    return hit.matched & {idea for name in hit.item.names for idea in name}
+
+
+def _alike(hits: Sequence[Hit]) -> list[Hit]:
+    lines = [hit for hit in hits if not hit.item.facts[0].is_total and hit.item.group != "statistics"]
+    lines = [hit for hit in lines if hit.item.facts[0].amount.unit != PERCENT]
+    return [hit for hit in lines if hit.matched == lines[0].matched and _own(hit) == _own(lines[0])]
+
+
+def _one_of_each(hits: Sequence[Hit]) -> list[Hit]:
+    chosen: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.item.facts[0].is_total, -hit.precision - hit.fit)):
+        is_new = _own(hit).difference(*map(_own, chosen))
+        if (
+            is_new
+            and hit.precision > 0.25
+            and all(hit.item.facts[0].is_total == o.item.facts[0].is_total for o in chosen)
+        ):
+            chosen.append(hit)
+    return chosen
 
 
 def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
@@ -154,7 +108,7 @@ def _lines(phrase: Phrase, index: Index) -> list[Track]:
     query = index.query(phrase)
     hits = index.search(query)
     tracks = [*(Track.of(hit.item, hit.fit) for hit in hits[:40]), *_sums(hits[:40], query, index)]
-    return sorted((t for t in tracks if _unit(t) != PERCENT and not t.item.is_change), key=lambda track: -track.fit)
+    return sorted((t for t in tracks if t.unit != PERCENT and not t.item.is_change), key=lambda track: -track.fit)
 
 
 def _closeness(item: Item, other: Item) -> float:

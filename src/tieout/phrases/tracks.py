@@ -93,6 +93,10 @@ class Track:
             precision=precision,
         )
 
+    @property
+    def unit(self) -> str:
+        return PERCENT if self.in_percent else self.item.facts[0].amount.unit or ""
+
     @cached_property
     def periods(self) -> list[Period]:
         """The latest first."""
@@ -133,7 +137,7 @@ class Track:
             if fact.period and wanted:
                 if (cost := mismatch(wanted, fact.period)) is not None:
                     yield cost, at
-            elif not wanted or not own or own.year == wanted.year or not self.item.source.document.page_count:
+            elif not wanted or not own or own.year <= wanted.year or not self.item.source.document.page_count:
                 yield _UNDATED if wanted else 0, at
 
     def _quantity(self, at: int, doubt: float) -> Quantity:

@@ -18,7 +18,7 @@ _AFTER = (
     ("nach",),
     ("men",),
 )  # after a comma these start a clause; elsewhere they are in a label
-_TELLING = ("word", "name", "average", "sum", "age")
+_TELLING = ("word", "name", "until", "average", "sum", "age")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +71,8 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
         if at < skipped or after_date or (token.kind == "comma" and is_respectively and is_inside):
             continue
         previous = tokens[at - 1] if at else token
+        if token.period and any(earlier.kind == "until" for earlier in tokens[max(0, at - 2) : at]):
+            continue  # when a loan is due is not when its figures apply
         if previous.period and following == "period" and token.kind in ("and", "comma", "dash"):
             yield replace(token, kind="to")  # a list of periods parts no clauses
         else:
@@ -122,6 +124,6 @@ def _nearest(before: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]
     """What leads up to a figure since the last stop, parted at the last pause that has words after it."""
     stops = [at for at, token in enumerate(before) if token.kind in _STOPS and (at == 0 or words_in(before[at:]))]
     start = stops[-1] if stops else 0
-    pauses = [at for at in range(start, len(before)) if before[at].kind in _PAUSES and words_in(before[at:])]
+    pauses = [at for at in range(start, len(before)) if before[at].kind in (*_PAUSES, "that") and words_in(before[at:])]
     cut = pauses[-1] if pauses else start
     return before[start:cut], before[cut:]

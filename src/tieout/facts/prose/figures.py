@@ -7,10 +7,11 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
-from tieout.core.units import Measure, measure_around
+from tieout.core.units import CURRENCIES, Measure, measure_around
 from tieout.facts.grammar import GROWTHS, NAMES, NUMBERS, SHARES
 
 _LETTER_SCALE = re.compile(r"(k|mm?|b)\b(?![2²])")
+_THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
 _LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
 _ARTICLES = ("a", "one", "en", "ett", "ein", "eine", "einen")
@@ -38,6 +39,9 @@ def find_names(folded: str) -> Iterator[tuple[str, int, int]]:
 def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Figure]:
     for number in find_numbers(folded, convention):
         measure, start, end = measure_around(folded, number.start, number.end)
+        is_money = measure.unit in CURRENCIES and not measure.scale and "per" not in folded[end : end + 5]
+        if is_money and convention.decimal_guessed and _THREE_DECIMALS.fullmatch(folded, number.start, number.end):
+            number = number._replace(value=Decimal(re.sub("[.,]", "", folded[number.start : number.end])))
         letter = _LETTER_SCALE.match(folded, number.end) if not measure.scale else None
         if letter and (start < number.start or text[number.end].islower()):  # "$3M" and "3m", but not the name "3M"
             measure, end = Measure(measure.unit, _LETTERS[letter[1]]), letter.end()

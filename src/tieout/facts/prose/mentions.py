@@ -6,7 +6,7 @@ from itertools import zip_longest
 
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
-from tieout.facts.grammar import SIGNS
+from tieout.facts.grammar import FILLER, SIGNS
 from tieout.facts.prose.clauses import Clause, clauses_of, words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
@@ -15,6 +15,7 @@ from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.timing import timing_of, timings_of
 from tieout.facts.prose.tokens import Token
 
+_TIMES = ("period", "quarter", "comparable", "corresponding", "last", "prior", "previous", "perioden", "motsvarande")
 _LONGEST_TAIL = 8  # words
 
 
@@ -105,7 +106,8 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
         other=other,
         operations=role.operations,
         unit=role.unit,
-        lists=any(token.kind == "and" for token in (*before[1:], *after)) or bool(continues and continues.phrase.lists),
+        lists=any(token.kind == "and" for token in (*clause.lead[1:], *before[1:], *after))
+        or bool(continues and continues.phrase.lists),
         sign=MOVES[sign.kind] if sign else 0,
     )
     return Mention(figure, phrase, topic, role, label, clause.figure.hedge, sign)
@@ -127,8 +129,11 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
         return before, after[verb:], words_in(after[:verb])  # "30% of sales came from Europe"
     than = next((at for at, token in enumerate(after) if token.kind in ("versus", "from")), len(after))
     if than < len(after) and after[than].kind == "versus":
-        compares = than and after[0].kind in MOVES and not any(t.period or t.kind == "earlier" for t in after[than:])
-        return before, after[:than], words_in(after[than:]) if compares else ()
+        when = next(
+            (at for at in range(than, len(after)) if after[at].period or after[at].kind == "earlier"), len(after)
+        )
+        other = tuple(word for word in words_in(after[than:when]) if word not in _TIMES)
+        return before, after[:than], other if after[0].kind in MOVES and set(other) - FILLER else ()
     return before, after, ()
 
 

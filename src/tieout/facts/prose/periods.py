@@ -32,6 +32,7 @@ _PART = re.compile(
 )
 _SHORT_YEAR = re.compile(r"\bfy ?'?(\d\d)\b")
 _MONTH_BEFORE = re.compile(r"\b([a-z]{3,9})\.?,? (?:of )?$")
+_LAST_OF_SPAN = re.compile(rf" ?- ?({YEAR}|\d\d)(?![\d%-]|[.,]\d)")
 _BETWEEN = re.compile(r"[ ,/-]*(?:(?:of|in|ended|ending|the|fiscal|year|fy|av|des)[ ,]*)*")
 
 
@@ -67,6 +68,8 @@ def _years_and_days(folded: str, convention: Convention) -> Iterator[tuple[Perio
     for year, start, end in find_years(folded):
         if any(span.start <= start < span.end for span in dates) or _is_amount(folded, start, end):
             continue
+        if last := _LAST_OF_SPAN.match(folded, end):
+            yield Period(int(last[1]) + (0 if len(last[1]) == 4 else year // 100 * 100)), *last.span(1)
         month = _MONTH_BEFORE.search(folded, max(0, start - 16), start)
         first = parse_date(f"1 {month[1]} {year}") if month else None
         yield (

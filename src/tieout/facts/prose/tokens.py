@@ -15,6 +15,9 @@ from tieout.facts.prose.periods import find_periods
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
 _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - ": "comma", "-": "dash", "%": "word"}
+_ENDS_IN_MOVE = re.compile(
+    r"(\w{3,}?)(hojning|sankning|okning|minskning|tillvaxt|wachstum|anstieg|ruckgang|steigerung)(?:en)?"
+)
 _AFTER_FIGURE = ("points", "basis_points", "times")
 
 
@@ -45,9 +48,21 @@ def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) ->
     for token in (*given, *_measuring(text, folded, convention)):
         take(token)
     pieces = [piece for piece in _PIECE.finditer(folded) if not any(taken[piece.start() : piece.end()])]
-    tokens += (Token(_MARKS.get(p[0], "word"), *p.span(), tuple(words(p[0]))) for p in pieces)
+    tokens += (token for piece in pieces for token in _plain(piece, text))
     tokens.sort(key=lambda token: token.start)
     return _with_ranges(_with_units(list(_with_cues(_with_hedges(tokens)))))
+
+
+def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
+    """A mark or a word. A compound that ends in "increase" is two words."""
+    start, end = piece.span()
+    if move := _ENDS_IN_MOVE.fullmatch(piece[0]):
+        yield Token("word", start, start + move.end(1), (move[1],))
+        yield Token("word", start + move.end(1), end, (move[2],))
+    else:
+        yield Token(
+            _MARKS.get(piece[0], "word"), start, end, ("usa",) if text[start:end] == "US" else tuple(words(piece[0]))
+        )
 
 
 def _fold(text: str) -> str:
@@ -104,6 +119,11 @@ def _with_cues(tokens: list[Token]) -> Iterator[Token]:
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
         if cue in _AFTER_FIGURE and not (at and tokens[at - 1].figure):
             cue = "word"
+        if texts[at] in ("above", "below") and at and (tokens[at - 1].figure or texts[at - 1] in ("points", "point")):
+            yield replace(tokens[at], kind="up" if texts[at] == "above" else "down")  # "5% above" is "5% higher than"
+            cue = "versus"
+        if texts[at] == "over" and any(token.kind == "word" and token.words == ("from",) for token in tokens[:at]):
+            cue = "word"  # "from 5 to 7 over 2024" looks back to nothing
         said = tuple(word for token in tokens[at : at + length] for word in token.words)
         yield replace(tokens[at], kind=cue, end=tokens[at + length - 1].end, words=said)
         at += length

@@ -1,0 +1,48 @@
+"""Judging a sentence's figures together, since what one is tied to says what the others are about."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from tieout.claims.agreement import Stated
+from tieout.claims.diagnosis import diagnose, wrong_way
+from tieout.claims.judge import Judgement, judge
+from tieout.facts.prose.mentions import Mention
+from tieout.facts.search import Index
+from tieout.phrases import candidates
+from tieout.phrases.tracks import Track
+
+_WIDENED = 0.85  # what is left of the fit when the whole sentence is taken for the subject
+_NEAREST = 6  # figures that bear on one
+
+
+def judge_together(mentions: Sequence[Mention], index: Index, tolerance: Decimal) -> dict[Mention, Judgement]:
+    """Levels first. A figure that fails is tried again if others have been tied since."""
+    judged: dict[Mention, Judgement] = {}
+    tied: list[tuple[int, Track]] = []
+    tried_with: dict[Mention, int] = {}
+    for mention in 2 * sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level"):
+        if mention in judged and (judged[mention].holds or tried_with[mention] == len(tied)):
+            continue
+        judgement = judged[mention] = _judged(Stated.of(mention, tolerance), tied[-_NEAREST:], index)
+        tried_with[mention] = len(tied)
+        if judgement.holds and judgement.candidate and judgement.candidate.operation == "level":
+            tied.append((mention.topic, judgement.candidate.track))
+    checked = [mention.role.move for mention in mentions if mention.is_change]
+    for mention, judgement in judged.items():
+        if judgement.holds and mention.role.move not in checked:
+            judged[mention] = wrong_way(Stated.of(mention, tolerance), judgement) or judgement
+    return judged
+
+
+def _judged(stated: Stated, tied: Sequence[tuple[int, Track]], index: Index) -> Judgement:
+    phrase, others = stated.mention.phrase, [track for _, track in tied]
+    own = [track for topic, track in tied if topic == stated.mention.topic and phrase.operations[0] != "level"]
+    found = candidates(phrase, index, own, others)
+    judgement = judge(stated, found)
+    if judgement.verdict == "unsupported":  # the subject may have been left to another clause
+        wider = candidates(replace(phrase, near=(*phrase.near, *phrase.context)), index, own, others)
+        found += (replace(candidate, fit=candidate.fit * _WIDENED) for candidate in wider)
+        second = judge(stated, sorted(found, key=lambda candidate: -candidate.fit))
+        judgement = second if second.holds or second.error else judgement
+    return diagnose(stated, judgement, index)
