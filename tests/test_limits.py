@@ -53,6 +53,7 @@ def test_an_archive_that_would_unpack_to_too_much():
 
 def test_too_many_cells():
     assert "5,000,000 cells" in refusal("a,1\n" * 2_600_000)
+    assert "5,000,000 cells" in refusal("|---|\n| a " + "| 1 " * 2_500 + "|\n" + "| b | 2 |\n" * 2_500)
     cell = '<t:table-cell o:value-type="float" o:value="1" t:number-columns-repeated="999999999"/>'
     assert "5,000,000 cells" in refusal(ods([[cell]]))
 

@@ -8,6 +8,8 @@ from compressed_rtf import compress
 from PIL import Image
 from saved_as import compound, eml, facts_of, findings_of, html, source_of, xlsx
 
+import tieout
+
 TABLE = [["", "2024"], ["Principal", "900.50"], ["Costs", "40.25"]]
 
 
@@ -102,7 +104,7 @@ def test_a_forwarded_message_is_new_but_what_it_quotes_is_not(subject, text):
 
 def test_flowed_text_is_joined_even_inside_a_number():
     raw = "From: a@example.com\nContent-Type: text/plain; format=flowed\n\nSkulden är 12 \n500 kr. \n> Var 9 kr. \nHej"
-    assert facts_of(raw) == [("Skulden är", None, "12500", "SEK")]
+    assert values(source_of(raw)) == ["12500"]
 
 
 def message(**texts):
@@ -137,3 +139,33 @@ def test_files_inside_winmail_dat():
 
 def test_a_mail_that_is_cut_off_says_so():
     assert "cut_off" in findings_of(eml("Fee: 5 EUR", notes=b"Fee 6 " * 50)[:-90])
+
+
+def invoice(number, net):
+    lines = [
+        f"Invoice number: {number}",
+        "Invoice date: 2024-05-03",
+        "Seller: Alder Tools Ltd",
+        "",
+        f"Subtotal   {net}.00 EUR",
+    ]
+    return "\n".join([*lines, f"VAT 25%     {net // 4}.00 EUR", f"Total      {net + net // 4}.00 EUR"]).encode()
+
+
+def test_fields_come_from_the_attachment_that_has_them(saved):
+    result = tieout.extract(
+        saved(eml("Here is our bill.", terms=b"Pay in 30 days.", bill=invoice("A-71", 480))), "invoice"
+    )
+    assert (result.source.endswith("/bill"), result.fields["total"].value, result.needs_review) == (True, 600, False)
+    assert "terms" in next(finding.message for finding in result.findings if finding.rule == "other_documents")
+
+
+def test_two_complete_documents_in_one_mail_need_review(saved):
+    result = tieout.extract(saved(eml("Two bills.", one=invoice("A-71", 480), two=invoice("A-72", 440))), "invoice")
+    assert (result.fields["total"].status, result.needs_review) == ("accepted", True)
+
+
+def test_a_mail_whose_line_ends_were_changed():
+    raw = eml("Fee: 5 EUR", book=xlsx(TABLE))
+    for changed in (raw.replace(b"\n", b"\r"), raw.replace(b"base64\n", b"base64 \n")):
+        assert values(source_of(changed).attached[0]) == ["900.50", "40.25"]

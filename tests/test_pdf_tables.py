@@ -146,6 +146,15 @@ def test_an_unlabelled_subtotal_is_named_by_its_heading(saved, shown):
     assert ("Total Rörelseintäkter", "2024", "25100") in shown(saved(pdf))
 
 
+def test_a_bare_total_is_named_by_its_note_and_not_by_the_header_of_the_labels(saved, shown):
+    pdf = Typesetter()
+    pdf.title("Not 9 Skulder till kreditinstitut")
+    pdf.row("Långivare", "2024", "2023", bold=True)
+    for row in [("Almbanken", "5 100", "4 900"), ("Ekbanken", "20 000", "19 000"), ("Summa", "25 100", "23 900")]:
+        pdf.row(*row)
+    assert ("Summa Skulder till kreditinstitut", "2024", "25100") in shown(saved(pdf.finish()))
+
+
 def test_a_table_keeps_its_periods_across_a_page_break(saved, shown):
     pdf = statement(
         ("Hyror", "5 100", "4 900"),

@@ -159,3 +159,46 @@ def test_a_damaged_line_of_json_lines_costs_only_itself():
     content = '{"item": "Ink", "amount": 10}\n{"item": "Pe\n{"item": "Pads", "amount": 4}\n'
     assert [fact[0] for fact in facts_of(content)] == ["Ink", "Pads"]
     assert "line 2" in findings_of(content)["unread_rows"]
+
+
+def test_a_statements_scale_does_not_reach_another_sheet():
+    statement = [["Income statement"], ["(in thousands)", 2024], ["Rents", 50], ["Fees", 7], ["Total revenue", 57]]
+    content = xlsx(statement, Loans=[["Lender", "Balance"], ["Alder Bank", 1500000]])
+    assert [fact[2] for fact in facts_of(content)] == ["50000", "7000", "57000", "1500000"]
+
+
+def test_a_pivot_table_names_each_group_once():
+    content = "Region,Product,2024\nNorth,Bolts,10\n,Nuts,5\nSouth,Bolts,7\n,Nuts,3\nTotal,,25\n"
+    named = [(*fact.section, fact.label) for fact in source_of(content).facts]
+    assert named == [("North", "Bolts"), ("North", "Nuts"), ("South", "Bolts"), ("South", "Nuts"), ("Total",)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Year,Month,Rents\n2024,2,15\n2024,3,16\n",
+        "Year,Month,Item,Amount\n2024,February,Rents,15\n2024,March,Rents,16\n",
+        "Plan for 2024\n,Feb,Mar\nRents,15,16\nFees,1,2\n",
+    ],
+)
+def test_a_month_finds_its_year(content):
+    assert facts_of(content, name="a.csv")[0] == ("Rents", "month 2024-02-01 to 2024-02-29", "15", None)
+
+
+@pytest.mark.parametrize("unit", ["(EUR m)", "€ million", "EURm", "€'000", "(in € thousands)"])
+def test_scales_as_headers_abbreviate_them(unit):
+    expected = "5500" if "000" in unit or "thousand" in unit else "5500000"
+    assert facts_of(f"{unit};2024\nRents;5,5\nFees;1,5\n")[0] == ("Rents", "2024", expected, "EUR")
+
+
+def test_cells_as_people_type_them():
+    content = "Date,Item,Net\n,,-\n45306,Rents,$1.2M\n45307,Fees,１２０\n45308,Refund,50.00 CR\n"
+    assert [fact[:3] for fact in facts_of(content)] == [
+        ("Rents", "2024-01-15", "1200000"),
+        ("Fees", "2024-01-16", "120"),
+    ]
+    assert "“50.00 CR” (C5)" in findings_of(content)["unread_cell"]
+
+
+def test_json_in_a_fence_as_models_write_it():
+    assert facts_of('```json\n// sums\n{"rents": 5}\n```\n') == [("rents", None, "5", None)]

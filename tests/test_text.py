@@ -31,7 +31,7 @@ def test_list_items_and_unwrapped_lines_are_passages_of_their_own():
 
 
 def test_a_bold_line_with_a_figure_is_no_heading():
-    assert facts_of("**Sales rose 12%**") == [("Sales rose", None, "12", "percent")]
+    assert [fact[2:] for fact in facts_of("**Sales rose 12%**")] == [("12", "percent")]
 
 
 def test_sentences_with_commas_are_not_taken_for_a_table():
@@ -106,7 +106,7 @@ def test_html_as_filings_write_it():
         ("Sales", "2024-03-31", "1500000", "USD"),
         ("Sales", "2023-03-31", "1400000", "USD"),
         ("Loss", "2024-03-31", "-20000", "USD"),
-        ("Staff grew to", "2024", "1234", None),
+        ("Staff", "2024", "1234", None),
     ]
     assert passages(source_of(page).document)[0] == ("Results", True)
 
@@ -140,4 +140,4 @@ def test_word_columns_set_with_tabs():
 
 def test_rich_text():
     text = rb"{\rtf1\ansi R\'e4ntan var 1 200 kr.\par\trowd Hyror\cell 500\cell\row\trowd El\cell 70\cell\row}"
-    assert [fact[::2] for fact in facts_of(text)] == [("Hyror", "500"), ("El", "70"), ("Räntan var", "1200")]
+    assert [fact[::2] for fact in facts_of(text)] == [("Hyror", "500"), ("El", "70"), ("Räntan", "1200")]

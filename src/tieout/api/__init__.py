@@ -15,7 +15,8 @@ from tieout.core.findings import Finding
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.fields.audit import audit_values
-from tieout.fields.extract import detect, extract_fields
+from tieout.fields.choice import chosen
+from tieout.fields.extract import extract_fields
 from tieout.fields.loading import Given, load_schema
 from tieout.fields.models import rules_of
 from tieout.fields.results import Extraction, Field
@@ -146,4 +147,4 @@ def _prepared(source: Inputs, schema: Given | None, password: str | None, locale
     sources = load(source, password=password, locale=locale)._sources
     if len(sources) != 1:
         raise UsageError(f"fields come from one document, not {len(sources)}; make one call for each")
-    return sources[0], named or detect(sources[0])
+    return chosen(sources[0], named)

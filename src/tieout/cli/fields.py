@@ -68,7 +68,7 @@ def _run(
 ) -> list["Extraction"]:
     """Run a job on each input and give out the results. Exits with 2 at the end if an input could not be read."""
     from tieout.cli.inputs import each_source, expand
-    from tieout.fields.extract import detect
+    from tieout.fields.choice import chosen
     from tieout.fields.loading import load_schema
     from tieout.render import html, sheets, terminal
     from tieout.render.wording import Failure
@@ -78,7 +78,8 @@ def _run(
     results, panels = [], {}
 
     def on(source: "Source") -> "Extraction":
-        result = job(source, named or detect(source))
+        source, fitting = chosen(source, named)
+        result = job(source, fitting)
         if any(target.suffix.lower() == ".html" for target in out):
             panels[result.source] = html.fields_panel(result, source)  # now, while the pages are in memory
         return result

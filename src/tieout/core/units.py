@@ -74,11 +74,22 @@ _DECLARED = re.compile(
     rf"|(?:^|, ){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,)])"
     rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})(?! (?:and|in|i|per)\b|[/ ]?[0-9.]|/)"
 )
+_LETTERS = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "000": "thousand"}
+_SHORT_SCALE = re.compile(  # "EUR m", "$bn", "£'000", "€ million"
+    rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?:in )?'?"
+    rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"
+)
+_SHORT_AMOUNT = re.compile(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
 _COUNTS_AMOUNTS = re.compile(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
 
 
 def _fold(text: str) -> str:
     return bare(text).lower()
+
+
+def _spelt_out(label: str) -> str:
+    """Folded, and with a scale that follows its currency as a word before it: "(EUR m)" is "(million eur)"."""
+    return _SHORT_SCALE.sub(lambda m: f"{_LETTERS.get(m['scale'], m['scale'])} {m['currency']}", _fold(label))
 
 
 def _measure(text: str) -> Measure:
@@ -93,7 +104,7 @@ def _measure(text: str) -> Measure:
 @lru_cache(maxsize=8192)
 def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
     """Read a text that holds one amount and nothing else: "(1,234)", "− 5 kr", "12,5 %". A dash is nil."""
-    folded = _fold(text).strip()
+    folded = _fold(_SHORT_AMOUNT.sub(lambda m: f"{m[1]} {_LETTERS[m[2].lower()]}", text)).strip()
     if _NIL.fullmatch(folded):
         return Decimal(0), Measure()
     match = _CELL.fullmatch(folded) if len(folded) < 60 else None
@@ -126,7 +137,7 @@ def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
 @lru_cache(maxsize=4096)
 def measure_in_label(label: str) -> Measure:
     """What a row label or column header says: "Soliditet (%)", "Nettoomsättning, tkr", "Earnings per share"."""
-    folded = _fold(label).partition("except")[0]
+    folded = _spelt_out(label).partition("except")[0]
     stated = _LABEL_UNIT.search(folded)
     measure = _measure(stated[0]) if stated else measure_declared(label)
     if measure.unit == PERCENT and re.search(r"\d ?%", folded):
@@ -144,7 +155,7 @@ def measure_in_label(label: str) -> Measure:
 
 def measure_declared(text: str) -> Measure:
     """What a caption or sentence declares for the amounts that follow: "(In millions, except per share)"."""
-    folded = _fold(text)
+    folded = _spelt_out(text)
     found = [match for match in _DECLARED.finditer(folded) if not match["whole"] or _is_declaration(folded)]
     if not found:
         return Measure()

@@ -83,6 +83,8 @@ def _title(passage: Passage) -> _Start | None:
     first = passage.lines[0]
     if passage.heading and is_note_heading(first):
         return _Start("notes", passage.text)
+    if passage.text.lower() == "item":  # the header of a table's labels, and no item of a filing
+        return None
     if len(passage.text) > 130 or not (passage.heading or (len(passage.lines) == 1 and passage.text[-1] not in ".,")):
         return None
     larger = len(first.cells) > 1 and first.cells[0].height > 1.2 * first.cells[-1].height

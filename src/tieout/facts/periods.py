@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import date
 from functools import lru_cache
 
-from tieout.core.dates import YEAR, Period, parse_date, parse_period
+from tieout.core.dates import YEAR, Period, find_years, parse_date, parse_period
 from tieout.core.numbers import Convention
 from tieout.facts.vocabulary import ROWS
 from tieout.read.layout.kinds import is_period
@@ -32,6 +32,12 @@ def period_named(text: str, caption: str, convention: Convention) -> Period | No
 
 def column_periods(headers: Sequence[str], caption: str, convention: Convention) -> tuple[Period | None, ...]:
     """ "Dec 2023" beside "Dec 2022" names the ends of years, and beside "Nov 2023" a month."""
+    if len(years := {year for year, _, _ in find_years(caption)}) == 1:  # "Jan" or "Q1" under "Budget 2024"
+        dated = [f"{text} {min(years)}" for text in headers]
+        headers = [
+            full if is_only_period(full) and not is_only_period(text) and text else text
+            for text, full in zip(headers, dated, strict=True)
+        ]
     periods = [None if text in ROWS["not_actual"] else period_named(text, caption, convention) for text in headers]
     months = {period.end.month for period in periods if period and period.end and period.part == _MONTH}
     if len(months) == 1:

@@ -1,8 +1,9 @@
 """Tables with a record on each row, where columns of words say what the figures beside them are."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from tieout.core.dates import parse_date
 from tieout.core.facts import Series
 from tieout.core.knowledge import load_toml
 from tieout.core.units import Measure, is_amount, main_currency, measure_in_label
-from tieout.facts.labels import Labels
+from tieout.facts.labels import Labels, is_total
 from tieout.facts.periods import is_only_period
 from tieout.read.document import Document, Passage, Row, Table
 
@@ -18,6 +19,8 @@ COLUMNS: dict[str, Labels] = {
     role: Labels(headers) for role, headers in load_toml("tieout.facts", "records.toml")["columns"].items()
 }
 _LABEL = -1  # the labels' column
+_DAY_ZERO = date(1899, 12, 30)
+_PARTS_OF_YEAR = {"month": re.compile(r"0?[1-9]|1[0-2]|[^\W\d]{3,9}\.?"), "quarter": re.compile(r"[QK]?[1-4]")}
 _SAMPLE = 300  # rows
 _AFTER_YEAR = re.compile(r".*\b20\d\d +(\S{1,12})")  # "2019 €m"
 _NOTE = re.compile(r"([^:]{4,24}):\s+(.{2,120})")
@@ -40,27 +43,38 @@ class Keys:
         self._origin = origin
         self.roles: dict[int, str] = {}
         rows = [row for row in table.rows[:_SAMPLE] if row.cells]
-        if not table.lines[0].words:
+        if not table.lines[0].cells[0].words:
             for at, header in [(_LABEL, table.stub), *enumerate(table.headers)]:
                 if role := _role(header, [text for row in rows if (text := _cell(row, at))]):
                     self.roles[at] = role
         named = set(self.roles.values())
         self.is_statistics = {"place", "indicator"} <= named or {"place", "period"} <= named
 
-    def record(self, row: Row) -> Record:
-        if not row.cells or not (self._origin or self.roles.keys() - {_LABEL}):
-            return Record()
+    def records(self, rows: Sequence[Row]) -> Iterator[Record]:
+        """A group that is named left of the labels holds until the next is named."""
+        groups: dict[int, str] = {}
+        for row in rows:
+            if not row.cells or not (self._origin or self.roles.keys() - {_LABEL}):
+                yield Record()
+                continue
+            texts = {at: text for at in self.roles if (text := _cell(row, at))}
+            edge = row.label.columns[0] if row.label else 0
+            outer = {at: cell.text for at, cell in enumerate(row.cells) if cell and cell.columns[0] < edge}
+            groups = groups | outer if edge and not is_total(row.name) else {}
+            yield self._record(row, groups | texts)
+
+    def _record(self, row: Row, texts: dict[int, str]) -> Record:
         said: dict[str, tuple[str, ...]] = {}
         for at, role in self.roles.items():
-            if text := _cell(row, at):
-                said[role] = (*said.get(role, ()), text)
+            if at in texts:
+                said[role] = (*said.get(role, ()), texts[at])
         first = {role: texts[0] for role, texts in said.items()}
         label = first.get("place") if self.is_statistics else first.get("indicator")
         section = (text for role in ("owner", "indicator", "place", "detail") for text in said.get(role, ()))
         return Record(
             label or "",
             tuple(text for text in section if text != (label or row.name)),
-            " ".join(said.get("period", ())),
+            _when(said),
             _measure(said.get("unit", ()), first.get("indicator", "")),
             self._series(first),
         )
@@ -79,10 +93,27 @@ def _cell(row: Row, at: int) -> str:
     return cell.text if cell else ""
 
 
+def _dated(text: str) -> str:
+    """A date that lost its format is a count of days, as spreadsheets keep it."""
+    return str(_DAY_ZERO + timedelta(int(text))) if re.fullmatch("[3-5][0-9]{4}", text) else text
+
+
+def _when(said: dict[str, tuple[str, ...]]) -> str:
+    """A year may have its quarter or month in a column of their own, by name or by number."""
+    when = " ".join(map(_dated, said.get("period", ())))
+    if month := said.get("month"):
+        return f"{when}-M{month[0]:0>2}" if month[0].isdecimal() else f"{month[0]} {when}"
+    return f"{when} Q{said['quarter'][0][-1]}" if "quarter" in said else when
+
+
 def _role(header: str, texts: Sequence[str]) -> str | None:
     role = next((role for role, headers in COLUMNS.items() if header in headers), None)
+    if role in _PARTS_OF_YEAR:
+        if texts and all(_PARTS_OF_YEAR[role].fullmatch(text) for text in texts if not is_total(text)):
+            return role
+        role = "period"
     figures = sum(is_amount(text) for text in texts)
-    if texts and role == "period" and not any(is_amount(text) and not is_only_period(text) for text in texts):
+    if texts and role == "period" and not any(is_amount(text) and not is_only_period(_dated(text)) for text in texts):
         return role
     if role in ("identifier", "code") or (role and role not in ("period", "value") and 2 * figures < len(texts)):
         return role

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import islice, zip_longest
+from itertools import groupby, islice, zip_longest
 
 from tieout.core.dates import Period
 from tieout.core.facts import Fact
@@ -80,7 +80,7 @@ class Source:
 
     def _lay_out(self, document: Document) -> None:
         self.document = document
-        parts = parts_of(document.blocks)
+        parts = list(_cut_at_sheets(parts_of(document.blocks)))
         self.period = _own_period(parts, document.convention)
         sections = list(_sections(parts, document, self.period))
         self.sections = tuple(_rescaled(s, sections) if s.kind == "overview" else s for s in sections)
@@ -102,9 +102,8 @@ class Source:
         yield from self.document.doubts
         if second := next((section for section in self.sections if section.kind == OTHER_DOCUMENT), None):
             page = second.blocks[0][0].lines[0].page
-            message = (
-                f"A second report starts {f'on page {page}' if page else 'further down'}. Fields come from the first."
-            )
+            where = f"on page {page}" if page else "further down"
+            message = f"A second report starts {where}. Fields come from the first."
             yield Finding("second_document", "low", message, suggestion="Split the file to extract the other one.")
 
     def prints(self, text: str, page: int) -> bool:
@@ -152,16 +151,17 @@ def _sections(parts: Sequence[Part], document: Document, year: Period | None) ->
     """A declared scale holds to the end of its part, or onward if it is the statements' or the whole report's."""
     texts = (line.text for block in document.blocks for line in block.lines if re.search(r"\d|[Kk]r", line.text))
     standing = Measure(main_currency(" ".join(islice(texts, 600))))
-    origin, sheet = origin_of(document), ""
+    origin, of_all = origin_of(document), standing
     for part in parts:
+        if part.kind not in STATEMENTS and part.blocks and _sheet_of(part.blocks[0]):
+            standing = of_all  # a sheet is not bound by the scale of the statements beside it
         local, heading, title, caption, blocks = Measure(), "", part.title, "", []
         for block, following in zip_longest(part.blocks, part.blocks[1:]):
-            if sheet != (sheet := _sheet_of(block)):
-                local, heading, title, caption = Measure(), "", part.title, ""
             for text in _declaring(block):
                 declared = measure_declared(text) if len(text) < _CAPTION or _MAY_DECLARE.search(text) else Measure()
                 if declared.scale and _is_general(text, part):
                     standing, local = declared.within(standing), Measure()
+                    of_all = of_all if part.kind in STATEMENTS else standing
                 elif declared.scale and (len(text) < _CAPTION or measure_declared(text[-_CAPTION:]).scale):
                     local = declared
             if isinstance(block, Passage):
@@ -192,6 +192,14 @@ def _rescaled(overview: Section, sections: Sequence[Section]) -> Section:
         return overview
     blocks = ((block, s._replace(measure=Measure(s.measure.unit, 1000))) for block, s in overview.blocks)
     return Section(overview.kind, overview.title, tuple(blocks))
+
+
+def _cut_at_sheets(parts: Sequence[Part]) -> Iterator[Part]:
+    """A title speaks for its own sheet only."""
+    for part in parts:
+        first, *rest = [tuple(blocks) for _, blocks in groupby(part.blocks, _sheet_of)] or [()]
+        yield replace(part, blocks=first)
+        yield from (Part("notes" if part.kind in STATEMENTS else part.kind, "", blocks) for blocks in rest)
 
 
 def _sheet_of(block: Block) -> str:

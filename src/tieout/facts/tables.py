@@ -69,7 +69,7 @@ def read_table(table: Table, setting: Setting) -> FactTable:
     named = zip(column_periods(table.headers, setting.caption, setting.convention), table.headers, strict=True)
     periods = tuple(period or _period(header, setting) for period, header in named)
     keys = Keys(table, setting.origin)
-    records = [keys.record(row) for row in table.rows]
+    records = list(keys.records(table.rows))
     wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure
     columns = [
         None if at in keys.roles else _measure(text, setting).within(wider) for at, text in enumerate(table.headers)

@@ -64,6 +64,15 @@ def read_bytes(data: bytes, source: str, options: Options) -> Document:
 
 
 def _read(file: Enclosure, options: Options, allowance: Allowance) -> Document:
+    try:
+        return _opened(file, options, allowance)
+    except UnreadableError as error:  # the steps that all formats share do not know the file's name
+        if str(error).startswith(file.name):
+            raise
+        raise UnreadableError(f"{file.name}: {error}") from error
+
+
+def _opened(file: Enclosure, options: Options, allowance: Allowance) -> Document:
     source = file.name
     content = file.content if isinstance(file.content, Letter) else _content(file.content, file, options)
     if isinstance(content, Document):
@@ -103,8 +112,8 @@ def _text(data: bytes, file: Enclosure, options: Options) -> Document:
         return read_html(text, source, options)
     if kinds.is_xml(text):
         raise UnreadableError(f"{source}: XML, but not an e-invoice (UBL or CII); {_SAVE_AS}")
-    if kinds.is_json(text):
-        return read_json(text, source, options)
+    if records := kinds.as_json(text):
+        return read_json(records, source, options)
     if separator := separator_of(text, source.lower().endswith((".csv", ".tsv"))):
         return read_delimited(text, separator, source, options)
     return read_markdown(text, source, options)

@@ -1,18 +1,15 @@
 """The last step of reading: the convention that a document follows, and what that leaves in doubt."""
 
-import re
 from collections.abc import Iterable
 
 from tieout.core.ambiguity import ambiguities
 from tieout.core.findings import Finding, Severity
 from tieout.core.numbers import Convention
 from tieout.read.document import Block, Document, Table, Text
-from tieout.read.grid.cells import is_value
-from tieout.read.layout.kinds import is_period
+from tieout.read.grid.cells import is_figure, is_unreadable
 from tieout.read.options import Options
 
-_ERROR = re.compile(r"#(?!N/A)[A-Z]|Err:")
-_SUSPECT = re.compile(rf"\d|^(?:{_ERROR.pattern})")
+_SAMPLE = 400  # cells; enough to tell what a column holds
 
 
 def document_of(source: str, blocks: Iterable[Block], options: Options, text: str = "") -> Document:
@@ -29,14 +26,13 @@ def convention_of(text: str, options: Options) -> tuple[Convention, tuple[Findin
 
 
 def unreadable_cells(blocks: Iterable[Block]) -> tuple[Finding, ...]:
-    """Cells that stand among figures and have digits or a formula's error in them, yet hold no one amount."""
+    """Cells that stand among figures, yet hold no one amount."""
     places = []
     for table in (block for block in blocks if isinstance(block, Table)):
         for column in zip(*(row.cells for row in table.rows if row.cells), strict=True):
             cells = [cell for cell in column if cell]
-            odd = [cell for cell in cells if _ERROR.match(cell.text) or not is_value(cell.text)]
-            if 2 * len(odd) <= len(cells):
-                places += [_quoted(cell) for cell in odd if _SUSPECT.search(cell.text) and not is_period(cell.text)]
+            if 2 * sum(is_figure(cell.text) for cell in cells[:_SAMPLE]) >= len(cells[:_SAMPLE]):
+                places += [_quoted(cell) for cell in cells if is_unreadable(cell.text)]
     return listed("unread_cell", "Not read as amounts", places, "Write one number in each, if they matter.", "low")
 
 

@@ -35,7 +35,7 @@ def decode(data: bytes, stated: str | None = None) -> str:
 
 def is_text(text: str) -> bool:
     sample = text[:_SAMPLE].rstrip("\0")
-    return len(_NOT_TEXT.findall(sample)) <= len(sample) / 200
+    return len(_NOT_TEXT.findall(sample)) <= max(len(sample) / 200, len(sample) > 20)  # one may have strayed in
 
 
 def _codec(stated: str | None) -> str | None:

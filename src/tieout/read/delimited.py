@@ -21,7 +21,7 @@ from tieout.read.options import Options
 
 _SEPARATORS = "\t;|,"
 _STATED = re.compile(r"\"?sep=(.)\"?[,;\t]*\r?\n", re.IGNORECASE)
-_MARKDOWN = re.compile(r"^(?:[ \t]*\|.*\|[ \t]*\r?$|[ :|-]*-{3}[ :-]*\|)", re.MULTILINE)
+_MARKDOWN = re.compile(r"^(?:[ \t]*\|.*\|[ \t]*$|(?=.*-{3})[ :-]*\|[ :|-]*$)", re.MULTILINE)
 _SCIENTIFIC = re.compile(r"[-+]?\d(?:([.,])\d+)?[eE][-+]\d\d?")
 _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(-?\d[^']*)")  # how spreadsheets are told to leave a cell alone
 _SAMPLE_ROWS, _SAMPLE = 200, 200_000
@@ -31,7 +31,7 @@ def separator_of(text: str, named_so: bool) -> str | None:
     """The separator that cuts most lines into cells with numbers, if the text is a table at all."""
     if stated := _STATED.match(text):
         return stated[1]
-    sample = text[:_SAMPLE]
+    sample = re.sub(r"\r\n?", "\n", text[:_SAMPLE])
     if _MARKDOWN.search(sample) and not named_so:
         return None
     scores = {separator: _score(sample, separator, named_so) for separator in _SEPARATORS}

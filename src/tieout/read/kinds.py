@@ -23,13 +23,15 @@ _HTML = re.compile(
 _XML = re.compile(r"\s*<(?:\?xml|!doctype|[\w:]+ [^<>]*xmlns)", re.IGNORECASE)
 _MARKDOWN = re.compile(r"\n\n(?:#{1,6} |\| )")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"\]]|\[\s*["\d{\[]|-?[\d.]+\s*(?:,|\]\s*$)))')
+_MAY_BE_JSON = re.compile(r"\s*[\[{`/]")
+_AROUND_JSON = re.compile(r"^[ \t]*(?:```\w*|//.*)$", re.MULTILINE)
 _CHARSET = re.compile(rb"""(?:<meta[^>]+charset|<\?xml[^>]+encoding)=["']?([\w-]+)""", re.IGNORECASE)
 _HEAD = 65_536
 
 
 def is_mail(text: str) -> bool:
     """A memo also starts with "To:", "From:" and "Date:", but without addresses."""
-    head = re.split(r"\r?\n\r?\n", text[:_HEAD].lstrip(), maxsplit=1)[0]
+    head = re.split(r"\n\r?\n|\r\r", text[:_HEAD].lstrip(), maxsplit=1)[0]
     lines = [line for line in head.splitlines() if not line.startswith((" ", "\t", "From ", ">From "))]
     names = [found[1].lower() for line in lines if (found := _HEADER.match(line))]
     known = _MAIL_HEADERS.intersection(names)
@@ -49,8 +51,12 @@ def is_xml(text: str) -> bool:
     return bool(_XML.match(text))
 
 
-def is_json(text: str) -> bool:
-    return bool(_JSON.match(text))
+def as_json(text: str) -> str | None:
+    """The text if it is JSON, less lines of comment and the fence that language models put around it."""
+    if text.lstrip().startswith("```") and not text.rstrip().endswith("```"):
+        return None
+    bare = _AROUND_JSON.sub("", re.sub(r"\r\n?", "\n", text)) if _MAY_BE_JSON.match(text) else ""
+    return bare if _JSON.match(bare) else None
 
 
 def stated_charset(data: bytes) -> str | None:

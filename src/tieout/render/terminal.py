@@ -21,6 +21,7 @@ from tieout.render.wording import MARKS, Failure, measure, places, printable, su
 
 _STYLES = {"accepted": "green", "review": "bold yellow", "high": "bold red", "medium": "yellow", "low": "dim"}
 _LONGEST_VALUE, _MOST_ROWS = 120, 200
+_MOST_COLUMNS, _FEW_COLUMNS = 10, 4
 
 
 def text(words: str, style: str = "") -> Text:
@@ -121,11 +122,15 @@ def _table(table: FactTable, shown: list[Fact]) -> Iterator[RenderableType]:
     usual = Counter(measure(fact.amount) for fact in shown).most_common(1)[0][0]
     about = " · ".join(filter(None, (places(fact.evidence for fact in shown[:_MOST_ROWS]), usual)))
     yield Text.assemble("\n", text(" › ".join(table.setting.section) or "Table", "bold"), text(f"  {about}", "dim"))
+    published = {(one.indicator, one.source, one.as_of) for fact in shown if (one := fact.series)}
+    for indicator, publisher, day in published if len(published) == 1 else ():
+        yield text(" · ".join(filter(None, (indicator, publisher, f"as of {day}" if day else None))))
     headers = [
         f"{header}\n({period})" if period and not _spells_out(header, period) else header
         for header, period in zip(table.table.headers, table.periods, strict=True)
     ]
-    out = grid("", *(Column(text(header), justify="right", overflow="fold") for header in headers), "")
+    columns = _columns(table)
+    out = grid("", *(Column(text(headers[at]), justify="right", overflow="fold") for at in columns), "")
     footed = {id(footing.total): footing.holds for footing in table.footings}
     wanted = set(map(id, shown))
     rows = list(zip(table.table.rows, table.grid, strict=True))
@@ -139,11 +144,19 @@ def _table(table: FactTable, shown: list[Fact]) -> Iterator[RenderableType]:
         measures = {measure(fact.amount) for fact in facts if fact}
         other = "" if usual in measures else ", ".join(sorted(measures))
         remark = ("✓ adds up" if all(sums) else "✗ does not add up") if sums else other
-        label = text(
-            (first.evidence.row or "") if first else row.name, "italic" if not row.cells else "bold" if sums else ""
-        )
-        cells = [text(cell.text if cell else "") for cell in row.cells] or [Text()] * len(headers)
+        name = (first.evidence.row or "") if first else row.name
+        label = text(name, "italic" if not row.cells else "bold" if sums else "")
+        cells = [text(cell.text if row.cells and (cell := row.cells[at]) else "") for at in columns]
         out.add_row(label, *cells, Text(remark, "dim" if all(sums) else _STYLES["high"]))
     yield out
-    if len(rows) > _MOST_ROWS:
-        yield Text(f"… and {len(rows) - _MOST_ROWS} more rows; --json and --out give them all.", "dim")
+    left_out = {"rows": max(0, len(rows) - _MOST_ROWS), "columns": len(headers) - len(columns)}
+    if more := " and ".join(f"{count} more {kind}" for kind, count in left_out.items() if count):
+        yield Text(f"… and {more}; --json and --out give them all.", "dim")
+
+
+def _columns(table: FactTable) -> Sequence[int]:
+    """Of a table too wide for any terminal, the last columns that have figures."""
+    every = range(len(table.table.headers))
+    if len(every) <= _MOST_COLUMNS:
+        return every
+    return [at for at in every if any(row and row[at] for row in table.grid)][-_FEW_COLUMNS:]

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
 from tieout.read.pdf import draw_pages
+from tieout.render.excerpts import Excerpt, excerpts
 
 _SCALE = 1.8  # pixels per point
 
@@ -21,6 +22,7 @@ class View:
     picture: str = ""
     size: tuple[int, int] = (0, 0)
     marks: list[tuple[int, Evidence, tuple[float, ...]]] = field(default_factory=list)
+    excerpt: Excerpt | None = None
 
 
 class Viewer:
@@ -35,11 +37,14 @@ class Viewer:
 
     def views(self) -> Iterator[View]:
         boxed: dict[tuple[str, int], list[Evidence]] = {}
+        unpaged: dict[str, dict[Evidence, int]] = {}
         for piece, number in self._numbers.items():
             if piece.page and piece.box and piece.source in self._documents:
                 boxed.setdefault((piece.source, piece.page), []).append(piece)
             else:
-                yield View(f"{PurePath(piece.source).name}, {piece.place}", marks=[(number, piece, ())])
+                unpaged.setdefault(piece.source, {})[piece] = number
+        for name, numbers in unpaged.items():
+            yield from self._excerpts(name, numbers)
         for (name, page), pieces in sorted(boxed.items(), key=lambda item: item[0]):
             for _, picture, scale in draw_pages(self._documents[name], [page], _SCALE):
                 file = io.BytesIO()
@@ -57,6 +62,15 @@ class Viewer:
                     )
                     view.marks.append((self._numbers[piece], piece, tuple(round(edge, 2) for edge in edges)))
                 yield view
+
+    def _excerpts(self, name: str, numbers: dict[Evidence, int]) -> Iterator[View]:
+        def title(place: str) -> str:
+            return ", ".join(dict.fromkeys((PurePath(name).name, place)))
+
+        found = list(excerpts(self._documents[name], numbers)) if name in self._documents else []
+        yield from (View(title(excerpt.place), excerpt=excerpt) for excerpt in found)
+        shown = {number for excerpt in found for number in excerpt.marks}
+        yield from (View(title(piece.place), marks=[(n, piece, ())]) for piece, n in numbers.items() if n not in shown)
 
 
 def with_attached(sources: Iterable[Source]) -> Iterator[Source]:

@@ -55,6 +55,11 @@ def _is_on(run: Element, name: str) -> bool:
     return _setting(run, f"rPr/{name}") not in (None, "0", "false")
 
 
+def _is_raised(run: Element) -> bool:
+    lift = _setting(run, "rPr/position") or ""  # in half points
+    return _setting(run, "rPr/vertAlign") == "superscript" or (lift.isdecimal() and int(lift) > 4)
+
+
 def _is_outlined(element: Element) -> bool:
     return _setting(element, "pPr/outlineLvl") not in (None, "9")
 
@@ -67,7 +72,7 @@ def _items(container: Element, headings: set[str | None]) -> Iterator[Item]:
         text, bold = "", True
         for run in (run for run in _found(element, "r") if not _is_on(run, "vanish")):
             piece = "".join((child.text or "") if child.tag == "t" else _SIGNS.get(child.tag, "") for child in run)
-            text += raised(piece, text) if _setting(run, "rPr/vertAlign") == "superscript" else piece
+            text += raised(piece, text) if _is_raised(run) else piece
             bold = bold and (_is_on(run, "b") or not piece.strip())
         if text.strip():
             yield Paragraph(text, (_setting(element, "pPr/pStyle") or "") in headings or _is_outlined(element), bold)

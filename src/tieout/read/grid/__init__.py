@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from tieout.core.units import is_amount
@@ -15,6 +16,7 @@ from tieout.read.grid.cells import Cells, counts_up, is_figure, is_value, mended
 from tieout.read.grid.headers import Extent, headers_of, is_spanning, overlaps
 from tieout.read.grid.ragged import aligned
 from tieout.read.layout.kinds import is_period
+from tieout.read.limits import CELLS
 
 _LONGEST_TITLE = 90
 _MOST_HEADERS = 8
@@ -73,10 +75,9 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
             piece.body.extend(filter(None, waiting))
         piece.body.append(row)
         waiting, widest = [], max(widest, len(row))
-    while piece.body and waiting and len(waiting[0]) > 1:
-        piece.body.append(waiting.pop(0))
-    yield piece
-    yield _Piece(waiting, [])
+    tail = list(takewhile(lambda row: len(row) > 1, waiting)) if piece.body else []
+    yield _Piece(piece.head, piece.body + tail)
+    yield _Piece(waiting[len(tail) :], [])
 
 
 def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
@@ -86,7 +87,10 @@ def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
         is_figure(first) and (ragged or len(row) > 1) and not _MARKER.fullmatch(first)
     )
     values = row[leads:]
-    if any(is_figure(cell.text) for cell in values):
+    figures = [cell.text for cell in values if is_figure(cell.text)]
+    if any(map(str.isdecimal, "".join(figures))) or (
+        figures and len(figures) == len(values) and _is_name(first) and inside
+    ):
         return inside or len(row) < 4 or [cell.text for cell in values] != [str(n + 1) for n in range(len(values))]
     if not inside or len(row) < 2 or is_value(first) or not leads or is_spanning(first):
         return False
@@ -97,12 +101,14 @@ def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
 def _starts_table(between: list[Cells], following: Cells, widest: int) -> bool:
     """Whether there are new headers among the rows without figures, and not only headings and rows of words."""
     figures = [cell.columns for cell in following if is_figure(cell.text)]
-    for index, row in enumerate(between):
+    after_blank = False
+    for row in between:
+        after_blank = after_blank or not row
         over_figures = [cell for cell in row if any(overlaps(cell.columns, extent) for extent in figures)]
         dated = sum(is_period(cell.text) for cell in row)
         if len(row) > 1 and (counts_up(row) or (dated > 1 and (dated == len(row) or is_spanning(row[0].text)))):
             return True
-        set_apart = not all(between[:index]) or len(row) > widest
+        set_apart = after_blank or len(row) > widest
         if over_figures and len(row) > 1 and (set_apart or (row[0].columns[0] > following[0].columns[0])):
             return True
     return False
@@ -115,7 +121,9 @@ def _blocks(head: list[Cells], body: list[Cells]) -> Iterator[Block]:
     label = _label_column(body)
     edge = min(row[0].columns[0] for row in body)
     rows = [_labelled(row, label, edge) for row in body]
-    columns = _columns({cell.columns for _, cells in rows for cell in cells})
+    extents = {cell.columns for _, cells in rows for cell in cells}
+    CELLS.check(len(rows) * len(extents), "a table")  # its empty cells take room too
+    columns = _columns(extents)
     figures = _columns({cell.columns for _, cells in rows[:_SAMPLE] for cell in cells if is_figure(cell.text)})
     top, first = _header_rows(head, figures or columns, edge)
     lead = [row for row in head[first:] if row]
@@ -146,12 +154,22 @@ def _label_column(body: list[Cells]) -> Extent | None:
     leading = [extent for extent in names if not figures or extent[0] < max(start for start, _ in figures)]
     if len(leading) * 2 < len(full):
         leading = [row[0].columns for row in full if len(row) > 1 and not is_figure(row[0].text)]
-    if not leading:  # the figures come first
+    if len(leading) * 2 < len(full) and not names:  # the figures come first
         return next((cell.columns for cell in firsts if cell), None)
+    leading = leading or names
     start = Counter(start for start, _ in leading).most_common(1)[0][0]
+    if inner := _inner_labels(full, start):
+        return inner
     right = min((extent[0] for extent in figures if extent[0] > start), default=last)
     indented = [extent for extent in leading if extent[0] < right and extent[0] >= start]
     return start, min(right, max(end for _, end in indented)) if indented else start + 1
+
+
+def _inner_labels(rows: list[Cells], start: int) -> Extent | None:
+    """In a pivot table the first column names a group on its first row only, and the second names every row."""
+    grouped = [row for row in rows if row[0].columns[0] == start and len(row) > 2 and _is_name(row[1].text)]
+    continued = [row for row in rows if grouped and row[0].columns == grouped[0][1].columns]
+    return continued[0][0].columns if continued else None
 
 
 def _is_name(text: str) -> bool:

@@ -13,16 +13,22 @@ from tieout.read.layout.kinds import is_period
 
 Cells = list[Text]  # a row's cells that hold something, each knowing its columns
 
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad\x00-\x08\x0e-\x1b]+")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff\xad\x00-\x08\x0e-\x1b]")
 _SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f\u2009]")
-_DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+")
+_DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+|[\uff01-\uff5e]")  # or at full width
 _BAR = re.compile("[―‒]")
-_UNTIDY = re.compile("|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, "[\u0300-\u036f]", r"^\s|\s$")))
+_UNTIDY = re.compile(
+    "|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, "[\u0300-\u036f\uff01-\uff5e]", r"^\s|\s$"))
+)
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
 _NO_VALUE = re.compile(r"\.{2,3}|…|:|\*{1,2}|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
+_ERROR = re.compile(r"#(?!N/A)[A-Z]")  # of a formula
+_LIKE_A_FIGURE = re.compile(r"[^\w(]{0,2} ?\(?(?:\d+[.,])+\d+\)? ?[A-Za-z]{1,3}")  # "100.00 CR"
 _HEADS = re.compile(r"\d ?(?:years?|år|jahre?)$|^20[0-4]\d ?[^\d\s.,%)]", re.IGNORECASE)  # "5 years", "2019 €m"
-_PLAIN_NUMBER = re.compile(r"-?\d+[.,]\d{3,}|-?\d{1,3}(?:[.,]\d+)?|-?\d{5,7}")
+_PLAIN_NUMBER = re.compile(
+    r"-?(?:[0-9]{1,15}[.,][0-9]{1,9}|[0-9]{1,3}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}\.[0-9]{2})"
+)  # a short cut
 
 
 def tidy(cell: Text) -> Text:
@@ -30,7 +36,7 @@ def tidy(cell: Text) -> Text:
     if not _UNTIDY.search(cell.text):
         return cell
     cell = cell.sub(_INVISIBLE).sub(_SPACES, " ").sub(_BAR, "—")
-    cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFC", match[0]))
+    cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))
     return cell.part(len(cell.text) - len(cell.text.lstrip()), len(cell.text.rstrip()))
 
 
@@ -61,11 +67,19 @@ def is_figure(text: str) -> bool:
 
 @lru_cache(maxsize=8192)
 def _is_figure(text: str) -> bool:
-    return bool(_NO_VALUE.fullmatch(text)) or (is_amount(text) and not is_period(text) and not _HEADS.search(text))
+    stands_in = _NO_VALUE.fullmatch(text) or (_LIKE_A_FIGURE.fullmatch(text) and not is_amount(text))
+    return bool(stands_in) or (is_amount(text) and not is_period(text) and not _HEADS.search(text))
 
 
 def is_value(text: str) -> bool:
     return is_figure(text) or is_amount(text)
+
+
+def is_unreadable(text: str) -> bool:
+    """Neither an amount or a date, nor a sign that there is none."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return False
+    return bool(_ERROR.match(text)) or not (_NO_VALUE.fullmatch(text) or is_amount(text) or is_period(text))
 
 
 def counts_up(cells: Sequence[Text]) -> bool:

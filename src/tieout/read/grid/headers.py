@@ -33,15 +33,17 @@ def headers_of(rows: list[Cells], columns: list[Extent], label: Extent | None) -
     captions: Cells = []
     stub = ""
     for row in reversed(rows):
-        stubs = [cell for cell in row if _is_stub(cell, columns, label)]
-        cells = [cell for cell in row if cell not in stubs]
+        worded = [cell for cell in row if cell.text.strip("-–— ")]
+        stubs = [cell for cell in worded if _is_stub(cell, columns, label)]
+        cells = [cell for cell in worded if cell not in stubs]
         stub = stub or " ".join(cell.text for cell in stubs)
         if len(cells) == 1 and len(columns) > 1 and _speaks_for_all(cells[0], row is rows[-1] and len(rows) == 1):
-            stubs, cells = row, []
+            stubs, cells = worded, []
         captions[:0] = [cell for cell in stubs if cell not in captions]
         for texts, cell in zip(parts, _spread(cells, columns, [" ".join(texts) for texts in parts]), strict=True):
             if cell and cell.text not in texts[:1]:
-                texts.insert(0, f"({cell.text})" if len(rows) > 1 and is_unit(cell.text) else cell.text)
+                unit = cell.text.strip("[]")
+                texts.insert(0, f"({unit})" if len(rows) > 1 and is_unit(unit) else cell.text)
     return tuple(" ".join(texts) for texts in parts), captions, stub
 
 

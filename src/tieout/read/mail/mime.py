@@ -14,13 +14,14 @@ from tieout.read.mail.letter import Enclosure, Letter
 
 _WORD = r"=\?([^?\s]+)\?([bq])\?([^?]*)\?="
 _WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*", re.IGNORECASE)
+_ENCODING = "Content-Transfer-Encoding"
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _REPORTS = ("delivery-status", "disposition-notification", "feedback-report", "global-delivery-status")
 
 
 def letter_of_mime(data: bytes, source: str) -> Letter:
     try:
-        return _letter(message_from_bytes(data), source, 0)
+        return _letter(message_from_bytes(data.lstrip() if b"\n" in data else data.replace(b"\r", b"\n")), source, 0)
     except RecursionError as error:
         raise DEPTH.passed(source) from error
 
@@ -37,6 +38,8 @@ def _letter(message: Message, source: str, depth: int) -> Letter:
 
 def _collect(part: Message, letter: Letter, source: str, depth: int) -> None:
     DEPTH.check(depth, source)
+    if encoding := part.get(_ENCODING):
+        part.replace_header(_ENCODING, str(encoding).strip(' \t;"').lower())  # or the parser leaves it undecoded
     kind, name, payload = part.get_content_type(), _file_name(part), part.get_payload()
     inner = [one for one in payload if isinstance(one, Message)] if isinstance(payload, list) else []
     letter.is_cut_off |= any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects)
@@ -61,7 +64,7 @@ def _collect(part: Message, letter: Letter, source: str, depth: int) -> None:
 
 def _enclosed(part: Message, message: Message, source: str, depth: int) -> Letter | bytes:
     """Some programs encode an enclosed mail, which the standard forbids and the parser does not expect."""
-    if str(part.get("Content-Transfer-Encoding", "")).strip().lower() == "base64" and not message.keys():
+    if part.get(_ENCODING) == "base64" and not message.keys():
         return _base64(str(message.get_payload()))
     return _letter(message, source, depth + 1)
 

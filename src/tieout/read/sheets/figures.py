@@ -11,7 +11,7 @@ from tieout.core.units import Measure, parse_cell
 
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([$€£¥₹])')
 _SCALES = {1: "", 1_000: " thousand", 1_000_000: " million", 1_000_000_000: " billion"}
-_MOST_DECIMALS = 12
+_MOST_DECIMALS = 15
 
 
 class Format(NamedTuple):

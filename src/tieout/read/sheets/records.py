@@ -9,7 +9,7 @@ from typing import Any
 from tieout.core.errors import UnreadableError
 from tieout.read.assembly import listed
 from tieout.read.document import Document
-from tieout.read.limits import DEPTH
+from tieout.read.limits import CELLS, DEPTH
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.figures import Figure
@@ -41,7 +41,7 @@ def _lines(text: str, source: str, damaged: list[str]) -> list[Any]:
     records = []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            records += [_loads(line, source)] if line.strip() else []
+            records += [_loads(line.rstrip(", "), source)] if line.strip() else []
         except json.JSONDecodeError:
             damaged.append(f"line {number}")
     return records
@@ -66,6 +66,7 @@ def _sheets(value: Any, path: str, name: str, source: str) -> Iterator[Sheet]:
         keys = [
             key for key in keys if not any(key in one and isinstance(one[key][0], list) for one in records.values())
         ]
+        CELLS.check(len(keys) * len(records), source)
         named = isinstance(value, dict)
         header: list[Entry] = [("", path)] * named + [(key.replace("_", " "), path) for key in keys]
         rows = [

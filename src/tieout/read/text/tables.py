@@ -14,7 +14,7 @@ _DELIMITER_ROW = re.compile(r"\s*\|?(?:\s*:?-+:?\s*\|)+(?:\s*:?-+:?\s*)?\s*")
 _PIPE = re.compile(r"(?<!\\)[|│]")
 _GAP = re.compile(r"(?<![\s.])[ .]*(?:\.{3}|(?: \.){3})[ .]*(?=\S)|\s*\t\s*|\s{2,}")
 _MOST_BETWEEN = 3  # lines of headings, rules and blanks between two rows
-_LONGEST_LABEL = 70
+_LONGEST_LABEL, _LONGEST_ROW = 70, 2_000
 
 
 class Found(NamedTuple):
@@ -35,10 +35,13 @@ def piped_table(lines: Sequence[Text], start: int) -> Found | None:
         end += 1
     if not fenced and end - start < 2:
         return None
-    rules = [line for line in lines[start:end] if RULE.fullmatch(line.text) or _DELIMITER_ROW.fullmatch(line.text)]
-    rows = [_piped(line) for line in lines[start:end] if line not in rules]
-    uneven = len({len(row) for row in rows}) > 1
-    return Found(rows, end, uneven and (not rules or any(is_piece(cell) for row in rows for cell in row)))
+    rows = [
+        _piped(line)
+        for line in lines[start:end]
+        if not (RULE.fullmatch(line.text) or _DELIMITER_ROW.fullmatch(line.text))
+    ]
+    uneven, has_rules = len({len(row) for row in rows}) > 1, len(rows) < end - start
+    return Found(rows, end, uneven and (not has_rules or any(is_piece(cell) for row in rows for cell in row)))
 
 
 def _piped(line: Text) -> list[Text]:
@@ -49,32 +52,38 @@ def _piped(line: Text) -> list[Text]:
 
 
 def spaced_table(lines: Sequence[Text], start: int) -> Found | None:
-    """Lines of several cells, close together, of which two have figures, or one does under a line of headers."""
-    if len(_spaced(lines[start])) < 2:
+    """Lines of several cells, with at most a few headings, rules and blank lines between them."""
+    if not _is_row(_spaced(lines[start])):
         return None
     end = at = start + 1
     while at < len(lines) and at - end <= _MOST_BETWEEN and not _PIPE.search(lines[at].text):
         cells = _spaced(lines[at])
-        if len(cells) > 1 or (_has_figure(cells) and lines[at].text[0].isspace()):
+        if _is_row(cells) or (_has_figure(cells) and lines[at].text[0].isspace()):
             end = at + 1
-        elif cells and (
-            len(cells[0].text) > _LONGEST_LABEL or cells[0].text.startswith("#") or cells[0].text[-1] in ".,"
-        ):
+        elif len(cells) > 1 or (cells and _is_prose(cells[0].text)):
             break
         at += 1
     rows = [_spaced(line) for line in lines[start:end] if not RULE.fullmatch(line.text)]
     if not any(_has_figure(row) for row in rows):
-        return Found(rows, end) if all(len(cell.text) < _LONGEST_LABEL for row in rows for cell in row) else None
+        return Found(rows, end)
     tabbed = [line.text for line in lines[start:end] if "\t" in line.text]
     if tabbed and len({text.count("\t") for text in tabbed}) == 1:
         return Found([_tabbed(line) for line in lines[start:end] if not RULE.fullmatch(line.text)], end)
     return Found(rows, end, ragged=not _lines_up(rows))
 
 
+def _is_row(cells: Sequence[Text]) -> bool:
+    return len(cells) > 1 and (_has_figure(cells) or all(len(cell.text) < _LONGEST_LABEL for cell in cells))
+
+
+def _is_prose(text: str) -> bool:
+    return len(text) > _LONGEST_LABEL or text[0] == "#" or text[-1] in ".,"
+
+
 def _spaced(line: Text) -> list[Text]:
     """Each cell's columns are its characters' positions. Two spaces after a full stop or a bullet are no gap."""
-    if RULE.fullmatch(line.text):
-        return []
+    if len(line.text) > _LONGEST_ROW or RULE.fullmatch(line.text):
+        return [line] if len(line.text) > _LONGEST_ROW else []
     text = line.text.rstrip()
     gaps = [gap.span() for gap in _GAP.finditer(text) if not _is_typists(text, gap)]
     cells = []

@@ -14,6 +14,7 @@ function show(control) {
   if (first) {
     const offset = first.getBoundingClientRect().top - viewer.getBoundingClientRect().top;
     viewer.scrollTop += offset - viewer.clientHeight / 2;
+    viewer.scrollLeft += first.getBoundingClientRect().right - viewer.getBoundingClientRect().right + 60;
   }
 }
 
