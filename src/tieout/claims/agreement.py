@@ -10,15 +10,17 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import MERITS
 from tieout.facts.items import is_signed
 from tieout.facts.prose.mentions import Mention
-from tieout.facts.terms import UNSIGNED, terms_of
+from tieout.facts.terms import BURDENS, UNSIGNED, terms_of
 from tieout.phrases import Candidate
 from tieout.phrases.tracks import Quantity
 
 _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
+_APT = 0.55  # the fit from which a row in a table of money may be a count
+_PRICES = frozenset(("price", "rate", "per", "average"))
 _ALIKE = Decimal("0.05")
 _THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
 _RATE_LIKE = re.compile(
-    r"(?i)\brates?\b|\bratios?\b|margin|percent|share of|change|growth|yield|return|ränta|andel|quote|%"
+    r"(?i)\brates?\b|\bratios?\b|margin|percent|share of|change|growth|yield|return|ränt|zins|andel|quote|%"
 )
 
 
@@ -43,20 +45,30 @@ class Stated:
         unit, _, per = (found.unit or "").partition("/")
         bare = found.times(Decimal(1) / found.scale)
         if PERCENT in (wanted, unit):
-            is_percent = unit == PERCENT or (fact and _is_unmarked_rate(fact))
+            is_percent = unit == PERCENT or (
+                fact and _is_unmarked_rate(fact) and (bare.value % 1 or self.is_near(bare))
+            )
             return replace(bare, unit=PERCENT) if wanted == PERCENT and is_percent else None
         if "/" in wanted and fact and per != wanted.partition("/")[2]:
             return bare if not per and abs(bare.value) < 10**5 else None
-        if wanted in ("", "items") and self.amount.scale == 1 and fact and self.is_near(bare):
-            return bare  # with no unit, a figure may be in the table's own scale
+        if self.mention.phrase.unit == "times" and fact and unit in CURRENCIES:
+            return None
+        is_unscaled = wanted in ("", "items") or not _PRICES.isdisjoint(candidate.track.item.names[0])
+        if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
+            return bare  # a figure with no unit may be in the table's own scale, and a price never is
         if candidate.track.item.scale_unsaid and found.value and not per and "/" not in wanted:
             found = found.times(max(_THOUSANDS, key=lambda factor: _likeness(found.value * factor, self.amount.value)))
-        if candidate.operation == "change" and not fact:  # writers subtract figures that they have already rounded
+        if (
+            candidate.operation == "change" and wanted and not fact
+        ):  # writers subtract figures that they have already rounded
             found = replace(found, slack=max(found.slack, self.amount.slack))
         if wanted.partition("/")[0] in CURRENCIES:
             return found if unit in CURRENCIES or not unit else None
         # A table's currency is also laid on its counts, but a sentence says what it means.
-        is_loose = not wanted or (unit in CURRENCIES and not (fact and fact.sentence))
+        is_loose = (not wanted or unit in CURRENCIES) and not (
+            fact and fact.sentence and unit not in ("items", "shares")
+        )
+        is_loose = is_loose and (unit not in CURRENCIES or candidate.fit > _APT or self.is_near(found))
         return (
             found
             if unit in (wanted, "") or (is_loose and (unit in ("items", "shares") or self.is_alike(found)))
@@ -94,11 +106,12 @@ class Stated:
     def has_sign_of(self, candidate: Candidate) -> bool:
         """For a change, the direction. A sign counts if it is written, or if the subject is one that has either."""
         mention, value = self.mention, candidate.quantity.amount.value
+        ideas = {term.idea: None for run in mention.phrase.subject for term in terms_of(run)}
         written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
         if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
             told = {"up": 1, "down": -1}.get(mention.role.move.kind if mention.role.move else "", 0)
             merit = MERITS.at(mention.role.move.words, 0) if mention.role.move and mention.role.move.words else None
-            if merit and candidate.track.signed:  # a result improves by rising, and a loss by shrinking
+            if merit and not (UNSIGNED | BURDENS) & ideas.keys():  # a result improves by rising, a loss by shrinking
                 told = merit[0] * (mention.phrase.sign or 1)
             told = written or told or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
             return (
@@ -106,8 +119,13 @@ class Stated:
                 or told * value >= 0
                 or not _tells_direction(candidate.quantity, candidate)
             )
-        ideas = {term.idea: None for run in mention.phrase.subject for term in terms_of(run)}
         if not candidate.track.signed:
+            if (
+                mention.phrase.sign > 0
+                and is_signed(ideas)
+                and all(f.amount.value < 0 for f in candidate.quantity.facts)
+            ):
+                return written < 0  # whatever its label, a figure that is printed as negative is no profit
             as_printed = any(written * fact.amount.value >= 0 for fact in candidate.quantity.facts)
             return as_printed or written * value > 0 or bool(UNSIGNED & ideas.keys())
         is_about_sign = is_signed(ideas)

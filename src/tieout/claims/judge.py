@@ -66,7 +66,8 @@ def _appeal(stated: Stated, reading: _Reading) -> float:
     """Which reading to show: a printed row before a sentence or a sum, and one of the figure's own size."""
     track = reading.candidate.track
     is_plain = not track.item.mentions and not track.formula.startswith("table_")
-    return reading.candidate.fit + 0.15 * is_plain + 0.1 * stated.is_alike(reading.amount)
+    is_same = abs(abs(reading.amount.value) - abs(stated.amount.value)) < stated.slack / 10
+    return reading.candidate.fit + 0.15 * is_plain + 0.1 * stated.is_alike(reading.amount) + 0.04 * is_same
 
 
 def _fault(stated: Stated, reading: _Reading) -> Error | None:

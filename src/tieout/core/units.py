@@ -58,6 +58,7 @@ _FIND_UNIT = re.compile(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
 _FIND_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
 _FIND_PER = re.compile(_PER)
 _AFTER = re.compile(rf" ?{_UNITS}")
+_LEADS_NEXT = re.compile(rf" (?:[A-Z]{{3}} ?|[{_SIGNS}] ?)\d")
 _BEFORE = re.compile(rf"(?<![a-z]){_CURRENCY} ?\(?$")
 _CELL = re.compile(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}\.? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
@@ -131,6 +132,8 @@ def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
     before = _BEFORE.search(_fold(text[max(0, start - 16) : start]))
     after = _AFTER.match(_fold(text[end : end + 48]))
     prefix, suffix = before[0] if before else "", after[0].rstrip(". ") if after else ""
+    if _LEADS_NEXT.match(text, end) and (prefix or re.fullmatch(r"(?:19|20)\d\d", text[start:end])):
+        suffix = ""  # "in 2023 SEK 5 million", "$5 $7"
     return _measure(f"{prefix} {suffix}"), start - len(prefix), end + len(suffix)
 
 

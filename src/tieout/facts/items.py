@@ -73,8 +73,16 @@ def is_signed(ideas: Mapping[str, object]) -> bool:
     return next((idea in SIGNED for idea in ideas if idea in SIGNED or idea in UNSIGNED), False)
 
 
+def whose(source: Source) -> frozenset[str]:
+    """The words that say whose report it is: those of its file's name and its cover that are in no glossary."""
+    document = source.document
+    cover = [block.text for block in document.blocks[:16] if isinstance(block, Passage) and len(block.text) < 80]
+    texts = (PurePath(source.name).stem, *cover) if document.page_count else ()
+    return frozenset(idea for text in texts for idea in _ideas(text) if not is_listed(idea) and idea.isalpha())
+
+
 def items_of(source: Source) -> Iterator[Item]:
-    about = frozenset(_ideas(PurePath(source.name).stem if source.document.page_count else ""))
+    about = whose(source)
     is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
     for section in source.sections:
         if section.kind == OTHER_DOCUMENT:
@@ -102,6 +110,7 @@ def _in_table(
     source: Source, table: FactTable, around: frozenset[str], is_primary: bool, is_short: bool
 ) -> Iterator[Item]:
     lines: dict[tuple[object, str], list[Fact]] = {}
+    said: dict[object, str] = {}  # by row, what its cells of words add to its label
     periods, totals = set(table.periods), _totals_over(table)
     for index, row in enumerate(table.grid):
         for fact in filter(None, row):
@@ -109,11 +118,13 @@ def _in_table(
             is_dated = fact.period and fact.period not in periods  # then it continues the rows of the same name
             line = (_without_periods(fact.label), fact.section) if is_dated else index
             lines.setdefault((line, column), []).append(fact)
+        cells = zip(table.table.rows[index].cells, row, strict=False)
+        said[index] = " ".join(cell.text for cell, fact in cells if cell and not fact and cell.words)
     for (row_key, column), facts in lines.items():
         # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
         for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
             alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
-            wider = around | totals.get(id(alike[0]), frozenset())
+            wider = around | totals.get(id(alike[0]), frozenset()) | _ideas(said.get(row_key, ""))
             yield replace(_item(source, table, alike, column, wider, is_primary, is_primary or is_short), line=row_key)
 
 

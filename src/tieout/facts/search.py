@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import NamedTuple
 
-from tieout.facts.items import Item, Name, items_of
+from tieout.facts.items import Item, Name, items_of, whose
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.source import Source
 from tieout.facts.terms import WEAK, is_listed, terms, terms_of
@@ -15,7 +15,7 @@ from tieout.facts.terms import WEAK, is_listed, terms, terms_of
 # How much a word counts, by where the phrase has it and by where the item has it.
 _NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
 _SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
-_WEAK, _ABSENT, _UNKNOWN = 0.3, 0.6, 0.2
+_WEAK, _CHATTER, _ABSENT, _UNKNOWN = 0.3, 0.55, 0.6, 0.2
 _PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
 _SETTING_OF_PROSE, _FADING = 0.25, 0.65
 _MOST_SCORED = 200
@@ -53,6 +53,11 @@ class Index:
             for idea in self._named.keys() | self._under.keys()
             for count in [len(self._named.get(idea, ())) + len(self._under.get(idea, ())) / 2]
         }
+        in_labels = {idea for item in items if not item.mentions for name in item.names for idea in name}
+        everyones = frozenset.intersection(*map(whose, sources))  # with one source, its owner's name tells nothing
+        for idea in self._weights:
+            is_chatter = idea not in in_labels and not is_listed(idea)
+            self._weights[idea] *= _WEAK if idea in everyones else _CHATTER if is_chatter else 1
         self._rarest = math.sqrt(math.log(2 + len(items)))
 
     def query(self, phrase: Phrase) -> Query:

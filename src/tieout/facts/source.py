@@ -63,7 +63,10 @@ def _prose(block: Block) -> Iterator[Text]:
         is_row = len(cells) > 1 and not cells[0].words and not cells[0].places
         yield from () if block.heading else cells if is_row else (block.content,)
         return
-    yield from (row.label for row in block.rows if row.cells and row.label and _COUNTS.search(row.name))
+    for row in (row for row in block.rows if row.cells):
+        counted = row.cells[0] if row.name.isdigit() and row.cells[0] and row.cells[0].text[:1].isalpha() else None
+        label = Text.joined([row.label, counted]) if row.label and counted else row.label
+        yield from (label,) if label and _COUNTS.search(label.text) else ()
     if not block.lines[0].cells[0].words:
         cells = tuple(cell for row in block.rows for cell in row.cells or (row.label,) if cell)
         yield from (cell for cell in cells if cell.text.count(" ") >= _SENTENCE_WORDS)

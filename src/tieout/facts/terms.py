@@ -10,7 +10,9 @@ from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
 
 _DATA = load_toml("tieout.facts", "glossary.toml")
-WEAK, SIGNED, UNSIGNED, PLACES = (frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "places"))
+WEAK, SIGNED, UNSIGNED, BURDENS, PLACES = (
+    frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "burdens", "places")
+)
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
 _ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
@@ -100,7 +102,7 @@ def _phrases() -> Phrasebook[tuple[str, ...]]:
             (name[:-1], "ese"),
         )
     }
-    countries = adjectives | countries
+    countries = adjectives | {word: (word,) for ideas in countries.values() for word in ideas} | countries
     entries = [*((ideas, words(name)) for name, ideas in countries.items()), *(entry[:2] for entry in _entries())]
     return Phrasebook({" ".join(_known(word) or word for word in spelling): ideas for ideas, spelling in entries})
 
@@ -112,7 +114,10 @@ def _known(word: str) -> str | None:
     if word in FILLER or len(word) < 3:
         return None
     singular = (word[:-3] + "y" if word.endswith("ies") else word.removesuffix(ending) for ending in _ENGLISH[1:])
-    return next((form for form in (*singular, word) if form in english), None) or _inflected(word, others)
+    return next(
+        (form for form in (*singular, word, word.removesuffix("ing") + "e" * word.endswith("ing")) if form in english),
+        None,
+    ) or _inflected(word, others)
 
 
 def _inflected(word: str, listed: dict[str, tuple[str, ...]]) -> str | None:

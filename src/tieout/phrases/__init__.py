@@ -13,6 +13,7 @@ from tieout.phrases.subjects import neighbours, tracks_for
 from tieout.phrases.tracks import Quantity, Track, computed, over_all
 
 _MOST_COMPUTED = 40  # tracks that a change or an average is worked out for
+_TOTAL = 0.15
 _SECOND_CHOICE = 0.05  # what an operation loses in fit for not being the likeliest
 
 
@@ -39,6 +40,8 @@ def candidates(
         )
         tracks = [*set_against(phrase, tracks, others, index), *printed]
     tracks += (*per_unit(phrase, others, index), *margins(phrase, others), *neighbours(phrase, others, index))
+    if "sum" in phrase.operations:  # "in all" speaks for a total
+        tracks = [replace(t, fit=t.fit + _TOTAL) if t.operands or t.item.facts[0].is_total else t for t in tracks]
     tracks.sort(key=lambda track: -track.fit)
     found = [
         Candidate(quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation)

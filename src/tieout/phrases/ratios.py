@@ -27,7 +27,7 @@ def set_against(phrase: Phrase, parts: Sequence[Track], tied: Sequence[Track], i
         wholes = [whole for whole in named if whole.unit == part.unit or not is_share]
         beside = [whole for whole in wholes if whole.item.group is part.item.group][:2]
         for whole in dict.fromkeys([*beside, *wholes[:_OPERANDS]] if is_named else [*tied, *_totals(part, index)]):
-            if whole.item is not part.item or whole.formula != part.formula:
+            if _figures(whole) != _figures(part):
                 fit = (part.fit + min(part.fit, whole.fit)) / 2 - _APART * (whole.item.group is not part.item.group)
                 in_percent = "/" in formula and phrase.unit in (PERCENT, "points")
                 yield Track(
@@ -63,8 +63,16 @@ def per_unit(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[Tr
 
 
 def _amounts(tracks: Sequence[Track], most: int = _OPERANDS) -> list[Track]:
-    plain = (track for track in tracks if track.unit != PERCENT and "/" not in track.unit and not track.item.is_change)
-    return list(islice(plain, most))
+    """The best that are no rates, each figure once, though a report prints it in many places."""
+    distinct: dict[object, Track] = {}
+    for track in tracks:
+        if track.unit != PERCENT and "/" not in track.unit and not track.item.is_change and len(distinct) < most:
+            distinct.setdefault(_figures(track), track)
+    return list(distinct.values())
+
+
+def _figures(track: Track) -> object:
+    return track.formula, tuple(map(_figures, track.operands)), frozenset(abs(f.amount.value) for f in track.item.facts)
 
 
 def _others(phrase: Phrase, tied: Sequence[Track], index: Index, is_share: bool) -> list[Track]:

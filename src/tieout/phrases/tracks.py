@@ -123,10 +123,8 @@ class Track:
         own, doubt = self.item.source.period, 0.0
         if not wanted and self.periods:
             wanted = next((period for period in self.periods if self.item.source.is_current(period)), None)
-            doubt, wanted = (
-                _NOT_CURRENT if own and not wanted and self.item.source.document.page_count else 0,
-                wanted or self.periods[0],
-            )
+            is_past = own and self.periods[0].year <= own.year and self.item.source.document.page_count
+            doubt, wanted = _NOT_CURRENT if is_past and not wanted else 0, wanted or self.periods[0]
         found = list(self._dated(wanted))
         least = min((cost for cost, _ in found), default=0)
         return [self._quantity(at, doubt + cost) for cost, at in found if cost <= least + 0.01]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
@@ -15,7 +15,9 @@ from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.timing import timing_of, timings_of
 from tieout.facts.prose.tokens import Token
 
+_IN = (("in",), ("for",), ("i",), ("fur",))
 _TIMES = ("period", "quarter", "comparable", "corresponding", "last", "prior", "previous", "perioden", "motsvarande")
+_PEOPLE = ("people", "persons", "personer", "personen")  # these leave it to the subject to say who is counted
 _LONGEST_TAIL = 8  # words
 
 
@@ -68,9 +70,12 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
     periods: dict[int, Period] = {}
     for members, listed, subjects in paired_lists(clauses, tokens):
         first = mentions[members[0]]
+        # In "sales in Spain and Italy", what comes before "in" goes for both.
+        shared = words_in(list(takewhile(lambda token: token.words not in _IN, subjects[0]))) if subjects else ()
+        shared = shared if subjects and shared != words_in(subjects[0]) else ()
         periods.update(zip(members, listed, strict=False))
         for at, run in zip_longest(members, subjects):
-            phrase = replace(first.phrase, subject=(words_in(run),), near=()) if run else first.phrase
+            phrase = replace(first.phrase, subject=(words_in(run),), near=(shared,)) if run else first.phrase
             topic, label = (at, _written(text, run)) if run else (first.topic, first.label)
             mentions[at] = replace(mentions[at], phrase=phrase, topic=topic, label=label, role=first.role)
     timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period)
@@ -90,12 +95,14 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     subject: tuple[Words, ...] = own, tail, clause.figure.words
     near: tuple[Words, ...] = (lead,)
     topic, label = number, _written(text, before, after)
+    if role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in _PEOPLE:  # "The house has 77 flats"
+        subject, near = (tail,), (lead, own)
     sign = _sign([*clause.lead, *before]) or _sign(after[:3])
     if continues and not (tail and _is_named_after(after)):
         inherited = continues.phrase
         sign = sign or continues.sign
-        if tail and role.operations[0] == "level":  # "and 5 million in Norway"
-            near = inherited.subject
+        if tail and (not role.is_change or role.unit == continues.role.unit):  # "and 5 million in Norway"
+            near, other = inherited.subject, other or inherited.other
         else:
             subject, near = (*inherited.subject, clause.figure.words), (*inherited.near, tail)
             topic, label, other = continues.topic, continues.label, other or inherited.other
@@ -124,6 +131,9 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
             return before[:cut], after, words_in(before[cut:])
         cut = next((at for at in range(cut, len(kinds)) if kinds[at] in ("to", "versus")), len(kinds))
         return before[:cut], after, words_in(before[cut:])
+    than = next((at for at in range(1, len(kinds)) if kinds[at] == "versus" and kinds[at - 1] in MOVES), 0)
+    if than and kinds[-1] == "by" and words_in(before[than:]):  # "was higher than China's by 5"
+        return before[:than], after, words_in(before[than:])
     if is_ratio and after and (after[0].kind == "of" or figure.note == "times") and figure.note != "points":
         verb = next((at for at, token in enumerate(after) if token.kind in ("is", "from")), len(after))
         return before, after[verb:], words_in(after[:verb])  # "30% of sales came from Europe"

@@ -33,6 +33,7 @@ _PART = re.compile(
 _SHORT_YEAR = re.compile(r"\bfy ?'?(\d\d)\b")
 _MONTH_BEFORE = re.compile(r"\b([a-z]{3,9})\.?,? (?:of )?$")
 _LAST_OF_SPAN = re.compile(rf" ?- ?({YEAR}|\d\d)(?![\d%-]|[.,]\d)")
+_TURN_OF_YEAR = re.compile(r"(?:skiftet|turn of(?: the year)?|jahreswechsel) $")
 _BETWEEN = re.compile(r"[ ,/-]*(?:(?:of|in|ended|ending|the|fiscal|year|fy|av|des)[ ,]*)*")
 
 
@@ -67,6 +68,9 @@ def _years_and_days(folded: str, convention: Convention) -> Iterator[tuple[Perio
     yield from ((Period(2000 + int(year[1])), *year.span()) for year in _SHORT_YEAR.finditer(folded))
     for year, start, end in find_years(folded):
         if any(span.start <= start < span.end for span in dates) or _is_amount(folded, start, end):
+            continue
+        if end - start > 4 and _TURN_OF_YEAR.search(folded, max(0, start - 24), start):
+            yield Period(year - 1, date(year - 1, 12, 31)), start, end
             continue
         if last := _LAST_OF_SPAN.match(folded, end):
             yield Period(int(last[1]) + (0 if len(last[1]) == 4 else year // 100 * 100)), *last.span(1)

@@ -49,6 +49,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
         )
     if last == "to":
         return Role(unit, level, "to", move or (continued.move if continued else None))
+    if move and has_other and "versus" in kinds:
+        return Role(unit, ("gap",), move=move)
     if move:
         may_be_level = last != "by" and words_in(before[before.index(move) :])  # "higher sales of 5"
         return Role(unit, ("change", *(level if may_be_level else level[:is_share])), move=move)

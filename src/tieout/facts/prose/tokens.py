@@ -122,6 +122,9 @@ def _with_cues(tokens: list[Token]) -> Iterator[Token]:
         if texts[at] in ("above", "below") and at and (tokens[at - 1].figure or texts[at - 1] in ("points", "point")):
             yield replace(tokens[at], kind="up" if texts[at] == "above" else "down")  # "5% above" is "5% higher than"
             cue = "versus"
+        if cue in ("exceeds", "trails"):
+            yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
+            cue = "versus"
         if texts[at] == "over" and any(token.kind == "word" and token.words == ("from",) for token in tokens[:at]):
             cue = "word"  # "from 5 to 7 over 2024" looks back to nothing
         said = tuple(word for token in tokens[at : at + length] for word in token.words)
