@@ -292,6 +292,32 @@ Total                              RM 6.85
 """,
         "date=2025-08-17; currency=MYR; total=6.85",
     ),
+    "correction": (
+        """
+Gartenbau Rehwinkel GmbH
+Rechnungskorrektur      Nr. K-2025-09      vom      16.09.2025
+Vorausgegangene Rechnung Nr. R-7765 vom 01.09.2025
+Beträge in                  EUR
+Zwischensumme                                        -200,00
+abzgl. Treuerabatt          10%     von    -200,00     20,00
+Summe netto                                          -180,00
+Steuerbetrag                                          -34,20
+Summe brutto (inkl. USt.)                            -214,20
+""",
+        "invoice_number=K-2025-09; date=2025-09-16; currency=EUR; net=-180; tax=-34.2; total=-214.2",
+    ),
+    "partly paid": (
+        """
+Rechnung
+Rechnungsnummer        98 7654 3210 1234
+Rechnungsdatum         14.05.2025
+Gesamtsumme                              11.900,00 EUR
+abzüglich Abschlagsrechnung Nr. AR-770   -5.950,00 EUR
+Restzahlung                               5.950,00 EUR
+Zahlbetrag bei 2% Skonto                  5.831,00 EUR
+""",
+        "invoice_number=98 7654 3210 1234; date=2025-05-14; total=11900; prepaid=5950; amount_due=5950",
+    ),
     "unknown words": (
         """
 Puutyö Kaarna Oy

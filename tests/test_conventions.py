@@ -86,7 +86,17 @@ def test_an_unknown_locale_is_refused(locale):
 
 @pytest.mark.parametrize(
     "printed",
-    ["1er août 2025", "1 augustus 2025", "01-Aug-25", "01.08.25", "1. 8. 2025", "2025/8/1", "1st of August 2025"],
+    [
+        "1er août 2025",
+        "1 augustus 2025",
+        "01-Aug-25",
+        "01.08.25",
+        "1. 8. 2025",
+        "2025/8/1",
+        "1st of August 2025",
+        "1 Aug 25",
+        "1 de agosto de 2025",
+    ],
 )
 def test_dates_are_read_as_people_write_them(printed):
     assert parse_date(printed, Convention(day_first=False)) == date(2025, 8, 1)

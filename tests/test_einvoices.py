@@ -106,6 +106,7 @@ def test_embedded_xml_is_one_more_agent(saved):
 def test_a_page_that_differs_from_its_xml_is_a_finding(saved, right, wrong, field):
     result = tieout.extract(saved(hybrid(GERMAN.replace(right, wrong), CII)))
     (finding,) = (finding for finding in result.findings if finding.fields == (field,))
+    assert field == "currency" or result.findings == (finding,)
     assert (finding.rule, finding.severity, result.fields[field].status) == ("einvoice_mismatch", "high", "review")
     assert result.to_dict()["fields"][field]["value"] == WANTED[field]
     assert [piece.page for piece in finding.evidence] == [1, None]

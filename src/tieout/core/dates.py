@@ -1,4 +1,4 @@
-"""Dates and reporting periods, in English, German, French, Dutch and Swedish."""
+"""Dates and reporting periods, in English, German, French, Dutch, Swedish, Spanish and Italian."""
 
 import re
 from collections.abc import Iterator
@@ -11,18 +11,18 @@ from tieout.core.numbers import Convention
 from tieout.core.text import bare
 
 _MONTH_NAMES = (
-    "january januari januar janner janvier janv jan",
-    "february februari februar fevrier febr fevr fev feb",
-    "march mars marz maerz maart mrz mrt mar",
-    "april avril avr apr",
-    "may maj mai mei",
-    "june juni juin jun",
-    "july juli juillet juil jul",
-    "august augusti augustus aout aug",
-    "september septembre sept sep",
-    "october oktober octobre oct okt",
-    "november novembre nov",
-    "december dezember decembre dec dez",
+    "january januari januar janner janvier janv jan enero gennaio",
+    "february februari februar fevrier febr fevr fev feb febrero febbraio",
+    "march mars marz maerz maart mrz mrt mar marzo",
+    "april avril avr apr abril aprile",
+    "may maj mai mei mayo maggio",
+    "june juni juin jun junio giugno",
+    "july juli juillet juil jul julio luglio",
+    "august augusti augustus aout aug agosto",
+    "september septembre sept sep septiembre settembre",
+    "october oktober octobre oct okt octubre ottobre",
+    "november novembre nov noviembre",
+    "december dezember decembre dec dez diciembre dicembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _MONTH = "(?:" + "|".join(_MONTHS) + r")\b\.?"
@@ -30,7 +30,7 @@ YEAR = r"(?:1[89]|20)\d\d"
 _DAY = r"[0-3]?\d"
 _FORMS = (
     rf"(?P<y>{YEAR})[-/.](?P<m>\d\d)[-/.](?P<d>\d\d)",
-    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th|er)?(?: of)? ?(?P<m>{_MONTH}),? (?P<y>{YEAR})",
+    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th|er)?(?: of| de)? ?(?P<m>{_MONTH}),?(?: de)? (?P<y>{YEAR})",
     rf"(?P<m>{_MONTH}) ?(?P<d>{_DAY})(?:st|nd|rd|th)?(?: ?, ?| )(?P<y>{YEAR})",
     rf"(?P<d>{_DAY})[./-](?P<m>[0-3]?\d)[./ -](?P<y>{YEAR})",
     r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)",
@@ -48,6 +48,7 @@ _EITHER_END = re.compile(r"\d\d-\d\d-\d\d")
 _LAST_CENTURY = 70  # a two-digit year from here on is 19xx
 _USUAL = Convention()
 _DATES = [re.compile(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
+_MAY_BE_DATED = re.compile(r"\d{8}|\d\D{1,24}\d")  # a day and a year; most texts are spared the search for each form
 DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
 DAY_OF_YEAR = re.compile(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I | re.A)
 
@@ -82,7 +83,7 @@ class Period:
 def find_dates(text: str, convention: Convention = _USUAL) -> list[DateSpan]:
     """The dates in a text, in order."""
     folded, found, taken = bare(text), list[DateSpan](), set[int]()
-    for form in _DATES:
+    for form in _DATES if _MAY_BE_DATED.search(folded) else ():
         for match in form.finditer(folded):
             if taken.isdisjoint(range(*match.span())):
                 taken.update(range(*match.span()))

@@ -112,9 +112,9 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
         if reading.role == "proposes"
     ]
     found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
-    return Verdicts(
-        decisions, arithmetic, outcomes, [*found, *guessed(source, schema, decisions), *findings, *source.findings]
-    )
+    guesses = list(guessed(source, schema, decisions))  # these say for a field what the reader said of the whole
+    general = [finding for finding in source.findings if all(finding.rule != guess.rule for guess in guesses)]
+    return Verdicts(decisions, arithmetic, outcomes, [*found, *guesses, *findings, *general])
 
 
 def extract_fields(source: Source, schema: Schema, rules: Sequence[Rule] = ()) -> Extraction:

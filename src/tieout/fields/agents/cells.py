@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from tieout.core.currencies import currencies_in
+from tieout.core.dates import DATE
 from tieout.core.numbers import Convention
 from tieout.core.units import Measure
 from tieout.facts.source import Source
 from tieout.read.document import Block, Line, Passage, Table, Text
 
+CENTS = re.compile(r"\d[.,]\d\d(?! ?%|[.,/]?\d)")
 _RULE = re.compile(r"[-=_*~. ]{4,}")
 _REACH_DOWN = 2.2  # line heights from a label to a value under it
 _NEAR = 4  # rows; columns side by side interleave their lines, so a neighbour need not be in the next
@@ -41,6 +44,7 @@ class Sheet:
 
     rows: tuple[tuple[Cell, ...], ...]
     convention: Convention
+    found: dict[Any, list[Any]] = field(default_factory=dict)  # each cell's values of each type, for the next look
 
     @property
     def cells(self) -> Iterator[Cell]:
@@ -52,7 +56,7 @@ class Sheet:
 
     @cached_property
     def prints_cents(self) -> bool:
-        return bool(re.search(r"(?<![./])\b\d+[.,]\d\d\b(?![.,/]\d)", self.text))
+        return bool(CENTS.search(re.sub(DATE, " ", self.text)))
 
     @cached_property
     def currency(self) -> str | None:
@@ -137,13 +141,20 @@ def _lines(source: Source) -> list[tuple[list[Text], Line, Block, Measure]]:
 
 
 def _phrases(line: Line) -> list[Text]:
-    """A line's cells, less ruled lines. On a till roll, OCR makes a cell of each word, and those are joined again."""
+    """A line's cells, less ruled lines, and with what was cut too finely joined again."""
     cells: list[Text] = []
     for cell in (cell for cell in line.cells if cell.text and not _RULE.fullmatch(cell.text)):
-        scanned = bool(cells and cell.words and cell.words[0].certainty is not None)
-        wordy = scanned and all(re.search(r"[^\W\d]", word.text) for word in (cells[-1].words[-1], cell.words[0]))
-        if wordy and cell.left - cells[-1].right < 2.2 * (cell.right - cell.left) / len(cell.text):
+        if cells and cell.words and _goes_on(cells[-1], cell):
             cells[-1] = Text.joined([cells[-1], cell])
         else:
             cells.append(cell)
     return cells
+
+
+def _goes_on(cell: Text, following: Text) -> bool:
+    """A reference's groups of digits are taken for columns, and on a till roll OCR makes a cell of each word."""
+    last, first, gap = cell.words[-1], following.words[0], following.left - cell.right
+    if last.text.isdigit() and first.text.isdigit():
+        return gap < 0.4 * first.height
+    wordy = all(re.search(r"[^\W\d]", word.text) for word in (last, first))
+    return wordy and first.certainty is not None and gap < 2.2 * (first.right - first.left) / len(first.text)

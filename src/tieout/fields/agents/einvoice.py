@@ -63,13 +63,14 @@ def reconciled(
 ) -> tuple[list[Reading], list[Finding]]:
     """The XML is what a buyer's system books, so its values stand. A page that plainly differs is for a person."""
     xml = {reading.field: reading for reading in stated}
-    findings = []
+    agreeing = [r for r in printed if r.field not in xml or same(r.value, xml[r.field].value, schema.fields[r.field])]
+    seconded, findings = {reading.field for reading in agreeing}, []
     for name, decision in decide(schema, printed, None).items():
         shown, spec = decision.winner.readings[0], schema.fields[name]
-        differs = name in xml and spec.type != "list" and not _alike(xml[name].value, shown.value, spec)
-        if differs and (decision.winner.proposed or not _is_printed(xml[name].value, spec, sheet_of(source))):
+        if name not in xml or spec.type == "list" or _alike(xml[name].value, shown.value, spec):
+            continue
+        if decision.winner.proposed or not (name in seconded or _is_printed(xml[name].value, spec, sheet_of(source))):
             findings.append(_mismatch(xml[name], shown))
-    agreeing = [r for r in printed if r.field not in xml or same(r.value, xml[r.field].value, schema.fields[r.field])]
     return [*stated, *agreeing], findings
 
 
@@ -77,7 +78,7 @@ def _is_printed(value: Value, spec: FieldSpec, sheet: Sheet) -> bool:
     """Where only a vague label speaks against the XML, it is enough that the page has the value somewhere."""
     if isinstance(value, str) and spec.type != "currency":
         return "".join(words(value)) in "".join(words(sheet.text))
-    spans = (span for cell in sheet.cells for span in find_values(cell.text, spec, sheet, cell.measure))
+    spans = (span for cell in sheet.cells for span in find_values(cell, spec, sheet))
     return (isinstance(value, Amount) and not value.value) or any(_alike(value, span.value, spec) for span in spans)
 
 

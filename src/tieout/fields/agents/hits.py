@@ -77,7 +77,10 @@ def _best_first(task: Task, hits: Sequence[Hit]) -> list[Hit]:
 
 
 def _sureness(task: Task, groups: list[list[Hit]]) -> float:
-    """A label further down the list is no rival, unless the labels are vague or only size decides."""
+    """A label further down the list is no rival, unless labels are vague, size decides, or it is a reference.
+
+    Documents cite each other, so a second reference under any of the labels may well be the one that is wanted.
+    """
     best, rivals = groups[0][0], [group for group in groups[1:] if not group[0].span.weak]
     if best.span.weak and (
         task.spec.type == "reference" or (task.spec.type == "amount" and sheet_of(task.source).prints_cents)
@@ -85,6 +88,6 @@ def _sureness(task: Task, groups: list[list[Hit]]) -> float:
         return _WEAK
     if task.look.prefer == "commonest":
         rivals = [group for group in rivals if len(group) * _CLEAR_MAJORITY > len(groups[0])]
-    elif task.look.prefer != "largest" and task.look.role == "proposes":
+    elif task.look.prefer != "largest" and task.look.role == "proposes" and task.spec.type != "reference":
         rivals = [group for group in rivals if (group[0].rank, group[0].under) == (best.rank, best.under)]
     return _CONTESTED if rivals else 1

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from tieout.core.evidence import Evidence
 from tieout.core.units import is_amount
 from tieout.facts.labels import Labels, is_total
-from tieout.fields.agents.cells import Cell, Sheet, sheet_of
+from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.leads import wording
 from tieout.fields.agents.spans import find_values
 from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
-from tieout.fields.values import Scalar, parse_value
+from tieout.fields.values import Scalar, native, parse_value
 
 Entry = dict[str, tuple[Scalar, Evidence]]
 Row = Sequence[Cell]
@@ -25,7 +25,7 @@ def read_items(task: Task) -> Iterator[Reading]:
     Where there are no headers, as on a receipt, an item is any line with words and an amount.
     """
     sheet, ends = sheet_of(task.source), labels_of(task.look.labels, every_word=True)
-    entries = list(_under_headers(task, sheet, ends)) or list(_without_headers(task, sheet, ends))
+    entries = list(_under_headers(task, sheet, ends)) or _without_headers(task, sheet, ends)
     if entries:
         items = tuple({name: e[name][0] if name in e else None for name in task.spec.columns} for e in entries)
         yield task.reading(items, (evidence for entry in entries for _, evidence in entry.values()))
@@ -70,7 +70,7 @@ def _columns(task: Task, sheet: Sheet, row: Row) -> dict[str, Cell]:
 
 
 def _is_end(row: Row, ends: Labels) -> bool:
-    has_figure = any(re.search(r"\d[.,]\d\d\b", cell.text) or is_amount(cell.text) for cell in row)
+    has_figure = any(CENTS.search(cell.text) or is_amount(cell.text) for cell in row)
     wordy = [cell for cell in row if wording(cell.text)]
     texts = (cell.text for cell in (wordy if len(row) < 5 or not has_figure else wordy[:1]))
     return any(wording(language) in ends or is_total(language) for text in texts for language in text.split(" / "))
@@ -106,22 +106,25 @@ def _value(task: Task, sheet: Sheet, cell: Cell, spec: FieldSpec) -> tuple[Scala
     if spec.type == "number" and (count := _QUANTITY.match(cell.text)):
         value = parse_value(count[0], spec, sheet.convention)
         return (value, cell.content.evidence(task.source.name, *count.span())) if value else None
-    spans = find_values(cell.text, spec, sheet, cell.measure)
+    spans = find_values(cell, spec, sheet)
     if spec.type == "amount":
         spans = spans[-1:] if len(wording(cell.text)) < 4 else []
     return next(((s.value, cell.content.evidence(task.source.name, s.start, s.end)) for s in spans), None)
 
 
-def _without_headers(task: Task, sheet: Sheet, ends: Labels) -> Iterator[Entry]:
-    priced = next((name for name, spec in task.spec.columns.items() if spec.required and spec.type == "amount"), None)
-    started = False
-    for above, row in zip(((), *sheet.rows), sheet.rows, strict=False):
-        if _is_end(row, ends) and started:
-            return
-        figures = [cell for cell in row[1:] if re.search(r"\d[.,]\d\d(?![\d.,/])", cell.text)]
-        if priced and figures and not _is_end(row, ends):
+def _without_headers(task: Task, sheet: Sheet, ends: Labels) -> list[Entry]:
+    """With nothing else to show that lines are a list, the document has to print their sum."""
+    priced = next((name for name, spec in task.spec.columns.items() if spec.required and spec.type == "amount"), "")
+    entries: list[Entry] = []
+    for index, row in enumerate(sheet.rows if priced else ()):
+        figures = [cell for cell in row[1:] if CENTS.search(cell.text)]
+        if _is_end(row, ends) and entries:
+            total = sum(native(entry[priced][0]) for entry in entries)
+            rest = (cell for below in sheet.rows[index:] for cell in below)
+            printed = (_value(task, sheet, cell, task.spec.columns[priced]) for cell in rest)
+            return entries if any(found and native(found[0]) == total for found in printed) else []
+        if figures and not _is_end(row, ends):
             cells: dict[str, Cell | None] = {priced: figures[-1]}
-            description = _description(row, cells, task) or _description(above, {}, task)
-            if entry := _entry(task, sheet, cells, description):
-                started = True
-                yield entry
+            description = _description(row, cells, task) or _description(sheet.rows[max(0, index - 1)], {}, task)
+            entries += filter(None, [_entry(task, sheet, cells, description)])
+    return []

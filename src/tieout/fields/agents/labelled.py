@@ -7,9 +7,9 @@ from itertools import combinations, pairwise, takewhile
 
 from tieout.core.text import bare
 from tieout.facts.labels import Labels
-from tieout.fields.agents.cells import Cell, Sheet, sheet_of
+from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.hits import Hit, added, readings
-from tieout.fields.agents.leads import Named, named, wording
+from tieout.fields.agents.leads import Named, is_label, named, wording
 from tieout.fields.agents.spans import Span, find_values
 from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.agents.text import compiled
@@ -17,7 +17,6 @@ from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC
 from tieout.read.document import Passage
 
-_CENTS = re.compile(r"\d[.,]\d\d\b(?! ?%|[.,]\d)")
 _BEFORE_A_DATE = re.compile(r"\W*(?:\w+, ?|\w{2,3}\.? )?")  # a weekday or a place
 _HALF_A_LABEL = 16  # characters
 _TERMS_REACH = 6  # amounts before a sum among which its terms are looked for
@@ -57,7 +56,7 @@ def _cells(task: Task) -> Iterator[Cell]:
 def _values(task: Task, cell: Cell) -> Iterator[Span]:
     """Those of the field's type, and of one of the look's patterns if it has any."""
     shapes = [compiled(pattern, task.spec.type) for pattern in task.look.patterns]
-    for span in find_values(cell.text, task.spec, sheet_of(task.source), cell.measure):
+    for span in find_values(cell, task.spec, sheet_of(task.source)):
         if not shapes or any(shape.fullmatch(bare(cell.text), span.start, span.end) for shape in shapes):
             yield span
 
@@ -67,7 +66,7 @@ def _unlabelled(task: Task) -> Iterator[Hit]:
     for cell in _cells(task):
         for span in _values(task, cell):
             leads = map(wording, (cell.text[: span.start], *(other.text for other in sheet.before(cell))))
-            like_money = _CENTS.search(cell.text, span.start, span.end) or getattr(span.value, "unit", None)
+            like_money = CENTS.search(cell.text, span.start, span.end) or getattr(span.value, "unit", None)
             if (like_money or task.spec.type != "amount") and not ruled_out.excludes(next(filter(None, leads), "")):
                 yield Hit(span, cell)
 
@@ -138,14 +137,15 @@ class _Form:
             return [span for span in spans[:1] if _BEFORE_A_DATE.fullmatch(cell.text[: span.start])]
         if self.task.spec.type != "reference" and ":" in cell.text.lstrip(": "):
             return []
-        return [span for span in spans if wording(cell.text[: span.start]) in ("", "no")][-1:]
+        leads = {wording(cell.text[: span.start]): span for span in reversed(spans)}
+        return [leads[lead] for lead in ("no", "") if lead in leads][:1]
 
     def _beside(self, start: Cell, label: Named) -> list[Hit]:
         hits: list[Hit] = []
         for cell in self.sheet.after(start):
             found = self._unled(cell)
             hits += [Hit(span, cell, *label) for span in found]
-            if not self._is_numeric if found else len(wording(cell.text)) > 2:
+            if (found and not self._is_numeric) or (not found and is_label(cell.text)):
                 break
         return [hit for hit in hits if not hit.span.weak] or hits
 
@@ -153,7 +153,7 @@ class _Form:
         """The value under a label; of a column of amounts, also the last, which may be their sum."""
         if self._is_numeric and not named(start.text, self.labels):  # two headers side by side, not one label
             return []
-        if re.search(r"\d{3}", start.text) or _CENTS.search(start.text) or self._heads_items(start):
+        if re.search(r"\d{3}", start.text) or CENTS.search(start.text) or self._heads_items(start):
             return []
         hits, cell = list[Hit](), self.sheet.below(start)
         while cell and (spans := self._unled(cell)[:1]) and self._stands_alone(cell, spans[0]):
@@ -163,9 +163,9 @@ class _Form:
 
     def _stands_alone(self, cell: Cell, span: Span) -> bool:
         """Not a street's number, another label, or a value with a label of its own."""
-        beside_colon = any(other.text.endswith(":") for other in self.sheet.before(cell)[:1] if self._is_numeric)
-        is_label = any(other.text.startswith(":") for other in self.sheet.after(cell)[:1])
-        return len(wording(cell.text[span.end :])) < 4 and not beside_colon and not is_label
+        after_colon = any(other.text.endswith(":") for other in self.sheet.before(cell)[:1] if self._is_numeric)
+        before_colon = any(other.text.startswith(":") for other in self.sheet.after(cell)[:1])
+        return len(wording(cell.text[span.end :])) < 4 and not after_colon and not before_colon
 
     def _heads_items(self, cell: Cell) -> bool:
         """Under the "Total" that heads a column of items stands an item's total, not the document's."""

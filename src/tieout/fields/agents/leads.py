@@ -6,17 +6,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.core.dates import find_dates
+from tieout.core.knowledge import load_toml
 from tieout.core.text import bare
 from tieout.core.units import find_currencies
 from tieout.facts.labels import Labels
 
 _NEW_THOUGHT = re.compile(r"\d(?![\d.,]* ?%)\S* |[^\W\d]{6}[.!] |[,;|•·] | [-–/] |: (?=.*\w\w)")
 _CODE = re.compile(r"\b[A-Z]{0,5}[-/]?\d(?:[\w/-]*\d)?(?:[-/]\w+)*")
-_ARTICLE = r"the|your|our|a|der|die|das|den|ihre?|unsere?|le|la|votre|de|het|uw|er|din"
-_LINK = (
-    r"is|are|was|of|amounts to|comes to|betragt|betragen|ist|lautet|in hohe von|von|"
-    r"est|de|seleve a|bedraagt|van|ar|uppgar till|pa"
-)
+_NUMBER_SIGN = re.compile(r"(?:(?:\bno\.?|\bnumber)?[ :]*(?:#|№|\bn ?[°º]))+", re.IGNORECASE)
+_SMALL_WORDS = load_toml("tieout.fields.agents", "leads.toml")
+_ARTICLE, _LINK = ("|".join(_SMALL_WORDS[kind]) for kind in ("articles", "links"))
 _IN_A_SENTENCE = re.compile(rf"(?:.*\b(?:{_ARTICLE}) )?(.+?)(?: (?:{_LINK}))+", re.IGNORECASE)
 _LONGEST = 120  # characters
 
@@ -38,7 +37,12 @@ def named(lead: str, labels: Labels) -> Named | None:
     return None
 
 
-@lru_cache(maxsize=8192)
+def is_label(text: str) -> bool:
+    """Whether a cell has words of its own, and does not just link a label to its value."""
+    return len(wording(text)) > 2 and wording(text).lower() not in _SMALL_WORDS["links"]
+
+
+@lru_cache(maxsize=65536)
 def _endings(lead: str) -> tuple[tuple[str, str], ...]:
     """The whole lead, its last clause, and each language of "Datum / Date"; then the "rent" of "the rent is"."""
     starts = [0, *(found.end() for found in _NEW_THOUGHT.finditer(lead))]
@@ -49,14 +53,13 @@ def _endings(lead: str) -> tuple[tuple[str, str], ...]:
     return (*plain.items(), *subjects)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=65536)
 def wording(label: str) -> str:
     """A label's words, less the rates, amounts, dates, codes and currencies among them."""
     for start, end in sorted(_figures(label), reverse=True):
         label = f"{label[:start]} {label[end:]}"
-    label = re.sub(
-        r"(?i)(?:(?:\bno\.?|\bnumber)?[ :]*(?:#|№|\bn ?[°º]))+", lambda _: " no ", _CODE.sub(_letters, label)
-    )
+    label = _CODE.sub(_letters, label)
+    label = _NUMBER_SIGN.sub(" no ", label) if re.search("[#№°º]", label) else label
     label = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", label)  # OCR loses spaces
     return " ".join(re.findall(r"[^\W\d_]+", bare(label).replace("'", "")))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
 from tieout.core.text import bare, words
-from tieout.fields.agents.cells import Cell, Sheet, sheet_of
+from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.task import Task
 from tieout.fields.readings import Reading
 
@@ -42,7 +42,10 @@ def read_sender(task: Task) -> Iterator[Reading]:
     firms: dict[str, list[_Mention]] = {}
     for mention in (*_firms(sheet), *_letterhead(sheet)):
         firms.setdefault("".join(words(mention.name)), []).append(mention)
-    ranked = sorted(((_score(sheet, mentions), mentions[0]) for mentions in firms.values()), key=lambda pair: -pair[0])
+    domains = " ".join("".join(words(domain)) for domain in _DOMAIN.findall(sheet.text.lower()))
+    ranked = sorted(
+        ((_score(sheet, mentions, domains), mentions[0]) for mentions in firms.values()), key=lambda pair: -pair[0]
+    )
     if ranked and ranked[0][0] > 0:
         (score, best), rival = ranked[0], max([0, *(score for score, _ in ranked[1:])])
         reading = task.reading(best.name, [best.cell.content.evidence(task.source.name, best.start, best.end)])
@@ -61,7 +64,7 @@ def _firms(sheet: Sheet) -> Iterator[_Mention]:
 
 def _letterhead(sheet: Sheet) -> Iterator[_Mention]:
     """The first name on the page, unless it is a firm's, which is counted already."""
-    for cell in (cell for row in sheet.rows[:_LETTERHEAD] for cell in row):
+    for cell in (cell for row in sheet.rows[:_LETTERHEAD] if not CENTS.search(row[-1].text) for cell in row):
         name = re.split(r" [-–|·•] |, ", cell.text)[0]
         if _FIRM.search(bare(cell.text)):
             return
@@ -72,7 +75,7 @@ def _letterhead(sheet: Sheet) -> Iterator[_Mention]:
             return
 
 
-def _score(sheet: Sheet, mentions: list[_Mention]) -> int:
+def _score(sheet: Sheet, mentions: list[_Mention], domains: str) -> int:
     name = bare(mentions[0].name)
     stem = max(words(name)[:2], key=len)
     around = [cell for mention in mentions for cell in sheet.column(mention.cell, *range(-1, 5))]
@@ -83,7 +86,7 @@ def _score(sheet: Sheet, mentions: list[_Mention]) -> int:
         + any(mention.cell.row < _LETTERHEAD for mention in mentions)
         + any(_CREDENTIALS.search(bare(cell.text)) for cell in around)
         + 2 * any(_RETURN_ADDRESS.match(mention.cell.text, mention.end) for mention in mentions)
-        + 3 * any(stem in "".join(words(domain)) for domain in _DOMAIN.findall(sheet.text.lower()))
+        + 3 * (stem in domains)
         - 4 * any(_is_other(sheet, mention) for mention in mentions)
     )
 

@@ -11,7 +11,7 @@ from tieout.core.dates import find_dates
 from tieout.core.numbers import DIGITS
 from tieout.core.text import bare
 from tieout.core.units import Measure, find_currencies, is_amount, measure_around
-from tieout.fields.agents.cells import Sheet
+from tieout.fields.agents.cells import Cell, Sheet
 from tieout.fields.schema import NUMERIC, FieldSpec
 from tieout.fields.values import Scalar, parse_value
 
@@ -23,6 +23,7 @@ _TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
 _REFERENCE = re.compile(
     rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN}(?![\w:]))*))"
 )
+_IN_A_REFERENCE = re.compile(r"[/_][A-Z]|[/_-]\d+(?![\d./:-])")
 _GLUED_TO_LABEL = re.compile(r"(?i)(?:no|nr|nummer|\bref)\.")
 _PART_OF_AN_AMOUNT = re.compile(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")
 
@@ -34,12 +35,20 @@ class Span(NamedTuple):
     weak: bool = False  # its shape says little: a bare "12" for an amount or a reference, a currency with no number
 
 
-def find_values(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> list[Span]:
+def find_values(cell: Cell, spec: FieldSpec, sheet: Sheet) -> list[Span]:
     """From left to right. A reference is given once for each word with which it may start."""
+    key = cell, spec.type, spec.unit, spec.positive
+    if key not in sheet.found:
+        sheet.found[key] = _values(cell.text, spec, sheet, cell.measure)
+    return sheet.found[key]
+
+
+def _values(text: str, spec: FieldSpec, sheet: Sheet, declared: Measure) -> list[Span]:
     if spec.type in NUMERIC:
         return list(_numbers(text, spec, sheet, declared)) if re.search(r"\d", text) else []
     if spec.type == "date":
-        return [Span(day.value, day.start, day.end) for day in find_dates(text, sheet.convention) if day.value]
+        days = (day for day in find_dates(text, sheet.convention) if not _IN_A_REFERENCE.match(text, day.end))
+        return [Span(day.value, day.start, day.end) for day in days if day.value]
     if spec.type == "currency":
         return [Span(code, start, end, weak) for code, start, end, weak in currencies_in(text, sheet.text)]
     if spec.type == "reference":

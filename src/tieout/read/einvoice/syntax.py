@@ -22,9 +22,10 @@ class Node(NamedTuple):
 
     @property
     def place(self) -> str:
-        """The path in short: the element's name, after that of any repeated element that it is in."""
-        *above, name = self.path.split("/")
-        return "//".join(["", *(step for step in above if "[" in step), name])
+        """The path in short: any repeated element that it is in, and its name, with its parent's if it says little."""
+        steps = self.path.split("/")
+        own = 1 if "Amount" in steps[-1] else 2
+        return "//".join(["", *(step for step in steps[:-own] if "[" in step), "/".join(steps[-own:])])
 
     def children(self, names: Sequence[str]) -> list["Node"]:
         found = [child for child in self.element if local_name(child) in names]
