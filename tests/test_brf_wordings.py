@@ -75,6 +75,22 @@ def read(saved):
         f"#Styrelse\n{ANNA}|Ordförande\n{BO}|Ledamot\n{CIA}|Ledamot\n{DAN}|Ledamot\n"
         "Styrelsen har hållit 9 möten. Ekonomisk förvaltning har skötts av Norrsken Förvaltning.\n"
         "#Avtal\nStädning|Blanka Trappan\nHissar|Lyft Service",
+        f"#Styrelse\nOrdförande {ANNA}\nVice ordförande {BO}\nLedamot {CIA}\nHSB-ledamot {DAN}\nSuppleant Eva Torell",
+        f"#Styrelse\nOrdförande|{ANNA}|i tur att avgå\nLedamot|{BO}\nLedamot|{CIA}\nUtsedd av HSB|{DAN}",
+        f"#Styrelse\n{ANNA}|Ordförande\n{BO}|Ledamot\n{CIA}|Ledamot\nAv HSB utsedd ledamot har varit {DAN}.",
+        f"#Styrelsen vid årets slut\n{ANNA}|ordf\n{BO}|v ordf\n{CIA}|sekr\n{DAN}|led\nEva Torell|suppl",
+        f"#Styrelse\n#Ordförande\n{ANNA}\n#Ledamöter\n{BO}\n{CIA}\n{DAN}\n#Suppleanter\nEva Torell",
+        f"#Styrelse\n{ANNA}\n{BO}\n{CIA}\n{DAN}\n{ANNA} har varit ordförande och {BO} sekreterare.",
+        f"#Styrelse\nOrdinarie|{ANNA}|Ordförande\n|{BO}\n|{CIA}\n|{DAN}\nSuppleanter|Eva Torell\n|Per Almkvist",
+        f"#Styrelse\n{ANNA}|Ordförande\n{BO}|Ledamot\n{CIA}|Ledamot\n{DAN}|Ledamot\n"
+        "Ordförande vid stämman var Per Almkvist.\nValberedningen har bestått av Eva Torell och Nils Brovall.",
+        f"#Styrelse\n{ANNA}|Ordförande\n{BO}|Ledamot\n{CIA}|Ledamot\n{DAN}|Ledamot\n"
+        "Under året har ledamoten Per Almkvist lämnat styrelsen.\n#Firmatecknare\nEva Torell",
+        f"#Styrelse\n{ANNA}|Ordförande\n{BO}|Ledamot\n{CIA}|Ledamot\n{DAN}|Ledamot\n"
+        f"Vid stämman omvaldes ledamöterna {BO} och {CIA}, medan Per Almkvist avböjde omval.",
+        f"#Styrelse\n{ANNA} 1)|Ordförande\n{BO}*|Ledamot\n{CIA} (HSB)|Ledamot\n{DAN}, lgh 12|Ledamot",
+        f"#Styrelse\n{ANNA}|Ordförande|hela året\n{BO}|Ledamot\n{CIA}|Ledamot\n"
+        f"{DAN}|Ledamot\nPer Almkvist|Ledamot|t.o.m. maj 2024",
         f"#Styrelse\n{ANNA}|Ordförande|vald t.o.m. 2025-05-30\n{BO}|Ledamot|t.o.m. stämman 2026\n{CIA}|Ledamot\n"
         f"{DAN}|Ledamot|fr.o.m. stämman 2024\nPer Almkvist|Ledamot|t.o.m. stämman 2024",
     ],
@@ -121,6 +137,13 @@ def test_the_auditor_is_the_first_person_who_is_no_deputy(read, text):
         "Föreningen äger ett hus med 4 trapphus om 48 lägenheter.",
         "Antalet lägenheter i föreningen är 48 st.",
         "Antal bostadsrätter: 48",
+        "Under året såldes 2 lägenheter. Fastigheten omfattar 48 bostadslägenheter.",
+        "I föreningen finns 3 hus med 16 lägenheter i varje, totalt 48 lägenheter.",
+        "Av föreningens 48 lägenheter är 3 hyresrätter.",
+        "Föreningen har 45 bostadsrätter och 3 hyresrätter (lägenheter) samt 2 lokaler.",
+        "Föreningen har 48 bostadsrätter och 2 hyresrätter (lokaler).",
+        "Föreningen består av 48 radhus upplåtna med bostadsrätt.",
+        "Lägenheter: 48 st",
         "Antal bostadslägenheter|48 st",
         "Huset rymmer 48 lgh och 2 lokaler.",
         "#Lägenhetsfördelning\n12 st 1 rum och kök\n20 st 2 rum och kök\n16 st 3 rum och kök",
@@ -135,6 +158,10 @@ def test_owned_and_rented_flats_are_counted(read, text):
     assert read(text)["apartments"] == 48
 
 
+def test_a_count_that_is_partly_in_words_is_not_given_in_part(read):
+    assert read("Föreningen har 47 bostadsrätter och en hyresrätt.")["apartments"] is None
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -147,6 +174,12 @@ def test_owned_and_rented_flats_are_counted(read, text):
         "Föreningen har 48 lägenheter om sammanlagt ca 3642 m2.",
         "Den sammanlagda bostadsrättsytan är 3 642 kvm.",
         "Total BOA: 3 642 kvm",
+        "Bostadsytan uppgår till 3 642 m² och lokalytan till 80 m².",
+        "Lokalytan är 80 kvm och boytan 3 642 kvm.",
+        "Den totala boytan för de 48 lägenheterna är 3 642 kvm.",
+        "Total lägenhetsyta 3 642,0 kvm. Genomsnittlig lägenhetsyta 76 kvm.",
+        "Genomsnittlig lägenhetsyta är 76 kvm. Total lägenhetsyta är 3 642 kvm.",
+        "Huset har 3 642 kvm boyta och 80 kvm lokalyta.",
         "Boarea (kvm)|3 642",
         "Total bostadsyta|3 642 m²\nTotal lokalyta|80 m²",
         "Total lägenhetsyta: 3.642 kvm",
@@ -171,6 +204,10 @@ def test_living_area_leaves_out_premises(read, text):
         "På tomten har under åren 1962-1963 uppförts tre bostadshus.",
         "Fastighetens nybyggnadsår är 1962 och värdeåret 1985.",
         "Bygg- och värdeår är 1962.",
+        "Föreningen bildades 1998. Huset är byggt 1962 och ombyggt 1985.",
+        "Fastigheten som förvärvades 2004 byggdes år 1962.",
+        "Fastigheten i kv. Lärkan uppfördes 1962.",
+        "Föreningens hus byggdes av Norrsken Bygg åren 1962-1964.",
         "Fastigheten Lärkan 7 byggdes 1962. Garaget byggdes 1990.",
     ],
 )

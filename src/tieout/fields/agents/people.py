@@ -17,13 +17,16 @@ from tieout.fields.values import same_person
 from tieout.read.document import Line, Passage, Text
 
 _WANTED = {"chair": ("chair",), "board": ("chair", "member"), "auditor": ("auditor",), "audit_firm": ("firm",)}
-_TO_OFFICE = re.compile(r"[\s,(–-]*(?:som |as )?(?!och |samt |med |and )(?:\w+ )?")  # between a name and its office
+_TO_OFFICE = re.compile(
+    r"[\s,(–-]*(?:som |as |har varit )?(?!och |samt |med |and )(?:\w+ )?"
+)  # between a name and its office
 _SHORT = 60  # characters: a heading or a line of a list
 
 
 class Seat(NamedTuple):
     office: str
     evidence: Evidence
+    listed: bool = False  # on a line of a list, rather than in a sentence
 
 
 @dataclass
@@ -37,6 +40,7 @@ class _Roster:
     former: set[int] = field(default_factory=set)
     auditors: list[Seat] = field(default_factory=list)
     until: Text | None = None  # the header of a column of leaving dates
+    chair_follows: bool = False  # the line before was only the word for the chair
     beside: tuple[float, str] | None = None  # where a second list starts on the same lines, and its office
 
     def read(self, text: Text, start: int, end: int, line: Line | None) -> None:
@@ -52,26 +56,41 @@ class _Roster:
             return
         elif found and (is_list or found[0].start < 30) and not (mentioned and mentioned[0].start < found[0].start):
             self._enter(found[0].kind, heads_list=not people or (line is not None and len(line.cells) > 1))
+            alone = found[0].end - found[0].start >= len(words) - 1
+            self.chair_follows = alone and found[0].kind == "chair" and not self.boards[-1]
         elif line and not mentioned and len(line.cells) == 1 and _is_heading(words):
             self.context, self.beside = "auditor" if WORDS["audit"].match(folded) else None, None
-        if line and not people and (found or opens_board):
-            self.beside = _second_list(line)
         if line and not people:
+            self.beside = _second_list(line) if found or opens_board else self.beside
             self.until = next((cell for cell in line.cells if WORDS["until"].match(bare(cell.text))), self.until)
         listed = is_list or opens_board or (bool(found) and self.context is not None) or self.context == "auditor"
         listed = listed or (len(people) == 1 and [office.kind for office in found] == ["auditor"] and not self.auditors)
         for mention in mentioned if listed else []:
             own = found if len(people) < 2 else _offices_of(mention, people, found, words)
-            stated = main_office(own)
-            if stated == "duty":
-                sits = is_list and self.context == "member" and WORDS["members_duty"].search(folded, mention.end)
-                stated = "member" if sits else "other"
-            if line and self.beside and line.cells[words.count("\t", 0, mention.start)].left > self.beside[0]:
-                stated = self.beside[1]
-            office = self._office(mention, stated, is_list)
+            office = self._office(mention, self._stated(mention, own, folded, line), is_list)
+            self.chair_follows = False
+            if office in ("chair", "member") and not (line or opens_board) and self._is_passing(words, mention):
+                continue
             if office and not (len(people) == 1 and self._has_left(words, line)):
                 seats = self.auditors if office in ("auditor", "firm") else self.boards[-1]
-                seats.append(Seat(office, text.evidence(self.source, start + mention.start, start + mention.end)))
+                evidence = text.evidence(self.source, start + mention.start, start + mention.end)
+                seats.append(Seat(office, evidence, listed=line is not None))
+
+    def _stated(self, person: Mention, own: list[Mention], folded: str, line: Line | None) -> str | None:
+        """The office that someone's line, or column, gives them."""
+        if line and self.beside and line.cells[folded.count("\t", 0, person.start)].left > self.beside[0]:
+            return self.beside[1]
+        if (stated := main_office(own)) == "duty":
+            sits = line and self.context == "member" and WORDS["members_duty"].search(folded, person.end)
+            return "member" if sits else "other"
+        return stated or ("chair" if self.chair_follows else None)
+
+    def _is_passing(self, sentence: str, person: Mention) -> bool:
+        """Once the board has been listed, a sentence may say who chairs it but seats only an appointee."""
+        name, seated = sentence[person.start : person.end], self.boards[-1]
+        is_prose = sentence.endswith(".") and len(re.findall(r"\b[a-z]{2,}", bare(sentence))) > 2
+        listed = sum(seat.listed for seat in seated) > 2 and not WORDS["appointed"].search(bare(sentence))
+        return is_prose and listed and not any(same_person(name, seat.evidence.text) for seat in seated)
 
     def _opens_board(self, folded: str, line: Line | None, names_any: bool) -> bool:
         if WORDS["board"].search(folded.partition("\t")[0]):
