@@ -3,7 +3,7 @@
     python benchmarks/csv_scaling.py
 
 Each run is a fresh process that reads the file and makes all its facts. Start-up is left out of both figures,
-since it would flatter the ratio. Time is CPU time, the best of three runs.
+since it would flatter the ratio. Time is CPU time. The sizes take turns, and the median of five runs counts.
 """
 
 import random
@@ -14,12 +14,13 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date, timedelta
 from pathlib import Path
+from statistics import median
 
 from tieout.facts.source import Source
 from tieout.read import read_file
 from tieout.read.options import Options
 
-SMALL, LARGE, MOST, RUNS = 10_000, 100_000, 12, 3
+SMALL, LARGE, MOST, RUNS = 10_000, 100_000, 12, 5
 
 
 def write_ledger(path: Path, rows: int) -> None:
@@ -42,15 +43,18 @@ def measure(path: Path) -> tuple[float, float, int]:
 
 
 def main() -> int:
-    best = {}
+    sizes, usual = (SMALL, LARGE), {}
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        for rows in (SMALL, LARGE):
-            write_ledger(path := Path(folder, f"{rows}.csv"), rows)
-            seconds, megabytes, facts = best[rows] = min(pool.map(measure, [path] * RUNS))
-            print(f"{rows:>7,} rows: {facts:>7,} facts, {seconds:5.2f} s, {megabytes:4.0f} MB")
-            if facts != 2 * rows:
-                sys.exit("Figures were lost.")
-    slower, larger = (best[LARGE][at] / best[SMALL][at] for at in (0, 1))
+        paths = [Path(folder, f"{rows}.csv") for rows in sizes]
+        for path, rows in zip(paths, sizes, strict=True):
+            write_ledger(path, rows)
+        runs = list(pool.map(measure, paths * RUNS))
+    for turn, rows in enumerate(sizes):
+        seconds, megabytes, facts = usual[rows] = [median(column) for column in zip(*runs[turn::2], strict=True)]
+        print(f"{rows:>7,} rows: {facts:>7,} facts, {seconds:5.2f} s, {megabytes:4.0f} MB")
+        if facts != 2 * rows:
+            sys.exit("Figures were lost.")
+    slower, larger = (usual[LARGE][at] / usual[SMALL][at] for at in (0, 1))
     print(f"{LARGE // SMALL} times the rows: {slower:.1f} times the time, {larger:.1f} times the memory")
     return int(max(slower, larger) > MOST)
 

@@ -138,6 +138,11 @@ def test_word_columns_set_with_tabs():
     assert [fact[:3] for fact in facts_of(docx(body))][1:3] == [("Rents", "2023", "400"), ("Heating", "2024", "70")]
 
 
+def test_a_list_of_contents_starts_no_part():
+    text = "Contents\n\nIncome statement\n\nBalance sheet\n\nCash flow statement\n\nRents were 5 million."
+    assert [section.title for section in source_of(text).sections] == [""]
+
+
 def test_rich_text():
     text = rb"{\rtf1\ansi R\'e4ntan var 1 200 kr.\par\trowd Hyror\cell 500\cell\row\trowd El\cell 70\cell\row}"
     assert [fact[::2] for fact in facts_of(text)] == [("Hyror", "500"), ("El", "70"), ("Räntan", "1200")]

@@ -70,13 +70,19 @@ def _split(blocks: Sequence[Block], starts: Mapping[int, _Start]) -> list[Part]:
 def _titled(blocks: Sequence[Block]) -> dict[int, _Start]:
     """A page that names several statements and has none is a list of contents or a reader's guide."""
     starts: dict[int, _Start] = {}
-    for _, group in groupby(enumerate(blocks), key=lambda item: item[1].lines[0].page):
+    for _, group in groupby(enumerate(blocks), key=lambda item: item[1].lines[0].page or _is_entry(item[1])):
         page = list(group)
         found = {index: start for index, block in page if isinstance(block, Passage) and (start := _title(block))}
         named = {start.kind for start in found.values()}.intersection(STATEMENTS)
-        if len(named) < 2 or _size(Part("", "", tuple(block for _, block in page))):
+        is_text = not page[0][1].lines[0].page and not _is_entry(page[0][1])
+        if len(named) < 2 or is_text or _size(Part("", "", tuple(block for _, block in page))):
             starts |= found
     return starts
+
+
+def _is_entry(block: Block) -> bool:
+    """Where there are no pages, a run of short lines that are no headings stands in for a page of contents."""
+    return isinstance(block, Passage) and not block.heading and len(block.text) < 60
 
 
 def _title(passage: Passage) -> _Start | None:
