@@ -11,7 +11,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.text import bare
 from tieout.facts.prose import sentences
 from tieout.fields.agents.names import WORDS, Mention, main_office, names, offices
-from tieout.fields.agents.task import Task
+from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.readings import Reading
 from tieout.fields.values import same_person
 from tieout.read.document import Line, Passage, Text
@@ -227,12 +227,17 @@ def read_signatures(task: Task) -> Iterator[Reading]:
     return _readings(task, seats, rivals=False)
 
 
+def _same_name(one: Evidence, other: Evidence) -> bool:
+    """In a scan, two names that differ by a letter are one name, misread once."""
+    return same_person(one.text, other.text) or (one.certainty is not None and one.text in labels_of((other.text,)))
+
+
 def _readings(task: Task, seats: Sequence[Seat], rivals: bool) -> Iterator[Reading]:
     """All the people for a list of names. For one name the first, or every rival for an office that one holds."""
     distinct: list[Evidence] = []
     for seat in seats:
         wanted = seat.office in _WANTED[str(task.look.who)]
-        if wanted and not any(same_person(seat.evidence.text, other.text) for other in distinct):
+        if wanted and not any(_same_name(seat.evidence, other) for other in distinct):
             distinct.append(seat.evidence)
     if task.spec.type != "names":
         yield from (task.reading(evidence.text, [evidence]) for evidence in (distinct if rivals else distinct[:1]))

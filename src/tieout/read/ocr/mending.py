@@ -17,7 +17,8 @@ _NOUGHT = re.compile(r"[Oo〇]")
 _DIGITS_AND_LOOKALIKES = re.compile(r"-?(?=(?:\D*\d){2})[\dOo]+(?:[.,][\dOo]+)*")
 _I_FOR_L = re.compile(r"(?<=[a-zåäö]{2})I(?![A-Z])")
 _DOUBTFUL = 0.8  # a word that had to be mended is no surer than this
-_SWEDISH = re.compile(r"\b(?:och|att|till|summa|[aåä]rets|f[oö]rening\w*|skulder|tillg.ngar|styrelse\w*)\b", re.I)
+_SWEDISH = re.compile(r"\b(?:och|att|summa|[aåä]rets)\b|f[oö]rening|skulder|tillg.ng|styrelse|kostnad|avgift", re.I)
+_YEAR_WORD = re.compile(r"^[AÄ](?=rets\b|rs(?:avgift|redovis|st[aä]mm))")  # the ring is the first thing to go
 _NEVER_SWEDISH = str.maketrans("âÂāĀôÔōŌõ", "åÅäÄöÖöÖö")
 _SELDOM_SWEDISH = str.maketrans("áÁàÀ", "åÅåÅ")  # but people have them in their names
 _SPACED = re.compile(r"\d{1,3}(?: \d{3})+\b")
@@ -49,7 +50,7 @@ def _respelt(word: Word, habits: Habits, alone: bool) -> Word:
     if habits.swedish:
         text = text.translate(_NEVER_SWEDISH)
         text = text if text.istitle() and text[0].isascii() else text.translate(_SELDOM_SWEDISH)
-        text = "El" if text == "EI" else text
+        text = "El" if text == "EI" else _YEAR_WORD.sub("Å", text)
     for stem, misread in _stems():
         if (found := misread.search(text.replace("ł", "l"))) and bare(found[0]).lower() != bare(stem):
             right = stem.upper() if found[0].isupper() else stem.capitalize() if found[0][0].isupper() else stem
