@@ -112,7 +112,7 @@ def check(
     """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read."""
     if not isinstance(text, str | os.PathLike):
         raise UsageError(f"the text is a {type(text).__name__}; give a string, or a pathlib.Path to a draft")
-    options = Options(locale=locale)
+    options = Options(locale=locale, as_prose=True)
     draft = read_markdown(text, "text", options) if isinstance(text, str) else read_file(text, options)
     return check_document(draft, load(sources, password=password, locale=locale), tolerance, require_citations)
 

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
+from pathlib import PurePath
 
 from tieout.claims.checker import Checker
 from tieout.claims.draft import statements_of
 from tieout.claims.results import Check, Claim
+from tieout.core.findings import Finding
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 
@@ -21,7 +24,14 @@ def check_draft(
     checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft))
     claims = [claim for checker in checkers for claim in checker.claims()]
     claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
-    return Check(text, tuple(claims), tuple(draft.findings), require_citations)
+    unread = (replace(f, message=f"{PurePath(s.name).name}: {f.message}") for s in sources for f in s.findings)
+    return Check(text, tuple(claims), (*draft.findings, *unread, *_unscaled(claims)), require_citations)
+
+
+def _unscaled(claims: Sequence[Claim]) -> Iterator[Finding]:
+    if texts := [claim.text for claim in claims if claim._scale_assumed]:
+        message = f"The scale of {', '.join(texts[:5])} could not be checked: the source's table does not state one."
+        yield Finding("scale_unstated", "medium", message, suggestion="Add a caption such as “(in millions)” to it.")
 
 
 def _left_over(draft: Source, claims: Sequence[Claim]) -> Iterator[Claim]:

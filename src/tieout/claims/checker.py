@@ -82,6 +82,7 @@ class Checker:
             correction=restate(judgement.amount) if is_wrong and judgement.amount else None,
             program=best.quantity.written(in_figures=False) if best and not best.quantity.fact else None,
             cited=cited,
+            _scale_assumed=bool(best and judgement.amount and judgement.amount.scale > best.quantity.amount.scale),
             _fixes=tuple(map(self._in_draft, edits(sentence, stated, judgement, self.convention) if is_wrong else ())),
             _citation=" ".join(map(citation_of, best.quantity.facts)) if best else "",
         )

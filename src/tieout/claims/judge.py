@@ -14,6 +14,7 @@ Error = Literal["digits", "period", "row", "scale", "currency", "sign", "directi
 _LEAST_FIT = 0.3  # below this a candidate does not speak to the claim
 _LEAST_FIT_IF_EXACT = 0.2
 _SURE_FIT = 0.4  # from here on a candidate may contradict it
+_SURE_FIT_IF_UNLIKE = 0.55
 # How much better a disagreeing candidate must fit to overrule one that agrees. Rows of one table are worded to be told
 # apart, so little is enough there. Elsewhere the same thing goes by other words, and other things by the same.
 _LEAD_IN_TABLE, _LEAD_ELSEWHERE, _LEAD_OF_PROSE = 0.07, 0.25, 0.35
@@ -58,7 +59,8 @@ def judge(stated: Stated, found: Sequence[Candidate]) -> Judgement:
     if not (rivals := [rival for rival in rivals if "count" not in rival.candidate.quantity.formula]):
         return Judgement("unsupported")
     best = max(rivals, key=lambda reading: _appeal(stated, reading))
-    verdict: Verdict = "contradicted" if best.candidate.fit >= _SURE_FIT else "unsupported"
+    sure = _SURE_FIT if stated.is_alike(best.amount) else _SURE_FIT_IF_UNLIKE
+    verdict: Verdict = "contradicted" if best.candidate.fit >= sure and best.candidate.track.name else "unsupported"
     return Judgement(verdict, *best, twin=near[0].candidate if near else None)
 
 

@@ -32,6 +32,7 @@ class Claim:
     cited: bool = False
     _fixes: tuple[Edit, ...] = field(default=(), repr=False)
     _citation: str = field(default="", repr=False)
+    _scale_assumed: bool = field(default=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         return {

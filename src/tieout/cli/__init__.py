@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from tieout.cli import fields, show
+from tieout.cli import check, fields, show
 from tieout.cli.options import load_settings
 from tieout.cli.output import complain
 from tieout.core.errors import TieoutError
@@ -14,6 +14,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, help="Ti
 app.callback()(load_settings)
 app.command()(fields.extract)
 app.command()(fields.audit)
+app.command()(check.check)
 app.command()(show.show)
 
 

@@ -14,6 +14,7 @@ from tieout.cli.output import complain
 from tieout.core.errors import TieoutError
 from tieout.facts.source import Source
 from tieout.read import read_bytes, read_file
+from tieout.read.document import Document
 from tieout.read.options import Options
 from tieout.render.wording import Failure, printable
 
@@ -23,6 +24,10 @@ Result = TypeVar("Result")
 
 def expand(paths: Sequence[str]) -> list[str]:
     return [os.fspath(path) for path in files_in(paths)]
+
+
+def read_input(name: str, options: Options) -> Document:
+    return read_bytes(sys.stdin.buffer.read(), STDIN, options) if name == STDIN else read_file(name, options)
 
 
 def each_source(
@@ -40,10 +45,7 @@ def each_source(
         for name in names:
             bar.update(files, description=printable(PurePath(name).name)[:40])
             try:
-                document = (
-                    read_bytes(sys.stdin.buffer.read(), STDIN, options) if name == STDIN else read_file(name, options)
-                )
-                yield job(Source(document))
+                yield job(Source(read_input(name, options)))
             except TieoutError as error:
                 complain(str(error))
                 yield Failure(name, str(error))

@@ -8,7 +8,7 @@ import typer
 
 from tieout.core.errors import UsageError
 
-_SETTINGS = {"schema": str, "locale": str, "password": str, "strict": bool}
+_SETTINGS = {"schema": str, "locale": str, "password": str, "strict": bool, "tolerance": str, "require_citations": bool}
 _FILE = Path("tieout.toml")
 
 Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")]

@@ -57,6 +57,11 @@ class Item:
         return is_signed(heading if says_nothing else self.names[0])
 
     @cached_property
+    def label_is_change(self) -> bool:
+        """As "Net increase in cash" is."""
+        return not self.mentions and _tells_change(self.facts[0].label)
+
+    @cached_property
     def told_as_loss(self) -> bool:
         """Whether its label counts a loss as positive, as "Net loss" and "Loss (gain) on sales" do."""
         label = self.facts[0].label
@@ -135,6 +140,11 @@ def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
         if is_total(footing.total.label) or not is_signed(_name(footing.total.label)):
             above = _ideas(footing.total.label) - {"total"} | ideas.get(id(footing.total), frozenset())
             ideas |= dict.fromkeys(map(id, footing.terms), above)
+    for footing in table.footings:  # and a total of loans that are all from one bank is about that bank
+        shared = (
+            frozenset.intersection(*(_ideas(term.label) for term in footing.terms)) if len(footing.terms) > 1 else ()
+        )
+        ideas[id(footing.total)] = ideas.get(id(footing.total), frozenset()).union(shared)
     return ideas
 
 

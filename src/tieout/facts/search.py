@@ -57,7 +57,7 @@ class Index:
         everyones = frozenset.intersection(*map(whose, sources))  # with one source, its owner's name tells nothing
         for idea in self._weights:
             is_chatter = idea not in in_labels and not is_listed(idea)
-            self._weights[idea] *= _WEAK if idea in everyones else _CHATTER if is_chatter else 1
+            self._weights[idea] *= _WEAK**2 if idea in everyones else _CHATTER if is_chatter else 1
         self._rarest = math.sqrt(math.log(2 + len(items)))
 
     def query(self, phrase: Phrase) -> Query:

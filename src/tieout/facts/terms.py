@@ -39,7 +39,7 @@ def terms_of(folded: tuple[str, ...]) -> tuple[Term, ...]:
         spelt = stems[at : at + length]
         if ideas:
             found += (Term(idea, idea if idea in spelt else " ".join(spelt)) for idea in ideas)
-        elif stems[at] not in FILLER or stems[at] == "per":
+        elif stems[at] == "per" or (stems[at] not in FILLER and any(_telling(spelt))):
             found += _unlisted(stems[at])
         at += length
     return tuple(dict.fromkeys(found))
@@ -54,7 +54,9 @@ def _telling(folded: Sequence[str]) -> Iterator[str]:
     while at < len(folded):
         cue, length = CUES.at(folded, at) or ("", 1)
         if not cue or cue in _TELLING_CUES:
-            yield from (word for word in folded[at : at + length] if word not in FILLER or word in _KEPT)
+            yield from (
+                word for word in folded[at : at + length] if cue == "word" or word not in FILLER or word in _KEPT
+            )
         at += length
 
 

@@ -33,7 +33,9 @@ def candidates(
     """The best first. `tied` are tracks known to be the subject, and `others` those of the rest of its sentence."""
     tracks = tracks_for(phrase, index)
     best = max((track.fit for track in tracks), default=0.6)
-    tracks = [*(replace(track, fit=max(best, track.fit) + 0.02) for track in tied), *tracks]
+    if tied:
+        printed = [track for track in tracks if not track.operands]
+        tracks = [*(replace(track, fit=max(best, track.fit) + 0.02) for track in tied), *printed]
     if "share" in phrase.operations or "gap" in phrase.operations:
         printed = (
             tracks_for(replace(phrase, subject=(*phrase.subject, phrase.other)), index) if phrase.other else tracks
@@ -83,8 +85,15 @@ def evaluate(operation: Operation, track: Track, phrase: Phrase, rivals: Sequenc
             yield from filter(None, counts)
     elif operation in ("average", "sum"):
         yield from filter(None, _over_time(operation, track, phrase, ends))
+    elif operation == "change" and _is_printed_change(track, phrase):
+        yield from ends
     elif ends and (start := _start(track, phrase, ends[0], rivals)):
         yield from filter(None, [_change(operation, ends[0], start, phrase)])
+
+
+def _is_printed_change(track: Track, phrase: Phrase) -> bool:
+    """As the rows "Net increase in cash" and "Sales growth, %" are."""
+    return track.item.label_is_change and not track.formula and (track.unit == PERCENT) == (phrase.unit == PERCENT)
 
 
 def _start(track: Track, phrase: Phrase, end: Quantity, rivals: Sequence[Track]) -> Quantity | None:

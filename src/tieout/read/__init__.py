@@ -95,7 +95,7 @@ def _content(data: bytes, file: Enclosure, options: Options) -> Content:
     if data.startswith((*_ZIP, _COMPOUND_FILE, TNEF_SIGNATURE, b"{\\rtf")):
         with _unless_damaged(source):
             return _container(data, source, options)
-    if kinds.is_mail(decode(data[:65_536])):
+    if not options.as_prose and kinds.is_mail(decode(data[:65_536])):
         return letter_of_mime(data, source)
     if pdf := _PDF.search(data, 0, 8192):
         return with_embedded_invoices(read_pdf(data[pdf.start() :], source, options))
@@ -110,6 +110,8 @@ def _text(data: bytes, file: Enclosure, options: Options) -> Document:
     text = decode(data, charset)
     if kinds.is_html(text):
         return read_html(text, source, options)
+    if options.as_prose:
+        return read_markdown(text, source, options)
     if kinds.is_xml(text):
         raise UnreadableError(f"{source}: XML, but not an e-invoice (UBL or CII); {_SAVE_AS}")
     if records := kinds.as_json(text):

@@ -11,9 +11,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from tieout.claims.results import Check
 from tieout.facts.source import Source
 from tieout.fields.results import Extraction
 from tieout.fields.values import in_words
+from tieout.render import claims
 from tieout.render.viewer import Viewer
 from tieout.render.wording import MARKS, measure, places, printable, summary, unbroken, value_lines
 
@@ -45,6 +47,15 @@ def fields_panel(result: Extraction, source: Source) -> Markup:
 def facts_panel(source: Source, pages: Sequence[int]) -> Markup:
     facts = [fact for fact in source.facts if not pages or fact.evidence.page in pages]
     return _render("facts.html", source=source, facts=facts, viewer=Viewer([source]))
+
+
+def claims_panel(result: Check, sources: Sequence[Source]) -> Markup:
+    """A draft beside its sources."""
+    shown = {"pieces": list(claims.pieces(result)), "skipped": claims.skipped_in(result)}
+    uncited = {claim.start for claim in result.missing_citations}
+    return _render(
+        "claims.html", result=result, viewer=Viewer(sources), uncited=uncited, verdict_of=claims.verdict_of, **shown
+    )
 
 
 def failure_panel(message: str) -> Markup:

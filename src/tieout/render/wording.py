@@ -12,6 +12,7 @@ from tieout.fields.results import Extraction, Field
 from tieout.fields.values import in_words
 
 MARKS = {"accepted": "✓", "review": "!", "missing": "–", "held": "✓", "failed": "✗", "skipped": "–"}
+MARKS |= {"supported": "✓", "derived": "=", "contradicted": "✗", "unsupported": "?"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 

@@ -57,7 +57,7 @@ def words_in(tokens: Sequence[Token]) -> Words:
 
 
 def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
-    """Less brackets that hold only words, and the commas that English sets around a date."""
+    """Less the asides that hold no figure, and the commas that part nothing."""
     skipped = 0
     for at, token in enumerate(tokens):
         if token.kind == "open":
@@ -65,6 +65,10 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             if end and not any(inside.figure or inside.period for inside in tokens[at:end]):
                 skipped = end + 1
         following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
+        if token.kind == "comma" and following in _STOPS:  # "Sales, helped by prices, rose to 5"
+            end = next((i for i in range(at + 1, min(at + 24, len(tokens) - 1)) if tokens[i].kind == "comma"), None)
+            if end and tokens[end + 1].kind in (*_BINDS, *_LEADS) and not any(t.figure for t in tokens[at:end]):
+                skipped = end + 1
         after_date = token.kind == "comma" and at and tokens[at - 1].period and following in ("to", "is", "versus")
         is_respectively = any(t.words == ("respectively",) for t in tokens[max(0, at - 1) : at + 2])
         is_inside = at + 3 < len(tokens) and "of" in (t.kind for t in tokens[at + 1 : at + 4])  # ", respectively, of"

@@ -35,8 +35,11 @@ def paired_lists(
 
 
 def _are_listed(first: Clause, second: Clause) -> bool:
+    counted = first.after if words_in(first.after) == words_in(second.after[: len(first.after)]) != () else ()
     between = [
-        token for token in (*first.after, *second.lead, *second.before) if token.kind != "word" or words_in([token])
+        token
+        for token in (*first.after[len(counted) :], *second.lead, *second.before)
+        if token.kind != "word" or words_in([token])
     ]
     units = {clause.figure.figure.amount.unit for clause in (first, second) if clause.figure.figure}
     return bool(between) and all(token.kind in ("comma", "and") for token in between) and len(units) == 1

@@ -105,7 +105,11 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
             near, other = inherited.subject, other or inherited.other
         else:
             subject, near = (*inherited.subject, clause.figure.words), (*inherited.near, tail)
-            topic, label, other = continues.topic, continues.label, other or inherited.other
+            topic, label = (
+                continues.topic if other in ((), inherited.other) or not inherited.other else number,
+                continues.label,
+            )
+            other = other or inherited.other
     phrase = replace(
         around,
         subject=tuple(dict.fromkeys(filter(None, subject))) if own or tail or continues else (),
@@ -143,7 +147,11 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
             (at for at in range(than, len(after)) if after[at].period or after[at].kind == "earlier"), len(after)
         )
         other = tuple(word for word in words_in(after[than:when]) if word not in _TIMES)
-        return before, after[:than], other if after[0].kind in MOVES and set(other) - FILLER else ()
+        return (
+            before,
+            after[:than],
+            other if after[0].kind in MOVES and set(other) - FILLER - set(words_in(before)) else (),
+        )
     return before, after, ()
 
 

@@ -54,6 +54,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     if move:
         may_be_level = last != "by" and words_in(before[before.index(move) :])  # "higher sales of 5"
         return Role(unit, ("change", *(level if may_be_level else level[:is_share])), move=move)
+    if last == "is" and (move := _move(list(clause.lead))):  # "The change in sales, from 2023 to 2024, was 5"
+        return Role(unit, (*level, "change"), move=move)
     if continued and not is_share and not words_in(clause.after[:2]):
         return _going_on(clause, continued, unit, figure.signed)
     if unit == "points":

@@ -102,7 +102,7 @@ def _with_hedges(tokens: list[Token]) -> list[Token]:
     while at < len(tokens):
         hedge, length = HEDGES.at(texts, at) or ("", 0)
         following = tokens[at + length : at + length + 1]
-        is_rise = texts[at] == "up" and at and texts[at - 1] in ("went", "was", "were", "is")
+        is_rise = texts[at] == "up" and at and texts[at - 1] in ("went", "was", "were", "is", "add", "adds", "added")
         if hedge and following and following[0].figure and not is_rise:
             hedged.append(replace(following[0], hedge=hedge))
         else:
@@ -122,6 +122,8 @@ def _with_cues(tokens: list[Token]) -> Iterator[Token]:
         if texts[at] in ("above", "below") and at and (tokens[at - 1].figure or texts[at - 1] in ("points", "point")):
             yield replace(tokens[at], kind="up" if texts[at] == "above" else "down")  # "5% above" is "5% higher than"
             cue = "versus"
+        if texts[at] == "at" and at + 1 < len(tokens) and tokens[at + 1].figure:
+            cue = "is"
         if cue in ("exceeds", "trails"):
             yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
             cue = "versus"

@@ -25,11 +25,21 @@ function open(entry) {
   show(entry);
 }
 
+function explain(number) {
+  const panel = number.closest(".panel");
+  const verdict = panel.querySelector(`[data-verdict="${number.dataset.number}"]`);
+  for (const other of panel.querySelectorAll(".verdict")) other.hidden = other !== verdict;
+  show(verdict);
+  number.classList.add("chosen");
+}
+
 function choose(index) {
   const panels = [...document.querySelectorAll(".panel")];
   panels.forEach((panel, at) => { panel.hidden = at !== index; });
   const start = [".entry.review", ".entry.noted", ".entry", ".fact"].map((kind) => panels[index].querySelector(kind)).find(Boolean);
+  const number = [".contradicted", ".unsupported", ""].map((kind) => panels[index].querySelector(`.number${kind}`)).find(Boolean);
   if (start) (start.matches("details") ? open : show)(start);
+  if (number) explain(number);
 }
 
 document.addEventListener("click", (event) => {
@@ -38,7 +48,9 @@ document.addEventListener("click", (event) => {
   const button = box
     ? box.closest(".panel").querySelector(`button[data-marks="${box.dataset.mark}"]`)
     : event.target.closest("button[data-marks]");
-  if (summary && !summary.parentElement.open) {
+  if (event.target.closest(".number")) {
+    explain(event.target.closest(".number"));
+  } else if (summary && !summary.parentElement.open) {
     event.preventDefault();
     open(summary.parentElement);
   } else if (button) {

@@ -1,0 +1,84 @@
+"""`tieout check`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tieout.cli.options import AsJson, Locale, Out, Password, Strict
+from tieout.cli.output import complain, display, json_file, json_line, verify_targets, write
+from tieout.core.errors import UsageError
+
+
+def check(
+    draft: Annotated[str, typer.Argument(metavar="DRAFT", help="Markdown, text, HTML or Word; - is standard input.")],
+    source: Annotated[
+        list[str], typer.Option(metavar="PATH", help="A file or folder to check against. May be repeated.")
+    ],
+    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,  # as `--source *.pdf` gives
+    tolerance: Annotated[
+        str,
+        typer.Option(envvar="TIEOUT_TOLERANCE", metavar="SHARE", help="Also accept this much off, such as 2% or 0.02."),
+    ] = "0",
+    require_citations: Annotated[
+        bool, typer.Option("--require-citations", envvar="TIEOUT_REQUIRE_CITATIONS", help="Fail on an uncited number.")
+    ] = False,
+    cite: Annotated[bool, typer.Option("--cite", help="Print the text with citations added.")] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Print the corrections as a diff.")] = False,
+    as_json: AsJson = False,
+    out: Out = None,
+    strict: Strict = False,
+    password: Password = None,
+    locale: Locale = None,
+) -> None:
+    """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
+    from tieout.api import Sources, check_document
+    from tieout.cli.inputs import STDIN, each_source, expand, read_input
+    from tieout.facts.source import Source
+    from tieout.read.options import Options
+    from tieout.render import claims, html, sheets
+
+    names = [name for name in expand([*source, *(more or ())]) if not _is_same_file(name, draft)]
+    if draft == STDIN and STDIN in names:
+        raise UsageError("only one of the draft and the sources can be standard input; give a file for the other")
+    if as_json and (cite or fix):
+        raise UsageError("--json prints nothing but JSON; with --cite or --fix use --out FILE.json")
+    verify_targets(out or [], [draft, *names])
+    share, document = _share(tolerance), read_input(draft, Options(locale=locale, as_prose=True))
+    read = list(each_source(names, password, locale, lambda one: one))
+    sources = [one for one in read if isinstance(one, Source)]
+    if read and not sources:
+        raise typer.Exit(2)
+    result = check_document(document, Sources(sources), share, require_citations)
+    if as_json:
+        print(json_line(result.to_dict()))
+    elif fix or cite:
+        rewritten = result.rewritten(fix=fix, cite=cite)
+        sys.stdout.buffer.write(
+            (claims.diff(result.text, rewritten, draft) if fix else rewritten).encode(errors="replace")
+        )
+        complain(result.summary)
+    else:
+        display(claims.for_terminal(result))
+    makers = {
+        ".html": lambda: html.page([(draft, html.claims_panel(result, sources))]),
+        ".json": lambda: json_file([result.to_dict()]),
+        ".csv": lambda: sheets.to_csv(claims.claim_sheet(result)),
+        ".xlsx": lambda: sheets.to_xlsx([claims.claim_sheet(result)]),
+    }
+    write(out or [], makers)
+    is_doubtful = strict and any(finding.severity != "low" for finding in result.findings)
+    raise typer.Exit(2 if len(sources) < len(read) else int(not result.ok or is_doubtful))
+
+
+def _is_same_file(a: str, b: str) -> bool:
+    """A draft that lies in a folder of sources must not bear itself out."""
+    return "-" not in (a, b) and Path(a).resolve() == Path(b).resolve()
+
+
+def _share(text: str) -> float:
+    try:
+        return float(text.replace(",", ".").removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError as error:
+        raise UsageError(f"--tolerance {text}: not a number; give a share such as 2% or 0.02") from error
