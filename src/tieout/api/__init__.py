@@ -124,7 +124,7 @@ def check_document(draft: Document, sources: Sources, tolerance: float | Decimal
         raise UsageError(f"{draft.source}: a draft is Markdown, plain text, HTML or Word; save it as one of those")
     if not sources:
         raise UsageError("there are no sources to check against; give a file or a folder")
-    return check_draft(Source(draft), sources._sources, sources._index, Decimal(str(tolerance)), require_citations)
+    return check_draft(draft, sources._sources, sources._index, Decimal(str(tolerance)), require_citations)
 
 
 def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:

@@ -7,19 +7,21 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from tieout.claims.checker import Checker
-from tieout.claims.draft import statements_of
+from tieout.claims.draft import statements_of, without_cited_cells
 from tieout.claims.results import Check, Claim
 from tieout.core.findings import Finding
 from tieout.facts.search import Index
 from tieout.facts.source import Source
+from tieout.read.document import Document
 
 _NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
 _LIST_NUMBER = re.compile(r"[\s>#]*")
 
 
 def check_draft(
-    draft: Source, sources: Sequence[Source], index: Index, tolerance: Decimal, require_citations: bool
+    document: Document, sources: Sequence[Source], index: Index, tolerance: Decimal, require_citations: bool
 ) -> Check:
+    draft = Source(without_cited_cells(document))
     text, convention = draft.document.text, draft.document.convention
     checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft))
     claims = [claim for checker in checkers for claim in checker.claims()]

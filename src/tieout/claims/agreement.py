@@ -157,7 +157,8 @@ def _written_slack(mention: Mention) -> Decimal:
     """Half the last digit. Closing zeros may be rounding: whole thousands of them, or any after "about"."""
     amount = mention.figure.amount
     digits = int(abs(amount.value) / (2 * amount.slack)) if amount.slack else 0
-    zeros = len(str(digits)) - len(str(digits).rstrip("0")) if digits and 2 * amount.slack >= amount.scale else 0
+    is_whole = 2 * amount.slack >= amount.scale or (mention.phrase.unit == "points" and digits >= 100)  # basis points
+    zeros = len(str(digits)) - len(str(digits).rstrip("0")) if digits and is_whole else 0
     if mention.figure.told_as or not digits:
         return amount.slack
     if mention.hedge != "about":

@@ -15,6 +15,7 @@ from tieout.facts.prose.tokens import tokens_of
 from tieout.phrases.tracks import mismatch
 
 _CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’”]\s+from\s+([^\[\]]{1,300})\]", re.IGNORECASE)
+AFTER_FIGURE = re.compile(rf"(?<=[^\s|])(?: ?{_CITATION.pattern})+(?= *\|)", re.IGNORECASE)  # at the end of a cell
 NOT_IN_DATA = re.compile(r"NOT IN DATA(?:\s*[-–—:]\s*cannot provide [^.\n]{1,200}? figure)?")
 _PLACE = re.compile(r"\(([^()]*)\)\s*$|,? (?:page|p\.) ?(\d+)\W*$", re.IGNORECASE)
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}

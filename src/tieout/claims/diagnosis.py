@@ -22,6 +22,8 @@ def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
     if judgement.holds or judgement.error or not best or not amount:
         return judgement
     phrase = stated.mention.phrase
+    if stated.mention.hedge in ("over", "under"):  # a bound is too loose to tell what it was mistaken for
+        return replace(judgement, error="digits" if judgement.verdict == "contradicted" else None, twin=None)
     if any(stated.is_near(amount.times(factor)) for factor in _FACTORS) and amount.value:
         return replace(judgement, verdict="contradicted", error="scale", twin=None)
     if twin := _agreeing(stated, _at_other_periods(best, phrase)):

@@ -4,18 +4,23 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tieout.claims.citations import NOT_IN_DATA, Citation, citations_in
+from tieout.claims.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention, find_numbers
 from tieout.facts.prose import sentences
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
+from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.timing import in_order, timing_of
 from tieout.facts.prose.tokens import Token, tokens_of
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable, read_table
-from tieout.read.document import Passage, Text
+from tieout.read.document import Document, Passage, Text
+from tieout.read.text import read_markdown
+
+_NAMING = ("word", "name", "portion", "average", "cagr")
+_POINTS = re.compile(r"\bpp\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +37,7 @@ def statements_of(draft: Source) -> Iterator[Statement]:
     convention, carried = draft.document.convention, Carried()
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
-            yield from _cells(read_table(block, setting), carried)
+            yield from _cells(read_table(block, setting), carried, draft.document.text)
             continue
         for statement in _sentences(block.content, convention, carried):
             carried = carried.after(statement.tokens, statement.mentions)
@@ -70,39 +75,47 @@ def _without_attached(tokens: Sequence[Token], citations: Sequence[Citation]) ->
             yield token
 
 
-def _cells(table: FactTable, carried: Carried) -> Iterator[Statement]:
+def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement]:
     convention = table.setting.convention
-    dated = sorted(filter(None, table.periods), key=in_order)
+    latest = max(filter(None, table.periods), key=in_order, default=carried.period)
     for row, facts in zip(table.table.rows, table.grid, strict=True):
         yield from _sentences(row.label, convention, carried) if row.label else ()
         for cell, fact, header, period in zip(row.cells, facts, table.table.headers, table.periods, strict=False):
-            if not cell:
-                continue
             said = [t for t in tokens_of(f"{fact.label if fact else row.name} {header}", convention) if not t.figure]
-            when = (
-                (fact.period if fact else period) or timing_of(said).period or (dated[-1] if dated else carried.period)
-            )
-            headings = (
-                *carried.headings,
-                *(words_in(tokens_of(text, convention)) for text in (fact.section if fact else ())),
-            )
-            here = Carried(headings, (words_in(said),), row.name, carried.words, when)
-            if fact and re.search(r"\d", cell.text):
-                yield _cell(cell, fact, said, here, convention)
-            else:
-                yield from _sentences(cell, convention, here)
+            when = (fact.period if fact else period) or timing_of(said).period or latest
+            above = (words_in(tokens_of(heading, convention)) for heading in (fact.section if fact else ()))
+            here = Carried((*carried.headings, *above), (words_in(said),), row.name, carried.words, when)
+            if cell and fact and re.search(r"\d", cell.text):
+                yield _cell(_with_citations(cell, whole), len(cell.text), fact, said, here, convention)
+            elif cell:
+                yield from _sentences(_with_citations(cell, whole), convention, here)
 
 
-def _cell(cell: Text, fact: Fact, said: Sequence[Token], here: Carried, convention: Convention) -> Statement:
+def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried, convention: Convention) -> Statement:
     """Read as a sentence of its row's label, its column's header and itself."""
-    number = next(find_numbers(re.sub(r"[^\d.,'’\s]", " ", cell.text), replace(convention, spaces=True)), None)
-    digits = (number.start, number.end) if number else (0, len(cell.text))
-    figure = Figure(fact.amount, 0, len(cell.text), digits, fact.amount.value < 0 or "+" in cell.text)
-    moves = [Token("change", 0, 0) for token in said if token.kind in ("up", "down", "change")][:1]
-    is_points = bool(re.search(r"(?i)\bpp\b|points|procentenhet|prozentpunkt", fact.column or ""))
-    words = [
-        replace(token, start=0, end=0) for token in said if token.kind in ("word", "name", "portion", "average", "cagr")
-    ]
-    tokens = [*words, *moves, Token("figure", 0, len(cell.text), figure=figure, note="points" if is_points else None)]
-    mentions = [replace(mention, label=fact.label, sign=None) for mention in mentions_in(cell.text, tokens, here)]
-    return Statement(cell, tokens[-1:], mentions)
+    only_digits = re.sub(r"[^\d.,'’\s]", " ", cell.text[:end])
+    number = next(find_numbers(only_digits, replace(convention, spaces=True)), None)
+    signed = fact.amount.value < 0 or "+" in cell.text[:end]
+    figure = Figure(fact.amount, 0, end, (number.start, number.end) if number else (0, end), signed)
+    words = [replace(token, start=0, end=0) for token in said if token.kind in _NAMING]
+    moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
+    token = Token("figure", 0, end, figure=figure, note="points" if _POINTS.search(fact.column or "") else None)
+    mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*words, *moves, token], here)]
+    return Statement(cell, [token], mentions, list(citations_in(cell.text, convention)))
+
+
+def without_cited_cells(document: Document) -> Document:
+    """A table is read as if its figures had no citations after them, or they would not look like figures."""
+
+    def hidden(row: re.Match[str]) -> str:
+        return AFTER_FIGURE.sub(lambda found: "\u200b" * len(found[0]), row[0])
+
+    shown = re.sub(r"(?m)^ *\|.*", hidden, document.text)
+    if shown == document.text:
+        return document
+    return replace(read_markdown(shown, document.source, document.options), text=document.text)
+
+
+def _with_citations(cell: Text, whole: str) -> Text:
+    found = AFTER_FIGURE.match(whole, cell.places[-1] + 1)
+    return replace(cell, text=cell.text + found[0], places=(*cell.places, *range(*found.span()))) if found else cell

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from tieout.claims.judge import Judgement
-from tieout.core.amounts import Amount
+from tieout.core.amounts import PERCENT, Amount
+from tieout.core.dates import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.phrases import Candidate
 
+_SCALES = {10**3: " in thousands", 10**6: " in millions", 10**9: " in billions"}
 _OPERATIONS = {
     "change": "the change in ",
     "cagr": "the yearly growth of ",
@@ -27,14 +29,14 @@ def reason(
     where, what, right = _where(best, name_files), _what(best), restate(amount)
     working = best.quantity.written(in_figures=True)
     if judgement.verdict == "supported":
-        return _sentence(f"{what} is {best.quantity.facts[0].evidence.text}{_scale(best)} ({where})")
+        return _sentence(f"{what} is {best.quantity.facts[0].evidence.text}{_scale(best, amount)} ({where})")
     if judgement.verdict == "derived":
         return _sentence(f"{what}: {working} = {_rounded(amount)} ({where})")
     truth = f"{what} is {right}" + ("" if best.quantity.fact else f", by {working}") + f" ({where})"
     twin = judgement.twin
     match judgement.error:
         case "period" if twin:
-            return f"{written} is {_what(twin)}; {best.quantity.period} is {right} ({where})."
+            return f"{written} is {_what(twin)}; {_when(best.quantity.period)} is {right} ({where})."
         case "row" if twin:
             return f"{written} is {_what(twin)}; {truth}."
         case "unit":
@@ -42,8 +44,11 @@ def reason(
             return f"{written} is the change in {units[0]}, not in {units[1]}; {truth}."
         case "direction":
             went = "rose" if amount.value > 0 else "fell"
-            return _sentence(f"{_named(best)} {went}: {working} = {_rounded(amount)} ({where})")
-        case "sign" | "scale" | "currency" | "arithmetic":
+            by = f" by {right.removeprefix('-')}" if best.quantity.fact else f": {working} = {_rounded(amount)}"
+            return _sentence(f"{_named(best)} {went}{by} ({where})")
+        case "sign":
+            return f"Wrong sign: {what} is {'negative' if amount.value < 0 else 'positive'}, {right} ({where})."
+        case "scale" | "currency" | "arithmetic":
             return f"Wrong {judgement.error}: {truth}."
     return _sentence(truth)
 
@@ -54,7 +59,7 @@ def _named(candidate: Candidate) -> str:
 
 def _what(candidate: Candidate) -> str:
     period = candidate.quantity.period
-    when = f" for {period.year if period.start and not period.part else period}" if period else ""
+    when = f" for {_when(period)}" if period else ""
     operation = "" if candidate.quantity.fact else _OPERATIONS.get(candidate.operation, "")
     return f"{operation}{_named(candidate)}{when}"
 
@@ -64,22 +69,25 @@ def _where(candidate: Candidate, name_files: bool) -> str:
         (PurePath(fact.evidence.source).name, fact.evidence.place) for fact in candidate.quantity.facts
     )
     named = [f"{file}, {place}" if name_files and place != file else place for file, place in places]
+    if name_files and len({file for file, _ in places}) == 1:
+        named = [named[0], *(place for _, place in list(places)[1:])]
     return "; ".join(named[:3]) + ("; …" if len(named) > 3 else "")
 
 
-def _scale(candidate: Candidate) -> str:
+def _scale(candidate: Candidate, amount: Amount) -> str:
     fact = candidate.quantity.facts[0]
-    return (
-        ""
-        if fact.sentence
-        else {10**3: " in thousands", 10**6: " in millions", 10**9: " in billions"}.get(fact.amount.scale, "")
-    )
+    return "" if fact.sentence or amount.unit == PERCENT or amount.scale == 1 else _SCALES.get(fact.amount.scale, "")
 
 
 def _rounded(amount: Amount) -> Amount:
-    return Amount(
-        round(amount.value, 0 if abs(amount.value) >= 1000 else 2 if abs(amount.value) >= 1 else 4), amount.unit
-    )
+    size = abs(amount.value)
+    return Amount(round(amount.value, 0 if size >= 1000 else 2 if size >= 1 else 4), amount.unit)
+
+
+def _when(period: Period | None) -> str:
+    """A whole year, or its last day, goes by its number."""
+    is_year = period and not period.part and (period.start or not period.end or str(period.end).endswith("12-31"))
+    return str(period.year if period and is_year else period)
 
 
 def _sentence(text: str) -> str:

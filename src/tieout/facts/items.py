@@ -161,6 +161,8 @@ def _item(
     label = _without_periods(fact.label) if fact.period else fact.label
     indicator = fact.series.indicator or "" if fact.series else ""
     own = _name(column) | _name(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
+    if "loan" in _ideas(label):  # a balance sheet has loans under two headings, and neither row is all of them
+        own |= {idea: idea for idea in _ideas(" ".join(fact.section[-1:])) & {"long", "current"}}
     concept = concept_of(fact.label) if look_up and not fact.series else None
     names = (_name(label) | own, *([_name(concept.replace("_", " "), exact=False) | own] if concept else ()))
     headings = frozenset().union(*map(_ideas, (*fact.section, label, column, indicator)))
@@ -177,6 +179,7 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
             key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit
             if key not in items:
                 name = dict(term for run in (*phrase.subject, phrase.other) for term in terms_of(run))
+                name |= {"area": ""} if fact.amount.unit == "m2" else {}
                 said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
                 around = about.union(said, *map(_ideas, fact.section))
                 items[key] = Item(source, fact.sentence, (name,), around, is_change=mention.is_change)

@@ -124,9 +124,13 @@ def _ideas(runs: Iterable[Words]) -> list[str]:
 
 
 def _is_about_place(query: Query, item: Item) -> bool:
-    """A country's statistic speaks only to words that name the country."""
+    """A country's statistic speaks only to words that name both the country and what is measured."""
     series = item.facts[0].series
     if not series or not series.entity or item.group != "statistics":
         return True
     ideas = [term.idea for term in terms(series.entity.partition(",")[0].partition("(")[0])]
-    return 2 * sum(idea in query.weights or idea in query.context for idea in ideas) > len(ideas) or not ideas
+    said = query.weights.keys() | query.context.keys()
+    measured = {term.idea for term in terms(series.indicator or "")} - WEAK
+    names_place = 2 * len(said.intersection(ideas)) > len(set(ideas)) or not ideas
+    asks_other = any(is_listed(idea) for idea in query.weights.keys() - WEAK - item.around)
+    return names_place and (not measured or bool(measured & (query.weights.keys() if asks_other else said)))

@@ -30,9 +30,8 @@ def set_against(phrase: Phrase, parts: Sequence[Track], tied: Sequence[Track], i
             if _figures(whole) != _figures(part):
                 fit = (part.fit + min(part.fit, whole.fit)) / 2 - _APART * (whole.item.group is not part.item.group)
                 in_percent = "/" in formula and phrase.unit in (PERCENT, "points")
-                yield Track(
-                    fit, part.item, f"{part.name} against {whole.name}", formula, (part, whole), in_percent, True
-                )
+                name = f"{part.name} {'/' if is_share else 'against'} {whole.name}"
+                yield Track(fit, part.item, name, formula, (part, whole), in_percent, True)
 
 
 def margins(phrase: Phrase, tied: Sequence[Track]) -> Iterator[Track]:
@@ -40,9 +39,7 @@ def margins(phrase: Phrase, tied: Sequence[Track]) -> Iterator[Track]:
     if any(term.idea == "margin" for run in phrase.subject for term in terms_of(run)):
         for result, revenue in permutations(_amounts(tied), 2):
             if "revenue" in revenue.item.around and result.signed:
-                yield Track(
-                    0.9, result.item, f"{result.name} against {revenue.name}", "a / b", (result, revenue), True, True
-                )
+                yield Track(0.9, result.item, f"{result.name} / {revenue.name}", "a / b", (result, revenue), True, True)
 
 
 def per_unit(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[Track]:

@@ -43,9 +43,10 @@ class Quantity:
 
         def show(name: Name) -> str:
             text = operands[name.text].written(in_figures)
-            return text if operands[name.text].fact or text.startswith("table_") else f"({text})"
+            return text if operands[name.text].fact else f"({text})"
 
-        return program.infix(show)
+        is_sum = in_figures and self.formula.startswith("table_sum")
+        return " + ".join(show(Name(name)) for name in operands) if is_sum else program.infix(show)
 
 
 def computed(formula: str, operands: Sequence[Quantity], in_percent: bool = False) -> Quantity | None:

@@ -44,6 +44,8 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
     splits = [_split(tokens[a + 1 : b], _is_count(tokens[a])) for a, b in pairwise(places)]
     befores = [tokens[: places[0]], *(rest for _, rest in splits)]
     afters = [*(own for own, _ in splits), _tail(tokens[places[-1] + 1 :])]
+    if splits and afters[-1] and afters[-1][0].kind == "close":  # in "571 (525) in 2024" the year is the first one's
+        afters[-2:] = [*afters[-2], *afters[-1][1:]], ()
     return [
         Clause(tokens[at], *_nearest(before), after, before[0].kind if before and at != places[0] else "")
         for at, before, after in zip(places, befores, afters, strict=True)

@@ -51,7 +51,8 @@ class Carried:
     def after(self, tokens: Sequence[Token], mentions: Sequence[Mention]) -> "Carried":
         said = words_in(tokens)
         subject, label = (mentions[0].phrase.subject, mentions[0].label) if mentions else ((said,), " ".join(said))
-        return Carried(self.headings, subject, label, said + self.words[:30], timing_of(tokens).period or self.period)
+        period = timing_of(tokens if mentions else tokens[:4]).period  # "It was built in 1962" sets no year
+        return Carried(self.headings, subject, label, said + self.words[:30], period or self.period)
 
 
 def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Mention]:
@@ -98,18 +99,18 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     if role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in _PEOPLE:  # "The house has 77 flats"
         subject, near = (tail,), (lead, own)
     sign = _sign([*clause.lead, *before]) or _sign(after[:3])
-    if continues and not (tail and _is_named_after(after)):
+    if continues and "per" in (*clause.figure.words[:1], *tail[:1]):  # "or 600 per square metre"
+        subject, label = (*continues.phrase.subject, (*clause.figure.words, *tail)), continues.label
+    elif continues and not (tail and _is_named_after(after)):
         inherited = continues.phrase
         sign = sign or continues.sign
         if tail and (not role.is_change or role.unit == continues.role.unit):  # "and 5 million in Norway"
             near, other = inherited.subject, other or inherited.other
         else:
             subject, near = (*inherited.subject, clause.figure.words), (*inherited.near, tail)
-            topic, label = (
-                continues.topic if other in ((), inherited.other) or not inherited.other else number,
-                continues.label,
-            )
-            other = other or inherited.other
+            is_same = not other or inherited.other in ((), other)
+            topic, label, other = continues.topic if is_same else number, continues.label, other or inherited.other
+    has_and = any(token.kind == "and" for token in (*clause.lead[1:], *before[1:], *after))
     phrase = replace(
         around,
         subject=tuple(dict.fromkeys(filter(None, subject))) if own or tail or continues else (),
@@ -117,8 +118,7 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
         other=other,
         operations=role.operations,
         unit=role.unit,
-        lists=any(token.kind == "and" for token in (*clause.lead[1:], *before[1:], *after))
-        or bool(continues and continues.phrase.lists),
+        lists=has_and or bool(continues and continues.phrase.lists),
         sign=MOVES[sign.kind] if sign else 0,
     )
     return Mention(figure, phrase, topic, role, label, clause.figure.hedge, sign)
