@@ -6,6 +6,7 @@ BIN := .venv/bin
 demo: .venv/demo-installed
 	$(BIN)/python examples/example_report.py demo/report.pdf
 	$(BIN)/tieout extract demo/report.pdf --out demo/report.html
+	$(BIN)/tieout check examples/memo.md --source demo/report.pdf --out demo/memo.html || test $$? = 1  # it has mistakes
 
 test: .venv/dev-installed
 	$(BIN)/ruff check .

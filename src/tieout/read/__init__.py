@@ -95,7 +95,7 @@ def _content(data: bytes, file: Enclosure, options: Options) -> Content:
     if data.startswith((*_ZIP, _COMPOUND_FILE, TNEF_SIGNATURE, b"{\\rtf")):
         with _unless_damaged(source):
             return _container(data, source, options)
-    if not options.as_prose and kinds.is_mail(decode(data[:65_536])):
+    if not options.as_prose and not data.startswith(b"%PDF-") and kinds.is_mail(decode(data[:65_536])):
         return letter_of_mime(data, source)
     if pdf := _PDF.search(data, 0, 8192):
         return with_embedded_invoices(read_pdf(data[pdf.start() :], source, options))

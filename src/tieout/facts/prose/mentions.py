@@ -51,7 +51,8 @@ class Carried:
     def after(self, tokens: Sequence[Token], mentions: Sequence[Mention]) -> "Carried":
         said = words_in(tokens)
         subject, label = (mentions[0].phrase.subject, mentions[0].label) if mentions else ((said,), " ".join(said))
-        period = timing_of(tokens if mentions else tokens[:4]).period  # "It was built in 1962" sets no year
+        opening = list(takewhile(lambda token: not words_in([token]), tokens))
+        period = timing_of(tokens if mentions else opening).period  # "It was built in 1962" sets no year
         return Carried(self.headings, subject, label, said + self.words[:30], period or self.period)
 
 

@@ -1,6 +1,7 @@
 """Agents: each is a list of looks in a schema, and each kind of look is a function from a task to readings."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
@@ -39,8 +40,12 @@ _LOOKS: dict[str, Callable[[Task], Iterable[Reading]]] = {
 
 def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Finding]]:
     agents = [*_default_agent(source, schema).items(), *schema.agents.items()]
+    memory: dict[object, Any] = {}
     tasks = [
-        Task(source, schema, agent, look, name) for agent, looks in agents for look in looks for name in look.fields
+        Task(source, schema, agent, look, name, memory)
+        for agent, looks in agents
+        for look in looks
+        for name in look.fields
     ]
     stated, failures = _run(task for task in tasks if task.look.by == "einvoice")
     if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against

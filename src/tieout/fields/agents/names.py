@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
@@ -28,7 +27,6 @@ class Mention(NamedTuple):
     end: int
 
 
-@lru_cache(maxsize=4096)  # each look for a person goes through the same lines
 def offices(text: str) -> list[Mention]:
     return [Mention(str(match.lastgroup), *match.span()) for match in _OFFICE.finditer(bare(text))]
 
@@ -40,16 +38,9 @@ def main_office(found: list[Mention]) -> str | None:
 
 def names(text: str) -> Iterator[Mention]:
     """Runs of capitalised words, less those that say what someone is."""
-    return iter(_names(text))
-
-
-@lru_cache(maxsize=4096)
-def _names(text: str) -> tuple[Mention, ...]:
-    return tuple(_find_names(text)) if _RUN.search(bare(text)) else ()
-
-
-def _find_names(text: str) -> Iterator[Mention]:
     folded = bare(text)
+    if not _RUN.search(folded):
+        return
     for pattern in (_OFFICE, WORDS["filler"]):
         folded = pattern.sub(lambda found: "|" * len(found[0]), folded)
     for run in _RUN.finditer(folded):

@@ -179,6 +179,14 @@ def _offices_of(person: Mention, people: list[Mention], found: list[Mention], te
 
 
 def read_people(task: Task) -> Iterator[Reading]:
+    return _readings(task, task.once(_listed), rivals=task.look.who == "chair")
+
+
+def read_signatures(task: Task) -> Iterator[Reading]:
+    return _readings(task, task.once(_signing), rivals=False)
+
+
+def _listed(task: Task) -> list[Seat]:
     roster = _Roster(task.source.name, task.source.period.end if task.source.period else None)
     for block in task.blocks:
         if (
@@ -192,10 +200,10 @@ def read_people(task: Task) -> Iterator[Reading]:
             for line in block.lines:
                 text = Text.joined(line.cells, "\t")
                 roster.read(text, 0, len(text.text), line)
-    return _readings(task, roster.board() + roster.auditors, rivals=task.look.who == "chair")
+    return roster.board() + roster.auditors
 
 
-def read_signatures(task: Task) -> Iterator[Reading]:
+def _signing(task: Task) -> list[Seat]:
     """Names with an office printed under them, and those who sign after the line about the audit report."""
     lines = [line for block in task.blocks for line in block.lines]
     seats, signing = list[Seat](), 0
@@ -224,7 +232,7 @@ def read_signatures(task: Task) -> Iterator[Reading]:
                 seats.append(Seat(office, cell.evidence(task.source.name, mention.start, mention.end)))
         if WORDS["signing"].search(bare(line.text)):
             signing = index + 8
-    return _readings(task, seats, rivals=False)
+    return seats
 
 
 def _same_name(one: Evidence, other: Evidence) -> bool:

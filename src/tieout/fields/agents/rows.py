@@ -66,17 +66,23 @@ def read_period(task: Task) -> Iterator[Reading]:
 
 def _hits(task: Task) -> Iterator[_Hit]:
     labels = task.labels
-    for table in (table for section in task.sections for table in section.tables):
-        for fact in table.facts:
-            in_time = task.source.is_current(fact.period) or (task.look.undated and not fact.period)
-            if not in_time or task.look.unit not in (None, fact.amount.unit):
-                continue
-            # Where the rows are periods, as in a statement of changes in equity, the column names the figure.
-            match = labels.match(fact.label) or (
-                None if fact.period in table.periods else labels.match(fact.column or "")
-            )
-            if match and (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
-                yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
+    for fact, table, column in task.once(_not_of_other_years):
+        match = labels.match(fact.label) or (labels.match(column) if column else None)
+        if not match or not (fact.period or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
+            continue
+        if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
+            yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
+
+
+def _not_of_other_years(task: Task) -> list[tuple[Fact, FactTable, str | None]]:
+    """Where the rows are periods, as in a statement of changes in equity, the column may name the figure."""
+    return [
+        (fact, table, None if fact.period in table.periods else fact.column)
+        for section in task.sections
+        for table in section.tables
+        for fact in table.facts
+        if not fact.period or task.source.is_current(fact.period)
+    ]
 
 
 def _terms(hits: list[_Hit]) -> list[_Hit]:

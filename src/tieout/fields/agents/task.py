@@ -1,10 +1,10 @@
 """What a look is given: a source, a field, and where to look."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
 from tieout.core.evidence import Evidence
 from tieout.facts.labels import Labels
@@ -18,6 +18,7 @@ from tieout.read.document import Block
 
 _NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")
 _MOST_BACKUPS = 3
+Result = TypeVar("Result")
 
 
 @cache
@@ -38,6 +39,15 @@ class Task:
     agent: str
     look: Look
     name: str
+    memory: dict[object, Any] = field(default_factory=dict, repr=False)  # shared by all the tasks on one source
+
+    def once(self, work: Callable[["Task"], Result]) -> Result:
+        """What depends only on where a look reads is worked out once for all the looks that read there."""
+        key = work, self.look.parts, self.look.under, self.look.not_under
+        if key not in self.memory:
+            self.memory[key] = work(self)
+        result: Result = self.memory[key]
+        return result
 
     @property
     def spec(self) -> FieldSpec:
@@ -66,6 +76,8 @@ class Task:
 
     def rank_of(self, headings: Sequence[str]) -> int | None:
         """How well a place fits the look's `under`, lower being better; None where the look must not read."""
+        if not self.look.under and not self.look.not_under:
+            return 0
         if any(heading in labels_of(self.look.not_under) for heading in headings):
             return None
         matches = [labels_of(self.look.under).match(heading) for heading in headings]

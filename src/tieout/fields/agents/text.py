@@ -24,7 +24,7 @@ _LONGEST_PASSAGE = 600
 
 def read_pattern(task: Task) -> Iterator[Reading]:
     """Matches of the look's patterns, the earlier patterns first. Several values in one match are added up."""
-    texts = [(text, bare(text.text)) for text in _texts(task)]
+    texts = task.once(_folded)
     patterns = (compiled(pattern, task.spec.type) for pattern in task.look.patterns)
     found = ([(text, match) for text, folded in texts for match in pattern.finditer(folded)] for pattern in patterns)
     if task.look.adds:
@@ -32,6 +32,10 @@ def read_pattern(task: Task) -> Iterator[Reading]:
     else:
         groups = ([pair] for pairs in found for pair in pairs)
     return best_first(reading for group in groups for reading in _matched(task, group))
+
+
+def _folded(task: Task) -> list[tuple[Text, str]]:
+    return [(text, bare(text.text)) for text in _texts(task)]
 
 
 def _texts(task: Task) -> Iterator[Text]:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
@@ -94,17 +95,11 @@ def _characters(text_page: pdfium.PdfTextPage) -> str:
 
 def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, Rect, _Style]]:
     """Asking only for each word's first and last box is what makes reading fast."""
-    handle, rect, styles = text_page.raw, raw.FS_RECTF(), dict[bytes, _Style]()
+    handle, rect, style_at = text_page.raw, raw.FS_RECTF(), _Styles(text_page.raw).at
 
     def box(index: int) -> Rect:
         raw.FPDFText_GetLooseCharBox(handle, index, rect)
         return rect.left, rect.bottom, rect.right, rect.top
-
-    def style_at(index: int) -> _Style:
-        text_object = raw.FPDFText_GetTextObject(handle, index)
-        if (key := bytes(text_object)) not in styles:
-            styles[key] = _style(handle, index, text_object)
-        return styles[key]
 
     held: tuple[str, Rect, _Style] | None = None
     for start, end, style in _spans(text, style_at):
@@ -169,19 +164,37 @@ def _union(a: Rect, b: Rect) -> Rect:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
 
 
-def _style(handle: Any, index: int, text_object: Any) -> _Style:
-    matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
-    raw.FPDFText_GetMatrix(handle, index, matrix)
-    raw.FPDFText_GetFontInfo(handle, index, name, len(name), None)
-    raw.FPDFText_GetFillColor(handle, index, red, green, blue, alpha)
-    mode = raw.FPDFTextObj_GetTextRenderMode(text_object)
-    turns = -math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-    unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value == 0
-    return _Style(
-        turns=round(turns) % 4 if abs(turns - round(turns)) < 0.08 else None,
-        bold=bool(_BOLD.search(name.value)) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-        pale=not unpainted and min(red.value, green.value, blue.value) > 245,
-        unpainted=unpainted,
-        drawn_by=bytes(text_object),
-    )
+class _Styles:
+    """The styles of a page's text objects. Many pages have an object for each word, so buffers are used again."""
+
+    def __init__(self, handle: Any) -> None:
+        self._handle, self._known = handle, dict[bytes, _Style]()
+        self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
+        self._colour = [ctypes.c_uint() for _ in "RGBA"]
+
+    def at(self, index: int) -> _Style:
+        text_object = raw.FPDFText_GetTextObject(self._handle, index)
+        key = bytes(text_object)
+        return self._known.get(key) or self._known.setdefault(key, self._read(index, text_object, key))
+
+    def _read(self, index: int, text_object: Any, key: bytes) -> _Style:
+        matrix, (red, green, blue, alpha) = self._matrix, self._colour
+        self._name.value, red.value, alpha.value = b"", 0, 0  # as a call that fails leaves them
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        raw.FPDFText_GetFontInfo(self._handle, index, self._name, 128, None)
+        raw.FPDFText_GetFillColor(self._handle, index, red, green, blue, alpha)
+        mode = raw.FPDFTextObj_GetTextRenderMode(text_object)
+        turns = -math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value == 0
+        return _Style(
+            round(turns) % 4 if abs(turns - round(turns)) < 0.08 else None,
+            _is_bold(self._name.value) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+            not unpainted and red.value > 245 and min(green.value, blue.value) > 245,
+            unpainted,
+            key,
+        )
+
+
+@lru_cache(maxsize=256)
+def _is_bold(font: bytes) -> bool:
+    return bool(_BOLD.search(font))

@@ -1,0 +1,95 @@
+"""How well check tells true sentences from false ones, beside three other checkers: python benchmarks/checking.py DATA
+
+The others need the extra `bench`. They cannot read reports, so they are given tieout's own reading of each source:
+factguard-check and figured its rows, parsed and scaled, and corroborate its text.
+"""
+
+import random
+import re
+import sys
+import time
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+import corroborate
+import factguard
+import figured
+from cases import Tally, cases
+
+import tieout
+
+SETS = ("company-prose", "check-reports", "check-statistics", "findver")
+SHORT_SOURCES = ("company-prose", "findver")  # the others are made for a table or a passage, not for a whole report
+DRAWS = 5
+
+
+@cache
+def loaded(*files: Path) -> tieout.Sources:
+    return tieout.load(files)
+
+
+def rows(sources: tieout.Sources) -> list[dict]:
+    found: dict[str, dict] = {}
+    for fact in (fact for source in sources._sources for fact in source.facts):
+        column = str(fact.period.year) if fact.period else fact.column or "value"
+        found.setdefault(fact.label, {"name": fact.label}).setdefault(column, abs(float(fact.amount.value)))
+    return list(found.values())
+
+
+CHECKERS = {
+    "tieout": lambda text, files: tieout.check(text, loaded(*files)).ok,
+    "factguard-check": lambda text, files: factguard.check(text, rows(loaded(*files))).ok,
+    "figured": lambda text, files: figured.trace(text, rows(loaded(*files)), derivations="all").ok,
+    "corroborate": lambda text, files: corroborate.check_answer("", [f.read_text("utf-8") for f in files], text).ok(),
+}
+
+
+def with_random_numbers(case: dict, chance: random.Random) -> list[str]:
+    """A true sentence with one of its numbers drawn anew, digit by digit."""
+    claims = tieout.check(case["text"], loaded(*case["files"])).claims
+    claims, texts = [claim for claim in claims if claim.verdict != "skipped" and re.search(r"\d", claim.text)], []
+    for claim in chance.choices(claims, k=DRAWS) if claims else ():
+        drawn = re.sub(r"\d", lambda digit: str(chance.randint(1, 9)), claim.text)
+        texts += [case["text"][: claim.start] + drawn + case["text"][claim.end :]] * (drawn != claim.text)
+    return texts
+
+
+def accuracy(name: str, labelled: list[dict], accepts) -> Tally:
+    tally, chance = Tally(), random.Random(0)
+    for case in labelled:
+        tally.mark("right", right := accepts(case["text"], case["files"]) == case["true"])
+        tally.mark("true accepted" if case["true"] else "false caught", right)
+        if name == "tieout":
+            claims = tieout.check(case["text"], loaded(*case["files"])).claims
+            named = any(claim.verdict == "contradicted" for claim in claims)
+            tally.mark("true not contradicted" if case["true"] else "false contradicted", named != case["true"])
+        for text in with_random_numbers(case, chance) if case["true"] else ():
+            tally.mark("random number accepted", accepts(text, case["files"]))
+    return tally
+
+
+def seconds(text: str, sources: tieout.Sources) -> float:
+    started = time.process_time()
+    tieout.check(text, sources)
+    return time.process_time() - started
+
+
+def speed(folder: Path) -> None:
+    """Sentences about 10-Ks, all against the longest one."""
+    filings = [case["files"][0] for case in cases(folder, "reports-en")]
+    sources = max(map(loaded, filings), key=lambda read: read._sources[0].document.page_count)
+    texts = [case["text"] for case in cases(folder, "check-reports") if "10k" in case["files"][0].name]
+    print(f"first check on {sources._sources[0].document.page_count} pages: {seconds(texts[0], sources):.1f} s")
+    print(f"a sentence after that: {1000 * median(seconds(text, sources) for text in texts):.0f} ms at the median")
+    short, long = (seconds(" ".join(texts * times), sources) for times in (1, 10))
+    print(f"ten times the draft: {long / short:.1f} times the time")
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    for title in SETS:
+        for name, accepts in CHECKERS.items():
+            if name == "tieout" or title in SHORT_SOURCES:
+                print(f"{title}, {name}: {accuracy(name, cases(folder, title), accepts)}", flush=True)
+    speed(folder)
