@@ -29,18 +29,23 @@ def loaded(*files: Path) -> tieout.Sources:
     return tieout.load(files)
 
 
-def rows(sources: tieout.Sources) -> list[dict]:
+def rows(sources: tieout.Sources) -> dict[str, dict]:
+    """By label, and then by year. Of four shapes that were tried, factguard-check does best with this one."""
     found: dict[str, dict] = {}
     for fact in (fact for source in sources._sources for fact in source.facts):
         column = str(fact.period.year) if fact.period else fact.column or "value"
-        found.setdefault(fact.label, {"name": fact.label}).setdefault(column, abs(float(fact.amount.value)))
-    return list(found.values())
+        found.setdefault(fact.label, {}).setdefault(column, abs(float(fact.amount.value)))
+    return found
+
+
+def records(sources: tieout.Sources) -> list[dict]:
+    return [{"name": label} | figures for label, figures in rows(sources).items()]
 
 
 CHECKERS = {
     "tieout": lambda text, files: tieout.check(text, loaded(*files)).ok,
     "factguard-check": lambda text, files: factguard.check(text, rows(loaded(*files))).ok,
-    "figured": lambda text, files: figured.trace(text, rows(loaded(*files)), derivations="all").ok,
+    "figured": lambda text, files: figured.trace(text, records(loaded(*files)), derivations="all").ok,
     "corroborate": lambda text, files: corroborate.check_answer("", [f.read_text("utf-8") for f in files], text).ok(),
 }
 

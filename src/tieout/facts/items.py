@@ -48,6 +48,18 @@ class Item:
     mentions: list[Mention] = field(default_factory=list)  # one for each fact in prose
 
     @cached_property
+    def title(self) -> str:
+        first = self.facts[0]
+        series = first.series
+        parts = (series.indicator, series.entity) if series and series.entity else (first.label, self.column)
+        return ", ".join(part for part in parts if part and any(map(str.isalpha, part)))
+
+    @cached_property
+    def head_start(self) -> float:
+        """In a search, for the statements' rows and for short labels."""
+        return self.is_primary - len(self.names[0]) / 10
+
+    @cached_property
     def is_signed(self) -> bool:
         """A segment's row, such as "Europe", goes by the heading above it."""
         heading = _name(" ".join(self.facts[0].section[-1:])) if not self.mentions else {}

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from heapq import nlargest
 from typing import NamedTuple
 
 from tieout.facts.items import Item, Name, items_of, whose
@@ -18,7 +17,7 @@ _SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
 _WEAK, _CHATTER, _ABSENT, _UNKNOWN = 0.3, 0.55, 0.6, 0.2
 _PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
 _SETTING_OF_PROSE, _FADING = 0.25, 0.65
-_MOST_SCORED = 200
+_MOST_SCORED = 100
 
 
 class Hit(NamedTuple):
@@ -42,7 +41,7 @@ class Index:
         self._named: dict[str, list[Item]] = defaultdict(list)
         self._under: dict[str, list[Item]] = defaultdict(list)
         self.groups: dict[int, list[Item]] = defaultdict(list)
-        items = [item for source in sources for item in items_of(source)]
+        items = [item for source in sorted(sources, key=lambda source: source.name) for item in items_of(source)]
         for item in items:
             named = {idea for name in item.names for idea in name}
             self.groups[id(item.group)].append(item)
@@ -68,49 +67,50 @@ class Index:
         spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
         return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, context)
 
-    def search(self, query: Query) -> list[Hit]:
+    def search(self, query: Query, most: int = _MOST_SCORED) -> list[Hit]:
         """The best first. A rough score picks the items that are worth a proper one."""
-        rough: dict[Item, float] = defaultdict(float)
+        rough: dict[Item, float] = {}
         known = [idea for idea in query.weights if idea in self._weights]
         for idea in [idea for idea in known if idea not in WEAK] or known:
             for postings, share in ((self._named, 1), (self._under, _IN_SENTENCE)):
+                gain = share * query.weights[idea]
                 for item in postings.get(idea, ()):
-                    rough[item] += share * query.weights[idea]
-        for idea in (*query.context, *query.weights) if len(rough) > _MOST_SCORED else ():
+                    rough[item] = rough.get(item, item.head_start) + gain
+        for idea in (*query.context, *query.weights) if len(rough) > most else ():
             for item in self._named.get(idea, ()):
                 if item in rough:
                     rough[item] += 0.3
-        best = nlargest(_MOST_SCORED, rough, key=lambda item: rough[item] - len(item.names[0]) / 10 + item.is_primary)
+        best = sorted(rough, key=rough.__getitem__, reverse=True)[:most]
         hits = (self.hit(query, item) for item in best if _is_about_place(query, item))
         return sorted((hit for hit in hits if hit.matched or hit.precision > 0.75), key=lambda hit: -hit.fit)
 
     def hit(self, query: Query, item: Item) -> Hit:
-        return max((self._hit(query, item, name) for name in item.names), key=lambda hit: hit.fit)
+        """By the best of the item's names."""
+        hits = [self._hit(query, item, name) for name in item.names]
+        return hits[0] if len(hits) == 1 else max(hits, key=lambda hit: hit.fit)
 
     def _hit(self, query: Query, item: Item, name: Name) -> Hit:
-        around = _IN_SENTENCE if item.mentions else _IN_HEADINGS
-        found = possible = 0.0
+        around, matched = _IN_SENTENCE if item.mentions else _IN_HEADINGS, []
+        found = possible = said = own = shared = 0.0
         fading = 1.0  # a long subject has words that no label would, so each further one that is missing counts less
         for idea, weight in query.weights.items():
             if idea in name or idea in item.around:
                 found += weight * (around if idea not in name else 1 if name[idea] in query.spellings else _SYNONYM)
                 possible += weight
+                matched.append(idea)
             else:
                 possible, fading = possible + weight * fading, fading * _FADING
-        own = {idea: self._weight(idea) for idea in name if idea != "total"}
-        said = sum(weight * (idea in query.weights or query.context.get(idea, 0)) for idea, weight in own.items())
-        precision = said / sum(own.values()) if own else 0.3 if item.mentions else 0.8
-        shared = sum(
-            weight * self._weight(idea) * (1 if idea in name else around)
-            for idea, weight in query.context.items()
-            if idea not in query.weights and (idea in name or idea in item.around)
-        )
+        for idea in name:
+            weight = 0 if idea == "total" else self._weights.get(idea) or self._weight(idea)
+            own, said = own + weight, said + weight * (idea in query.weights or query.context.get(idea, 0))
+        for idea, weight in query.context.items():
+            if (idea in name or idea in item.around) and idea not in query.weights:
+                shared += weight * self._weight(idea) * (1 if idea in name else around)
+        precision = said / own if own else 0.3 if item.mentions else 0.8
         setting = (_SETTING_OF_PROSE if item.mentions else _SETTING) * shared / (shared + 3)
         fit = found / (possible or 1) * (1 - _PRECISION + _PRECISION * precision + setting)
-        matched = frozenset(
-            idea for idea in query.weights if idea not in WEAK and (idea in name or idea in item.around)
-        )
-        return Hit(fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary, item, precision, matched)
+        fit = fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary
+        return Hit(fit, item, precision, frozenset(matched) - WEAK)
 
     def _weight(self, idea: str) -> float:
         """A word that the sources lack counts much if it is one that a label might have, and little if not."""

@@ -12,7 +12,7 @@ from tieout.phrases.ratios import margins, per_unit, set_against
 from tieout.phrases.subjects import neighbours, tracks_for
 from tieout.phrases.tracks import Quantity, Track, computed, over_all
 
-_MOST_COMPUTED = 40  # tracks that a change or an average is worked out for
+_MOST_COMPUTED = 25  # tracks that a change or an average is worked out for
 _TOTAL = 0.15
 _SECOND_CHOICE = 0.05  # what an operation loses in fit for not being the likeliest
 

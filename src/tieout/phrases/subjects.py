@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import islice
 
 from tieout.calc import parse
@@ -84,7 +85,7 @@ def _one_of_each(hits: Sequence[Hit]) -> list[Hit]:
 
 def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
     for metric in _METRICS:
-        names = [name for name in metric["names"] if all(term.idea in query.weights for term in terms(name))]
+        names = [name for name in metric["names"] if _ideas(name) <= query.weights.keys()]
         if not names:
             continue
         context = (*phrase.subject, *phrase.near, *phrase.context)
@@ -104,10 +105,15 @@ def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
             )
 
 
+@cache
+def _ideas(name: str) -> frozenset[str]:
+    return frozenset(term.idea for term in terms(name))
+
+
 def _lines(phrase: Phrase, index: Index) -> list[Track]:
     query = index.query(phrase)
-    hits = index.search(query)
-    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits[:40]), *_sums(hits[:40], query, index)]
+    hits = index.search(query, most=30)
+    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits if hit.fit >= _SURE_FIT), *_sums(hits, query, index)]
     return sorted((t for t in tracks if t.unit != PERCENT and not t.item.is_change), key=lambda track: -track.fit)
 
 

@@ -84,15 +84,7 @@ class Track:
 
     @classmethod
     def of(cls, item: Item, fit: float, precision: float = 1) -> "Track":
-        series = item.facts[0].series
-        parts = (series.indicator, series.entity) if series and series.entity else (item.facts[0].label, item.column)
-        return cls(
-            fit,
-            item,
-            ", ".join(part for part in parts if part and any(map(str.isalpha, part))),
-            signed=item.is_signed,
-            precision=precision,
-        )
+        return cls(fit, item, item.title, signed=item.is_signed, precision=precision)
 
     @property
     def unit(self) -> str:
