@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from tieout.claims.checker import Checker
-from tieout.claims.draft import statements_of, without_cited_cells
+from tieout.claims.draft import apart_from_citations, statements_of
 from tieout.claims.results import Check, Claim
 from tieout.core.findings import Finding
 from tieout.facts.search import Index
@@ -15,13 +15,14 @@ from tieout.facts.source import Source
 from tieout.read.document import Document
 
 _NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
+_GARBLED = re.compile(r"\d+(?:[.,]\d+){2,}|[\d.,]{25,}")
 _LIST_NUMBER = re.compile(r"[\s>#]*")
 
 
 def check_draft(
     document: Document, sources: Sequence[Source], index: Index, tolerance: Decimal, require_citations: bool
 ) -> Check:
-    draft = Source(without_cited_cells(document))
+    draft = Source(apart_from_citations(document))
     text, convention = draft.document.text, draft.document.convention
     checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft))
     claims = [claim for checker in checkers for claim in checker.claims()]
@@ -48,7 +49,7 @@ def _left_over(draft: Source, claims: Sequence[Claim]) -> Iterator[Claim]:
         before = text[max(0, found.start() - 12) : found.start()].rpartition("\n")[2]
         if found[0].isdigit() and _LIST_NUMBER.fullmatch(before) and text[found.end() : found.end() + 1] in ".)":
             yield Claim(found[0], *found.span(), "skipped", "Not a claim: a list number.")
-        elif re.fullmatch(r"\d+(?:[.,]\d+){2,}|\d{25,}", found[0]) and before[-1:] in " $€£":
+        elif before.endswith(tuple("$€£")) or (_GARBLED.fullmatch(found[0]) and before[-1:] in " "):
             yield Claim(found[0], *found.span(), "unsupported", "This cannot be read as a number.")
         else:
             yield Claim(found[0], *found.span(), "skipped", "Not a claim: a name, a header or markup.")

@@ -1,13 +1,13 @@
 """Checking one statement: its figures, its citations, and the numbers that are no claims."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tieout.claims.agreement import Stated
 from tieout.claims.citations import Citation, citation_of
 from tieout.claims.corrections import Edit, edits, restated
-from tieout.claims.diagnosis import diagnose
+from tieout.claims.diagnosis import diagnose, wrong_way
 from tieout.claims.draft import Statement
 from tieout.claims.judge import Judgement, judge
 from tieout.claims.reasons import reason
@@ -17,9 +17,8 @@ from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
 from tieout.facts.prose.mentions import Mention
-from tieout.facts.prose.roles import Role
 from tieout.facts.search import Index
-from tieout.phrases import Candidate, candidates
+from tieout.phrases import candidates
 
 _SMALL_COUNT = 12
 _DETERMINERS = {"the", "its", "our", "their", "these", "all", "de", "dess", "sina", "våra", "alla", "die", "der", "den"}
@@ -56,7 +55,7 @@ class Checker:
 
     def _claim(self, mention: Mention, judgement: Judgement, cited: bool) -> Claim:
         figure, sentence = mention.figure, self.statement.content.text
-        if not judgement.holds and self._only_describes(mention):
+        if self._only_describes(mention, judgement):
             return self._placed(
                 figure.start, figure.end, verdict="skipped", reason="Not a claim: it says which are meant."
             )
@@ -84,66 +83,60 @@ class Checker:
             cited=cited,
             _scale_assumed=bool(best and judgement.amount and judgement.amount.scale > best.quantity.amount.scale),
             _fixes=tuple(map(self._in_draft, edits(sentence, stated, judgement, self.convention) if is_wrong else ())),
-            _citation=" ".join(map(citation_of, best.quantity.facts)) if best else "",
+            _citation=" ".join(map(citation_of, best.quantity.facts))
+            if best and not self._opens_range(mention)
+            else "",
         )
 
-    def _only_describes(self, mention: Mention) -> bool:
+    def _only_describes(self, mention: Mention, judgement: Judgement) -> bool:
         """The "two" of "its two largest customers bought 5 million"."""
         figure = mention.figure
-        is_small = (
-            figure.worded and not figure.amount.unit and figure.amount.value <= _SMALL_COUNT and not mention.phrase.unit
+        if judgement.holds or not figure.worded or mention.phrase.unit or figure.amount.value > _SMALL_COUNT:
+            return False
+        before = self.statement.content.text[max(0, figure.start - 12) : figure.start].lower().split()[-1:]
+        leads_on = judgement.verdict == "unsupported" and mention is not self.statement.mentions[-1]
+        return leads_on or not _DETERMINERS.isdisjoint(before)
+
+    def _opens_range(self, mention: Mention) -> bool:
+        return mention.hedge == "over" and any(
+            other.hedge == "under" and 0 < other.figure.start - mention.figure.end < 6
+            for other in self.statement.mentions
         )
-        before = self.statement.content.text[: figure.start].lower().split()[-1:]
-        return is_small and (mention is not self.statement.mentions[-1] or set(before) & _DETERMINERS != set())
 
     def _citation(self, citation: Citation, judged: dict[Mention, Judgement]) -> tuple[Claim, tuple[Fact, ...]]:
         """It holds if it cites what one of the sentence's figures rests on, or if it bears out its own words."""
         readings = [j.candidate for j in judged.values() if j.candidate and j.verdict != "unsupported"]
-        if fact := next((f for best in readings for f in best.quantity.facts if citation.holds_for(f)), None):
+        quoted = [fact for best in readings for fact in best.quantity.facts if citation.quotes(fact)]
+        if fact := next((fact for fact in quoted if not citation.fault_for(fact)), None):
             said = f"The citation holds: {fact.evidence.text} ({fact.evidence.place})."
             return self._cited(citation, verdict="supported", reason=said, evidence=(fact.evidence,)), (fact,)
-        mention = max(
-            (m for m in self.statement.mentions if m.figure.start <= citation.start),
-            key=lambda m: m.figure.start,
-            default=None,
-        )
-        if not citation.figure or not mention:
+        said_of = [mention for mention in self.statement.mentions if mention.figure.start <= citation.start]
+        if not citation.figure or not said_of:
             return self._cited(citation, verdict="unsupported", reason="The citation's value is not a number."), ()
-        stands_alone = mention.figure.start == citation.start
-        operations = mention.phrase.operations if stands_alone else ("level",)
-        period = citation.period or mention.phrase.period
-        phrase = replace(
-            mention.phrase, period=period, earlier=False, operations=operations, unit=citation.figure.amount.unit
-        )
-        mention = replace(
-            mention,
-            figure=citation.figure,
-            phrase=phrase,
-            hedge=None,
-            role=mention.role if stands_alone else Role(phrase.unit),
-        )
-        stated, found = Stated.of(mention, Decimal(0)), candidates(phrase, self.index)
-        judgement = diagnose(stated, judge(stated, _from(found, citation.names_source_of) or found), self.index)
+        mention = citation.in_place_of(said_of[-1])
+        stated, found = Stated.of(mention, Decimal(0)), candidates(mention.phrase, self.index)
+        found = [c for c in found if all(map(citation.names_source_of, c.quantity.facts))] or found
+        judgement = diagnose(stated, judge(stated, found), self.index)
+        judgement = (judgement.holds and wrong_way(stated, judgement)) or judgement
         claim = replace(self._claim(mention, judgement, cited=True), _citation="")
         facts = judgement.candidate.quantity.facts if judgement.candidate and judgement.holds else ()
-        if facts and (fault := self._fault(citation, facts[0])):
-            right = Edit(claim.start, claim.end, citation_of(facts[0]))
-            return replace(
-                claim, verdict="contradicted", error="citation", reason=fault, correction=right.text, _fixes=(right,)
-            ), ()
-        return claim, facts
-
-    def _fault(self, citation: Citation, fact: Fact) -> str | None:
-        right = f"the figure is {citation_of(fact)[len('[Per extraction: ') : -1]}."
-        years = {token.period.year for token in self.statement.tokens if token.period}
-        if not citation.names_source_of(fact):
-            return f"The citation names another source or page; {right}"
-        if not citation.names_period_of(fact):
-            return f"The citation names {'another' if citation.period else 'no'} period; {right}"
-        looks_back = any(token.kind in ("earlier", "from", "versus") for token in self.statement.tokens)
-        if years and citation.period and citation.period.year not in years and not looks_back:
-            return f"The sentence is about {max(years)}, but {right}"
-        return None
+        if not (fact := next(iter(facts or quoted), None)):
+            return claim, ()
+        fault = citation.fault_for(fact) or citation.fault_in(said_of[-1], self.statement.tokens)
+        if not fault:
+            return claim, facts
+        right = Edit(claim.start, claim.end, citation_of(fact))
+        fixes = () if right.text == claim.text else (right,)
+        said = f"{fault}; the figure is {right.text.partition(': ')[2][:-1]}."
+        return replace(
+            claim,
+            verdict="contradicted",
+            error="citation",
+            reason=said,
+            correction=right.text,
+            _fixes=fixes,
+            evidence=(fact.evidence,),
+        ), ()
 
     def _cited(self, citation: Citation, **details: object) -> Claim:
         amount = citation.figure.amount if citation.figure else None
@@ -164,10 +157,6 @@ class Checker:
         places = self.statement.content.places
         start = places[edit.start]
         return Edit(start, places[edit.end - 1] + 1 if edit.end > edit.start else start, edit.text)
-
-
-def _from(found: list[Candidate], is_cited: Callable[[Fact], bool]) -> list[Candidate]:
-    return [candidate for candidate in found if all(map(is_cited, candidate.quantity.facts))]
 
 
 def _same(a: Fact, b: Fact) -> bool:

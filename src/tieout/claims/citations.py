@@ -1,7 +1,7 @@
 """The inline citation: [Per extraction: '0.10%' from GCC-STAT Q1-2024]."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -11,12 +11,14 @@ from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
 from tieout.core.text import words
 from tieout.facts.prose.figures import Figure
-from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.roles import Role
+from tieout.facts.prose.tokens import Token, tokens_of
 from tieout.phrases.tracks import mismatch
 
 _CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’”]\s+from\s+([^\[\]]{1,300})\]", re.IGNORECASE)
 AFTER_FIGURE = re.compile(rf"(?<=[^\s|])(?: ?{_CITATION.pattern})+(?= *\|)", re.IGNORECASE)  # at the end of a cell
-NOT_IN_DATA = re.compile(r"NOT IN DATA(?:\s*[-–—:]\s*cannot provide [^.\n]{1,200}? figure)?")
+NOT_IN_DATA = re.compile(r"NOT IN DATA(?:\s*[-–—:]\s*cannot provide (?:[^.,;\d\n]|\b\d{4}\b|Q\d){1,100}? figure)?")
 _PLACE = re.compile(r"\(([^()]*)\)\s*$|,? (?:page|p\.) ?(\d+)\W*$", re.IGNORECASE)
 _SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 
@@ -41,7 +43,11 @@ class Citation:
             *((series.source, series.code, series.indicator) if series else ()),
         )
         known = {word for name in names for word in words(name or "")}
-        return set(words(self.source)) <= known and self.page in (None, fact.evidence.page) and bool(words(self.source))
+        return (
+            set(words(self.source)) <= known
+            and self.page in (None, fact.evidence.page)
+            and bool(set(words(self.source)) - set(words(PurePath(fact.evidence.source).suffix)))
+        )
 
     def names_period_of(self, fact: Fact) -> bool:
         if not fact.period or not self.period:
@@ -59,8 +65,41 @@ class Citation:
             and cited.agrees(replace(true, slack=true.slack / 1000))
         )
 
-    def holds_for(self, fact: Fact) -> bool:
-        return self.quotes(fact) and self.names_source_of(fact) and self.names_period_of(fact)
+    def fault_for(self, fact: Fact) -> str | None:
+        if not self.names_source_of(fact):
+            return "The citation names another source or page"
+        if not self.names_period_of(fact):
+            return f"The citation names {'another' if self.period else 'no'} period"
+        is_rough = self.figure and abs(self.figure.amount.value) < 20 * self.figure.amount.slack
+        return (
+            "The citation rounds the value too much"
+            if is_rough and self.value not in (quoted(fact), fact.evidence.text) and not self._is_exactly(fact)
+            else None
+        )
+
+    def _is_exactly(self, fact: Fact) -> bool:
+        return self.figure is not None and abs(self.figure.amount.value) == abs(fact.amount.value)
+
+    def fault_in(self, mention: Mention, tokens: Sequence[Token]) -> str | None:
+        """Whether the sentence gives the figure another period."""
+        named, periods = mention.phrase.period, [token.period for token in tokens if token.period]
+        if not self.period or not named or not periods or mention.phrase.earlier or mention.is_change:
+            return None
+        fits = any(mismatch(period, self.period) is not None for period in (periods if len(periods) > 1 else [named]))
+        return None if fits else f"The sentence is about {named}"
+
+    def in_place_of(self, mention: Mention) -> Mention:
+        """The citation as a claim of its own, on the subject of the figure that it is or follows."""
+        assert self.figure
+        unit = self.figure.amount.unit
+        role = mention.role if mention.figure.start == self.start else Role(unit)
+        period = self.period or mention.phrase.period
+        phrase = replace(mention.phrase, period=period, earlier=False, operations=role.operations, unit=role.unit)
+        return replace(mention, figure=self.figure, phrase=phrase, hedge=None, role=role)
+
+
+def without_citations(text: str) -> str:
+    return _CITATION.sub("", text)
 
 
 def citations_in(text: str, convention: Convention) -> Iterator[Citation]:

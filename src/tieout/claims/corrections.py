@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
 from tieout.claims.agreement import Stated
 from tieout.claims.judge import Judgement
 from tieout.core.amounts import Amount
 from tieout.core.numbers import MINUS, Convention
-from tieout.core.text import words
-from tieout.facts.grammar import OPPOSITES
+from tieout.facts.grammar import opposite_of
 from tieout.facts.prose.tokens import Token
 
 _LADDERS = (
@@ -22,7 +21,8 @@ _LADDERS = (
     "tausend millionen milliarden",
     "k m bn",
 )
-_CURRENCY = re.compile(r"[$€£¥₹]|\b(?:[A-Z]{3}|kr|kronor|euros?|dollars?)\b", re.IGNORECASE)
+_CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹]|\b(?:[A-Z]{3}(?![a-z])|(?i:kr|kronor|euros?|dollars?|pounds|yen|francs)\b)")
+_SURE_FIT, _MOST_PLACES = 0.55, 12
 
 
 class Edit(NamedTuple):
@@ -34,17 +34,19 @@ class Edit(NamedTuple):
 def edits(text: str, stated: Stated, judgement: Judgement, convention: Convention) -> list[Edit]:
     """What to change in the figure's sentence."""
     figure, right, best = stated.mention.figure, judgement.amount, judgement.candidate
-    if right is None or best is None or figure.told_as:
+    if right is None or best is None or figure.told_as or not judgement.error:
         return []
+    if judgement.error in ("digits", "arithmetic") and best.fit < _SURE_FIT:
+        return []  # too loose a match to rewrite anything by
     if judgement.error == "direction" and not stated.mention.is_change:
-        return list(_opposite(text, stated.mention.role.move))
+        return list(_opposite(text, stated.mention.role.move, convention))
     if judgement.error == "scale" and (rescaled := _rescaled(text, stated, right)):
         return [rescaled]
     found = [] if stated.is_near(right) else [Edit(*figure.digits, _digits(text, stated, right, convention))]
     if not stated.has_currency_of(right) and (currency := _CURRENCY.search(text, figure.start, figure.end)):
         code = (right.unit or "").partition("/")[0]
         found.append(Edit(*currency.span(), f"{code} " if currency.end() == figure.digits[0] else code))
-    return found + ([] if stated.has_sign_of(best) else list(_other_sign(text, stated)))
+    return found + ([] if stated.has_sign_of(best) else list(_other_sign(text, stated, convention)))
 
 
 def applied(text: str, changes: list[Edit]) -> str:
@@ -74,15 +76,17 @@ def _digits(text: str, stated: Stated, right: Amount, convention: Convention) ->
         else 0
     )
     unit = 2 * figure.amount.slack * 10**places  # what a written 1 stands for
-    value, step = abs(right.value) / unit, Decimal(1).scaleb(-places)
-    if written.endswith("000") and not places and value >= 10_000:
+    value, step = abs(right.value) / unit, Decimal(1).scaleb(-min(places, _MOST_PLACES))
+    if written.endswith("000") and not places and value >= 50_000:
         step = Decimal("1e3")
-    while value and value < 10 * step and value != value.quantize(step):  # keep two digits that tell
+    while (
+        value < 10 * step and step.adjusted() > -_MOST_PLACES and value != value.quantize(step)
+    ):  # keep two digits that tell
         step /= 10
-    whole, _, fraction = f"{value.quantize(step, ROUND_HALF_UP):,f}".partition(".")
+    whole, _, fraction = f"{value.quantize(step, ROUND_HALF_UP, Context(prec=80)):,f}".partition(".")
     marks = re.findall(r"\D", written) if not figure.worded else []
     point = marks.pop() if places else convention.decimal
-    group = marks[0] if marks else "" if len(written) - places > 4 else "," if point == "." else " "
+    group = marks[0] if marks else "" if len(written) - places > 3 else "," if point == "." else " "
     return whole.replace(",", group) + (point + fraction if fraction else "")
 
 
@@ -98,19 +102,19 @@ def _rescaled(text: str, stated: Stated, right: Amount) -> Edit | None:
     return None
 
 
-def _other_sign(text: str, stated: Stated) -> Iterator[Edit]:
+def _other_sign(text: str, stated: Stated, convention: Convention) -> Iterator[Edit]:
     mention, figure = stated.mention, stated.mention.figure
     if not figure.signed and (word := mention.role.move if mention.is_change else mention.sign) and word.end:
-        yield from _opposite(text, word)
+        yield from _opposite(text, word, convention)
     elif marks := list(re.compile(rf"[+(){MINUS}]").finditer(text, figure.start, figure.end) if figure.signed else ()):
         yield from (Edit(*mark.span(), "-" if mark[0] == "+" else "") for mark in marks)
     else:
         yield Edit(figure.start, figure.start, "-")
 
 
-def _opposite(text: str, word: Token | None) -> Iterator[Edit]:
+def _opposite(text: str, word: Token | None, convention: Convention) -> Iterator[Edit]:
     written = text[word.start : word.end] if word else ""
-    if word and (other := OPPOSITES.get(" ".join(words(written)))):
+    if word and (other := opposite_of(written, in_english=convention.decimal == ".")):
         article = re.search(r"\b([Aa])n? (?:net )?$", text[: word.start])
         if article and "net" not in article[0]:
             yield Edit(*article.span(), f"{article[1]}{'n' if other[0] in 'aeiou' else ''} ")

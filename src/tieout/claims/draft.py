@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tieout.claims.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in
+from tieout.claims.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
+from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention, find_numbers
 from tieout.facts.prose import sentences
@@ -16,10 +17,13 @@ from tieout.facts.prose.timing import in_order, timing_of
 from tieout.facts.prose.tokens import Token, tokens_of
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable, read_table
+from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
 from tieout.read.text import read_markdown
 
 _NAMING = ("word", "name", "portion", "average", "cagr")
+_SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
+_RELATIVE = re.compile(rf"{_SHARE.pattern}|in|i|")  # with the cues of change, all that a relative column's header says
 _POINTS = re.compile(r"\bpp\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
 
 
@@ -34,7 +38,7 @@ class Statement:
 
 
 def statements_of(draft: Source) -> Iterator[Statement]:
-    convention, carried = draft.document.convention, Carried()
+    convention, carried, title_period = draft.document.convention, Carried(), None
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
             yield from _cells(read_table(block, setting), carried, draft.document.text)
@@ -44,7 +48,8 @@ def statements_of(draft: Source) -> Iterator[Statement]:
             yield statement
         if block.heading:  # it sets the subject and the year anew; the draft's title goes on counting
             said = words_in(tokens := tokens_of(block.text, convention))
-            period = timing_of(tokens).period or carried.period
+            period = timing_of(tokens).period or title_period
+            title_period = title_period if carried.headings else period
             carried = Carried((*carried.headings[:1], said), (said,), block.text, period=period)
 
 
@@ -60,19 +65,10 @@ def _sentences(content: Text, convention: Convention, carried: Carried) -> Itera
             Token("name", *found.span(), note="a statement that a figure is not in the data")
             for found in NOT_IN_DATA.finditer(sentence.text)
         )
-        tokens = list(_without_attached(tokens_of(sentence.text, convention, given), citations))
+        tokens = tokens_of(sentence.text, convention, given)
         statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations)
         carried = carried.after(tokens, statement.mentions)
         yield statement
-
-
-def _without_attached(tokens: Sequence[Token], citations: Sequence[Citation]) -> Iterator[Token]:
-    """A citation right after a figure is no part of the sentence. Any other stands in a figure's place."""
-    starts, follows_figure = {citation.start for citation in citations}, False
-    for token in tokens:
-        if not (token.start in starts and follows_figure):
-            follows_figure = bool(token.figure) and token.start not in starts
-            yield token
 
 
 def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement]:
@@ -80,8 +76,13 @@ def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement
     latest = max(filter(None, table.periods), key=in_order, default=carried.period)
     for row, facts in zip(table.table.rows, table.grid, strict=True):
         yield from _sentences(row.label, convention, carried) if row.label else ()
-        for cell, fact, header, period in zip(row.cells, facts, table.table.headers, table.periods, strict=False):
+        columns = zip(row.cells, facts, table.table.headers, table.periods, strict=False)
+        for at, (cell, fact, header, period) in enumerate(columns):
             said = [t for t in tokens_of(f"{fact.label if fact else row.name} {header}", convention) if not t.figure]
+            if at and all(
+                t.kind in MOVES or _RELATIVE.fullmatch(" ".join(t.words)) for t in tokens_of(header, convention)
+            ):
+                said = [*_named(table.table.headers[0], convention), *said]  # "Growth" is that of the first column
             when = (fact.period if fact else period) or timing_of(said).period or latest
             above = (words_in(tokens_of(heading, convention)) for heading in (fact.section if fact else ()))
             here = Carried((*carried.headings, *above), (words_in(said),), row.name, carried.words, when)
@@ -91,29 +92,41 @@ def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement
                 yield from _sentences(_with_citations(cell, whole), convention, here)
 
 
+def _named(header: str, convention: Convention) -> list[Token]:
+    return [token for token in tokens_of(header.partition("(")[0], convention) if token.kind == "word"]
+
+
 def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried, convention: Convention) -> Statement:
     """Read as a sentence of its row's label, its column's header and itself."""
     only_digits = re.sub(r"[^\d.,'’\s]", " ", cell.text[:end])
     number = next(find_numbers(only_digits, replace(convention, spaces=True)), None)
-    signed = fact.amount.value < 0 or "+" in cell.text[:end]
+    is_neutral = any(token.kind in MOVES for token in said) and all(token.kind != "down" for token in said)
+    signed = fact.amount.value < 0 or "+" in cell.text[:end] or is_neutral  # under "Change", no minus means a rise
     figure = Figure(fact.amount, 0, end, (number.start, number.end) if number else (0, end), signed)
+    is_share = fact.amount.unit == PERCENT and bool(_SHARE.match(fact.column or ""))
     words = [replace(token, start=0, end=0) for token in said if token.kind in _NAMING]
+    words = (
+        [*(t for t in words if not _RELATIVE.fullmatch(" ".join(t.words))), Token("part", 0, 0)] if is_share else words
+    )
     moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
     token = Token("figure", 0, end, figure=figure, note="points" if _POINTS.search(fact.column or "") else None)
     mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*words, *moves, token], here)]
     return Statement(cell, [token], mentions, list(citations_in(cell.text, convention)))
 
 
-def without_cited_cells(document: Document) -> Document:
-    """A table is read as if its figures had no citations after them, or they would not look like figures."""
+def apart_from_citations(document: Document) -> Document:
+    """Citations quote another document, so they do not show how this one writes numbers or sets out its tables."""
 
     def hidden(row: re.Match[str]) -> str:
         return AFTER_FIGURE.sub(lambda found: "\u200b" * len(found[0]), row[0])
 
-    shown = re.sub(r"(?m)^ *\|.*", hidden, document.text)
-    if shown == document.text:
+    text, own = document.text, without_citations(document.text)
+    if own == text:
         return document
-    return replace(read_markdown(shown, document.source, document.options), text=document.text)
+    if (shown := re.sub(r"(?m)^ *\|.*", hidden, text)) != text:
+        document = replace(read_markdown(shown, document.source, document.options), text=text)
+    convention, doubts = convention_of(own, document.options)
+    return replace(document, convention=convention, doubts=doubts)
 
 
 def _with_citations(cell: Text, whole: str) -> Text:

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 from tieout.claims.agreement import Stated
 from tieout.core.amounts import Amount
+from tieout.facts.terms import WEAK
 from tieout.phrases import Candidate
+from tieout.phrases.tracks import Track
 
 Verdict = Literal["supported", "derived", "contradicted", "unsupported", "skipped"]
 Error = Literal["digits", "period", "row", "scale", "currency", "sign", "direction", "unit", "arithmetic", "citation"]
@@ -84,19 +86,35 @@ def _overrules(rival: _Reading, reading: _Reading) -> bool:
     """What is computed overrules only what is computed in the same way."""
     theirs, ours = rival.candidate, reading.candidate
     item, lead = theirs.track.item, theirs.fit - ours.fit
-    if theirs.operation != ours.operation or (ours.quantity.fact and not theirs.quantity.fact):
+    if theirs.operation != ours.operation or any(
+        item is t.item for t in ours.track.operands if not theirs.track.formula
+    ):
         return False
+    if lead > 0 and _is_for_the_whole(theirs.track, ours.track):
+        return True
+    if ours.quantity.fact and not theirs.quantity.fact:
+        return lead > _LEAD_OF_PROSE and not theirs.track.formula and not ours.track.item.mentions
     if theirs.track.formula or "/" in ours.track.formula:
         is_alike = theirs.track.formula == ours.track.formula and "/" in ours.track.formula
         return (is_alike or not theirs.track.formula) and lead > _LEAD_ELSEWHERE
-    if any(item is track.item for track in (ours.track, *ours.track.operands)):
+    if item is ours.track.item:
         return False
     if item.mentions:
         return lead > (2 * _LEAD_IN_TABLE if item.group is ours.track.item.group else _LEAD_OF_PROSE)
     if ours.quantity.fact and lead > -_LEAD_IN_TABLE and _knows_better(rival, reading):
         return True
     is_apt = theirs.track.precision >= min(0.5, ours.track.precision)  # or its label is about something narrower
-    return lead > (_LEAD_IN_TABLE if item.group is ours.track.item.group and is_apt else _LEAD_ELSEWHERE)
+    is_contrasted = item.group is ours.track.item.group or theirs.track.matched > ours.track.matched
+    return lead > (_LEAD_IN_TABLE if is_apt and is_contrasted else _LEAD_ELSEWHERE)
+
+
+def _is_for_the_whole(theirs: Track, ours: Track) -> bool:
+    """A segment's table repeats the statements' labels. Words that do not name the segment mean the statements."""
+    if not theirs.item.is_primary or ours.item.is_primary or ours.item.mentions or theirs.formula != ours.formula:
+        return False
+    labels = [name.keys() - WEAK for name in theirs.item.names]
+    is_segments = ours.precision < 0.2 or ours.item.names[0].keys() - WEAK in labels
+    return is_segments and theirs.precision > 0.8 and theirs.matched >= ours.matched
 
 
 def _knows_better(rival: _Reading, reading: _Reading) -> bool:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from tieout.claims.agreement import Stated
 from tieout.claims.diagnosis import diagnose, wrong_way
 from tieout.claims.judge import Judgement, judge
+from tieout.core.dates import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.search import Index
 from tieout.phrases import candidates
@@ -32,7 +33,14 @@ def judge_together(mentions: Sequence[Mention], index: Index, tolerance: Decimal
     for mention, judgement in judged.items():
         if judgement.holds and mention.role.move not in checked:
             judged[mention] = wrong_way(Stated.of(mention, tolerance), judgement) or judgement
+        if mention.hedge == "not" and judgement.verdict != "unsupported":
+            judged[mention] = replace(judgement, verdict="contradicted" if judgement.holds else "supported", error=None)
     return judged
+
+
+def _is_unheard_of(period: Period | None, index: Index) -> bool:
+    """A year later than the sources' is the draft's own date, and not what its figures are for."""
+    return period is not None and period.year > index.latest_year
 
 
 def _judged(stated: Stated, tied: Sequence[tuple[int, Track]], index: Index) -> Judgement:
@@ -41,7 +49,8 @@ def _judged(stated: Stated, tied: Sequence[tuple[int, Track]], index: Index) -> 
     found = candidates(phrase, index, own, others)
     judgement = judge(stated, found)
     if judgement.verdict == "unsupported":  # the subject may have been left to another clause
-        wider = candidates(replace(phrase, near=(*phrase.near, *phrase.context)), index, own, others)
+        period = None if stated.mention.is_undated and _is_unheard_of(phrase.period, index) else phrase.period
+        wider = candidates(replace(phrase, near=(*phrase.near, *phrase.context), period=period), index, own, others)
         found += (replace(candidate, fit=candidate.fit * _WIDENED) for candidate in wider)
         second = judge(stated, sorted(found, key=lambda candidate: -candidate.fit))
         judgement = second if second.holds or second.error else judgement

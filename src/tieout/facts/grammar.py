@@ -71,9 +71,11 @@ MERITS = Phrasebook({word: sign for pair in _pairs("merit") for word, sign in zi
 HEDGES = Phrasebook(_meanings("hedges"))
 NUMBERS = Phrasebook(_number_words())
 SHARES, GROWTHS = Phrasebook(_meanings("shares")), Phrasebook(_meanings("growths"))
-OPPOSITES = {
-    " ".join(words(word)): other
-    for pair in reversed(_pairs("direction") + _pairs("merit") + _pairs("sign"))
-    for word, other in (pair, pair[::-1])
-}
+_BOTH_WAYS = [way for kind in _DATA["opposites"] for pair in _pairs(kind) for way in (pair, pair[::-1])]
 NAMES = {kind: re.compile("|".join(patterns)) for kind, patterns in _DATA["names"].items()}
+
+
+def opposite_of(phrase: str, in_english: bool) -> str | None:
+    """English comes first in the lists, which settles a word such as "sank" that two languages have."""
+    found = [other for word, other in _BOTH_WAYS if words(word) == words(phrase)]
+    return found[0 if in_english else -1] if found else None

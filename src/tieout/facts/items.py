@@ -16,7 +16,7 @@ from tieout.facts.prose import read_mentions
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.source import Section, Source
 from tieout.facts.tables import FactTable
-from tieout.facts.terms import PLACES, SIGNED, UNSIGNED, is_listed, terms, terms_of
+from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms, terms_of
 from tieout.facts.vocabulary import concept_of
 from tieout.read.document import Passage
 
@@ -64,7 +64,7 @@ class Item:
         """A segment's row, such as "Europe", goes by the heading above it."""
         heading = _name(" ".join(self.facts[0].section[-1:])) if not self.mentions else {}
         says_nothing = not self.names[0].keys() & (SIGNED | UNSIGNED) and not any(
-            map(is_listed, self.names[0].keys() - PLACES)
+            map(is_listed, self.names[0].keys() - places() - {"united", "other", "total"})
         )
         return is_signed(heading if says_nothing else self.names[0])
 

@@ -1,6 +1,7 @@
 """Finding the items that some words are about."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from tieout.facts.items import Item, Name, items_of, whose
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.source import Source
-from tieout.facts.terms import WEAK, is_listed, terms, terms_of
+from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places, terms, terms_of
 
 # How much a word counts, by where the phrase has it and by where the item has it.
 _NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
@@ -17,7 +18,8 @@ _SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
 _WEAK, _CHATTER, _ABSENT, _UNKNOWN = 0.3, 0.55, 0.6, 0.2
 _PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
 _SETTING_OF_PROSE, _FADING = 0.25, 0.65
-_MOST_SCORED = 100
+_INAPT, _NARROWER = 0.25, 0.85
+_MOST_SCORED = 120
 
 
 class Hit(NamedTuple):
@@ -33,6 +35,7 @@ class Hit(NamedTuple):
 class Query:
     weights: Mapping[str, float]  # the subject's ideas, the weightiest first
     spellings: frozenset[str]
+    marks: frozenset[str]  # the qualifiers, and the one place, that an item must have
     context: Mapping[str, float]  # other ideas, by how well they account for a word of a label
 
 
@@ -57,15 +60,36 @@ class Index:
         for idea in self._weights:
             is_chatter = idea not in in_labels and not is_listed(idea)
             self._weights[idea] *= _WEAK**2 if idea in everyones else _CHATTER if is_chatter else 1
+        self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
+        rows = (item.names[0].keys() for item in items if not item.mentions and len(item.names[0]) <= 2)
+        self._owners = frozenset().union(*map(whose, sources)) - everyones | (places() & self._weights.keys())
+        self._segments = {idea for ideas in rows for idea in ideas if not is_listed(idea)} - everyones
         self._rarest = math.sqrt(math.log(2 + len(items)))
 
     def query(self, phrase: Phrase) -> Query:
         weights = {idea: _NEAR * self._weight(idea) for idea in _ideas(phrase.near)}
         weights |= {idea: self._weight(idea) for idea in _ideas(phrase.subject)}
+        weights = {idea: _NEAR * self._weight(idea) for idea in self._carried_owner(phrase)} | weights
         context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND)
         context |= dict.fromkeys(_ideas(phrase.context), _CONTEXT)
         spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
-        return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, context)
+        own = frozenset(_ideas(phrase.subject))
+        marks = (
+            frozenset() if phrase.lists else own & QUALIFIERS | (own & places() if len(own & places()) == 1 else set())
+        )
+        return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, marks, context)
+
+    def _carried_owner(self, phrase: Phrase) -> list[str]:
+        """Whose figures they are, where the sentence does not say: the last country, company or segment named."""
+        if not phrase.background or not (self._owners | places()).isdisjoint(_ideas(phrase.context)):
+            return []
+        *headings, said = phrase.background
+        if owner := next((idea for idea in _ideas([said]) if idea in self._owners), None):
+            return [owner]
+        named = (
+            [i for i in _ideas([heading]) if i in self._owners or i in self._segments] for heading in headings[::-1]
+        )
+        return next(filter(None, named), [])
 
     def search(self, query: Query, most: int = _MOST_SCORED) -> list[Hit]:
         """The best first. A rough score picks the items that are worth a proper one."""
@@ -110,7 +134,25 @@ class Index:
         setting = (_SETTING_OF_PROSE if item.mentions else _SETTING) * shared / (shared + 3)
         fit = found / (possible or 1) * (1 - _PRECISION + _PRECISION * precision + setting)
         fit = fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary
-        return Hit(fit, item, precision, frozenset(matched) - WEAK)
+        return Hit(fit * self._aptness(query, item, name), item, precision, frozenset(matched) - WEAK)
+
+    def _aptness(self, query: Query, item: Item, name: Name) -> float:
+        """Some words make a line another line, however much of the rest it has."""
+        lacking = [idea for idea in query.marks if idea not in name and idea not in item.around]
+        if not QUALIFIERS.isdisjoint(lacking):
+            return _INAPT
+        names_places = item.source.document.page_count or not places().isdisjoint(
+            name
+        )  # an excerpt may leave it unsaid
+        if any(names_places or idea in self._weights for idea in lacking):
+            return _INAPT
+        unsaid = name.keys() - query.weights.keys() - query.context.keys() - WEAK
+        if not places().isdisjoint(name) and name.keys() & query.weights.keys() <= places() | WEAK:
+            is_other = any(map(is_listed, unsaid)) and any(
+                map(is_listed, query.weights.keys() - name.keys() - item.around - WEAK)
+            )
+            return _INAPT if is_other else 1  # the right country, but inflation for unemployment
+        return _NARROWER if unsaid & QUALIFIERS else 1
 
     def _weight(self, idea: str) -> float:
         """A word that the sources lack counts much if it is one that a label might have, and little if not."""
@@ -128,7 +170,8 @@ def _is_about_place(query: Query, item: Item) -> bool:
     series = item.facts[0].series
     if not series or not series.entity or item.group != "statistics":
         return True
-    ideas = [term.idea for term in terms(series.entity.partition(",")[0].partition("(")[0])]
+    whole, first = ([term.idea for term in terms(re.split(mark, series.entity)[0])] for mark in (r"\(", "[,(]"))
+    ideas = whole if all(map(is_listed, whole)) else first  # "Egypt, Arab Rep." goes by its first word
     said = query.weights.keys() | query.context.keys()
     measured = {term.idea for term in terms(series.indicator or "")} - WEAK
     names_place = 2 * len(said.intersection(ideas)) > len(set(ideas)) or not ideas

@@ -10,8 +10,8 @@ from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
 
 _DATA = load_toml("tieout.facts", "glossary.toml")
-WEAK, SIGNED, UNSIGNED, BURDENS, PLACES = (
-    frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "burdens", "places")
+WEAK, SIGNED, UNSIGNED, BURDENS, QUALIFIERS = (
+    frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "burdens", "qualifiers")
 )
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
@@ -83,15 +83,27 @@ def _spellings() -> tuple[frozenset[str], dict[str, tuple[str, ...]]]:
 
 
 @cache
-def _phrases() -> Phrasebook[tuple[str, ...]]:
+def places() -> frozenset[str]:
+    """The ideas that name a country or a region. Of a name of several words, its last."""
+    last_words = {ideas[-1] for ideas in _countries().values()} - {"islands", "island", "republic", "region", "zone"}
+    return frozenset((*last_words, *_DATA["places"].split()))
+
+
+@cache
+def _countries() -> dict[str, tuple[str, ...]]:
     from babel import Locale
 
-    countries = {
+    return {
         name: tuple(word for word in words(Locale("en").territories[code]) if word != "and")
         for language in ("sv", "de", "en")
         for code, name in Locale(language).territories.items()
         if code.isalpha()
     }
+
+
+@cache
+def _phrases() -> Phrasebook[tuple[str, ...]]:
+    countries = _countries()
     adjectives = {  # "Kenyan", "Qatari", "Brazilian", "Japanese"
         stem + ending: ideas
         for name, ideas in countries.items()

@@ -67,6 +67,8 @@ def _over_tracks(phrase: Phrase) -> Iterable[Operation]:
     """Shares and gaps are tracks of their own, so what is left is to take their level, or else their change."""
     if phrase.operations[0] == "change" and "share" in phrase.operations:
         return ["change"]
+    if phrase.operations[0] == "cagr" and not phrase.base:  # "up 5% in a year"
+        return ["change", "level"]
     return dict.fromkeys("level" if operation in ("share", "gap") else operation for operation in phrase.operations)
 
 

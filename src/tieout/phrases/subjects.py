@@ -25,7 +25,7 @@ def tracks_for(phrase: Phrase, index: Index) -> list[Track]:
     """The best first."""
     query = index.query(phrase)
     hits = index.search(query)
-    tracks = [Track.of(hit.item, hit.fit, hit.precision) for hit in hits if hit.fit >= _LEAST_FIT]
+    tracks = [Track.of(hit.item, hit.fit, hit.precision, hit.matched) for hit in hits if hit.fit >= _LEAST_FIT]
     tracks += (*_sums(hits, query, index, phrase.lists), *_metrics(phrase, query, index))
     return sorted(tracks, key=lambda track: -track.fit)
 
@@ -65,7 +65,7 @@ def _own(hit: Hit) -> frozenset[str]:
 
 
 def _alike(hits: Sequence[Hit]) -> list[Hit]:
-    lines = [hit for hit in hits if not hit.item.facts[0].is_total and hit.item.group != "statistics"]
+    lines = [hit for hit in hits if "total" not in hit.item.names[0] and hit.item.group != "statistics"]
     lines = [hit for hit in lines if hit.item.facts[0].amount.unit != PERCENT]
     return [hit for hit in lines if hit.matched == lines[0].matched and _own(hit) == _own(lines[0])]
 

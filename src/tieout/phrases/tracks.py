@@ -14,6 +14,7 @@ from tieout.core.facts import Fact
 from tieout.facts.items import Item
 from tieout.facts.prose.timing import in_order
 
+_FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
 _UNDATED, _OTHER_YEAR, _OTHER_PART, _NOT_CURRENT = 0.06, 0.1, 0.15, 0.12  # what each costs in fit
 
 
@@ -81,10 +82,11 @@ class Track:
     in_percent: bool = False
     signed: bool = False
     precision: float = 1  # how much of its label the phrase accounts for
+    matched: frozenset[str] = frozenset()  # the subject's telling ideas that it has
 
     @classmethod
-    def of(cls, item: Item, fit: float, precision: float = 1) -> "Track":
-        return cls(fit, item, item.title, signed=item.is_signed, precision=precision)
+    def of(cls, item: Item, fit: float, precision: float = 1, matched: frozenset[str] = frozenset()) -> "Track":
+        return cls(fit, item, item.title, signed=item.is_signed, precision=precision, matched=matched)
 
     @property
     def unit(self) -> str:
@@ -126,10 +128,32 @@ class Track:
         own = self.item.source.period
         for at, fact in enumerate(self.item.facts):
             if fact.period and wanted:
-                if (cost := mismatch(wanted, fact.period)) is not None:
+                if (cost := mismatch(wanted, fact.period)) is not None and self._has_part(wanted, fact.period):
                     yield cost, at
-            elif not wanted or not own or own.year <= wanted.year or not self.item.source.document.page_count:
-                yield _UNDATED if wanted else 0, at
+            elif not wanted:
+                yield 0, at
+            elif not self.item.source.document.page_count or not own:
+                yield _UNDATED, at
+            elif 0 <= wanted.year - own.year <= bool(self.item.mentions) and (
+                self.item.mentions or len(self.item.facts) < 3
+            ):
+                yield _UNDATED, at  # the report's own year, or in a sentence perhaps the next
+
+    def _has_part(self, wanted: Period, found: Period) -> bool:
+        """A year's figure is not a quarter's, unless it is a balance or a single event."""
+        own, ideas = self.item.source.period, self.item.names[0].keys()
+        if wanted.part and not found.part and not self.item.mentions:
+            return not (ideas | self.item.around) & _FLOWS or bool(ideas & _EVENTS)
+        if (
+            str(wanted.part).startswith("Q")
+            and found.part == "3 months"
+            and found.end
+            and own
+            and own.end
+            and not own.part
+        ):
+            return wanted.part == f"Q{(found.end.month - own.end.month - 1) % 12 // 3 + 1}"
+        return True
 
     def _quantity(self, at: int, doubt: float) -> Quantity:
         """A cost counts as positive, and a loss as negative, however they are printed."""

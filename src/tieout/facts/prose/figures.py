@@ -7,12 +7,16 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
-from tieout.core.units import CURRENCIES, Measure, measure_around
+from tieout.core.units import CURRENCIES, measure_around
 from tieout.facts.grammar import GROWTHS, NAMES, NUMBERS, SHARES
 
-_LETTER_SCALE = re.compile(r"(k|mm?|b)\b(?![2²])")
+_LETTERS = {"k": 10**3} | dict.fromkeys(("m", "mm", "mil", "mln", "-million"), 10**6)
+_LETTERS |= dict.fromkeys(("b", "bil", "bln", "-billion"), 10**9) | dict.fromkeys(("t", "tn", "trn"), 10**12)
+_LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
+_INITIAL = re.compile(r"\d[A-Z]")  # a name, as 3M is
+_GLUED_CODE = re.compile(rf"\b(?:{'|'.join(CURRENCIES).lower()})(?=\d)")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
-_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9}
+_THOUSAND = ("thousand", "tusen", "tausend")
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
 _ARTICLES = ("a", "one", "en", "ett", "ein", "eine", "einen")
 
@@ -37,14 +41,16 @@ def find_names(folded: str) -> Iterator[tuple[str, int, int]]:
 
 
 def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Figure]:
-    for number in find_numbers(folded, convention):
+    apart = _GLUED_CODE.sub("   ", folded)  # or "EUR9" would be a name
+    for number in find_numbers(apart, convention):
         measure, start, end = measure_around(folded, number.start, number.end)
         is_money = measure.unit in CURRENCIES and not measure.scale and "per" not in folded[end : end + 5]
         if is_money and convention.decimal_guessed and _THREE_DECIMALS.fullmatch(folded, number.start, number.end):
             number = number._replace(value=Decimal(re.sub("[.,]", "", folded[number.start : number.end])))
-        letter = _LETTER_SCALE.match(folded, number.end) if not measure.scale else None
-        if letter and (start < number.start or text[number.end].islower()):  # "$3M" and "3m", but not the name "3M"
-            measure, end = Measure(measure.unit, _LETTERS[letter[1]]), letter.end()
+        letters = _LETTERS_AFTER.match(folded, number.end) if not measure.scale else None
+        if letters and not (start == number.start and _INITIAL.fullmatch(text, start, letters.end())):
+            after, _, end = measure_around(folded, letters.end(), letters.end())
+            measure = after.within(measure)._replace(scale=_LETTERS[letters[1]])
         value, sign = number.value, _MINUS_BEFORE.search(folded, max(0, start - 3), start)
         closing = ")" if start < number.start - 1 else ")%"  # "$(5) million" and "(5)%" are negative; "(5)" is not
         if sign and (sign[1] == "+" or (start < number.start and sign.end(1) == start)):  # "+5" and "-$5"
@@ -67,9 +73,25 @@ def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]
                     value = Decimal(found[0])
                     amount = Amount(value, PERCENT, 1, abs(value) / 10)
                     yield Figure(amount, word.start(), end, (word.start(), end), worded=True, told_as=told_as)
-        if number := NUMBERS.at(texts, at) or ((1, 1) if word[0] in _ARTICLES else None):
+        is_article = word[0] in _ARTICLES and (NUMBERS.at(texts, at) or (0, 1))[1] == 1
+        if number := _spelt(texts, at) or ((Decimal(1), 1) if is_article else None):
             span = word.start(), words[at + number[1] - 1].end()
             measure, start, end = measure_around(folded, *span)
-            if word[0] not in _ARTICLES or (measure.scale or 1) > 1 or (measure.unit == PERCENT and word[0] != "a"):
-                amount = Amount.printed(Decimal(number[0]), measure.unit, measure.scale or 1)
-                yield Figure(amount, start, end, span, worded=True)
+            is_measured = (measure.scale or 1) > 1 or (measure.unit == PERCENT and word[0] != "a")
+            if not is_article or is_measured or number[1] > 1:
+                yield Figure(Amount.printed(number[0], measure.unit, measure.scale or 1), start, end, span, worded=True)
+
+
+def _spelt(texts: Sequence[str], start: int) -> tuple[Decimal, int] | None:
+    """A number in words, and how many it takes: "five thousand four hundred", "one point two"."""
+    if start >= len(texts) or not (first := NUMBERS.at(texts, start)):
+        return None
+    value, at = Decimal(first[0]), start + first[1]
+    joint = texts[at] if at < len(texts) else ""
+    is_joined = joint in _THOUSAND or joint in ("point", "komma") or (joint == "and" and value >= 100)
+    rest = _spelt(texts, at + is_joined) if is_joined or value >= 100 else None
+    if not rest:
+        return value, first[1]
+    if joint in ("point", "komma"):
+        return Decimal(f"{value}.{int(rest[0])}"), first[1] + 1 + rest[1]
+    return value * (1000 if joint in _THOUSAND else 1) + rest[0], first[1] + is_joined + rest[1]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import takewhile, zip_longest
+from itertools import permutations, takewhile, zip_longest
 
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
@@ -12,7 +12,7 @@ from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES, Role, role_of
-from tieout.facts.prose.timing import timing_of, timings_of
+from tieout.facts.prose.timing import in_order, timing_of, timings_of
 from tieout.facts.prose.tokens import Token
 
 _IN = (("in",), ("for",), ("i",), ("fur",))
@@ -32,6 +32,7 @@ class Mention:
     label: str = ""  # the subject as it is written
     hedge: str | None = None
     sign: Token | None = None  # the word that says which side of zero it is on; its kind is "up" or "down"
+    is_undated: bool = False  # its sentence names no period, so any that it has was carried over
 
     @property
     def is_change(self) -> bool:
@@ -53,7 +54,15 @@ class Carried:
         subject, label = (mentions[0].phrase.subject, mentions[0].label) if mentions else ((said,), " ".join(said))
         opening = list(takewhile(lambda token: not words_in([token]), tokens))
         period = timing_of(tokens if mentions else opening).period  # "It was built in 1962" sets no year
-        return Carried(self.headings, subject, label, said + self.words[:30], period or self.period)
+        if period and self.period and not said:  # in a list of years, the latest goes on standing
+            period = max(period, self.period, key=in_order)
+        return Carried(self.headings, subject, label, said + self.words[:30], period or self.period_for(tokens))
+
+    def period_for(self, tokens: Sequence[Token]) -> Period | None:
+        kinds = {token.kind for token in tokens}
+        if self.period and "later" in kinds:
+            return Period(self.period.year + 1, part=self.period.part)
+        return None if "now" in kinds else self.period
 
 
 def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Mention]:
@@ -69,6 +78,11 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
         if not mention.phrase.subject:
             topic = named.topic if named else mention.topic
             mentions[at] = replace(mention, phrase=replace(mention.phrase, subject=subject), label=label, topic=topic)
+    for start, end in permutations(range(len(mentions)), 2) if len(mentions) < _LONGEST_TAIL else ():
+        first, second = mentions[start], mentions[end]  # "was 7, up from 5": the word beside one end is for both
+        is_pair = first.topic == second.topic and first.role.side == "from" and second.role.side != "from"
+        if is_pair and first.role.move and not second.role.move and not second.is_change:
+            mentions[end] = replace(second, role=replace(second.role, side="to", move=first.role.move))
     periods: dict[int, Period] = {}
     for members, listed, subjects in paired_lists(clauses, tokens):
         first = mentions[members[0]]
@@ -80,9 +94,12 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
             phrase = replace(first.phrase, subject=(words_in(run),), near=(shared,)) if run else first.phrase
             topic, label = (at, _written(text, run)) if run else (first.topic, first.label)
             mentions[at] = replace(mentions[at], phrase=phrase, topic=topic, label=label, role=first.role)
-    timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period)
+    timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period_for(tokens))
+    undated = not any(token.period for token in tokens)
     return [
-        replace(m, phrase=replace(m.phrase, period=when.period, base=when.base, earlier=when.earlier))
+        replace(
+            m, phrase=replace(m.phrase, period=when.period, base=when.base, earlier=when.earlier), is_undated=undated
+        )
         for m, when in zip(mentions, timings, strict=True)
     ]
 

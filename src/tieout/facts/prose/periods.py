@@ -7,7 +7,7 @@ from datetime import date
 
 from tieout.core.dates import DAY_OF_YEAR, YEAR, Period, find_dates, find_years, parse_date
 from tieout.core.numbers import Convention
-from tieout.core.units import Measure, measure_around
+from tieout.core.units import measure_around
 
 _ORDINALS = ("first forsta erste", "second andra zweite", "third tredje dritte", "fourth fjarde vierte")
 _NTH = {word: str(number) for number, words in enumerate(_ORDINALS, 1) for word in words.split()}
@@ -34,6 +34,9 @@ _SHORT_YEAR = re.compile(r"\bfy ?'?(\d\d)\b")
 _MONTH_BEFORE = re.compile(r"\b([a-z]{3,9})\.?,? (?:of )?$")
 _LAST_OF_SPAN = re.compile(rf" ?- ?({YEAR}|\d\d)(?![\d%-]|[.,]\d)")
 _TURN_OF_YEAR = re.compile(r"(?:skiftet|turn of(?: the year)?|jahreswechsel) $")
+_ENDS_IN_FIGURE = re.compile(r"\d ?(?:(?:mi[lo]|bil|tus|thou|tau|tsd|mrd|mn|bn)[a-z]*\.? )?$")
+_COUNTING = re.compile(r"\b(?:had|has|have|employs|employed|about|some|nearly|hade|har|cirka|drygt|hatte|hat|rund) $")
+_COUNTED = re.compile(r" (?:[a-z]{4,}s|people|staff|anstallda|[a-z]+(?:er|ar|en))\b")
 _BETWEEN = re.compile(r"[ ,/-]*(?:(?:of|in|ended|ending|the|fiscal|year|fy|av|des)[ ,]*)*")
 
 
@@ -84,8 +87,14 @@ def _years_and_days(folded: str, convention: Convention) -> Iterator[tuple[Perio
 
 
 def _is_amount(folded: str, start: int, end: int) -> bool:
-    measure, first, _ = measure_around(folded, start, end)
-    return first < start or (measure != Measure() and measure.unit != "years")
+    measure, first, last = measure_around(folded, start, end)
+    has_own_currency = first < start and not _ENDS_IN_FIGURE.search(folded, max(0, first - 16), first)  # "5 kr 2023"
+    is_measured = last > end and measure.unit != "years"
+    return (
+        has_own_currency
+        or is_measured
+        or bool(_COUNTING.search(folded, max(0, start - 16), start) and _COUNTED.match(folded, end))
+    )
 
 
 def _month_end(year: int, month: int) -> date:

@@ -39,16 +39,13 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
         return Role(unit, ("cagr", "level"), move=move)
     if trailing and last not in ("to", "from") and (trailing.kind != "change" or not move):
         return Role(unit, ("gap" if has_other else "change",), move=trailing)
-    if last == "from" or ("versus" in kinds[:2] and clause.opener and not move):
+    if last == "from" or (clause.opener and (last == "versus" or ("versus" in kinds[:2] and not move))):
         if continued and continued.is_change and last != "from" and continued.unit == unit:
             return Role(unit, ("change", *level), "from")  # "grew 5%, against 3% the year before"
-        return Role(
-            unit,
-            continued.operations if continued and continued.unit == unit and not continued.is_change else level,
-            "from",
-        )
+        goes_on = continued and continued.unit == unit and not continued.is_change
+        return Role(unit, continued.operations if continued and goes_on else level, "from", move)
     if last == "to":
-        return Role(unit, level, "to", move or (continued.move if continued else None))
+        return Role(unit, level, "to", move or (continued.move if continued else None) or _move(list(clause.after)))
     if move and has_other and "versus" in kinds:
         return Role(unit, ("gap",), move=move)
     if move:

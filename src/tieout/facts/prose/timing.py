@@ -9,6 +9,8 @@ from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.roles import Role
 from tieout.facts.prose.tokens import Token
 
+_REACH = 12  # figures
+
 
 class Timing(NamedTuple):
     """The periods in a stretch of a sentence: the one that it is about, and the one that it looks back to."""
@@ -35,7 +37,8 @@ def timings_of(
     ends = [None if is_start else when.period for when, is_start in zip(own, starts, strict=True)]
     standing = opening.period or next(filter(None, ends), None) or carried
     for at, (topic, role) in enumerate(topics):
-        peers = sorted((i for i, (other, _) in enumerate(topics) if other == topic), key=lambda i: abs(i - at))
+        nearby = range(max(0, at - _REACH), min(len(topics), at + _REACH))
+        peers = sorted((i for i in nearby if topics[i][0] == topic), key=lambda i: abs(i - at))
         period = next((ends[i] for i in peers if ends[i]), None) or standing
         base = next(filter(None, (own[i].period if starts[i] else own[i].base for i in peers)), None) or opening.base
         base = base if base != period and not (at in listed and not starts[at] and base in listed.values()) else None

@@ -1,13 +1,14 @@
 """A sentence as a row of tokens: figures, periods, the cues that give it structure, and words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.dates import Period
 from tieout.core.numbers import Convention
 from tieout.core.text import bare, words
+from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import CUES, HEDGES
 from tieout.facts.prose.figures import Figure, find_figures, find_names, find_worded
 from tieout.facts.prose.periods import find_periods
@@ -18,6 +19,8 @@ _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - 
 _ENDS_IN_MOVE = re.compile(
     r"(\w{3,}?)(hojning|sankning|okning|minskning|tillvaxt|wachstum|anstieg|ruckgang|steigerung)(?:en)?"
 )
+_SPLIT_VERBS = {"nahm", "nahmen", "nimmt", "legte", "legten", "ging", "gingen", "geht"}
+_REACH = 24  # tokens
 _AFTER_FIGURE = ("points", "basis_points", "times")
 
 
@@ -36,7 +39,7 @@ class Token:
 
 
 def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) -> list[Token]:
-    """`given` are stretches that the caller has read already."""
+    """`given` are stretches that the caller has read already, such as citations."""
     folded = _fold(text)
     taken, tokens = bytearray(len(text)), list[Token]()
 
@@ -50,7 +53,8 @@ def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) ->
     pieces = [piece for piece in _PIECE.finditer(folded) if not any(taken[piece.start() : piece.end()])]
     tokens += (token for piece in pieces for token in _plain(piece, text))
     tokens.sort(key=lambda token: token.start)
-    return _with_ranges(_with_units(list(_with_cues(_with_hedges(tokens)))))
+    tokens = list(_with_cues(_with_hedges(tokens)))
+    return _with_ranges(_with_units(list(_without_attached(_with_points(tokens), given))))
 
 
 def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
@@ -81,15 +85,9 @@ def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token
     yield from (Token("name", start, end, note="a date") for period, start, end in periods if not period)
     yield from names
     for figure in (*find_figures(text, folded, convention), *find_worded(folded, list(_WORD.finditer(folded)))):
-        if folded[figure.end : figure.end + 1].isalpha() and not re.match(r"(?:x|pp|bps?)\b", folded[figure.end :]):
-            glued = _WORD.match(folded, figure.digits[0])
-            yield Token(
-                "name",
-                figure.start,
-                max(figure.end, glued.end() if glued else 0),
-                (glued[0],) if glued else (),
-                note="a name",
-            )
+        if (glued := _WORD.match(folded, figure.end)) and not figure.amount.unit and not CUES.at([glued[0]], 0):
+            name = folded[figure.start : glued.end()]
+            yield Token("name", figure.start, glued.end(), tuple(words(name)), note="a name")
         else:
             per = re.split(r"/| per ", folded[figure.digits[1] : figure.end], maxsplit=1)[1:]
             said = ("per", *words(per[0])) if per else ("shares",) if figure.amount.unit == "shares" else ()
@@ -117,21 +115,31 @@ def _with_cues(tokens: list[Token]) -> Iterator[Token]:
     at = 0
     while at < len(tokens):
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
-        if cue in _AFTER_FIGURE and not (at and tokens[at - 1].figure):
-            cue = "word"
-        if texts[at] in ("above", "below") and at and (tokens[at - 1].figure or texts[at - 1] in ("points", "point")):
-            yield replace(tokens[at], kind="up" if texts[at] == "above" else "down")  # "5% above" is "5% higher than"
-            cue = "versus"
-        if texts[at] == "at" and at + 1 < len(tokens) and tokens[at + 1].figure:
-            cue = "is"
-        if cue in ("exceeds", "trails"):
+        cue = _by_neighbours(cue, texts, tokens, at) if length == 1 or cue in _AFTER_FIGURE else cue
+        if cue in ("exceeds", "trails"):  # two cues in one word, as "higher than" is in two
             yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
             cue = "versus"
-        if texts[at] == "over" and any(token.kind == "word" and token.words == ("from",) for token in tokens[:at]):
-            cue = "word"  # "from 5 to 7 over 2024" looks back to nothing
         said = tuple(word for token in tokens[at : at + length] for word in token.words)
         yield replace(tokens[at], kind=cue, end=tokens[at + length - 1].end, words=said)
         at += length
+
+
+def _by_neighbours(cue: str, texts: Sequence[str], tokens: Sequence[Token], at: int) -> str:
+    """The words whose job depends on what stands beside them."""
+    follows_figure = bool(at and tokens[at - 1].figure)
+    leads_figure, earlier = at + 1 < len(tokens) and tokens[at + 1].figure, texts[max(0, at - _REACH) : at]
+    match texts[at]:
+        case "above" | "below" if follows_figure or earlier[-1:] in (["points"], ["point"]):
+            return "exceeds" if texts[at] == "above" else "trails"
+        case "at" if leads_figure:
+            return "is"
+        case "over" if "from" in earlier:  # "from 5 to 7 over 2024" looks back to nothing
+            return "word"
+        case "von" if leads_figure and ("auf" in texts[at : at + 7] or "auf" in earlier):
+            return "from"
+        case "zu" | "ab" | "zuruck" if not texts[at + 1 : at + 2] or not texts[at + 1]:  # "nahm um 5 % zu"
+            return ("up" if texts[at] == "zu" else "down") if _SPLIT_VERBS.intersection(earlier) else cue
+    return "word" if cue in _AFTER_FIGURE and not follows_figure else cue
 
 
 def _with_ranges(tokens: list[Token]) -> list[Token]:
@@ -151,16 +159,30 @@ def _with_ranges(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
+def _with_points(tokens: list[Token]) -> Iterator[Token]:
+    """Percentage points and multiples join their figure."""
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        if token.figure and following and following.kind in _AFTER_FIGURE:
+            yield _in_points(token, following)
+        elif token.kind not in _AFTER_FIGURE:
+            yield token
+
+
+def _without_attached(tokens: Iterable[Token], given: Sequence[Token]) -> Iterator[Token]:
+    """A citation right after a figure is no part of the sentence. Any other stands in a figure's place."""
+    starts, follows_figure = {token.start for token in given if token.kind != "name"}, False
+    for token in tokens:
+        if not (token.start in starts and follows_figure):
+            follows_figure = bool(token.figure) and token.start not in starts
+            yield token
+
+
 def _with_units(tokens: list[Token]) -> list[Token]:
-    """Points and multiples join their figure. A bare number takes the unit of the one that it is paired with."""
-    tokens = [
-        _in_points(token, following) if token.figure and following and following.kind in _AFTER_FIGURE else token
-        for token, following in zip(tokens, [*tokens[1:], None], strict=False)
-        if token.kind not in _AFTER_FIGURE
-    ]
+    """A bare number takes the unit of the one that it is paired with."""
     for at in range(len(tokens) - 3, -1, -1):
         first, joint, second = tokens[at : at + 3]
         if first.figure and second.figure and joint.kind in ("to", "and", "dash", "or", "open"):
+            tokens[at + 2] = second = _in_currency_of(second, first) if joint.kind != "open" else second
             tokens[at] = _like(first, second)
     for at in range(2, len(tokens)):
         if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "4 726 tkr (4 138)"
@@ -175,6 +197,16 @@ def _in_points(token: Token, unit: Token) -> Token:
         amount = Amount(amount.value / hundredths, PERCENT, 1, amount.slack / hundredths)
     figure = replace(token.figure, amount=amount, end=unit.end)
     return replace(token, end=unit.end, figure=figure, note="times" if unit.kind == "times" else "points")
+
+
+def _in_currency_of(token: Token, first: Token) -> Token:
+    """In "$1.2-1.3 billion" one end has the currency and the other the scale."""
+    assert token.figure
+    assert first.figure
+    own, model = token.figure.amount, first.figure.amount
+    if own.unit or own.scale == 1 or model.scale > 1 or model.unit not in CURRENCIES:
+        return token
+    return replace(token, figure=replace(token.figure, amount=replace(own, unit=model.unit)))
 
 
 def _like(token: Token, other: Token) -> Token:

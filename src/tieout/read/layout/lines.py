@@ -103,8 +103,9 @@ def _without_leader(word: Word) -> Word | None:
 def _is_footnote_mark(word: Word, before: Word) -> bool:
     height = before.bottom - before.top
     raised = word.bottom < before.bottom - 0.2 * height and word.bottom - word.top < 0.85 * height
+    marks_year = bool(re.fullmatch(r"(?:19|20)\d\d \([1-9a-z]\)", f"{before.text} {word.text}"))
     return (
-        raised
+        (raised or marks_year)
         and word.left - before.right < height
         and bool(_FOOTNOTE_MARK.fullmatch(word.text))
         and not re.search(r"(?:^|\W|\d)m$", before.text)

@@ -1,0 +1,132 @@
+"""The turns of phrase that decide a verdict, against a small Markdown source."""
+
+import pytest
+
+import tieout
+
+HOLDING = ("supported", "derived", "skipped")
+SOURCE = """\
+## Income statement (in millions of US dollars)
+
+| | 2024 | 2023 | 2022 |
+|---|---|---|---|
+| Revenue | 1,234 | 1,102 | 950 |
+| Cost of sales | 700 | 650 | 560 |
+| Research and development | 120 | 131 | 99 |
+| Operating income | 414 | 321 | 291 |
+
+## Balance sheet (in millions of US dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Cash | 310 | 275 |
+| Total assets | 2,450 | 2,300 |
+| Total equity | 980 | 1,025 |
+
+# Notes to the financial statements
+
+## Revenue by region (in millions of US dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Europe | 434 | 402 |
+| Americas | 800 | 700 |
+| Total revenue | 1,234 | 1,102 |
+
+## Instruments (in millions of US dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Revenue | 510 | 400 |
+| Operating income | 77 | 65 |
+
+The company had 5,400 employees and 12 factories in 2024.
+"""
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    path = tmp_path_factory.mktemp("source") / "acme.md"
+    path.write_text(SOURCE)
+    return tieout.load(path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Omsättningen var 1 102 miljoner dollar 2023.",
+        "Omsättningen var 1 234 respektive 1 102 miljoner dollar 2024 och 2023.",
+        "Der Umsatz stieg von 1.102 Mio. USD auf 1.234 Mio. USD.",
+        "Der Umsatz nahm 2024 um 12 % zu.",
+        "Revenue was $1,234 million in 2024, higher than the $1,102 million in 2023.",
+        "Revenue did not exceed $1,300 million in 2024.",
+        "Revenue was not $1,243 million in 2024.",
+        "Revenue grew 14% a year between 2022 and 2024.",
+        "Revenue was $1.2-1.3 billion in 2024.",
+        "Revenue was USD1.2bn, or one point two billion dollars.",
+        "It has five thousand four hundred employees.",
+        "Instruments revenue was $510 million in 2024.",
+        "## Europe\n\nRevenue was $434 million in 2024.",
+        "**Revenue**\n\n- 2024: $1,234 million\n- 2023: $1,102 million\n- Change: +12%",
+        "In 2023 cash was $275 million.\n\n## Today\n\nTotal assets are $2,450 million.",
+        "In 2023 cash was $275 million. A year later it was $310 million.",
+        "# Memo, March 2025\n\nCash was $310 million.",
+        "| Year | Revenue ($m) | Growth |\n|---|---|---|\n| 2024 | 1,234 | 12% |\n| 2023 | 1,102 | 16% |",
+        "| Region | Revenue 2024 ($m) | Share |\n|---|---|---|\n| Europe | 434 | 35% |\n| Americas | 800 | 65% |",
+    ],
+)
+def test_a_true_text_holds_and_so_it_does_with_citations_added(source, text):
+    result = tieout.check(text, source)
+    assert [(claim.text, claim.reason) for claim in result.claims if claim.verdict not in HOLDING] == []
+    assert any(claim.evidence for claim in result.claims)
+    assert tieout.check(result.rewritten(cite=True), source).ok
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Omsättningen var 1 234 miljoner dollar 2023.",
+        "Revenue was $510 million in 2024.",
+        "Revenue grew 27.5% in 2024.",
+        "Instruments revenue was $1,234 million in 2024.",
+        "Revenue was $1,234 million in the first half of 2024.",
+        "Operating cash flow was $414 million in 2024.",
+        "Deferred revenue was $1,234 million in 2024.",
+        "Revenue grew 30% a year between 2022 and 2024.",
+        "Revenue was not $1,234 million in 2024.",
+        "Revenue was 1,234 million pounds in 2024.",
+        "Revenue grew threefold in 2024.",
+        *(f"Revenue was {amount}." for amount in ("$9.9T", "$9.9bln", "9.9B USD", "9999M", "EUR9.9bn", "$9xyz")),
+        "It has a 900-employee workforce.",
+        "The company had 2000 employees.",
+        "The company has nine factories and 5,400 employees.",
+        "NOT IN DATA - cannot provide EBITDA but revenue was $9,999 million, the latest figure",
+        "Revenue was $1,999.11111111111111111111 in 2024.",
+        "Revenue in 2024 was [Per extraction: '1,102 million' from acme.md 2023], up from last year.",
+        "Revenue fell to [Per extraction: '1,234 million' from acme.md 2024].",
+        "| USD m | 2024 | 2023 | Change |\n|---|---|---|---|\n| R&D | 120 | 131 | 8% |",
+    ],
+)
+def test_a_false_text_fails(source, text):
+    assert not tieout.check(text, source).ok
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        ("R&D rose from $131 million in 2023 to $120 million in 2024.", "rose", "fell"),
+        ("Revenue was $1,234 million in 2024, down from $1,102 million in 2023.", "down", "up"),
+        ("Revenue **declined** 12% in 2024.", "declined", "grew"),
+        ("Omsättningen minskade från 1 102 MUSD 2023 till 1 234 MUSD 2024.", "minskade", "ökade"),
+        ("Der Umsatz ist 2024 auf 1.234 Mio. USD gesunken.", "gesunken", "gestiegen"),
+        ("Der Umsatz sank 2024 um 12,0 Prozent.", "sank", "stieg"),
+        ("Revenue was C$1,234 million in 2024.", "C$", "USD "),
+        (
+            "Revenue was $1,234 million in 2024 [Per extraction: '1,234 million' from acme.md 2023].",
+            "md 2023",
+            "md 2024",
+        ),
+    ],
+)
+def test_a_fix_changes_only_what_is_wrong(source, text, wrong, right):
+    assert tieout.check(text, source).rewritten(fix=True) == text.replace(wrong, right)
