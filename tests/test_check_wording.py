@@ -66,6 +66,7 @@ def source(tmp_path_factory):
         "Revenue was USD1.2bn, or one point two billion dollars.",
         "It has five thousand four hundred employees.",
         "Instruments revenue was $510 million in 2024.",
+        "Operating income ended 2024 USD 93 million higher.",
         "## Europe\n\nRevenue was $434 million in 2024.",
         "**Revenue**\n\n- 2024: $1,234 million\n- 2023: $1,102 million\n- Change: +12%",
         "In 2023 cash was $275 million.\n\n## Today\n\nTotal assets are $2,450 million.",

@@ -91,10 +91,13 @@ class Checker:
     def _only_describes(self, mention: Mention, judgement: Judgement) -> bool:
         """The "two" of "its two largest customers bought 5 million"."""
         figure = mention.figure
-        if judgement.holds or not figure.worded or mention.phrase.unit or figure.amount.value > _SMALL_COUNT:
+        if judgement.holds or not figure.worded or figure.amount.unit or figure.amount.value > _SMALL_COUNT:
             return False
         before = self.statement.content.text[max(0, figure.start - 12) : figure.start].lower().split()[-1:]
-        leads_on = judgement.verdict == "unsupported" and mention is not self.statement.mentions[-1]
+        is_counted = (
+            judgement.verdict == "contradicted" and judgement.candidate and judgement.candidate.track.item.mentions
+        )
+        leads_on = not is_counted and mention is not self.statement.mentions[-1]
         return leads_on or not _DETERMINERS.isdisjoint(before)
 
     def _opens_range(self, mention: Mention) -> bool:

@@ -61,7 +61,8 @@ def judge(stated: Stated, found: Sequence[Candidate]) -> Judgement:
     if not (rivals := [rival for rival in rivals if "count" not in rival.candidate.quantity.formula]):
         return Judgement("unsupported")
     best = max(rivals, key=lambda reading: _appeal(stated, reading))
-    sure = _SURE_FIT if stated.is_alike(best.amount) else _SURE_FIT_IF_UNLIKE
+    is_plausible = stated.is_alike(best.amount) and "table_" not in best.candidate.quantity.written(in_figures=False)
+    sure = _SURE_FIT if is_plausible else _SURE_FIT_IF_UNLIKE
     verdict: Verdict = "contradicted" if best.candidate.fit >= sure and best.candidate.track.name else "unsupported"
     return Judgement(verdict, *best, twin=near[0].candidate if near else None)
 
@@ -93,7 +94,8 @@ def _overrules(rival: _Reading, reading: _Reading) -> bool:
     if lead > 0 and _is_for_the_whole(theirs.track, ours.track):
         return True
     if ours.quantity.fact and not theirs.quantity.fact:
-        return lead > _LEAD_OF_PROSE and not theirs.track.formula and not ours.track.item.mentions
+        is_named = not theirs.track.formula.startswith("table_") and ours.track.precision < 0.7
+        return is_named and lead > _LEAD_ELSEWHERE and not ours.track.item.mentions
     if theirs.track.formula or "/" in ours.track.formula:
         is_alike = theirs.track.formula == ours.track.formula and "/" in ours.track.formula
         return (is_alike or not theirs.track.formula) and lead > _LEAD_ELSEWHERE
@@ -104,8 +106,9 @@ def _overrules(rival: _Reading, reading: _Reading) -> bool:
     if ours.quantity.fact and lead > -_LEAD_IN_TABLE and _knows_better(rival, reading):
         return True
     is_apt = theirs.track.precision >= min(0.5, ours.track.precision)  # or its label is about something narrower
-    is_contrasted = item.group is ours.track.item.group or theirs.track.matched > ours.track.matched
-    return lead > (_LEAD_IN_TABLE if is_apt and is_contrasted else _LEAD_ELSEWHERE)
+    if theirs.track.matched > ours.track.matched and theirs.track.precision > 0.75 and lead > 2 * _LEAD_IN_TABLE:
+        return True  # it has every word that the other has, and more
+    return lead > (_LEAD_IN_TABLE if is_apt and item.group is ours.track.item.group else _LEAD_ELSEWHERE)
 
 
 def _is_for_the_whole(theirs: Track, ours: Track) -> bool:

@@ -58,7 +58,7 @@ _FIND_UNIT = re.compile(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
 _FIND_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
 _FIND_PER = re.compile(_PER)
 _AFTER = re.compile(rf" ?{_UNITS}")
-_LEADS_NEXT = re.compile(rf" (?:[A-Z]{{3}} ?|[{_SIGNS}] ?)\d")
+_LEADS_NEXT = re.compile(rf" (?:{'|'.join(sorted(CURRENCIES))}|[{_SIGNS}]) ?\d", re.IGNORECASE)
 _BEFORE = re.compile(rf"(?<![a-z]){_CURRENCY} ?\(?$")
 _CELL = re.compile(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}\.? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
@@ -150,7 +150,7 @@ def measure_in_label(label: str) -> Measure:
         per
         and "/" not in (measure.unit or "")
         and measure.unit != PERCENT
-        and not re.search(r"\d\W*per |par value", folded)
+        and not re.search(r"\d\W*per |par value|\(per [^)]*\d", folded)
     ):
         return Measure(f"{measure.unit or ''}/{_DENOMINATORS[per[1]]}", 1)
     return Measure(measure.unit, measure.scale or 1) if measure.unit else measure

@@ -93,7 +93,8 @@ def is_signed(ideas: Mapping[str, object]) -> bool:
 def whose(source: Source) -> frozenset[str]:
     """The words that say whose report it is: those of its file's name and its cover that are in no glossary."""
     document = source.document
-    cover = [block.text for block in document.blocks[:16] if isinstance(block, Passage) and len(block.text) < 80]
+    cover = [block.text for block in document.blocks[:40] if isinstance(block, Passage) and block.content.page == 1]
+    cover = [text for text in cover if len(text) < 80]
     texts = (PurePath(source.name).stem, *cover) if document.page_count else ()
     return frozenset(idea for text in texts for idea in _ideas(text) if not is_listed(idea) and idea.isalpha())
 
@@ -177,7 +178,10 @@ def _item(
         own |= {idea: idea for idea in _ideas(" ".join(fact.section[-1:])) & {"long", "current"}}
     concept = concept_of(fact.label) if look_up and not fact.series else None
     names = (_name(label) | own, *([_name(concept.replace("_", " "), exact=False) | own] if concept else ()))
-    headings = frozenset().union(*map(_ideas, (*fact.section, label, column, indicator)))
+    above = frozenset().union(*map(_ideas, fact.section))
+    if any(words(text) == ["consolidated"] for text in (*fact.section[-1:], label)):  # it ends the last segment
+        above = frozenset(filter(is_listed, above - places()))
+    headings = above.union(*map(_ideas, (label, column, indicator)))
     group = "statistics" if fact.series and fact.series.entity else table
     unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
     return Item(source, group, names, around | headings, facts, column, _tells_change(column), is_primary, unsaid)

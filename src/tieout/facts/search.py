@@ -18,7 +18,8 @@ _SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
 _WEAK, _CHATTER, _ABSENT, _UNKNOWN = 0.3, 0.55, 0.6, 0.2
 _PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
 _SETTING_OF_PROSE, _FADING = 0.25, 0.65
-_INAPT, _NARROWER = 0.25, 0.85
+_TERMS = {"current", "long"}
+_INAPT, _NARROWER = 0.18, 0.85
 _MOST_SCORED = 120
 
 
@@ -60,6 +61,7 @@ class Index:
         for idea in self._weights:
             is_chatter = idea not in in_labels and not is_listed(idea)
             self._weights[idea] *= _WEAK**2 if idea in everyones else _CHATTER if is_chatter else 1
+        self._everyones = everyones
         self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
         rows = (item.names[0].keys() for item in items if not item.mentions and len(item.names[0]) <= 2)
         self._owners = frozenset().union(*map(whose, sources)) - everyones | (places() & self._weights.keys())
@@ -73,7 +75,9 @@ class Index:
         context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND)
         context |= dict.fromkeys(_ideas(phrase.context), _CONTEXT)
         spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
-        own = frozenset(_ideas(phrase.subject))
+        if weights.keys() >= _TERMS:  # "short and long-term loans" are all loans
+            weights = {idea: weight for idea, weight in weights.items() if idea not in _TERMS}
+        own = frozenset(_ideas(phrase.subject)).intersection(weights)
         marks = (
             frozenset() if phrase.lists else own & QUALIFIERS | (own & places() if len(own & places()) == 1 else set())
         )
@@ -134,7 +138,8 @@ class Index:
         setting = (_SETTING_OF_PROSE if item.mentions else _SETTING) * shared / (shared + 3)
         fit = found / (possible or 1) * (1 - _PRECISION + _PRECISION * precision + setting)
         fit = fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary
-        return Hit(fit * self._aptness(query, item, name), item, precision, frozenset(matched) - WEAK)
+        telling = frozenset(matched) - WEAK - self._everyones
+        return Hit(fit * self._aptness(query, item, name), item, precision, telling)
 
     def _aptness(self, query: Query, item: Item, name: Name) -> float:
         """Some words make a line another line, however much of the rest it has."""

@@ -65,7 +65,7 @@ def _own(hit: Hit) -> frozenset[str]:
 
 
 def _alike(hits: Sequence[Hit]) -> list[Hit]:
-    lines = [hit for hit in hits if "total" not in hit.item.names[0] and hit.item.group != "statistics"]
+    lines = [hit for hit in hits if "total" not in hit.item.names[0]]
     lines = [hit for hit in lines if hit.item.facts[0].amount.unit != PERCENT]
     return [hit for hit in lines if hit.matched == lines[0].matched and _own(hit) == _own(lines[0])]
 
