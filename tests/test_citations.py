@@ -10,8 +10,8 @@ Qatar,"Unemployment, total (% of labor force)",0.13,0.12,0.10
 Oman,"Unemployment, total (% of labor force)",3.3,3.2,3.1
 Qatar,"Unemployment, youth female (% of labor force)",1.5,1.4,1.3
 Oman,"Unemployment, youth female (% of labor force)",29.9,28.1,27.4
-Qatar,"Population, total",2657333,2656032,2857822
-Oman,"Population, total",4730226,5049269,5281538
+Qatar,"Population, total",2650100,2700400,2857800
+Oman,"Population, total",4730000,5049000,5281500
 """
 
 
@@ -47,7 +47,7 @@ def test_a_statistic_must_be_for_that_country_and_indicator(statistics, text, ok
     [
         f"Qatar's unemployment rate was {cite()}.",
         f"Qatar's unemployment rate was 0.1% {cite(source='gulf.csv')} in 2024.",
-        f"In 2024 Qatar had about 2.9 million inhabitants {cite('2,857,822')}.",
+        f"In 2024 Qatar had about 2.9 million inhabitants {cite('2,857,800')}.",
         f"Unemployment in Oman fell 0.1 points {cite('3.1%')} {cite('3.2%', period='2023')} in 2024.",
         "NOT IN DATA - cannot provide 2025 Qatarization rate figure.",
     ],
@@ -91,7 +91,7 @@ def test_added_citations_pass_and_are_not_added_twice(statistics):
     )
     assert not tieout.check(text, statistics, require_citations=True).ok
     cited = tieout.check(text, statistics).rewritten(cite=True)
-    assert f"5.3 million {cite('5281538')}" in cited
+    assert f"5.3 million {cite('5281500')}" in cited
     again = tieout.check(cited, statistics, require_citations=True)
     assert again.ok
     assert again.rewritten(cite=True) == cited

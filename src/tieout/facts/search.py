@@ -83,6 +83,10 @@ class Index:
         )
         return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, marks, context)
 
+    def is_segment(self, word: str) -> bool:
+        """Whether a word is a place, or a row's name that no glossary has."""
+        return any(idea in self._segments or idea in self._owners for idea in _ideas([(word,)]))
+
     def _carried_owner(self, phrase: Phrase) -> list[str]:
         """Whose figures they are, where the sentence does not say: the last country, company or segment named."""
         if not phrase.background or not (self._owners | places()).isdisjoint(_ideas(phrase.context)):
@@ -144,6 +148,9 @@ class Index:
     def _aptness(self, query: Query, item: Item, name: Name) -> float:
         """Some words make a line another line, however much of the rest it has."""
         lacking = [idea for idea in query.marks if idea not in name and idea not in item.around]
+        lacking = [
+            idea for idea in lacking if idea != "flow" or item.is_signed
+        ]  # any payment is a flow; a profit is not
         if not QUALIFIERS.isdisjoint(lacking):
             return _INAPT
         names_places = item.source.document.page_count or not places().isdisjoint(

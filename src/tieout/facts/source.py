@@ -28,7 +28,7 @@ from tieout.read.layout.kinds import is_note_heading, is_period
 
 _CAPTION = 90  # characters
 _SENTENCE_WORDS = 6
-_COUNTS = re.compile(r"(?:^|[a-zåäö] )\d{1,3} [a-zåäö]{4}|\d,\d{3}")  # in a label: "62 flats", "Issued: 14,172,362"
+_COUNTS = re.compile(r"(?:^|[a-zåäö] )\d{1,3} [a-zåäö]{4}|\d,\d{3}")  # in a label: "48 flats", "Issued: 1,250,000"
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
 _ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
 _MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur", re.IGNORECASE)

@@ -8,7 +8,6 @@ from itertools import islice
 from tieout.calc import parse
 from tieout.core.amounts import PERCENT
 from tieout.core.knowledge import load_toml
-from tieout.core.text import words
 from tieout.facts.items import Item
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Hit, Index, Query
@@ -85,24 +84,22 @@ def _one_of_each(hits: Sequence[Hit]) -> list[Hit]:
 
 def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
     for metric in _METRICS:
-        names = [name for name in metric["names"] if _ideas(name) <= query.weights.keys()]
-        if not names:
-            continue
-        context = (*phrase.subject, *phrase.near, *phrase.context)
-        wanted = (
-            Phrase((tuple(words(name.replace("_", " "))),), context=context) for name in parse(metric["formula"]).names
-        )
-        first, *others = ([t for t in _lines(term, index) if t.fit >= _SURE_FIT] for term in wanted)
-        for lead in first[:_OPERANDS] if all(others) else ():
-            operands = (
-                lead,
-                *(max(tracks, key=lambda track: track.fit + _closeness(track.item, lead.item)) for tracks in others),
-            )
-            named = tuple(dict(terms(name)) | dict(terms(lead.item.column)) for name in names)
-            fit = index.hit(query, replace(lead.item, names=named)).fit * min(1, *(t.fit + 0.1 for t in operands))
-            yield Track(
-                fit - _UNPRINTED, lead.item, names[0], metric["formula"], operands, metric.get("unit") == PERCENT, True
-            )
+        if names := [name for name in metric["names"] if _ideas(name) <= query.weights.keys()]:
+            for operands in _operands(metric["formula"], phrase, index):
+                lead = operands[0].item
+                named = tuple(dict(terms(name)) | dict(terms(lead.column)) for name in names)
+                fit = index.hit(query, replace(lead, names=named)).fit * min(1, *(t.fit + 0.1 for t in operands))
+                yield Track(fit - _UNPRINTED, lead, names[0], metric["formula"], operands, "unit" in metric, True)
+
+
+def _operands(formula: str, phrase: Phrase, index: Index) -> Iterator[tuple[Track, ...]]:
+    """The best rows for a formula's first term, each with the closest for the others. A segment's name picks its own."""
+    segment = tuple(word for run in phrase.subject for word in run if index.is_segment(word))
+    context = (*phrase.subject, *phrase.near, *phrase.context)
+    wanted = (Phrase((tuple(name.split("_")),), (segment,), context) for name in parse(formula).names)
+    first, *others = (_lines(term, index) for term in wanted)
+    for lead in first[:_OPERANDS] if all(others) else ():
+        yield lead, *(max(tracks, key=lambda t: t.fit + _closeness(t.item, lead.item)) for tracks in others)
 
 
 @cache
@@ -113,8 +110,9 @@ def _ideas(name: str) -> frozenset[str]:
 def _lines(phrase: Phrase, index: Index) -> list[Track]:
     query = index.query(phrase)
     hits = index.search(query, most=30)
-    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits if hit.fit >= _SURE_FIT), *_sums(hits, query, index)]
-    return sorted((t for t in tracks if t.unit != PERCENT and not t.item.is_change), key=lambda track: -track.fit)
+    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *_sums(hits, query, index)]
+    sure = (track for track in tracks if track.fit >= _SURE_FIT and track.unit != PERCENT and not track.item.is_change)
+    return sorted(sure, key=lambda track: -track.fit)
 
 
 def _closeness(item: Item, other: Item) -> float:

@@ -95,7 +95,7 @@ def _split(gap: Sequence[Token], counts: bool) -> tuple[Sequence[Token], Sequenc
     elif pauses or ands:
         cut = pauses[0] if pauses else ands[-1]
     elif counts and (nouns := len(list(takewhile(lambda token: words_in([token]), gap)))):
-        cut = nouns  # "46 flats of 1 768 m2"
+        cut = nouns  # "48 flats of 3 600 m2"
     elif versus := [at for at in leads if gap[at].kind == "versus"]:
         cut = versus[0]
     elif leads and not words_in(gap[leads[-1] :]):

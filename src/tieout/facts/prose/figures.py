@@ -13,7 +13,7 @@ from tieout.facts.grammar import GROWTHS, NAMES, NUMBERS, SHARES
 _LETTERS = {"k": 10**3} | dict.fromkeys(("m", "mm", "mil", "mln", "-million"), 10**6)
 _LETTERS |= dict.fromkeys(("b", "bil", "bln", "-billion"), 10**9) | dict.fromkeys(("t", "tn", "trn"), 10**12)
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
-_INITIAL = re.compile(r"\d[A-Z]")  # a name, as 3M is
+_INITIAL = re.compile(r"\d[A-Z]")  # one digit and a capital make a name, such as 5G
 _GLUED_CODE = re.compile(rf"\b(?:{'|'.join(CURRENCIES).lower()})(?=\d)")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
 _THOUSAND = ("thousand", "tusen", "tausend")

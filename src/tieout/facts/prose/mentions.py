@@ -114,7 +114,7 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     subject: tuple[Words, ...] = own, tail, clause.figure.words
     near: tuple[Words, ...] = (lead,)
     topic, label = number, _written(text, before, after)
-    if role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in _PEOPLE:  # "The house has 77 flats"
+    if role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in _PEOPLE:  # "The house has 48 flats"
         subject, near = (tail,), (lead, own)
     sign = _sign([*clause.lead, *before]) or _sign(after[:3])
     if continues and "per" in (*clause.figure.words[:1], *tail[:1]):  # "or 600 per square metre"

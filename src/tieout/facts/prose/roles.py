@@ -66,7 +66,7 @@ def _move(tokens: list[Token]) -> Token | None:
 
 
 def _going_on(clause: Clause, continued: Role, unit: str | None, signed: bool) -> Role:
-    """A figure that is only joined to the one before: ", or 4%", " (4 138)", "and ended at 693"."""
+    """A figure that is only joined to the one before: ", or 4%", " (525)", "and ended at 571"."""
     if continued.is_change:
         has_verb = any(token.kind in ("word", "is") for token in clause.before) and clause.before[-1].kind != "by"
         operations = ("level", *continued.operations) if has_verb else continued.operations

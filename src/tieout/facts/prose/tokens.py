@@ -185,7 +185,7 @@ def _with_units(tokens: list[Token]) -> list[Token]:
             tokens[at + 2] = second = _in_currency_of(second, first) if joint.kind != "open" else second
             tokens[at] = _like(first, second)
     for at in range(2, len(tokens)):
-        if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "4 726 tkr (4 138)"
+        if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "571 tkr (525)"
             tokens[at] = _like(tokens[at], tokens[at - 2])
     return tokens
 
