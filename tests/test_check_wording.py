@@ -131,3 +131,13 @@ def test_a_false_text_fails(source, text):
 )
 def test_a_fix_changes_only_what_is_wrong(source, text, wrong, right):
     assert tieout.check(text, source).rewritten(fix=True) == text.replace(wrong, right)
+
+
+def test_a_heading_above_a_table_of_segments_does_not_name_them_all(saved):
+    rows = "".join(
+        f"| {name} | | |\n| Net sales | {sales} | 90 |\n| Operating income | {income} | 9 |\n"
+        for name, sales, income in (("Optics", 400, 20), ("Sensors", 200, 50))
+    )
+    source = saved(f"## Sensors\n\nIn millions of dollars:\n\n| | 2024 | 2023 |\n|---|---|---|\n{rows}", "note.md")
+    assert tieout.check("Sensors had an operating margin of 25% in 2024.", source).ok
+    assert not tieout.check("Sensors had net sales of $400 million in 2024.", source).ok

@@ -93,7 +93,7 @@ def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
 
 
 def _operands(formula: str, phrase: Phrase, index: Index) -> Iterator[tuple[Track, ...]]:
-    """The best rows for a formula's first term, each with the closest for the others. A segment's name picks its own."""
+    """The best rows for a formula's first term, with the closest for the others. A named segment picks its own."""
     segment = tuple(word for run in phrase.subject for word in run if index.is_segment(word))
     context = (*phrase.subject, *phrase.near, *phrase.context)
     wanted = (Phrase((tuple(name.split("_")),), (segment,), context) for name in parse(formula).names)
