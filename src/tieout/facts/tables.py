@@ -66,6 +66,9 @@ class FactTable:
 
 
 def read_table(table: Table, setting: Setting) -> FactTable:
+    # A heading that comes again further down the table is one of its groups, and stands over none of the others.
+    groups = [row.name for row in table.rows if not row.cells][1:]
+    setting = setting._replace(section=tuple(heading for heading in setting.section if heading not in groups))
     named = zip(column_periods(table.headers, setting.caption, setting.convention), table.headers, strict=True)
     periods = tuple(period or _period(header, setting) for period, header in named)
     keys = Keys(table, setting.origin)
