@@ -141,3 +141,14 @@ def test_a_heading_above_a_table_of_segments_does_not_name_them_all(saved):
     source = saved(f"## Sensors\n\nIn millions of dollars:\n\n| | 2024 | 2023 |\n|---|---|---|\n{rows}", "note.md")
     assert tieout.check("Sensors had an operating margin of 25% in 2024.", source).ok
     assert not tieout.check("Sensors had net sales of $400 million in 2024.", source).ok
+
+
+def test_a_regions_table_does_not_speak_for_the_whole(saved):
+    def table(heading, column, lenses):
+        return (
+            f"## {heading}\n\n| USD m | {column} 2024 | {column} 2023 |\n|---|---|---|\n| Lenses | {lenses} | 90 |\n\n"
+        )
+
+    source = saved(table("Europe", "", 100) + table("Products", "Group brands", 240), "note.md")
+    assert tieout.check("Lenses brought in $240 million in 2024.", source).ok
+    assert tieout.check("In Europe, lenses brought in $100 million in 2024.", source).ok

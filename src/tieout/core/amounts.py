@@ -37,7 +37,9 @@ class Amount:
 
     def __str__(self) -> str:
         unit = {PERCENT: "%", None: ""}.get(self.unit, self.unit)
-        return f"{grouped(self.value)} {unit}".strip()
+        number = grouped(self.value)
+        has_cents = bool(self.unit and self.unit.isupper()) and number[-2:-1] == "."  # 121.50 EUR
+        return f"{number}{'0' * has_cents} {unit}".strip()
 
 
 def plain(number: Decimal) -> str:

@@ -24,7 +24,7 @@ Name = Mapping[str, str]  # each idea with its spelling
 _ASIDE = re.compile(r"\([^()]*\)")
 _PERIOD_WORDS = re.compile(
     r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december"
-    r"|(?:three|six|nine|twelve) months|weeks|fy|q[1-4]|\d{1,2}(?=,| \d{4}|\W*$))\b|\d{4}(?:-\d\d-\d\d)?",
+    r"|years? ended|(?:three|six|nine|twelve) months|weeks|fy|q[1-4]|\d{1,2}(?=,| \d{4}|\W*$))\b|\d{4}(?:-\d\d-\d\d)?",
     re.IGNORECASE,
 )
 _SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are looked up in the vocabulary
@@ -53,6 +53,12 @@ class Item:
         series = first.series
         parts = (series.indicator, series.entity) if series and series.entity else (first.label, self.column)
         return ", ".join(part for part in parts if part and any(map(str.isalpha, part)))
+
+    @cached_property
+    def regions(self) -> frozenset[str]:
+        """The places in the short headings over its table."""
+        headings = () if self.mentions or self.is_primary or self.facts[0].series else self.facts[0].section
+        return places().intersection(idea for heading in headings if len(heading) < 40 for idea in _name(heading))
 
     @cached_property
     def head_start(self) -> float:

@@ -164,6 +164,8 @@ class Index:
                 map(is_listed, query.weights.keys() - name.keys() - item.around - WEAK)
             )
             return _INAPT if is_other else 1  # the right country, but inflation for unemployment
+        if item.regions and item.regions.isdisjoint(query.weights) and item.regions.isdisjoint(query.context):
+            return _NARROWER**2  # its table is headed by a region that the words do not name
         return _NARROWER if unsaid & QUALIFIERS else 1
 
     def _weight(self, idea: str) -> float:

@@ -35,7 +35,7 @@ def candidates(
     best = max((track.fit for track in tracks), default=0.6)
     if tied:
         printed = [track for track in tracks if not track.operands]
-        tracks = [*(replace(track, fit=max(best, track.fit) + 0.02) for track in tied), *printed]
+        tracks = [*(replace(track, fit=max(best, track.fit) + 0.06) for track in tied), *printed]
     if "share" in phrase.operations or "gap" in phrase.operations:
         printed = (
             tracks_for(replace(phrase, subject=(*phrase.subject, phrase.other)), index) if phrase.other else tracks
