@@ -16,7 +16,7 @@ def check(
     source: Annotated[
         list[str], typer.Option(metavar="PATH", help="A file or folder to check against. May be repeated.")
     ],
-    more: Annotated[list[str] | None, typer.Argument(metavar="", hidden=True)] = None,  # as `--source *.pdf` gives
+    more: Annotated[list[str] | None, typer.Argument(metavar="PATH", hidden=True)] = None,  # as `--source *.pdf` gives
     tolerance: Annotated[
         str,
         typer.Option(envvar="TIEOUT_TOLERANCE", metavar="SHARE", help="Also accept this much off, such as 2% or 0.02."),

@@ -3,41 +3,20 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from tieout.facts.items import Item, Name, items_of, whose
+from tieout.facts.fit import IN_SENTENCE, Hit, Query
+from tieout.facts.items import Item, items_of, whose
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.source import Source
 from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places, terms, terms_of
 
-# How much a word counts, by where the phrase has it and by where the item has it.
+# What a word counts for by where the phrase has it, if not in its subject.
 _NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
-_SYNONYM, _IN_HEADINGS, _IN_SENTENCE = 0.85, 0.75, 0.5
+# What a word counts for that most labels have, that only prose has, that only the glossary has, or that nothing has.
 _WEAK, _CHATTER, _ABSENT, _UNKNOWN = 0.3, 0.55, 0.6, 0.2
-_PRECISION, _SETTING, _PRIMARY, _PROSE = 0.5, 0.12, 0.03, 0.92
-_SETTING_OF_PROSE, _FADING = 0.25, 0.65
-_TERMS = {"current", "long"}
-_INAPT, _NARROWER = 0.18, 0.85
 _MOST_SCORED = 120
-
-
-class Hit(NamedTuple):
-    """`fit` is about 1 where the words and the item's label say the same."""
-
-    fit: float
-    item: Item
-    precision: float  # how much of its label the words account for
-    matched: frozenset[str]  # the subject's telling ideas that it has
-
-
-@dataclass(frozen=True, slots=True)
-class Query:
-    weights: Mapping[str, float]  # the subject's ideas, the weightiest first
-    spellings: frozenset[str]
-    marks: frozenset[str]  # the qualifiers, and the one place, that an item must have
-    context: Mapping[str, float]  # other ideas, by how well they account for a word of a label
+_LONG_AND_SHORT = {"current", "long"}
 
 
 class Index:
@@ -61,7 +40,7 @@ class Index:
         for idea in self._weights:
             is_chatter = idea not in in_labels and not is_listed(idea)
             self._weights[idea] *= _WEAK**2 if idea in everyones else _CHATTER if is_chatter else 1
-        self._everyones = everyones
+        self._untelling = WEAK | everyones
         self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
         rows = (item.names[0].keys() for item in items if not item.mentions and len(item.names[0]) <= 2)
         self._owners = frozenset().union(*map(whose, sources)) - everyones | (places() & self._weights.keys())
@@ -75,13 +54,14 @@ class Index:
         context = dict.fromkeys(_ideas(phrase.background), _BACKGROUND)
         context |= dict.fromkeys(_ideas(phrase.context), _CONTEXT)
         spellings = frozenset(term.spelling for run in (*phrase.subject, *phrase.near) for term in terms_of(run))
-        if weights.keys() >= _TERMS:  # "short and long-term loans" are all loans
-            weights = {idea: weight for idea, weight in weights.items() if idea not in _TERMS}
+        if weights.keys() >= _LONG_AND_SHORT:  # "short and long-term loans" are all loans
+            weights = {idea: weight for idea, weight in weights.items() if idea not in _LONG_AND_SHORT}
         own = frozenset(_ideas(phrase.subject)).intersection(weights)
-        marks = (
-            frozenset() if phrase.lists else own & QUALIFIERS | (own & places() if len(own & places()) == 1 else set())
-        )
-        return Query(dict(sorted(weights.items(), key=lambda pair: -pair[1])), spellings, marks, context)
+        place = own & places() if len(own & places()) == 1 else frozenset()
+        marks = frozenset() if phrase.lists else own & QUALIFIERS | place
+        weights = dict(sorted(weights.items(), key=lambda pair: -pair[1]))
+        known = frozenset(idea for idea in marks if idea in self._weights)
+        return Query(weights, spellings, marks, context, self._weight, self._untelling, known)
 
     def is_segment(self, word: str) -> bool:
         """Whether a word is a place, or a row's name that no glossary has."""
@@ -104,7 +84,7 @@ class Index:
         rough: dict[Item, float] = {}
         known = [idea for idea in query.weights if idea in self._weights]
         for idea in [idea for idea in known if idea not in WEAK] or known:
-            for postings, share in ((self._named, 1), (self._under, _IN_SENTENCE)):
+            for postings, share in ((self._named, 1), (self._under, IN_SENTENCE)):
                 gain = share * query.weights[idea]
                 for item in postings.get(idea, ()):
                     rough[item] = rough.get(item, item.head_start) + gain
@@ -113,60 +93,8 @@ class Index:
                 if item in rough:
                     rough[item] += 0.3
         best = sorted(rough, key=rough.__getitem__, reverse=True)[:most]
-        hits = (self.hit(query, item) for item in best if _is_about_place(query, item))
+        hits = (query.hit(item) for item in best if _is_about_place(query, item))
         return sorted((hit for hit in hits if hit.matched or hit.precision > 0.75), key=lambda hit: -hit.fit)
-
-    def hit(self, query: Query, item: Item) -> Hit:
-        """By the best of the item's names."""
-        hits = [self._hit(query, item, name) for name in item.names]
-        return hits[0] if len(hits) == 1 else max(hits, key=lambda hit: hit.fit)
-
-    def _hit(self, query: Query, item: Item, name: Name) -> Hit:
-        around, matched = _IN_SENTENCE if item.mentions else _IN_HEADINGS, []
-        found = possible = said = own = shared = 0.0
-        fading = 1.0  # a long subject has words that no label would, so each further one that is missing counts less
-        for idea, weight in query.weights.items():
-            if idea in name or idea in item.around:
-                found += weight * (around if idea not in name else 1 if name[idea] in query.spellings else _SYNONYM)
-                possible += weight
-                matched.append(idea)
-            else:
-                possible, fading = possible + weight * fading, fading * _FADING
-        for idea in name:
-            weight = 0 if idea == "total" else self._weights.get(idea) or self._weight(idea)
-            own, said = own + weight, said + weight * (idea in query.weights or query.context.get(idea, 0))
-        for idea, weight in query.context.items():
-            if (idea in name or idea in item.around) and idea not in query.weights:
-                shared += weight * self._weight(idea) * (1 if idea in name else around)
-        precision = said / own if own else 0.3 if item.mentions else 0.8
-        setting = (_SETTING_OF_PROSE if item.mentions else _SETTING) * shared / (shared + 3)
-        fit = found / (possible or 1) * (1 - _PRECISION + _PRECISION * precision + setting)
-        fit = fit * (_PROSE if item.mentions else 1) + _PRIMARY * item.is_primary
-        telling = frozenset(matched) - WEAK - self._everyones
-        return Hit(fit * self._aptness(query, item, name), item, precision, telling)
-
-    def _aptness(self, query: Query, item: Item, name: Name) -> float:
-        """Some words make a line another line, however much of the rest it has."""
-        lacking = [idea for idea in query.marks if idea not in name and idea not in item.around]
-        lacking = [
-            idea for idea in lacking if idea != "flow" or item.is_signed
-        ]  # any payment is a flow; a profit is not
-        if not QUALIFIERS.isdisjoint(lacking):
-            return _INAPT
-        names_places = item.source.document.page_count or not places().isdisjoint(
-            name
-        )  # an excerpt may leave it unsaid
-        if any(names_places or idea in self._weights for idea in lacking):
-            return _INAPT
-        unsaid = name.keys() - query.weights.keys() - query.context.keys() - WEAK
-        if not places().isdisjoint(name) and name.keys() & query.weights.keys() <= places() | WEAK:
-            is_other = any(map(is_listed, unsaid)) and any(
-                map(is_listed, query.weights.keys() - name.keys() - item.around - WEAK)
-            )
-            return _INAPT if is_other else 1  # the right country, but inflation for unemployment
-        if item.regions and item.regions.isdisjoint(query.weights) and item.regions.isdisjoint(query.context):
-            return _NARROWER**2  # its table is headed by a region that the words do not name
-        return _NARROWER if unsaid & QUALIFIERS else 1
 
     def _weight(self, idea: str) -> float:
         """A word that the sources lack counts much if it is one that a label might have, and little if not."""

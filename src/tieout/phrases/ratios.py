@@ -76,7 +76,7 @@ def _others(phrase: Phrase, tied: Sequence[Track], index: Index, is_share: bool)
     """In "India had more people than China", the other side is China's people too."""
     other = Phrase((phrase.other,), () if is_share else phrase.subject, phrase.context, phrase.background)
     query = index.query(other)
-    known = (replace(track, fit=index.hit(query, track.item).fit + 0.1) for track in tied)
+    known = (replace(track, fit=query.hit(track.item).fit + 0.1) for track in tied)
     tracks = sorted([*known, *tracks_for(other, index)], key=lambda track: -track.fit)
     return _amounts(tracks, 8 * _OPERANDS) if is_share else [track for track in tracks if not track.item.is_change]
 

@@ -8,9 +8,10 @@ from itertools import islice
 from tieout.calc import parse
 from tieout.core.amounts import PERCENT
 from tieout.core.knowledge import load_toml
+from tieout.facts.fit import Hit, Query
 from tieout.facts.items import Item
 from tieout.facts.prose.phrase import Phrase
-from tieout.facts.search import Hit, Index, Query
+from tieout.facts.search import Index
 from tieout.facts.terms import terms
 from tieout.phrases.tracks import Track, over_all
 
@@ -25,7 +26,7 @@ def tracks_for(phrase: Phrase, index: Index) -> list[Track]:
     query = index.query(phrase)
     hits = index.search(query)
     tracks = [Track.of(hit.item, hit.fit, hit.precision, hit.matched) for hit in hits if hit.fit >= _LEAST_FIT]
-    tracks += (*_sums(hits, query, index, phrase.lists), *_metrics(phrase, query, index))
+    tracks += (*_sums(hits, query, phrase.lists), *_metrics(phrase, query, index))
     return sorted(tracks, key=lambda track: -track.fit)
 
 
@@ -35,10 +36,10 @@ def neighbours(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[
     for track in (track for track in tied if not track.formula and track.item.group != "statistics"):
         for item in index.groups[id(track.item.group)]:
             if item.line == track.item.line and item.facts[0].amount.unit != track.item.facts[0].amount.unit:
-                yield Track.of(item, (1 + index.hit(query, item).fit) / 2 - _UNPRINTED)
+                yield Track.of(item, (1 + query.hit(item).fit) / 2 - _UNPRINTED)
 
 
-def _sums(hits: Sequence[Hit], query: Query, index: Index, lists: bool = False) -> Iterator[Track]:
+def _sums(hits: Sequence[Hit], query: Query, lists: bool = False) -> Iterator[Track]:
     """In one table: all the rows that are about the subject, or one row for each of the things that it lists."""
     tables: dict[tuple[object, ...], list[Hit]] = {}
     for hit in (hit for hit in hits if hit.matched and not hit.item.mentions and not hit.item.is_change):
@@ -52,7 +53,7 @@ def _sums(hits: Sequence[Hit], query: Query, index: Index, lists: bool = False) 
                 name = {
                     idea: word for hit in summed for idea, word in hit.item.names[0].items() if idea in query.weights
                 }
-                fit = index.hit(query, replace(lead, names=(name,))).fit - 2 * _UNPRINTED
+                fit = query.hit(replace(lead, names=(name,))).fit - 2 * _UNPRINTED
                 operands = tuple(Track.of(hit.item, hit.fit) for hit in summed)
                 label = " + ".join(dict.fromkeys(operand.name for operand in operands))
                 yield Track(fit, lead, label, over_all("table_sum", len(operands)), operands, signed=lead.is_signed)
@@ -88,7 +89,7 @@ def _metrics(phrase: Phrase, query: Query, index: Index) -> Iterator[Track]:
             for operands in _operands(metric["formula"], phrase, index):
                 lead = operands[0].item
                 named = tuple(dict(terms(name)) | dict(terms(lead.column)) for name in names)
-                fit = index.hit(query, replace(lead, names=named)).fit * min(1, *(t.fit + 0.1 for t in operands))
+                fit = query.hit(replace(lead, names=named)).fit * min(1, *(t.fit + 0.1 for t in operands))
                 yield Track(fit - _UNPRINTED, lead, names[0], metric["formula"], operands, "unit" in metric, True)
 
 
@@ -110,7 +111,7 @@ def _ideas(name: str) -> frozenset[str]:
 def _lines(phrase: Phrase, index: Index) -> list[Track]:
     query = index.query(phrase)
     hits = index.search(query, most=30)
-    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *_sums(hits, query, index)]
+    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *_sums(hits, query)]
     sure = (track for track in tracks if track.fit >= _SURE_FIT and track.unit != PERCENT and not track.item.is_change)
     return sorted(sure, key=lambda track: -track.fit)
 
