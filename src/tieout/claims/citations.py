@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
-from tieout.core.amounts import PERCENT, Amount
+from tieout.core.amounts import PERCENT, SCALE_WORDS
 from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
@@ -20,7 +20,6 @@ _CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’�
 AFTER_FIGURE = re.compile(rf"(?<=[^\s|])(?: ?{_CITATION.pattern})+(?= *\|)", re.IGNORECASE)  # at the end of a cell
 NOT_IN_DATA = re.compile(r"NOT IN DATA(?:\s*[-–—:]\s*cannot provide (?:[^.,;\d\n]|\b\d{4}\b|Q\d){1,100}? figure)?")
 _PLACE = re.compile(r"\(([^()]*)\)\s*$|,? (?:page|p\.) ?(\d+)\W*$", re.IGNORECASE)
-_SCALES = {10**3: " thousand", 10**6: " million", 10**9: " billion"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +55,7 @@ class Citation:
 
     def quotes(self, fact: Fact) -> bool:
         """In the source's own writing, or as the same amount in another."""
-        if self.value == quoted(fact) or self.value == fact.evidence.text:
+        if self._is_verbatim(fact):
             return True
         cited, true = self.figure.amount if self.figure else None, fact.amount
         return (
@@ -70,15 +69,17 @@ class Citation:
             return "The citation names another source or page"
         if not self.names_period_of(fact):
             return f"The citation names {'another' if self.period else 'no'} period"
-        is_rough = self.figure and abs(self.figure.amount.value) < 20 * self.figure.amount.slack
-        return (
-            "The citation rounds the value too much"
-            if is_rough and self.value not in (quoted(fact), fact.evidence.text) and not self._is_exactly(fact)
-            else None
-        )
+        return "The citation rounds the value too much" if self._is_too_rough_for(fact) else None
 
-    def _is_exactly(self, fact: Fact) -> bool:
-        return self.figure is not None and abs(self.figure.amount.value) == abs(fact.amount.value)
+    def _is_verbatim(self, fact: Fact) -> bool:
+        return self.value in (quoted(fact), fact.evidence.text)
+
+    def _is_too_rough_for(self, fact: Fact) -> bool:
+        """One digit will do only where that is all there is."""
+        if not self.figure or self._is_verbatim(fact):
+            return False
+        size = abs(self.figure.amount.value)
+        return size < 20 * self.figure.amount.slack and size != abs(fact.amount.value)
 
     def fault_in(self, mention: Mention, tokens: Sequence[Token]) -> str | None:
         """Whether the sentence gives the figure another period."""
@@ -134,11 +135,10 @@ def citation_of(fact: Fact) -> str:
 
 def quoted(fact: Fact) -> str:
     """As printed, with the scale or percent sign that a table leaves to its header."""
-    amount: Amount = fact.amount
     text = " ".join(re.sub(r"['’\[\]|]", " ", fact.evidence.text).split())
     if fact.sentence or re.search(r"[^\W\d]|%", text):
         return text
-    return text + ("%" if amount.unit == PERCENT else _SCALES.get(amount.scale, ""))
+    return f"{text}%" if fact.amount.unit == PERCENT else f"{text} {SCALE_WORDS.get(fact.amount.scale, '')}".rstrip()
 
 
 def _cited_period(period: Period) -> str:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from tieout.claims.judge import Judgement
-from tieout.core.amounts import PERCENT, Amount
+from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
 from tieout.core.dates import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.phrases import Candidate
 
-_SCALES = {10**3: " in thousands", 10**6: " in millions", 10**9: " in billions"}
 _OPERATIONS = {
     "change": "the change in ",
     "cagr": "the yearly growth of ",
@@ -76,7 +75,8 @@ def _where(candidate: Candidate, name_files: bool) -> str:
 
 def _scale(candidate: Candidate, amount: Amount) -> str:
     fact = candidate.quantity.facts[0]
-    return "" if fact.sentence or amount.unit == PERCENT or amount.scale == 1 else _SCALES.get(fact.amount.scale, "")
+    word = SCALE_WORDS.get(fact.amount.scale)
+    return "" if not word or fact.sentence or amount.unit == PERCENT or amount.scale == 1 else f" in {word}s"
 
 
 def _rounded(amount: Amount) -> Amount:

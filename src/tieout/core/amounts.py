@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 PERCENT = "percent"
+SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import repeat
 
-from tieout.core.amounts import Amount
+from tieout.core.amounts import SCALE_WORDS, Amount
 from tieout.core.evidence import Evidence
 from tieout.fields.results import Extraction, Field
 from tieout.fields.values import in_words
@@ -73,7 +73,6 @@ def summary(result: Extraction) -> str:
 
 def measure(amount: Amount) -> str:
     """ "SEK in thousands"."""
-    scale = {1: "", 10**3: "in thousands", 10**6: "in millions", 10**9: "in billions"}.get(
-        amount.scale, f"× {amount.scale}"
-    )
+    word = SCALE_WORDS.get(amount.scale)
+    scale = f"in {word}s" if word else "" if amount.scale == 1 else f"× {amount.scale}"
     return f"{amount.unit or ''} {scale}".strip()
