@@ -329,4 +329,4 @@ def test_without_the_extra_a_job_works_and_a_model_is_one_line_of_error(lease, t
     )
     run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert run.stdout == "1150\n"
-    assert run.stderr.endswith("run pip install '.[models]'\n")
+    assert "add the extra `models` with: " in run.stderr.splitlines()[-1]

@@ -218,12 +218,12 @@ def test_lost_diacritics_do_not_lose_a_field(saved):
 
 def test_without_the_extra_a_picture_is_refused_and_a_picture_page_reported(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "tieout.read.ocr.engine", None)
-    with pytest.raises(tieout.TieoutError, match=r"scan\.png: .*pip install 'tieout\[ocr\]'"):
+    with pytest.raises(tieout.TieoutError, match=r"scan\.png: .*add the extra `ocr` with: .*pip install"):
         tieout.load(saved(as_file(scanned(table())), "scan.png"))
     result = tieout.extract(saved(with_picture_page()), "brf")
     (unread,) = [finding for finding in result.findings if finding.rule == "unread_page"]
     assert "Page 2" in unread.message
-    assert "tieout[ocr]" in unread.suggestion
+    assert "the extra `ocr`" in unread.suggestion
     assert result.fields["change_in_cash"].value is not None
 
 

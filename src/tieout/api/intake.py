@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self, get_args
 
 from tieout.api.sources import StrPath
+from tieout.core import extras
 from tieout.core.errors import UsageError
 from tieout.core.locales import habits_of
 from tieout.core.machine import cores
@@ -29,7 +30,7 @@ try:
     from tieout.store.logs import LOGGER
     from tieout.store.tables import items, originals, schemas, settings
 except ModuleNotFoundError as error:
-    raise UsageError("the store needs an extra that is not installed; run pip install '.[server]'") from error
+    raise extras.missing("server", "the store") from error
 
 TIME_LIMIT, LEASE = 900, 900  # seconds
 _PAGE, _MOST = 200, 2**62

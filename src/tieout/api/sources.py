@@ -6,6 +6,7 @@ from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
+from tieout.core import extras
 from tieout.core.errors import UsageError
 from tieout.facts.search import Index
 from tieout.facts.source import Source
@@ -49,7 +50,7 @@ def load(
 
 def queried(path: StrPath, locale: str | None) -> Source:
     if not find_spec("sqlalchemy"):
-        raise UsageError(f"{path}: queries need an extra that is not installed; run pip install '.[server]'")
+        raise extras.missing("server", f"{path}: a query")
     from tieout.panel.queries import read_queries
 
     return Source(read_queries(path, Options(locale=locale)))

@@ -3,7 +3,6 @@
 import math
 import signal
 from contextlib import nullcontext, suppress
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +13,7 @@ from tieout.cli.models import with_models
 from tieout.cli.options import Locale, Password
 from tieout.cli.review import login_name
 from tieout.cli.store import DEFAULT, CloseAfter, Db, opened
-from tieout.core.errors import UsageError
+from tieout.core import extras
 
 if TYPE_CHECKING:
     from tieout.models import Models
@@ -59,7 +58,7 @@ def serve(
     models: "Models | None" = None,
 ) -> None:
     """Serve the workbench and the HTTP API, and work on what is pending in the store."""
-    _require("server", "fastapi", "uvicorn", "prometheus_client", "sqlalchemy")
+    extras.require("server", "tieout serve")
     from tieout.web.access import Access, tokens_in
     from tieout.web.jobs import Setup
     from tieout.web.readers import Readers
@@ -91,7 +90,7 @@ def mcp(
     models: "Models | None" = None,
 ) -> None:
     """Offer extract, audit, check and ask to an assistant, by the Model Context Protocol on standard input."""
-    _require("mcp", "mcp")
+    extras.require("mcp", "tieout mcp")
     from tieout.mcp.folders import Folders
 
     allowed = Folders(folders or (), password, locale)
@@ -99,8 +98,3 @@ def mcp(
 
     with suppress(KeyboardInterrupt):
         server_for(allowed, models).run()
-
-
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(find_spec, modules)):
-        raise UsageError(f"this needs an extra that is not installed; run pip install '.[{extra}]'")

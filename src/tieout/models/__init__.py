@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache, partial
-from importlib.util import find_spec
 from math import inf
 from threading import Lock, Thread
 
+from tieout.core import extras
 from tieout.core.errors import UsageError
 from tieout.models.calls import Call, Shared
 from tieout.models.endpoints import SEARCH, Endpoint, endpoints
@@ -40,8 +40,7 @@ class Models:
     ) -> None:
         if not models:
             raise UsageError("there is no default model, since names get retired; name one as PROVIDER:NAME")
-        if not all(map(find_spec, ("pydantic_ai", "anthropic", "openai"))):
-            raise UsageError("models need an extra that is not installed; run pip install '.[models]'")
+        extras.require("models", "a model")
         given = temperature if isinstance(temperature, Mapping) else {"*": temperature}
         self._temperatures = {role: value for role, value in given.items() if value is not None}
         for value in self._temperatures.values():

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
+from tieout.core import extras
 from tieout.read.document import Document, Line, Text, Word
 from tieout.read.layout import lines_of, without_margins
 from tieout.read.limits import PAGES
-from tieout.read.ocr.pages import INSTALL, RESOLUTION, sights_of
+from tieout.read.ocr.pages import RESOLUTION, sights_of
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.ocr.sight import pixels_per_point
 from tieout.read.ocr.words import words_of
@@ -38,7 +39,7 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
         try:
             scanned, slants = _scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})
         except ImportError as error:
-            remedy = f"OCR cannot start ({error}); {INSTALL}"
+            remedy = f"OCR cannot start ({error}); {extras.remedy('ocr')}"
             flaws |= {number: Flaw(f"not read: {cause}", remedy) for number, cause in causes.items()}
             scanned, slants = {number: [] for number in causes if _is_garbled(pages[number - 1])}, {}
         else:
