@@ -9,7 +9,7 @@ from example_report import ASSETS, DEBT, EQUITY, REVENUE, Report, spaced
 from typeset import Typesetter
 
 import tieout
-from tieout.fields import agents
+from tieout.fields.agents import lists
 
 
 @pytest.fixture
@@ -211,7 +211,7 @@ def test_an_agent_that_raises_leaves_the_others_readings(extracted, monkeypatch)
     def broken(task):
         raise RuntimeError("out of order")
 
-    monkeypatch.setitem(agents._LOOKS, "list", broken)  # no document is known to make one raise
+    monkeypatch.setattr(lists, "read_list", broken)  # no document is known to make one raise
     result = extracted()
     assert rules_broken(result)["agent_failed"].agents == ("loans",)
     assert result.fields["loans"].status == "missing"

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 
 PERCENT = "percent"
 SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
+_ONE = Decimal(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,8 +21,8 @@ class Amount:
     @classmethod
     def printed(cls, number: Decimal, unit: str | None = None, scale: int = 1) -> "Amount":
         """The amount that `number` stands for, uncertain by half of its last printed digit."""
-        last_digit = Decimal(1).scaleb(min(0, int(number.as_tuple().exponent)))
-        return cls(number * scale, unit, scale, last_digit * scale / 2)
+        exponent = 0 if number.same_quantum(_ONE) else int(number.as_tuple().exponent)
+        return cls(number * scale, unit, scale, _half_a_digit(exponent, scale))
 
     def agrees(self, other: "Amount") -> bool:
         """Whether both can be roundings of one true value."""
@@ -34,13 +36,18 @@ class Amount:
         )
 
     def __neg__(self) -> "Amount":
-        return replace(self, value=-self.value)
+        return Amount(-self.value, self.unit, self.scale, self.slack)
 
     def __str__(self) -> str:
         unit = {PERCENT: "%", None: ""}.get(self.unit, self.unit)
         number = grouped(self.value)
         has_cents = bool(self.unit and self.unit.isupper()) and number[-2:-1] == "."  # 121.50 EUR
         return f"{number}{'0' * has_cents} {unit}".strip()
+
+
+@lru_cache(maxsize=256)
+def _half_a_digit(exponent: int, scale: int) -> Decimal:
+    return _ONE.scaleb(min(0, exponent)) * scale / 2
 
 
 def plain(number: Decimal) -> str:

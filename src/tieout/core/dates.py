@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.core.numbers import Convention
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 
 _MONTH_NAMES = (
@@ -43,19 +44,19 @@ _FORMS = (
     rf"(?<![/.])(?P<d>{_DAY})/(?P<m>{_DAY})/(?P<y>\d\d)(?!/)",
     r"(?<![/.])(?P<d>[0-3]\d)\.(?P<m>[01]\d)\.(?P<y>\d\d)(?![.,]\d)",
 )
-_EITHER_ORDER = re.compile(r"\d\d?[/-]\d\d?[/-]\d+")  # with points, the day is first everywhere
-_EITHER_END = re.compile(r"\d\d-\d\d-\d\d")
+_EITHER_ORDER = lazy(r"\d\d?[/-]\d\d?[/-]\d+")  # with points, the day is first everywhere
+_EITHER_END = lazy(r"\d\d-\d\d-\d\d")
 _LAST_CENTURY = 70  # a two-digit year from here on is 19xx
 _USUAL = Convention()
-_DATES = [re.compile(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
-_MAY_BE_DATED = re.compile(r"\d{8}|\d\D{1,24}\d")  # a day and a year; most texts are spared the search for each form
+_DATES = [lazy(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
+_MAY_BE_DATED = lazy(r"\d\D{1,24}\d\d|\d{4}(?:[-/]|\d{4})")  # spares most texts the search for each form
 DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
-DAY_OF_YEAR = re.compile(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I | re.A)
+DAY_OF_YEAR = lazy(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I | re.A)
 
-_YEARS = re.compile(rf"(?<![\d.,])(?:fy ?)?(?P<first>{YEAR})(?: ?[-/] ?(?P<last>{YEAR}|\d\d))?(?![\d%]|[.,]\d)")
-_SHORT_DATE = re.compile(r"(?<![\d.,])([0-4]\d)([01]\d)([0-3]\d)(?![\d.,])")
-_QUARTER = re.compile(r"\bq([1-4])\b|\b(first|second|third|fourth) quarter\b|\b(?:kvartal|kv) ?([1-4])\b")
-_SHORT_SPAN = re.compile(r"\b(three|six|nine) months\b|\b(quarters?)\b")
+_YEARS = lazy(rf"(?<![\d.,])(?:fy ?)?(?P<first>{YEAR})(?: ?[-/] ?(?P<last>{YEAR}|\d\d))?(?![\d%]|[.,]\d)")
+_SHORT_DATE = lazy(r"(?<![\d.,])([0-4]\d)([01]\d)([0-3]\d)(?![\d.,])")
+_QUARTER = lazy(r"\bq([1-4])\b|\b(first|second|third|fourth) quarter\b|\b(?:kvartal|kv) ?([1-4])\b")
+_SHORT_SPAN = lazy(r"\b(three|six|nine) months\b|\b(quarters?)\b")
 
 
 class DateSpan(NamedTuple):
@@ -82,8 +83,15 @@ class Period:
 
 def find_dates(text: str, convention: Convention = _USUAL) -> list[DateSpan]:
     """The dates in a text, in order."""
-    folded, found, taken = bare(text), list[DateSpan](), set[int]()
-    for form in _DATES if _MAY_BE_DATED.search(folded) else ():
+    folded = bare(text)
+    return list(_dates_in(folded, convention)) if _MAY_BE_DATED.search(folded) else []
+
+
+@lru_cache(maxsize=1024)
+def _dates_in(folded: str, convention: Convention) -> list[DateSpan]:
+    found: list[DateSpan] = []
+    taken: set[int] = set()
+    for form in _DATES:
         for match in form.finditer(folded):
             if taken.isdisjoint(range(*match.span())):
                 taken.update(range(*match.span()))

@@ -6,22 +6,23 @@ from typing import NamedTuple
 
 from tieout.core.errors import UsageError
 from tieout.core.knowledge import load_toml
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 
 _HINTS = {
-    name: re.compile(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?:{pattern})(?![A-Za-z])", re.I if "words" in name else 0)
+    name: lazy(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?:{pattern})(?![A-Za-z])", re.I if "words" in name else 0)
     for name, pattern in load_toml("tieout.core", "locales.toml").items()
 }
-_SHOWS_COMMA = re.compile(
+_SHOWS_COMMA = lazy(
     r"(?<![\d.,])(?:\d+,(?:\d\d?|-)|0,\d+|\d{1,3}(?:\.\d{3})+,(?:\d+|-)|\d{1,3}(?:\.\d{3}){2,})(?![.,]?\d)"
 )
-_SHOWS_POINT = re.compile(
+_SHOWS_POINT = lazy(
     r"(?<![\d.,])(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{2,3})+,\d{3}"
     r"|\d{1,3}(?:'\d{3})+|(?<=[$£])\d{1,3},\d{3})(?![.,]?\d)"
 )
-_UNCLEAR = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
-_YEAR_LAST = re.compile(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
-_ISO_DATE = re.compile(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
+_UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
+_YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
+_ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 _SAMPLE = 20_000  # characters; enough to tell a language by
 _FEWEST_WORDS = 2
 _CLEAR_MAJORITY = 3

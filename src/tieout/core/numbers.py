@@ -15,6 +15,7 @@ _MARKED = r"[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]+"
 DIGITS = rf"(?:{_SPACED}|{_MARKED})"
 
 _WHOLE = re.compile(DIGITS)
+_PLAIN = re.compile(r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)(?:[0-9]+|[1-9][0-9]{0,2}(?: [0-9]{3})+)(?:[.,][0-9]+)?")
 _IN_PROSE = {
     spaces: re.compile(rf"(?<![\w.,/])(?P<minus>(?<![^\s(:=$€£])[{MINUS}])?(?P<digits>{digits})")
     for spaces, digits in ((True, DIGITS), (False, _MARKED))
@@ -58,8 +59,17 @@ class Number(NamedTuple):
     end: int
 
 
+def parse_plain(text: str) -> Decimal | None:
+    """The value of the commonest shapes, which mean the same in every convention: "-1 234", "12,5" and "0.125"."""
+    if len(text) > _MOST_DIGITS or not _PLAIN.fullmatch(text):
+        return None
+    return Decimal(text.replace(" ", "").replace(",", "."))
+
+
 def parse_digits(text: str, convention: Convention) -> Decimal | None:
     """The value of unsigned digits and separators, or None if they do not form one number."""
+    if (value := parse_plain(text)) is not None:
+        return None if value.is_signed() else value
     if not _WHOLE.fullmatch(text) or sum(map(str.isdigit, text)) > _MOST_DIGITS:
         return None
     if text.isdigit():

@@ -6,13 +6,19 @@ import unicodedata
 _LATIN = (chr(code) for code in range(0xC0, 0x250))
 _BARE = {ord(c): base for c in _LATIN if (base := unicodedata.normalize("NFD", c)[0]) != c}
 _BARE |= zip(map(ord, "øØłŁđĐ’‘`´“”–—−‐‑²\xa0\u202f\u2009"), "oOlLdD''''\"\"-----2   ", strict=True)
-_NOT_ASCII = re.compile("[^\0-\x5f\x61-\x7f]")  # finding these is quicker than str.translate
+_LATIN_1 = bytes(ord(_BARE.get(code, chr(code))) for code in range(256))
+_FOREIGN = re.compile("[^\0-\x5f\x61-\x7f]")
 _WORD = re.compile(r"[^\W_]+")
 
 
 def bare(text: str) -> str:
     """Without diacritics and with plain quotes and dashes. Every character keeps its offset."""
-    return text if text.isascii() else _NOT_ASCII.sub(lambda found: _BARE.get(ord(found[0]), found[0]), text)
+    if text.isascii():
+        return text
+    try:  # both ways are quicker than str.translate, the first many times
+        return text.encode("latin-1").translate(_LATIN_1).decode("latin-1")
+    except UnicodeEncodeError:
+        return _FOREIGN.sub(lambda found: _BARE.get(ord(found[0]), found[0]), text)
 
 
 def words(text: str) -> list[str]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT
 from tieout.core.knowledge import load_toml
-from tieout.core.numbers import DIGITS, MINUS, Convention, parse_digits
+from tieout.core.numbers import DIGITS, MINUS, Convention, parse_digits, parse_plain
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 
 
@@ -31,8 +32,10 @@ class Measure(NamedTuple):
         return Measure(self.unit, self.scale or (wider.scale if self.unit == wider.unit else 1))
 
 
+UNSAID = Measure()
 _DATA = load_toml("tieout.core", "units.toml")
 CURRENCIES = frozenset(_DATA["currencies"])
+_USUAL = Convention()
 _SIGNS = "$€£¥₹"
 
 
@@ -54,34 +57,35 @@ _UNIT, _CURRENCY = _any_of(_MEANINGS), _any_of(_spellings("currencies"))
 _PER = rf"(?:/ ?|\bper )({_any_of(_DENOMINATORS)})"
 _UNITS = rf"(?:{_UNIT}\.? ?){{1,2}}(?:{_PER})?(?:/ar| per ar)?"
 
-_FIND_UNIT = re.compile(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
-_FIND_CURRENCY = re.compile(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
-_FIND_PER = re.compile(_PER)
-_AFTER = re.compile(rf" ?{_UNITS}")
-_LEADS_NEXT = re.compile(rf" (?:{'|'.join(sorted(CURRENCIES))}|[{_SIGNS}]) ?\d", re.IGNORECASE)
-_BEFORE = re.compile(rf"(?<![a-z]){_CURRENCY} ?\(?$")
-_CELL = re.compile(
+_FIND_UNIT = lazy(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
+_FIND_CURRENCY = lazy(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
+_FIND_PER = lazy(_PER)
+_AFTER = lazy(rf" ?{_UNITS}")
+_LEADS_NEXT = lazy(rf" (?:{'|'.join(sorted(CURRENCIES))}|[{_SIGNS}]) ?\d", re.IGNORECASE)
+_BEFORE = lazy(rf"(?<![a-z]){_CURRENCY} ?\(?$")
+_CELL = lazy(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}(?:(?<=[a-z])\.)? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
     rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
 )
-_NIL = re.compile(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
-_LABEL_UNIT = re.compile(
+_NIL = lazy(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
+_LABEL_UNIT = lazy(
     rf"\((?:i |in )?({_UNITS})\)|(?:,| i| in) ({_UNITS})$|%"
     r"|\b(?:tkr|tsek|ksek|mkr|msek|kr)\b|(?<!per )(?<![/ ]/)(?<!/)\b(?:m2|kvm)$"
 )
 _SCALE_WORD = _any_of(word for word, measure in _MEANINGS.items() if measure.scale)
-_DECLARED = re.compile(
+_DECLARED = lazy(
     rf"(?:\b(?:in|i) (?:hela )?|\()(?:{_CURRENCY} )?{_SCALE_WORD}(?: (?:of )?{_CURRENCY})?"
     rf"|(?:^|, ){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,)])"
     rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})(?! (?:and|in|i|per)\b|[/ ]?[0-9.]|/)"
 )
 _LETTERS = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "000": "thousand"}
-_SHORT_SCALE = re.compile(  # "EUR m", "$bn", "£'000", "€ million"
+_SHORT_SCALE = lazy(  # "EUR m", "$bn", "£'000", "€ million"
     rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?:in )?'?"
     rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"
 )
-_SHORT_AMOUNT = re.compile(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
-_COUNTS_AMOUNTS = re.compile(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
+_SHORT_AMOUNT = lazy(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
+_MAY_MEASURE = lazy(rf"[^a-z ,.:&-]|\bper |(?<![a-z])(?:{_UNIT}|{_CURRENCY.removesuffix('(?![a-z])')})")
+_COUNTS_AMOUNTS = lazy(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
 
 
 def _fold(text: str) -> str:
@@ -102,9 +106,15 @@ def _measure(text: str) -> Measure:
     return Measure(f"{unit or ''}/{_DENOMINATORS[per[1]]}", scale or 1) if per else Measure(unit, scale)
 
 
-@lru_cache(maxsize=8192)
 def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
     """Read a text that holds one amount and nothing else: "(1,234)", "− 5 kr", "12,5 %". A dash is nil."""
+    if (value := parse_plain(text)) is not None:
+        return value or abs(value), UNSAID
+    return _parse_marked(text, convention)
+
+
+@lru_cache(maxsize=8192)
+def _parse_marked(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
     folded = _fold(_SHORT_AMOUNT.sub(lambda m: f"{m[1]} {_LETTERS[m[2].lower()]}", text)).strip()
     if _NIL.fullmatch(folded):
         return Decimal(0), Measure()
@@ -120,7 +130,7 @@ def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | N
 
 def is_amount(text: str) -> bool:
     """Whether a cell holds one amount. That is a matter of shape, whatever the convention."""
-    return parse_cell(text, Convention()) is not None
+    return parse_cell(text, _USUAL) is not None
 
 
 def is_unit(word: str) -> bool:
@@ -140,6 +150,8 @@ def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
 @lru_cache(maxsize=4096)
 def measure_in_label(label: str) -> Measure:
     """What a row label or column header says: "Soliditet (%)", "Nettoomsättning, tkr", "Earnings per share"."""
+    if not _MAY_MEASURE.search(_fold(label)):
+        return UNSAID
     folded = _spelt_out(label).partition("except")[0]
     stated = _LABEL_UNIT.search(folded)
     measure = _measure(stated[0]) if stated else measure_declared(label)

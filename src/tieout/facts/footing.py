@@ -24,9 +24,9 @@ class Sum(NamedTuple):
 
     def of(self, amounts: Figures) -> Amount:
         """The result, given the terms' amounts."""
-        first, *rest = (amount or _NIL for amount in amounts)
-        value = first.value + sum(amount.value for amount in rest) * (-1 if self.subtracts else 1)
-        return Amount(value, first.unit, first.scale, first.slack + sum(amount.slack for amount in rest))
+        first, *rest = [amount or _NIL for amount in amounts]
+        value = first.value + sum([amount.value for amount in rest]) * (-1 if self.subtracts else 1)
+        return Amount(value, first.unit, first.scale, first.slack + sum([amount.slack for amount in rest]))
 
 
 @dataclass
@@ -44,8 +44,7 @@ def structure_of(rows: Sequence[Row], figures: Sequence[Figures]) -> Structure:
         if not row.cells:
             _open_group(groups, rows, index, after_closed_group=index - 1 in found.totals_heading)
             continue
-        named = next((g for g in reversed(groups) if subject(rows[g].name) == subject(row.name)), None)
-        named = named if is_total(row.name) else None
+        named = _group_named(row.name, groups, rows) if is_total(row.name) else None
         total = _find_sum(index, rows, figures, unsummed, groups, named) if any(figures[index]) else None
         if total:
             found.sums[index] = total
@@ -74,6 +73,10 @@ def _open_group(groups: list[int], rows: Sequence[Row], index: int, after_closed
     groups.append(index)
 
 
+def _group_named(label: str, groups: list[int], rows: Sequence[Row]) -> int | None:
+    return next((group for group in reversed(groups) if subject(rows[group].name) == subject(label)), None)
+
+
 def _closed_group(groups: list[int], before: int, first: int) -> int | None:
     """The innermost open heading between a total's first term and the figures before that."""
     return next((group for group in reversed(groups) if before < group < first), None)
@@ -94,7 +97,8 @@ def _find_sum(
     expected = declared or row.name in ROWS["subtotal"]
     best: tuple[tuple[int, bool], Sum] | None = None
     running, slack = [Decimal(0)] * len(columns), [amount.slack for _, amount in columns]
-    for count, term in enumerate(reversed(unsummed[-_MOST_TERMS:]), 1):
+    reach = unsummed[-_MOST_TERMS:] if expected or len(columns) > 1 else []
+    for count, term in enumerate(reversed(reach), 1):
         added = subtracted = 0
         for at, (column, amount) in enumerate(columns):
             figure = figures[term][column] or _NIL

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -25,8 +25,9 @@ class Match(NamedTuple):
 
 @lru_cache(maxsize=32768)
 def _normal(label: str) -> tuple[str, bool]:
-    label = _STRAY_LETTER.sub("", label)
-    text = _TAIL.sub("", " ".join(words(_ASIDE.sub(" ", label.replace("'", "").replace("’", "")))))
+    label = _STRAY_LETTER.sub("", label) if " " in label[-3:-1] else label
+    label = label.replace("'", "").replace("’", "")
+    text = _TAIL.sub("", " ".join(words(_ASIDE.sub(" ", label) if "(" in label or _ASIDE.match(label) else label)))
     total = _TOTAL.match(text)
     return (text[total.end() :], True) if total else (text.removesuffix(" totalt"), text.endswith(" totalt"))
 
@@ -40,6 +41,7 @@ def is_total(label: str) -> bool:
     return _normal(label)[1]
 
 
+@lru_cache(maxsize=8192)
 def _every_word(label: str) -> str:
     return " ".join(words(label.replace("'", "").replace("’", "")))
 
@@ -52,10 +54,6 @@ class Labels:
 
     def __init__(self, synonyms: Iterable[str], every_word: bool = False) -> None:
         self.synonyms, self._gist = tuple(synonyms), _every_word if every_word else subject
-        wanted = [(rank, synonym) for rank, synonym in enumerate(self.synonyms) if not synonym.startswith("!")]
-        self._excluded = [_wildcard(synonym[1:]) for synonym in self.synonyms if synonym.startswith("!")]
-        self._patterns = [(rank, _wildcard(synonym)) for rank, synonym in wanted if "*" in synonym]
-        self._phrases = [(rank, self._gist(text).replace(" ", "")) for rank, text in wanted if "*" not in text]
         self.match = lru_cache(maxsize=16384)(self._match)
 
     def __contains__(self, label: str) -> bool:
@@ -65,28 +63,72 @@ class Labels:
         return bool(self.synonyms)
 
     def excludes(self, label: str) -> bool:
-        text = self._gist(label)
-        return any(pattern.fullmatch(text) for pattern in self._excluded)
+        return bool(self._excluded and self._excluded.fullmatch(self._gist(label)))
 
     def _match(self, label: str) -> Match | None:
-        text = self._gist(label)
-        if not text or self.excludes(label):
+        if not (text := self._gist(label)):
             return None
         squashed = text.replace(" ", "")
-        allowed = (len(squashed) >= 10) + (len(squashed) >= 28)
-        found = [Match(rank, 0) for rank, pattern in self._patterns if pattern.fullmatch(text)]
-        for rank, phrase in self._phrases:
+        rank = self._phrases.get(squashed)
+        if self._wildcards and (found := self._wildcards.fullmatch(text)):
+            first = int(str(found.lastgroup)[1:])
+            rank = first if rank is None else min(rank, first)
+        match = self._misspelt(squashed) if rank is None else Match(rank, 0)
+        return None if match and self.excludes(label) else match
+
+    def _misspelt(self, squashed: str) -> Match | None:
+        allowed, best = _typos_allowed(len(squashed)), None
+        for phrase, rank in self._near.get(len(squashed), ()):
             typos = Levenshtein.distance(squashed, phrase, score_cutoff=allowed)
-            if typos <= allowed and (not typos or _digits(squashed) == _digits(phrase)):
-                found.append(Match(rank, typos))
-        return min(found, key=lambda match: (match.typos, match.rank), default=None)
+            if typos <= allowed and _digits(squashed) == _digits(phrase) and (not best or typos < best.typos):
+                best = Match(rank, typos)
+        return best
+
+    # These are made on first use, since a command asks about few of the vocabulary's lists.
+
+    @cached_property
+    def _phrases(self) -> dict[str, int]:
+        """The synonyms without wildcards, less their spaces, and their ranks."""
+        phrases: dict[str, int] = {}
+        for rank, synonym in enumerate(self.synonyms):
+            if "*" not in synonym and not synonym.startswith("!"):
+                phrases.setdefault(self._gist(synonym).replace(" ", ""), rank)
+        return phrases
+
+    @cached_property
+    def _near(self) -> dict[int, list[tuple[str, int]]]:
+        """For each length of a label, the phrases of which it may be a misspelling."""
+        near: dict[int, list[tuple[str, int]]] = {}
+        for phrase, rank in self._phrases.items():
+            for length in range(len(phrase) - 2, len(phrase) + 3):
+                if max(1, abs(length - len(phrase))) <= _typos_allowed(length):
+                    near.setdefault(length, []).append((phrase, rank))
+        return near
+
+    @cached_property
+    def _wildcards(self) -> re.Pattern[str] | None:
+        """One pattern, in which each synonym is a group that is named for its rank."""
+        wanted = ((rank, text) for rank, text in enumerate(self.synonyms) if "*" in text and not text.startswith("!"))
+        return _any_of([f"(?P<r{rank}>{_wildcard(synonym)})" for rank, synonym in wanted])
+
+    @cached_property
+    def _excluded(self) -> re.Pattern[str] | None:
+        return _any_of([_wildcard(synonym[1:]) for synonym in self.synonyms if synonym.startswith("!")])
+
+
+def _typos_allowed(length: int) -> int:
+    return (length >= 10) + (length >= 28)
 
 
 def _digits(text: str) -> list[str]:
     return re.findall(r"\d", text)
 
 
-def _wildcard(synonym: str) -> re.Pattern[str]:
+def _any_of(patterns: list[str]) -> re.Pattern[str] | None:
+    return re.compile("|".join(patterns)) if patterns else None
+
+
+def _wildcard(synonym: str) -> str:
     pattern = " ".join(re.findall(r"[\w*]+", bare(synonym).casefold().replace("'", "")))
     pattern = re.sub(r"^\* ", "(?:.+ )?", re.sub(r" \*(?= |$)", "(?: .+)?", pattern))
-    return re.compile(pattern.replace("*", ".*"))
+    return pattern.replace("*", ".*")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.dates import parse_date
 from tieout.core.facts import Series
 from tieout.core.knowledge import load_toml
-from tieout.core.units import Measure, is_amount, main_currency, measure_in_label
+from tieout.core.units import UNSAID, Measure, is_amount, main_currency, measure_in_label
 from tieout.facts.labels import Labels, is_total
 from tieout.facts.periods import is_only_period
 from tieout.read.document import Document, Passage, Row, Table
@@ -131,13 +131,15 @@ def _measure(units: tuple[str, ...], indicator: str) -> Measure:
     return Measure(next((measure.unit for measure in stated if measure.unit), None), scale)
 
 
+@lru_cache(maxsize=4096)
 def measure_named(name: str) -> Measure:
     """Statistics hedge their currencies with other words: "GDP (constant 2015 US$)"."""
     stated = measure_in_label(name)
-    if stated == Measure() and (dated := _AFTER_YEAR.fullmatch(name)):
+    if stated == UNSAID and (dated := _AFTER_YEAR.fullmatch(name)):
         stated = measure_in_label(f"({dated[1]})")
-    currency = main_currency(" ".join(re.findall(r"\([^()\d]*(?:\d{4}[^()\d]*)?\)", name)))
-    return stated if stated.unit or not currency else Measure(currency, stated.scale)
+    if stated.unit or "(" not in name:
+        return stated
+    return Measure(main_currency(" ".join(re.findall(r"\([^()\d]*(?:\d{4}[^()\d]*)?\)", name))), stated.scale)
 
 
 def origin_of(document: Document) -> Series | None:

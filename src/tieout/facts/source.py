@@ -75,7 +75,7 @@ def _prose(block: Block) -> Iterator[Text]:
 class Source:
     def __init__(self, document: Document) -> None:
         self.attached = tuple(Source(attachment) for attachment in document.attachments)
-        self._letters: dict[int, str] = {}
+        self._printed: dict[int, str] = {}
         self._lay_out(document)
         if document.slants:
             scanned = [s for s in self.sections if any(block.lines[0].page in document.slants for block, _ in s.blocks)]
@@ -111,9 +111,10 @@ class Source:
 
     def prints(self, text: str, page: int) -> bool:
         """Whether a page has this text on it, spacing and punctuation aside."""
-        if page not in self._letters:
-            self._letters[page] = "".join(words(" ".join(line.text for line in self._pages.get(page, []))))
-        return page in self._pages and "".join(words(text)) in self._letters[page]
+        if page not in self._printed:
+            self._printed[page] = " ".join([cell.text for line in self._pages.get(page, []) for cell in line.cells])
+        printed = self._printed[page]
+        return page in self._pages and (text in printed or "".join(words(text)) in "".join(words(printed)))
 
     @cached_property
     def _pages(self) -> dict[int | None, list[Line]]:

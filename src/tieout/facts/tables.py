@@ -9,7 +9,7 @@ from tieout.core.amounts import PERCENT, Amount
 from tieout.core.dates import Period
 from tieout.core.facts import Fact, Series
 from tieout.core.numbers import Convention
-from tieout.core.units import Measure, parse_cell
+from tieout.core.units import UNSAID, Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import is_total, subject
 from tieout.facts.periods import column_periods, is_only_period, period_named
@@ -21,6 +21,7 @@ from tieout.read.layout.kinds import NOTE_HEADING, is_period
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
 _HEADS_PERIOD = re.compile(r"\b(?:ended|ending|as of|as at)\b|^(?:at|fiscal) ", re.IGNORECASE)
 _PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den |the )[a-z]{3}[^\d]*$", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
 _LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
 
 
@@ -79,7 +80,7 @@ def read_table(table: Table, setting: Setting) -> FactTable:
     ]
     figures = list(_figures(table.rows, records, columns, setting))
     adds_up = not keys.is_statistics and len(table.rows) <= _LONGEST_STATEMENT
-    structure = structure_of(table.rows, [[_summable(amount) for amount in row if adds_up] for row in figures])
+    structure = structure_of(table.rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
     labels = _labels(table.rows, structure, setting)
     grid = tuple(
         tuple(_row_facts(index, labels[index], records[index], figures[index], table, periods, structure, setting))
@@ -98,12 +99,11 @@ def read_table(table: Table, setting: Setting) -> FactTable:
 
 
 def _period(text: str, setting: Setting) -> Period | None:
-    if text in ROWS["not_actual"]:
-        return None
-    period = period_named(text, setting.caption, setting.convention)
-    if not period and setting.year and text in ROWS["opening"]:
-        return Period(setting.year.year - 1)
-    return period or (setting.year if text in ROWS["closing"] else None)
+    period = period_named(text, setting.caption, setting.convention) if _DIGIT.search(text) else None
+    if not period and setting.year:
+        period = Period(setting.year.year - 1) if text in ROWS["opening"] else None
+        period = period or (setting.year if text in ROWS["closing"] else None)
+    return None if period and text in ROWS["not_actual"] else period
 
 
 def _summable(amount: Amount | None) -> Amount | None:
@@ -113,24 +113,26 @@ def _summable(amount: Amount | None) -> Amount | None:
 def _figures(
     rows: Sequence[Row], records: list[Record], columns: list[Measure | None], setting: Setting
 ) -> Iterator[list[Amount | None]]:
-    heading = Measure()
+    heading = UNSAID
+    in_context: dict[tuple[Measure, Measure], list[Measure | None]] = {}  # few rows differ in what they say
     for row, record in zip(rows, records, strict=True):
-        stated = _measure(row.name, setting) if record.measure == Measure() else record.measure
+        stated = _measure(row.name, setting) if record.measure == UNSAID else record.measure
         if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
-            heading = Measure() if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
-        yield [
-            _amount(cell, stated.within(heading.within(column)) if column.unit != PERCENT else column, setting)
-            if cell and column
-            else None
-            for cell, column in zip(row.cells, columns, strict=False)
-        ]
+            heading = UNSAID if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
+        if (stated, heading) not in in_context:
+            in_context[stated, heading] = [
+                stated.within(heading.within(column)) if column and column.unit != PERCENT else column
+                for column in columns
+            ]
+        contexts = zip(row.cells, in_context[stated, heading], strict=False)
+        yield [_amount(cell, context, setting) if cell and context else None for cell, context in contexts]
 
 
 def _measure(label: str, setting: Setting) -> Measure:
     stated = measure_named(label)
     if stated.unit:
         return stated
-    if _PER_SOMETHING.search(label):
+    if " per " in label.lower() and _PER_SOMETHING.search(label):
         return Measure(None, stated.scale or 1)
     if label in ROWS["shares"]:
         return Measure("shares", stated.scale or setting.measure.scale)
@@ -139,9 +141,9 @@ def _measure(label: str, setting: Setting) -> Measure:
 
 def _amount(cell: Text, context: Measure, setting: Setting) -> Amount | None:
     parsed = parse_cell(cell.text, setting.convention)
-    if not parsed or (cell.words and is_period(cell.text) and not setting.convention.spaces and context.scale != 1):
+    if not parsed or (cell.words and not setting.convention.spaces and context.scale != 1 and is_period(cell.text)):
         return None
-    unit, scale = parsed[1].within(context)
+    unit, scale = context if parsed[1] is UNSAID else parsed[1].within(context)
     return Amount.printed(parsed[0], unit, scale or 1)
 
 
@@ -189,13 +191,13 @@ def _row_facts(
         if cell is None or amount is None:
             yield None
             continue
-        evidence = replace(cell.evidence(setting.source), row=label or None, column=header or None)
-        measured = header if (across or record.series) and not period and header not in COLUMNS["value"] else ""
+        evidence = cell.evidence(setting.source, 0, None, label or None, header or None)
+        measured = header if not period and (across or record.series) and header not in COLUMNS["value"] else ""
         series = record.series
         if series and series.entity and not series.indicator:
             series = replace(series, indicator=measured or setting.title or None)
         name = measured if across and measured else label
-        yield Fact(amount, name, section, period or row_period, evidence, header, is_total=total, series=series)
+        yield Fact(amount, name, section, period or row_period, evidence, header, None, total, series)
 
 
 def _row_period(when: str, label: str, headings: tuple[str, ...], setting: Setting) -> Period | None:

@@ -1,8 +1,9 @@
 """A schema's identities and derivations, run by the calculator over whichever values are being tried."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal
 
 from tieout.calc import Run, execute, parse
@@ -109,6 +110,20 @@ class Arithmetic:
         if value is None and self.schema.fields[field].zero_if_absent:
             return Amount(Decimal(0))
         return value if isinstance(value, Amount) else None
+
+
+def checks_on(schema: Schema, fields: Iterable[str]) -> list[str]:
+    """The checks by expression that these fields' values can sway, directly or through what is derived from them."""
+    swayed = set(fields)
+    for name, spec in schema.fields.items():
+        if spec.derive and not swayed.isdisjoint(_fields_in(spec.derive)):
+            swayed.add(name)
+    return [name for name, check in schema.checks.items() if not swayed.isdisjoint(_fields_in(check.holds))]
+
+
+@lru_cache(maxsize=1024)
+def _fields_in(expressions: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(name.partition(".")[0] for expression in expressions for name in parse(expression).names)
 
 
 def _gap(run: Run) -> str:

@@ -1,6 +1,6 @@
 """The one consensus: closed identities first, then the weighted majority, then the better evidence."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tieout.calc import parse
 from tieout.core.amounts import Amount, plain
-from tieout.fields.checks import Arithmetic
+from tieout.fields.checks import Arithmetic, Outcome, checks_on
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec, Schema
 from tieout.fields.values import Value, same
@@ -72,17 +72,12 @@ class Decision:
 
 
 def decide(schema: Schema, readings: Sequence[Reading], year: int | None) -> dict[str, Decision]:
-    read = {reading.field for reading in readings}
-    specs = ((name, spec) for name, spec in schema.fields.items() if name in read)
-    ranked = {name: _candidates([r for r in readings if r.field == name], spec) for name, spec in specs}
-    ranked = {name: candidates for name, candidates in ranked.items() if candidates}
-
-    def closed(choice: Mapping[str, Candidate]) -> int:
-        outcomes = Arithmetic(schema, {name: chosen.value for name, chosen in choice.items()}, year).outcomes()
-        return sum(bool(outcome.ties) - (outcome.status == "failed") for outcome in outcomes)
-
+    read: dict[str, list[Reading]] = {name: [] for name in schema.fields}
+    for reading in readings:
+        read[reading.field].append(reading)
+    ranked = {name: found for name, spec in schema.fields.items() if (found := _candidates(read[name], spec))}
     choice = {name: candidates[0] for name, candidates in ranked.items()}
-    while better := _better_choice(schema, ranked, choice, year, closed):
+    while better := _better_choice(schema, ranked, choice, year):
         choice = better
     decisions = {}
     for name, winner in choice.items():
@@ -90,7 +85,8 @@ def decide(schema: Schema, readings: Sequence[Reading], year: int | None) -> dic
         if schema.fields[name].estimate and losers and isinstance(winner.value, Amount):
             decisions[name] = Decision("average", _averaged([winner, *losers]))
         else:
-            by_identity = bool(losers) and all(closed(choice | {name: loser}) < closed(choice) for loser in losers)
+            gains = (_gain(schema, choice, choice | {name: loser}, year) for loser in losers)
+            by_identity = bool(losers) and all(gain < 0 for gain in gains)
             decisions[name] = Decision("identity" if by_identity else _method(winner, losers), winner, losers)
     return decisions
 
@@ -134,22 +130,33 @@ def _most_telling(reading: Reading) -> tuple[Any, ...]:
 
 
 def _better_choice(
-    schema: Schema,
-    ranked: Mapping[str, list[Candidate]],
-    choice: dict[str, Candidate],
-    year: int | None,
-    closed: Callable[[Mapping[str, Candidate]], int],
+    schema: Schema, ranked: Mapping[str, list[Candidate]], choice: dict[str, Candidate], year: int | None
 ) -> dict[str, Candidate] | None:
     """Other candidates for the terms of a failing check, if with them more checks close."""
-    arithmetic, now = Arithmetic(schema, {name: chosen.value for name, chosen in choice.items()}, year), closed(choice)
+    contested = (name for name, candidates in ranked.items() if len(candidates) > 1)
     trials = [
-        trial
-        for outcome in arithmetic.outcomes()
+        (_gain(schema, choice, trial, year), sum(candidate.weight for candidate in trial.values()), trial)
+        for outcome in _outcomes(schema, choice, checks_on(schema, contested), year)
         if outcome.status == "failed"
         for trial in _trials(schema, outcome.name, ranked, choice)
     ]
-    best = max(trials, key=lambda t: (closed(t), sum(c.weight for c in t.values())), default=choice)
-    return best if closed(best) > now else None
+    gain, _, best = max(trials, key=lambda trial: trial[:2], default=(0, 0, choice))
+    return best if gain > 0 else None
+
+
+def _gain(schema: Schema, choice: Mapping[str, Candidate], trial: Mapping[str, Candidate], year: int | None) -> int:
+    """How many more identities close, and how many fewer checks fail, with the trial."""
+    checks = checks_on(schema, (name for name in trial if trial[name] is not choice[name]))
+    before, after = (
+        sum(bool(outcome.ties) - (outcome.status == "failed") for outcome in _outcomes(schema, tried, checks, year))
+        for tried in (choice, trial)
+    )
+    return after - before
+
+
+def _outcomes(schema: Schema, choice: Mapping[str, Candidate], checks: list[str], year: int | None) -> list[Outcome]:
+    arithmetic = Arithmetic(schema, {name: chosen.value for name, chosen in choice.items()}, year)
+    return [arithmetic.outcome(name) for name in checks]
 
 
 def _trials(

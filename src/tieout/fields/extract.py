@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from tieout.core.amounts import Amount
 from tieout.core.errors import UsageError
@@ -13,7 +14,6 @@ from tieout.core.findings import Finding
 from tieout.core.text import bare
 from tieout.facts.source import Source
 from tieout.fields.agents import run_agents
-from tieout.fields.agents.model import Opinions, ask_model
 from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
@@ -25,7 +25,10 @@ from tieout.fields.schema import Schema
 from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
 from tieout.fields.values import native, same, units_of
 from tieout.fields.vouching import remarks, upsetting, vouched_for
-from tieout.models import Models
+
+if TYPE_CHECKING:  # the models are slow to import, and most runs have none
+    from tieout.fields.agents.model import Opinions
+    from tieout.models import Models
 
 # How much of the remaining doubt is left after each kind of support.
 _AFTER_SUBTOTAL, _AFTER_IDENTITY, _AFTER_OTHER_CHECK = 0.7, 0.5, 0.85
@@ -123,7 +126,7 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     return Verdicts(decisions, arithmetic, outcomes, [*found, *guesses, *findings, *general])
 
 
-def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: Opinions, schema: Schema) -> Verdicts:
+def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: "Opinions", schema: Schema) -> Verdicts:
     """Weigh the model's readings with the others, less those that go against an accepted value or fail a check."""
     alone = weighed([])
     accepted = {
@@ -146,7 +149,7 @@ def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: Opin
 
 
 def extract_fields(
-    source: Source, schema: Schema, rules: Sequence[Rule] = (), models: Models | None = None
+    source: Source, schema: Schema, rules: Sequence[Rule] = (), models: "Models | None" = None
 ) -> Extraction:
     readings, failures = run_agents(source, schema)
 
@@ -155,7 +158,11 @@ def extract_fields(
         verdicts.findings.extend(users_rules(rules, schema, verdicts.arithmetic.values))
         return verdicts
 
-    opinions = ask_model(models, source, schema, readings) if models else None
+    opinions = None
+    if models:
+        from tieout.fields.agents.model import ask_model
+
+        opinions = ask_model(models, source, schema, readings)
     verdicts = _with_model(weighed, opinions, schema) if opinions else weighed([])
     fields = {name: verdicts.field(name) for name in schema.fields}
     findings = verdicts.findings
@@ -181,8 +188,9 @@ def detect(source: Source) -> Schema:
     blocks = (*source.document.margins, *source.document.blocks)
     text = bare("\n".join(line.text for block in blocks for line in block.lines)).lower()
     shares = {
-        name: sum(bool(re.search(bare(pattern), text)) for pattern in schema.detect) / len(schema.detect)
-        for name, schema in built_in().items()
+        name: sum(bool(re.search(bare(pattern), text)) for pattern in patterns) / len(patterns)
+        for name in built_in()
+        if (patterns := built_in().telltales(name))
     }
     best = max(shares, key=shares.__getitem__)
     if shares[best] <= 0.5:

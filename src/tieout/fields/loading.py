@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -22,11 +22,37 @@ _TABLES: dict[str | int, type[BaseModel]] = {"fields": FieldSpec, "agents": Look
 _WANTED = {"tuple_type": "a list", "string_type": "a text in quotes", "dict_type": "a table", "model_type": "a table"}
 
 
+class _Shipped(Mapping[str, Schema]):
+    """The schemas that ship, by name. Each is read when it is first asked for."""
+
+    def __init__(self) -> None:
+        shipped = sorted(files("tieout.fields").joinpath("schemas").iterdir(), key=lambda file: file.name)
+        self._texts = {file.name.removesuffix(".toml"): file.read_text(encoding="utf-8") for file in shipped}
+        self._read: dict[str, Schema] = {}
+
+    def __getitem__(self, name: str) -> Schema:
+        if name not in self._read:
+            self._read[name] = from_toml(self._texts[name], f"{name}.toml")
+        return self._read[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._texts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def telltales(self, name: str) -> list[str]:
+        """Its `detect`, which stands above the first table."""
+        patterns: list[str] = tomllib.loads(self._texts[name].partition("\n[")[0])["detect"]
+        return patterns
+
+
 @cache
-def built_in() -> dict[str, Schema]:
-    shipped = sorted(files("tieout.fields").joinpath("schemas").iterdir(), key=lambda file: file.name)
-    schemas = [from_toml(file.read_text(encoding="utf-8"), file.name) for file in shipped]
-    return {schema.name: schema for schema in schemas}
+def built_in() -> _Shipped:
+    return _Shipped()
 
 
 def load_schema(schema: Given) -> Schema:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
@@ -10,7 +10,9 @@ from tieout.fields.checks import Outcome
 from tieout.fields.consensus import Decision
 from tieout.fields.readings import Reading
 from tieout.fields.values import to_json
-from tieout.models.messages import Usage
+
+if TYPE_CHECKING:  # the models are slow to import, and most runs have none
+    from tieout.models.messages import Usage
 
 REVIEW_BELOW = 0.7
 PENALTY = {"high": 0.10, "medium": 0.05, "low": 0.02}
@@ -54,7 +56,7 @@ class Extraction:
     findings: tuple[Finding, ...]
     needs_review: bool
     _checks: tuple[Outcome, ...] = field(default=(), repr=False)
-    usage: Usage | None = field(default=None, kw_only=True)  # if a model was given
+    usage: "Usage | None" = field(default=None, kw_only=True)  # if a model was given
 
     def to_dict(self) -> dict[str, Any]:
         return {

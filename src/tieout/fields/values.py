@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from tieout.core.amounts import PERCENT, Amount, plain
@@ -116,6 +117,7 @@ def same_person(a: str, b: str) -> bool:
     return all(any(p == q or (1 in (len(p), len(q)) and p[0] == q[0]) for q in others) for p in shorter[:-1])
 
 
+@lru_cache(maxsize=1024)
 def _name_parts(name: str) -> list[str]:
     surname, comma, given = name.partition(",")
     text = " ".join(words(f"{given} {surname}" if comma else name))

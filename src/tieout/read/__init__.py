@@ -16,7 +16,8 @@ from tieout.read.archives import Archive
 from tieout.read.decoding import decode, is_text
 from tieout.read.delimited import read_delimited, separator_of
 from tieout.read.document import Document
-from tieout.read.einvoice import read_einvoice, with_embedded_invoices
+from tieout.read.einvoice import read_einvoice
+from tieout.read.einvoice.embedded import with_embedded_invoices
 from tieout.read.enclosures import Allowance, with_enclosures
 from tieout.read.flow.docx import read_docx
 from tieout.read.flow.html import read_html

@@ -105,16 +105,20 @@ class Text:
     def height(self) -> float:
         return self.words[0].height if self.words else 0
 
-    def evidence(self, source: str, start: int = 0, end: int | None = None) -> Evidence:
-        end = len(self.text) if end is None else end
-        if not self.words:
+    def evidence(
+        self, source: str, start: int = 0, end: int | None = None, row: str | None = None, column: str | None = None
+    ) -> Evidence:
+        text, words = self.text[start:end], self.words
+        if not words:
             span = self.span(start, end)
             line = bisect_right(self.line_starts, span[0]) if span and self.line_starts else None
-            return Evidence(source, self.text[start:end], self.page, cell=self.cell, span=span, line=line)
-        words = [word for offset, word in self._offsets() if offset < end and offset + len(word.text) > start]
-        box = Box.around(word.box for word in words) if words else None
-        certainty = min((word.certainty for word in words if word.certainty is not None), default=None)
-        return Evidence(source, self.text[start:end], self.page, box, certainty=certainty)
+            return Evidence(source, text, self.page, None, self.cell, span, row, column, None, line)
+        if text != self.text:
+            end = len(self.text) if end is None else end
+            words = tuple([word for at, word in self._offsets() if at < end and at + len(word.text) > start])
+        box = Box.around([word.shown or word[1:5] for word in words]) if words else None
+        certainties = [word.certainty for word in words if word.certainty is not None]
+        return Evidence(source, text, self.page, box, None, None, row, column, min(certainties, default=None))
 
     def _offsets(self) -> Iterator[tuple[int, Word]]:
         offset = 0

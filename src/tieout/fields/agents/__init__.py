@@ -1,43 +1,41 @@
 """Agents: each is a list of looks in a schema, and each kind of look is a function from a task to readings."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from typing import Any
 
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
-from tieout.fields.agents.claim import read_claim
-from tieout.fields.agents.einvoice import read_einvoice, reconciled
-from tieout.fields.agents.items import read_items
-from tieout.fields.agents.labelled import read_any, read_label, read_sum
-from tieout.fields.agents.lists import read_list
-from tieout.fields.agents.people import read_people, read_signatures
-from tieout.fields.agents.rows import read_period, read_row, read_terms
-from tieout.fields.agents.sender import read_sender
 from tieout.fields.agents.sifting import sifted
 from tieout.fields.agents.task import Task
-from tieout.fields.agents.text import read_below, read_passage, read_pattern
 from tieout.fields.readings import Reading
-from tieout.fields.schema import NUMERIC, Look, Schema
+from tieout.fields.schema import NUMERIC, Look, Schema, Way
 from tieout.read.einvoice import EInvoice
 
-_LOOKS: dict[str, Callable[[Task], Iterable[Reading]]] = {
-    "row": read_row,
-    "terms": read_terms,
-    "period": read_period,
-    "label": read_label,
-    "any": read_any,
-    "sum": read_sum,
-    "pattern": read_pattern,
-    "below": read_below,
-    "passage": read_passage,
-    "list": read_list,
-    "items": read_items,
-    "people": read_people,
-    "signatures": read_signatures,
-    "sender": read_sender,
-    "einvoice": read_einvoice,
-    "claim": read_claim,
+# The module that has `read_<way>`. It is imported when a schema first looks that way, since most use few of them.
+_MODULES: dict[Way, str] = {
+    "row": "rows",
+    "terms": "rows",
+    "period": "rows",
+    "label": "labelled",
+    "any": "labelled",
+    "sum": "labelled",
+    "pattern": "text",
+    "below": "text",
+    "passage": "text",
+    "list": "lists",
+    "items": "items",
+    "people": "people",
+    "signatures": "people",
+    "sender": "sender",
+    "einvoice": "einvoice",
+    "claim": "claim",
 }
+
+
+def _reader(way: Way) -> Callable[[Task], Iterable[Reading]]:
+    read: Callable[[Task], Iterable[Reading]] = getattr(import_module(f"{__name__}.{_MODULES[way]}"), f"read_{way}")
+    return read
 
 
 def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Finding]]:
@@ -54,7 +52,11 @@ def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Find
         return stated, failures
     printed, more = _run(task for task in tasks if task.look.by != "einvoice")
     printed = sifted(schema, printed)
-    readings, mismatches = reconciled(source, schema, stated, printed) if stated else (printed, [])
+    if not stated:
+        return printed, [*failures, *more]
+    from tieout.fields.agents.einvoice import reconciled
+
+    readings, mismatches = reconciled(source, schema, stated, printed)
     return readings, [*failures, *more, *mismatches]
 
 
@@ -62,7 +64,7 @@ def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
     readings, failures = list[Reading](), list[Finding]()
     for task in tasks:
         try:
-            readings += list(_LOOKS[task.look.by](task))
+            readings += list(_reader(task.look.by)(task))
         except Exception as error:  # one agent's failure must not cost the others' readings
             message = f"The {task.agent} agent failed while reading {task.name}: {type(error).__name__}: {error}"
             failures.append(Finding("agent_failed", "medium", message, (task.name,), (task.agent,)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
+from tieout.core.patterns import Sieved, lazy
 from tieout.core.text import bare
 
 _DATA = load_toml("tieout.fields.agents", "people.toml")
@@ -14,11 +15,13 @@ def _any_word(patterns: list[str]) -> str:
     return rf"(?<![\w])(?:{'|'.join(map(bare, patterns))})(?!\w)"
 
 
-WORDS = {name: re.compile(_any_word(patterns), re.IGNORECASE) for name, patterns in _DATA["words"].items()}
+WORDS = {name: Sieved(_any_word(patterns)) for name, patterns in _DATA["words"].items()}
 _PRECEDENCE = ("other", "deputy", "auditor", "chair", "member", "duty")
-_OFFICE = re.compile("|".join(f"(?P<{name}>{_any_word(p)})" for name, p in _DATA["offices"].items()), re.IGNORECASE)
+_OFFICE = Sieved(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]))
 _CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
-_RUN = re.compile(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{'|'.join(_DATA['words']['particle'])}|&|i) )*{_CAPITALISED})*")
+_PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
+_TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")
+_RUN = lazy(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*")
 
 
 class Mention(NamedTuple):
@@ -39,10 +42,11 @@ def main_office(found: list[Mention]) -> str | None:
 def names(text: str) -> Iterator[Mention]:
     """Runs of capitalised words, less those that say what someone is."""
     folded = bare(text)
-    if not _RUN.search(folded):
+    if not _TWO_CAPITALS.search(folded) and not WORDS["known_firm"].search(folded):
         return
     for pattern in (_OFFICE, WORDS["filler"]):
-        folded = pattern.sub(lambda found: "|" * len(found[0]), folded)
+        for found in pattern.finditer(folded):
+            folded = folded[: found.start()] + "|" * len(found[0]) + folded[found.end() :]
     for run in _RUN.finditer(folded):
         start, end = run.span()
         known = WORDS["known_firm"].search(run[0])

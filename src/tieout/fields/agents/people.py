@@ -208,7 +208,7 @@ def _signing(task: Task) -> list[Seat]:
     lines = [line for block in task.blocks for line in block.lines]
     seats, signing = list[Seat](), 0
     for index, line in enumerate(lines):
-        for cell in (cell for cell in line.cells if len(cell.text) < _SHORT):
+        for cell in [cell for cell in line.cells if len(cell.text) < _SHORT and cell.text[:1].isupper()]:
             mention = next(names(cell.text), None)
             if not mention or mention.start or offices(cell.text[: mention.end]):
                 continue

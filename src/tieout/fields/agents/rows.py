@@ -9,10 +9,13 @@ from tieout.core.amounts import plain
 from tieout.core.dates import find_dates
 from tieout.core.facts import Fact
 from tieout.facts.parts import STATEMENTS
-from tieout.facts.tables import FactTable, Footing
+from tieout.facts.source import Source
+from tieout.facts.tables import FactTable
 from tieout.fields.agents.task import Task, best_first
 from tieout.fields.readings import Reading
 from tieout.fields.values import fitted
+
+_Figure = tuple[str, str | None, Fact, FactTable]  # with its label, and its column if that may name it
 
 
 class _Hit(NamedTuple):
@@ -65,24 +68,31 @@ def read_period(task: Task) -> Iterator[Reading]:
 
 
 def _hits(task: Task) -> Iterator[_Hit]:
-    labels = task.labels
-    for fact, table, column in task.once(_not_of_other_years):
-        match = labels.match(fact.label) or (labels.match(column) if column else None)
+    match_of = task.labels.match
+    for label, column, fact, table in task.once(_not_of_other_years):
+        match = match_of(label) or (column and match_of(column))
         if not match or not (fact.period or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
             continue
         if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
             yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
 
 
-def _not_of_other_years(task: Task) -> list[tuple[Fact, FactTable, str | None]]:
+def _not_of_other_years(task: Task) -> list[_Figure]:
     """Where the rows are periods, as in a statement of changes in equity, the column may name the figure."""
-    return [
-        (fact, table, None if fact.period in table.periods else fact.column)
-        for section in task.sections
-        for table in section.tables
-        for fact in table.facts
-        if not fact.period or task.source.is_current(fact.period)
-    ]
+    figures: list[_Figure] = []
+    for section in task.sections:
+        if id(section) not in task.memory:
+            task.memory[id(section)] = [figure for table in section.tables for figure in _current(task.source, table)]
+        figures += task.memory[id(section)]
+    return figures
+
+
+def _current(source: Source, table: FactTable) -> Iterator[_Figure]:
+    for row in table.grid:
+        for fact, period in zip(row, table.periods, strict=False):
+            if fact and (not fact.period or source.is_current(fact.period)):
+                in_header = period or fact.period in table.periods
+                yield fact.label, None if in_header else fact.column, fact, table
 
 
 def _terms(hits: list[_Hit]) -> list[_Hit]:
@@ -101,14 +111,11 @@ def _all_terms(total: Fact, table: FactTable) -> Iterator[Fact]:
 
 def _reading(task: Task, hits: list[_Hit]) -> Iterator[Reading]:
     facts = [hit.fact for hit in hits]
-    total = table_sum([replace(fact.amount, unit=facts[0].amount.unit) for fact in facts])
+    total = table_sum([facts[0].amount, *(replace(fact.amount, unit=facts[0].amount.unit) for fact in facts[1:])])
     if amount := fitted(total, task.spec):
         sign = -1 if amount.value != total.value else 1
         program = " + ".join(plain(sign * fact.amount.value) for fact in facts) if len(facts) > 1 else None
-        footings = tuple(footing for footing in hits[0].table.footings if _involves(footing, facts))
+        read = set(map(id, facts))
+        footings = tuple(f for f in hits[0].table.footings if not read.isdisjoint(map(id, (f.total, *f.terms))))
         evidence = (fact.evidence for fact in facts)
         yield task.reading(amount, evidence, program=program, period=facts[0].period, footings=footings)
-
-
-def _involves(footing: Footing, facts: list[Fact]) -> bool:
-    return any(fact is other for fact in facts for other in (footing.total, *footing.terms))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
+from tieout.core.patterns import lazy
 from tieout.core.text import bare, words
 from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.task import Task
@@ -13,15 +14,15 @@ from tieout.fields.readings import Reading
 
 _DATA = load_toml("tieout.fields.agents", "sender.toml")
 _OTHERS, _BANKS, _CREDENTIALS, _TITLES = (
-    re.compile(rf"(?<!\w)(?:{'|'.join(_DATA[name])})(?!\w)", re.IGNORECASE)
+    lazy(rf"(?<!\w)(?:{'|'.join(_DATA[name])})(?!\w)", re.IGNORECASE)
     for name in ("others", "banks", "credentials", "titles")
 )
 _FORM = "|".join(form for written in _DATA["forms"] for form in (written, written.upper()))
 _WORD = r"[\w&(+][\w&'.+()-]*"
 _NEXT_WORD = rf" (?:(?=[A-Z&(+]){_WORD}|and|und|de|en|et)"
-FIRM = re.compile(rf"(?<![\w.'-]){_WORD}(?:{_NEXT_WORD}){{0,7}},? (?:{_FORM})(?![\w-])(?! ?\d{{4}})")
-_RETURN_ADDRESS = re.compile(r" ?[-–|·•,] .*\d{4}")
-_DOMAIN = re.compile(r"(?:@|www\.|//)([\w.-]+)\.[a-z]{2,}")
+FIRM = lazy(rf"(?<![\w.'-]){_WORD}(?:{_NEXT_WORD}){{0,7}},? (?:{_FORM})(?![\w-])(?! ?\d{{4}})")
+_RETURN_ADDRESS = lazy(r" ?[-–|·•,] .*\d{4}")
+_DOMAIN = lazy(r"(?:@|www\.|//)([\w.-]+)\.[a-z]{2,}")
 _LETTERHEAD = 4  # lines
 _UNSURE = 0.75  # what is left of the confidence where little speaks for a name
 

@@ -9,6 +9,7 @@ from tieout.core.amounts import Amount
 from tieout.core.currencies import currencies_in, currency_of
 from tieout.core.dates import find_dates
 from tieout.core.numbers import DIGITS
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 from tieout.core.units import Measure, find_currencies, is_amount, measure_around
 from tieout.fields.agents.cells import Cell, Sheet
@@ -16,16 +17,14 @@ from tieout.fields.schema import NUMERIC, FieldSpec
 from tieout.fields.values import Scalar, parse_value
 
 _ALONE = r"(?<!\d)(?<!\d[.,/:'-])(?P<minus>(?<![^\s(:=$€£])-)?{}(?![/:-]?\d)(?:[.,:]--?)?"
-_NUMBER = {True: re.compile(_ALONE.format(DIGITS)), False: re.compile(_ALONE.format(r"\d+(?:[.,']\d+)*"))}
-_LIKE_MONEY = re.compile(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
-_IDENTIFIER = re.compile(r"0\d+|\d{9,}")
+_NUMBER = {True: lazy(_ALONE.format(DIGITS)), False: lazy(_ALONE.format(r"\d+(?:[.,']\d+)*"))}
+_LIKE_MONEY = lazy(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
+_IDENTIFIER = lazy(r"0\d+|\d{9,}")
 _TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
-_REFERENCE = re.compile(
-    rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN}(?![\w:]))*))"
-)
-_IN_A_REFERENCE = re.compile(r"[/_][A-Z]|[/_-]\d+(?![\d./:-])")
-_GLUED_TO_LABEL = re.compile(r"(?i)(?:no|nr|nummer|\bref)\.")
-_PART_OF_AN_AMOUNT = re.compile(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")
+_REFERENCE = lazy(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN}(?![\w:]))*))")
+_IN_A_REFERENCE = lazy(r"[/_][A-Z]|[/_-]\d+(?![\d./:-])")
+_GLUED_TO_LABEL = lazy(r"(?i)(?:no|nr|nummer|\bref)\.")
+_PART_OF_AN_AMOUNT = lazy(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")
 
 
 class Span(NamedTuple):

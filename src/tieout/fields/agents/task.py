@@ -12,7 +12,7 @@ from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.source import Section, Source
 from tieout.facts.vocabulary import PARTS, synonyms
 from tieout.fields.readings import Reading
-from tieout.fields.schema import MARGINS, FieldSpec, Look, Schema
+from tieout.fields.schema import MARGINS, FieldSpec, Look, Role, Schema
 from tieout.fields.values import Value
 from tieout.read.document import Block
 
@@ -72,7 +72,8 @@ class Task:
         if MARGINS in self.look.parts:
             yield from self.source.document.margins
         for section in self.sections:
-            yield from (block for block, setting in section.blocks if self.rank_of(setting.section) is not None)
+            anywhere = not self.look.under and not self.look.not_under
+            yield from [block for block, at in section.blocks if anywhere or self.rank_of(at.section) is not None]
 
     def rank_of(self, headings: Sequence[str]) -> int | None:
         """How well a place fits the look's `under`, lower being better; None where the look must not read."""
@@ -93,5 +94,5 @@ class Task:
 def best_first(readings: Iterable[Reading]) -> Iterator[Reading]:
     """The first reading as it is, and the next few as second choices."""
     for index, reading in zip(range(1 + _MOST_BACKUPS), readings, strict=False):
-        second = replace(reading, role="confirms" if reading.role == "confirms" else "backup")
-        yield replace(second, confidence=0.75 * reading.confidence) if index else reading
+        role: Role = "confirms" if reading.role == "confirms" else "backup"
+        yield replace(reading, role=role, confidence=0.75 * reading.confidence) if index else reading

@@ -9,24 +9,53 @@ from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
 from tieout.core.dates import DATE, YEAR
 from tieout.core.numbers import DIGITS
+from tieout.core.patterns import Haystack, Needs, needs_of
 from tieout.core.text import bare
 from tieout.core.units import measure_around
 from tieout.fields.agents.task import Task, best_first
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC
 from tieout.fields.values import Scalar, parse_value
-from tieout.read.document import Line, Passage, Text
+from tieout.read.document import Block, Line, Passage, Text
 
 _NUMBER = rf"(?<![\d.,/-])(?<!\b\d )(?<!\b\d\d )(?<!\b\d\d\d )-?{DIGITS}(?!\d)"
 _MACROS = {"{number}": _NUMBER, "{date}": DATE, "{year}": YEAR, "{word}": r"(?-i:[A-Z])[\w'-]*"}
 _LONGEST_PASSAGE = 600
 
 
+class _Texts:
+    """Paragraphs whole, and other lines one by one with tabs between their cells."""
+
+    def __init__(self, task: Task) -> None:
+        self._stretches: list[tuple[tuple[Text, ...], str]] = []
+        for block in task.blocks:
+            if id(block) not in task.memory:  # looks read overlapping parts
+                task.memory[id(block)] = [(cells, _folded(cells)) for cells in _stretches(block)]
+            self._stretches += task.memory[id(block)]
+        self._haystack = Haystack([folded for _, folded in self._stretches])
+
+    def find(self, pattern: str, field_type: str) -> list[tuple[Text, re.Match[str]]]:
+        return [
+            (Text.joined(cells, "\t"), match)
+            for cells, folded in map(self._stretches.__getitem__, self._haystack.meeting(_needs(pattern)))
+            for match in compiled(pattern, field_type).finditer(folded)
+        ]
+
+
+def _stretches(block: Block) -> list[tuple[Text, ...]]:
+    if isinstance(block, Passage) and len(block.lines[0].cells) == 1:
+        return [(block.content,)]
+    return [line.cells for line in block.lines]
+
+
+def _folded(cells: tuple[Text, ...]) -> str:
+    return bare(cells[0].text if len(cells) == 1 else "\t".join([cell.text for cell in cells]).rstrip())
+
+
 def read_pattern(task: Task) -> Iterator[Reading]:
     """Matches of the look's patterns, the earlier patterns first. Several values in one match are added up."""
-    texts = task.once(_folded)
-    patterns = (compiled(pattern, task.spec.type) for pattern in task.look.patterns)
-    found = ([(text, match) for text, folded in texts for match in pattern.finditer(folded)] for pattern in patterns)
+    texts = task.once(_Texts)
+    found = (texts.find(pattern, task.spec.type) for pattern in task.look.patterns)
     if task.look.adds:
         groups = ([pair for pair in pairs if pair[0].page == pairs[0][0].page] for pairs in found if pairs)
     else:
@@ -34,17 +63,9 @@ def read_pattern(task: Task) -> Iterator[Reading]:
     return best_first(reading for group in groups for reading in _matched(task, group))
 
 
-def _folded(task: Task) -> list[tuple[Text, str]]:
-    return [(text, bare(text.text)) for text in _texts(task)]
-
-
-def _texts(task: Task) -> Iterator[Text]:
-    """Paragraphs whole, and other lines one by one with tabs between their cells."""
-    for block in task.blocks:
-        if isinstance(block, Passage) and len(block.lines[0].cells) == 1:
-            yield block.content
-        else:
-            yield from (Text.joined(line.cells, "\t") for line in block.lines)
+@cache
+def _needs(pattern: str) -> Needs:
+    return needs_of(re.sub(r"\{[a-z]+\}", ".", bare(pattern)))
 
 
 @cache

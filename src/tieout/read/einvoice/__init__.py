@@ -5,21 +5,18 @@ An invoice's terms are also set out as passages and tables under English labels,
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element, ParseError
 
-import pypdfium2 as pdfium
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from tieout.core.errors import UnreadableError
 from tieout.core.evidence import Evidence
-from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.document import Block, Document, Line, Passage, Row, Table, Text
 from tieout.read.einvoice.syntax import SYNTAXES, Node, Syntax, local_name
 from tieout.read.options import Options
-from tieout.read.pdf.engine import opened
 
 _STARTS_AS_XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 _NAMES_A_SYNTAX = re.compile(rb"ubl:schema:xsd:(?:Invoice|CreditNote)-|CrossIndustry(?:Invoice|Document)")
@@ -45,29 +42,6 @@ def read_einvoice(data: bytes, source: str, options: Options) -> Document | None
             if syntax.has_root(element):
                 return _invoice(Node(element, f"/{local_name(element)}"), syntax, source, options)
     return None
-
-
-def with_embedded_invoices(document: Document) -> Document:
-    """A PDF with the invoices that are attached to it, and a finding for each that cannot be read."""
-    source, options = document.source, document.options
-    with opened(document.original, source, options.password) as pdf:
-        found = [_embedded(pdf, index, source, options) for index in range(pdf.count_attachments())]
-    invoices = tuple(one for one in found if isinstance(one, Document))
-    unread = tuple(one for one in found if isinstance(one, Finding))
-    return replace(document, attachments=document.attachments + invoices, unread=document.unread + unread)
-
-
-def _embedded(pdf: pdfium.PdfDocument, index: int, source: str, options: Options) -> Document | Finding | None:
-    name = f"{source}/attachment {index + 1}"
-    try:
-        attachment = pdf.get_attachment(index)
-        name = f"{source}/{attachment.get_name()}"
-        return read_einvoice(bytes(attachment.get_data()), name, options)
-    except pdfium.PdfiumError:
-        message = f"{name}: the attachment is damaged; ask the sender for a new copy"
-    except UnreadableError as error:
-        message = str(error)
-    return Finding("unread_attachment", "medium", f"{message}.")
 
 
 def _parsed(data: bytes, source: str) -> Element:

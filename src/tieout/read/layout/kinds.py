@@ -5,13 +5,15 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from tieout.core.dates import DATE, DAY_OF_YEAR, YEAR
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 from tieout.core.units import is_amount
 from tieout.read.document import Line, Text
 
 NOTE_HEADING = re.compile(r"(?:not|note)\.? ?(?:nr\.? ?)?\d{1,2}[a-z]?(?![\d%]|[.,]\d)[\s.,:–—-]*", re.IGNORECASE)
 _WHEN = rf"(?:{DATE}|(?:fy ?|fiscal )?{YEAR}(?: ?[-/] ?(?:{YEAR}|\d\d))?|\d{{6}} ?- ?\d{{6}})"
-_PERIODS = re.compile(rf"(?:- ?)?{_WHEN}(?:(?: ?-{{1,2}} ?| ){_WHEN})*(?: ?-| ?\*+| ?\(\w\))?", re.IGNORECASE)
+_PERIODS = lazy(rf"(?:- ?)?{_WHEN}(?:(?: ?-{{1,2}} ?| ){_WHEN})*(?: ?-| ?\*+| ?\(\w\))?", re.IGNORECASE)
+_MAY_BE_PERIOD = re.compile(r"\d{4}|\d\D+\d\d(?!\d)")  # spares most amounts and labels the long pattern
 
 
 class Kind(Enum):
@@ -23,7 +25,7 @@ class Kind(Enum):
 
 @lru_cache(maxsize=8192)
 def is_period(text: str) -> bool:
-    return len(text) < 80 and bool(_PERIODS.fullmatch(bare(text)))
+    return len(text) < 80 and bool(_MAY_BE_PERIOD.search(text) and _PERIODS.fullmatch(bare(text)))
 
 
 def is_figure(cell: Text) -> bool:
