@@ -47,7 +47,7 @@ CASH_FLOWS = (
 )
 
 
-def filing():
+def filing(appendices=0):
     pdf = Typesetter("Norvale Instruments, Inc.")
     pdf.title("Item 1. Business")
     pdf.text("Norvale makes measuring instruments. As of June 30, 2024, we had approximately 4,300 employees.")
@@ -68,5 +68,8 @@ def filing():
             for edge in pdf.columns if cells and index in (0, len(rows) - 1) else ():
                 pdf.put(edge - 55, "$")
             pdf.row(label, *(c if isinstance(c, str) else f"({-c:,})" if c < 0 else f"{c:,}" for c in cells))
+        pdf.page()
+    for number in range(appendices):
+        pdf.text("The subsidiaries are listed here. " * (number % 7 + 1))
         pdf.page()
     return pdf.finish()

@@ -16,7 +16,6 @@ from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES
-from tieout.facts.tables import FactTable
 
 Clues = dict[str, float]
 _CUES = ("is", "to", "from", "by", "of", "versus", "and", "later", "part", "cagr", "average", "sum", "span", "group")
@@ -56,7 +55,7 @@ def wording_of(operand: Operand) -> Wording:
     fact = operand.quantity.fact
     if fact and operand.track:
         item = operand.track.item
-        start = item.mentions[[f is fact for f in item.facts].index(True)].figure.start if item.mentions else 0
+        start = item.mentions[[f is fact for f in item.facts].index(True)].start if item.mentions else 0
         label = operand.track.name if fact.series else fact.label
         return _wording(label, fact.column or "", fact.sentence or " ".join(fact.section), start, bool(fact.sentence))
     said = operand.track.name if operand.track else operand.turn.question.text if operand.turn else ""
@@ -202,7 +201,7 @@ def _word_clues(
 def _kind_clues(operand: Operand, search: Search) -> Clues:
     quantity, track, fits = operand.quantity, operand.track, operand.fits
     amount, fact, item = quantity.amount, quantity.fact, track.item if track else None
-    rows = len(item.group.grid) if item and isinstance(item.group, FactTable) else 0
+    rows = item.table_rows if item else 0
     row = item.line if item and isinstance(item.line, int) else NONE
     return {
         "origin": (0 if not fact.sentence else 1)

@@ -10,7 +10,6 @@ from tieout.answers.extractor import Operand, Search
 from tieout.answers.shapes import KINDS, SAYING, SHAPES
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
-from tieout.facts.tables import FactTable
 from tieout.phrases.tracks import Quantity
 
 # The clues of its first and last operands that a program's own row repeats.
@@ -149,9 +148,11 @@ def _order(a: Quantity, b: Quantity) -> int:
 
 
 def _is_part(part: Operand, whole: Operand) -> bool:
-    table = whole.track.item.group if whole.track else None
-    footings = table.footings if isinstance(table, FactTable) else ()
-    return any(f.total is whole.quantity.fact and any(t is part.quantity.fact for t in f.terms) for f in footings)
+    if not (part.track and whole.track and part.quantity.fact and whole.quantity.fact):
+        return False
+    term, total = part.track.item, whole.track.item
+    is_above = term.group is total.group and part.quantity.fact.column == whole.quantity.fact.column
+    return is_above and term.line in total.terms
 
 
 def _fraction(quantity: Quantity) -> Decimal:

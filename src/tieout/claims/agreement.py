@@ -149,8 +149,8 @@ def _tells_direction(quantity: Quantity, candidate: Candidate) -> bool:
     item = candidate.track.item
     if not quantity.fact or not item.mentions:
         return True
-    mention = item.mentions[next(at for at, fact in enumerate(item.facts) if fact is quantity.fact)]
-    return mention.figure.signed or (mention.role.move is not None and mention.role.move.kind != "change")
+    told = item.mentions[next(at for at, fact in enumerate(item.facts) if fact is quantity.fact)]
+    return told.signed or told.move in ("up", "down")
 
 
 def _written_slack(mention: Mention) -> Decimal:

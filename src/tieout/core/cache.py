@@ -6,6 +6,7 @@ import os
 import tempfile
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -58,6 +59,13 @@ class Cache(Generic[Entry]):
 
     def _path(self, part: str) -> Path:
         return self._folder / f"{hashlib.sha256(f'{self._stem} {part}'.encode()).hexdigest()[:40]}{self._suffix}"
+
+
+@cache
+def code_version() -> str:
+    """Changes with any file of the package, so that nothing outlives the code that made it."""
+    files = sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".py", ".toml"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
 
 
 def _attempt(upkeep: Callable[[], None]) -> None:

@@ -1,7 +1,7 @@
 """The words that give a sentence its structure, from grammar.toml."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Generic, TypeVar
 
 from tieout.core.knowledge import load_toml
@@ -20,9 +20,15 @@ class Phrasebook(Generic[Meaning]):
         for phrase in self._meanings:
             self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
 
+    @property
+    def first_words(self) -> Set[str]:
+        return self._longest.keys()
+
     def at(self, folded: Sequence[str], start: int) -> tuple[Meaning, int] | None:
         """The longest phrase that starts at a word: its meaning, and how many words it has."""
-        for length in range(min(self._longest.get(folded[start], 0), len(folded) - start), 0, -1):
+        if folded[start] not in self._longest:
+            return None
+        for length in range(min(self._longest[folded[start]], len(folded) - start), 0, -1):
             if (phrase := tuple(folded[start : start + length])) in self._meanings:
                 return self._meanings[phrase], length
         return None

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import PurePath
+from typing import NamedTuple
 
 from tieout.core.facts import Fact
 from tieout.core.text import words
@@ -13,7 +14,6 @@ from tieout.facts.grammar import CUES, SIGNS
 from tieout.facts.labels import is_total
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
 from tieout.facts.prose import read_mentions
-from tieout.facts.prose.mentions import Mention
 from tieout.facts.source import Section, Source
 from tieout.facts.tables import FactTable
 from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms, terms_of
@@ -21,6 +21,7 @@ from tieout.facts.vocabulary import concept_of
 from tieout.read.document import Passage
 
 Name = Mapping[str, str]  # each idea with its spelling
+Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
 _ASIDE = re.compile(r"\([^()]*\)")
 _PERIOD_WORDS = re.compile(
     r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december"
@@ -33,21 +34,43 @@ _SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are l
 _CAPTION = 300  # characters
 
 
-@dataclass(eq=False)
-class Item:
-    """`group` is what it shares with the items that it must be told apart from: its table, or its sentence."""
+class Told(NamedTuple):
+    """What a sentence says of one of its figures."""
 
-    source: Source
-    group: object
+    start: int  # where in the sentence it stands
+    sign: int  # -1 where it speaks of a loss, 1 of a profit
+    move: str | None  # "up", "down" or "change"
+    signed: bool  # written with a plus or a minus
+
+
+@dataclass(eq=False)
+class Entry:
+    """All of an item that is plain data, and so can be kept on disk."""
+
     names: tuple[Name, ...]
     around: frozenset[str]  # the ideas of its headings and caption
     facts: list[Fact] = field(default_factory=list)
     column: str = ""  # the words of its columns' headers, less their periods
     is_change: bool = False
-    is_primary: bool = False  # in one of the financial statements
+    part: str = ""  # of the report, for a table's row
     scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
-    line: object = None  # what it shares with the other columns of its row
-    mentions: list[Mention] = field(default_factory=list)  # one for each fact in prose
+    line: Line | None = None  # what it shares with the other columns of its row
+    table_rows: int = 0
+    terms: frozenset[Line] = frozenset()  # the lines that it is the total of
+    mentions: list[Told] = field(default_factory=list)  # one for each fact in prose
+
+
+@dataclass(eq=False, kw_only=True)
+class Item(Entry):
+    """`group` is what it shares with the items that it must be told apart from: its table, or its sentence."""
+
+    source: Source
+    group: object
+
+    @cached_property
+    def is_primary(self) -> bool:
+        """Whether it is in one of the financial statements."""
+        return self.part in STATEMENTS
 
     @cached_property
     def title(self) -> str:
@@ -115,7 +138,8 @@ def whose(source: Source) -> frozenset[str]:
     return frozenset(idea for text in texts for idea in _ideas(text) if not is_listed(idea) and idea.isalpha())
 
 
-def items_of(source: Source) -> Iterator[Item]:
+def read_items(source: Source) -> Iterator[Item]:
+    """Its own, without those of its attachments."""
     about = whose(source)
     is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
     for section in source.sections:
@@ -126,8 +150,6 @@ def items_of(source: Source) -> Iterator[Item]:
             around = about | _ideas(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
             yield from _in_table(source, table, around, section.kind, is_short)
         yield from _in_prose(source, section, about)
-    for attached in source.attached:
-        yield from items_of(attached)
 
 
 def _captions(section: Section) -> dict[int, str]:
@@ -141,8 +163,8 @@ def _captions(section: Section) -> dict[int, str]:
 
 
 def _in_table(source: Source, table: FactTable, around: frozenset[str], part: str, is_short: bool) -> Iterator[Item]:
-    lines: dict[tuple[object, str], list[Fact]] = {}
-    said: dict[object, str] = {}  # by row, what its cells of words add to its label
+    lines: dict[tuple[Line, str], list[Fact]] = {}
+    said: dict[Line, str] = {}  # by row, what its cells of words add to its label
     periods, totals = set(table.periods), _totals_over(table)
     for index, row in enumerate(table.grid):
         for fact in filter(None, row):
@@ -151,14 +173,18 @@ def _in_table(source: Source, table: FactTable, around: frozenset[str], part: st
             lines.setdefault((line, _column_of(fact)), []).append(fact)
         cells = zip(table.table.rows[index].cells, row, strict=False)
         said[index] = " ".join(cell.text for cell, fact in cells if cell and not fact and cell.words)
+    line_of = {id(fact): line for (line, _), facts in lines.items() for fact in facts}
+    summed = {id(footing.total): [line_of[id(term)] for term in footing.terms] for footing in table.footings}
     for (row_key, column), facts in lines.items():
         # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
         for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
             alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
             wider = around | totals.get(id(alike[0]), frozenset()) | _ideas(said.get(row_key, ""))
-            item = _item(source, table, alike, column, wider, part in STATEMENTS, part in STATEMENTS or is_short)
+            item = _item(source, table, alike, column, wider, part in STATEMENTS or is_short)
             flow = {"flow": ""} if part == "cash_flow" and not _BALANCES.isdisjoint(item.names[0]) else {}
-            yield replace(item, line=row_key, names=tuple({**name, **flow} for name in item.names))
+            item.names, item.part, item.line = tuple({**name, **flow} for name in item.names), part, row_key
+            item.terms = frozenset(line for fact in alike for line in summed.get(id(fact), ()))
+            yield item
 
 
 def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
@@ -182,7 +208,6 @@ def _item(
     facts: list[Fact],
     column: str,
     around: frozenset[str],
-    is_primary: bool,
     look_up: bool,
 ) -> Item:
     fact = facts[0]
@@ -190,7 +215,7 @@ def _item(
     indicator = fact.series.indicator or "" if fact.series else ""
     own = _name(column) | _name(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
     if "loan" in _ideas(label):  # a balance sheet has loans under two headings, and neither row is all of them
-        own |= {idea: idea for idea in _ideas(" ".join(fact.section[-1:])) & {"long", "current"}}
+        own |= {idea: idea for idea in ("long", "current") if idea in _ideas(" ".join(fact.section[-1:]))}
     concept = concept_of(fact.label) if look_up and not fact.series else None
     names = (_name(label) | own, *([_name(concept.replace("_", " "), exact=False) | own] if concept else ()))
     above = frozenset().union(*map(_ideas, fact.section))
@@ -199,7 +224,18 @@ def _item(
     headings = above.union(*map(_ideas, (label, column, indicator)))
     group = "statistics" if fact.series and fact.series.entity else table
     unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
-    return Item(source, group, names, around | headings, facts, column, _tells_change(column), is_primary, unsaid)
+    rows = 0 if group == "statistics" else len(table.grid)
+    return Item(
+        names,
+        around | headings,
+        facts,
+        column,
+        _tells_change(column),
+        scale_unsaid=unsaid,
+        table_rows=rows,
+        source=source,
+        group=group,
+    )
 
 
 def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:
@@ -213,9 +249,10 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
                 name |= {"area": ""} if fact.amount.unit == "m2" else {}
                 said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
                 around = about.union(said, *map(_ideas, fact.section))
-                items[key] = Item(source, fact.sentence, (name,), around, is_change=mention.is_change)
+                items[key] = Item((name,), around, is_change=mention.is_change, source=source, group=fact.sentence)
             items[key].facts.append(fact)
-            items[key].mentions.append(mention)
+            move = mention.role.move.kind if mention.role.move else None
+            items[key].mentions.append(Told(mention.figure.start, phrase.sign, move, mention.figure.signed))
         yield from items.values()
 
 

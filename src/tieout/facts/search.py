@@ -8,9 +8,10 @@ from functools import cached_property
 
 from tieout.core.facts import Fact
 from tieout.facts.fit import IN_SENTENCE, Hit, Query
-from tieout.facts.items import Item, items_of, whose
+from tieout.facts.items import Item, whose
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.source import Source
+from tieout.facts.stored_items import items_of
 from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places, terms, terms_of
 
 # What a word counts for by where the phrase has it, if not in its subject.

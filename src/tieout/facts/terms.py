@@ -86,23 +86,24 @@ def _spellings() -> tuple[frozenset[str], dict[str, tuple[str, ...]]]:
 @cache
 def places() -> frozenset[str]:
     """The ideas that name a country or a region. Of a name of several words, its last."""
-    last_words = {ideas[-1] for ideas in _countries().values()} - {"islands", "island", "republic", "region", "zone"}
+    last_words = {ideas[-1] for ideas in country_names()} - {"islands", "island", "republic", "region", "zone"}
     return frozenset((*last_words, *_DATA["places"].split()))
 
 
 @cache
 def country_names() -> frozenset[tuple[str, ...]]:
     """Each country's ideas."""
-    return frozenset(_countries().values())
+    return frozenset(_countries("en").values())
 
 
 @cache
-def _countries() -> dict[str, tuple[str, ...]]:
+def _countries(language: str) -> dict[str, tuple[str, ...]]:
+    """By each country's name in a language, its ideas."""
     from babel import Locale
 
+    english = Locale("en").territories
     return {
-        name: tuple(word for word in words(Locale("en").territories[code]) if word != "and")
-        for language in ("sv", "de", "en")
+        name: tuple(word for word in words(english[code]) if word != "and")
         for code, name in Locale(language).territories.items()
         if code.isalpha()
     }
@@ -110,10 +111,10 @@ def _countries() -> dict[str, tuple[str, ...]]:
 
 @cache
 def _phrases() -> Phrasebook[tuple[str, ...]]:
-    countries = _countries()
+    countries = _countries("sv") | _countries("de") | _countries("en")
     adjectives = {  # "Kenyan", "Qatari", "Brazilian", "Japanese"
         stem + ending: ideas
-        for name, ideas in countries.items()
+        for name, ideas in _countries("en").items()
         for stem, ending in (
             (name, "n"),
             (name, "i"),
@@ -142,10 +143,15 @@ def _known(word: str) -> str | None:
 
 
 def _inflected(word: str, listed: dict[str, tuple[str, ...]]) -> str | None:
-    stems = (word.removesuffix(ending) for ending in _NORDIC if word.endswith(ending))
+    stems = [word.removesuffix(ending) for ending in _endings_of(word[-5:], _NORDIC)]
     return next(
         (form for stem in stems if len(stem) > 2 for form in (stem, f"{stem}a", f"{stem}e") if form in listed), None
     )
+
+
+@lru_cache(maxsize=16384)
+def _endings_of(tail: str, endings: tuple[str, ...]) -> list[str]:
+    return [ending for ending in endings if tail.endswith(ending)]
 
 
 @lru_cache(maxsize=65536)

@@ -116,8 +116,8 @@ def _bearing_out(field: Field, measure: str, found: list[Track], index: Index) -
 
 def _loans(report: Source, index: Index) -> Iterator[Track]:
     """A balance sheet has loans under two headings, and neither row is all of them."""
-    tables = {id(table) for part in report.sections if part.kind == "balance_sheet" for table in part.tables}
-    rows = [Track.of(item, 1) for item in index.items if id(item.group) in tables and not item.facts[0].is_total]
+    items = (item for item in index.items if item.source is report and item.part == "balance_sheet")
+    rows = [Track.of(item, 1) for item in items if not item.facts[0].is_total]
     parts = tuple(row for row in rows if row.item.facts[0].label in _LOANS and _is_current(row))
     if len(parts) > 1:
         yield Track(1, parts[0].item, "loans", over_all("table_sum", len(parts)), parts)

@@ -205,9 +205,9 @@ class Track:
         item, fact = self.item, self.item.facts[at]
         amount = fact.amount
         if item.mentions:
-            mention = item.mentions[at]
-            is_loss = mention.phrase.sign < 0 and item.is_signed and not item.is_change
-            fell = item.is_change and mention.role.move is not None and mention.role.move.kind == "down"
+            told = item.mentions[at]
+            is_loss = told.sign < 0 and item.is_signed and not item.is_change
+            fell = item.is_change and told.move == "down"
             amount = -amount if (is_loss or fell) and amount.value > 0 else amount
         elif item.is_signed:
             is_loss = item.told_as_loss and not item.is_change and (self._one_sided(1) or "(" in fact.label)

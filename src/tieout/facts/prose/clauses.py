@@ -54,8 +54,8 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
 
 def words_in(tokens: Sequence[Token]) -> Words:
     """The words that may name a subject, or nothing if they are all filler."""
-    said = tuple(word for token in tokens if token.kind in _TELLING for word in token.words)
-    return said if any(word not in FILLER for word in said) else ()
+    said = [word for token in tokens if token.kind in _TELLING for word in token.words]
+    return () if FILLER.issuperset(said) else tuple(said)
 
 
 def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
@@ -72,9 +72,7 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             if end and tokens[end + 1].kind in (*_BINDS, *_LEADS) and not any(t.figure for t in tokens[at:end]):
                 skipped = end + 1
         after_date = token.kind == "comma" and at and tokens[at - 1].period and following in ("to", "is", "versus")
-        is_respectively = any(t.words == ("respectively",) for t in tokens[max(0, at - 1) : at + 2])
-        is_inside = at + 3 < len(tokens) and "of" in (t.kind for t in tokens[at + 1 : at + 4])  # ", respectively, of"
-        if at < skipped or after_date or (token.kind == "comma" and is_respectively and is_inside):
+        if at < skipped or after_date or (token.kind == "comma" and _sets_off_respectively(tokens, at)):
             continue
         previous = tokens[at - 1] if at else token
         if token.period and any(earlier.kind == "until" for earlier in tokens[max(0, at - 2) : at]):
@@ -83,6 +81,12 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             yield replace(token, kind="to")  # a list of periods parts no clauses
         else:
             yield replace(token, kind="break") if previous.kind == "comma" and token.words in _AFTER else token
+
+
+def _sets_off_respectively(tokens: Sequence[Token], at: int) -> bool:
+    """As the commas of "5 and 7, respectively, of sales" do."""
+    is_beside = any(token.words == ("respectively",) for token in tokens[max(0, at - 1) : at + 2])
+    return is_beside and at + 3 < len(tokens) and any(token.kind == "of" for token in tokens[at + 1 : at + 4])
 
 
 def _split(gap: Sequence[Token], counts: bool) -> tuple[Sequence[Token], Sequence[Token]]:

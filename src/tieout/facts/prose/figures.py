@@ -19,6 +19,7 @@ _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so t
 _THOUSAND = ("thousand", "tusen", "tausend")
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
 _ARTICLES = ("a", "one", "en", "ett", "ein", "eine", "einen")
+_OPENERS = {*_ARTICLES, *NUMBERS.first_words, *GROWTHS.first_words, *SHARES.first_words}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Fig
 
 def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]:
     texts = [word[0] for word in words]
-    for at, word in enumerate(words):
+    for at, word in ((at, word) for at, word in enumerate(words) if texts[at] in _OPENERS):
         for book, told_as in ((GROWTHS, "growth"), (SHARES, "share")):
             if found := book.at(texts, at):
                 end, following = words[at + found[1] - 1].end(), texts[at + found[1] : at + found[1] + 1]

@@ -16,10 +16,11 @@ from tieout.facts.prose.periods import find_periods
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
 _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - ": "comma", "-": "dash", "%": "word"}
-_ENDS_IN_MOVE = re.compile(
-    r"(\w{3,}?)(hojning|sankning|okning|minskning|tillvaxt|wachstum|anstieg|ruckgang|steigerung)(?:en)?"
-)
+_MOVES = ("hojning", "sankning", "okning", "minskning", "tillvaxt", "wachstum", "anstieg", "ruckgang", "steigerung")
+_ENDS_IN_MOVE = re.compile(rf"(\w{{3,}}?)({'|'.join(_MOVES)})(?:en)?")
+_BY_NEIGHBOURS = {"above", "below", "at", "over", "von", "zu", "ab", "zuruck"}
 _SPLIT_VERBS = {"nahm", "nahmen", "nimmt", "legte", "legten", "ging", "gingen", "geht"}
+_BEFORE_A_RISE = ("went", "was", "were", "is", "add", "adds", "added")  # after these "up to 5" is no bound
 _REACH = 24  # tokens
 _AFTER_FIGURE = ("points", "basis_points", "times")
 
@@ -50,7 +51,7 @@ def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) ->
 
     for token in (*given, *_measuring(text, folded, convention)):
         take(token)
-    pieces = [piece for piece in _PIECE.finditer(folded) if not any(taken[piece.start() : piece.end()])]
+    pieces = (piece for piece in _PIECE.finditer(folded) if 1 not in taken[piece.start() : piece.end()])
     tokens += (token for piece in pieces for token in _plain(piece, text))
     tokens.sort(key=lambda token: token.start)
     tokens = list(_with_cues(_with_hedges(tokens)))
@@ -59,14 +60,14 @@ def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) ->
 
 def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
     """A mark or a word. A compound that ends in "increase" is two words."""
-    start, end = piece.span()
-    if move := _ENDS_IN_MOVE.fullmatch(piece[0]):
+    (start, end), written = piece.span(), piece[0]
+    if written in _MARKS:
+        yield Token(_MARKS[written], start, end)
+    elif len(written) > 8 and (move := _ENDS_IN_MOVE.fullmatch(written)):
         yield Token("word", start, start + move.end(1), (move[1],))
         yield Token("word", start + move.end(1), end, (move[2],))
     else:
-        yield Token(
-            _MARKS.get(piece[0], "word"), start, end, ("usa",) if text[start:end] == "US" else tuple(words(piece[0]))
-        )
+        yield Token("word", start, end, ("usa" if text[start:end] == "US" else written.casefold(),))
 
 
 def _fold(text: str) -> str:
@@ -95,37 +96,42 @@ def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token
 
 
 def _with_hedges(tokens: list[Token]) -> list[Token]:
-    texts = [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
-    hedged, at = list[Token](), 0
+    """A hedge joins the figure that follows it."""
+    texts, hedged, at = _texts(tokens), list[Token](), 0
     while at < len(tokens):
         hedge, length = HEDGES.at(texts, at) or ("", 0)
-        following = tokens[at + length : at + length + 1]
-        is_rise = texts[at] == "up" and at and texts[at - 1] in ("went", "was", "were", "is", "add", "adds", "added")
-        if hedge and following and following[0].figure and not is_rise:
-            hedged.append(replace(following[0], hedge=hedge))
-        else:
-            hedged.append(tokens[at])
-            length = 0
-        at += length + 1
+        is_rise = texts[at] == "up" and at and texts[at - 1] in _BEFORE_A_RISE
+        is_hedge = hedge and at + length < len(tokens) and tokens[at + length].figure and not is_rise
+        hedged.append(replace(tokens[at + length], hedge=hedge) if is_hedge else tokens[at])
+        at += length + 1 if is_hedge else 1
     return hedged
 
 
+def _texts(tokens: Sequence[Token]) -> list[str]:
+    """For each token its word, if it is one."""
+    return [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
+
+
 def _with_cues(tokens: list[Token]) -> Iterator[Token]:
-    texts = [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
-    at = 0
+    texts, at = _texts(tokens), 0
     while at < len(tokens):
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
         cue = _by_neighbours(cue, texts, tokens, at) if length == 1 or cue in _AFTER_FIGURE else cue
         if cue in ("exceeds", "trails"):  # two cues in one word, as "higher than" is in two
             yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
             cue = "versus"
-        said = tuple(word for token in tokens[at : at + length] for word in token.words)
-        yield replace(tokens[at], kind=cue, end=tokens[at + length - 1].end, words=said)
+        if length == 1 and cue == tokens[at].kind:
+            yield tokens[at]
+        else:
+            said = tuple(word for token in tokens[at : at + length] for word in token.words)
+            yield Token(cue, tokens[at].start, tokens[at + length - 1].end, said)
         at += length
 
 
 def _by_neighbours(cue: str, texts: Sequence[str], tokens: Sequence[Token], at: int) -> str:
     """The words whose job depends on what stands beside them."""
+    if texts[at] not in _BY_NEIGHBOURS and cue not in _AFTER_FIGURE:
+        return cue
     follows_figure = bool(at and tokens[at - 1].figure)
     leads_figure, earlier = at + 1 < len(tokens) and tokens[at + 1].figure, texts[max(0, at - _REACH) : at]
     match texts[at]:
@@ -146,6 +152,8 @@ def _with_ranges(tokens: list[Token]) -> list[Token]:
     """The two ends of "5-7%" and "between 5 and 7" are bounds on one figure."""
     moves = any(token.kind in ("up", "down", "change") for token in tokens)
     for at in range(len(tokens) - 2):
+        if not tokens[at].figure:
+            continue
         (low, joint, high), before = tokens[at : at + 3], tokens[max(0, at - 2) : at]
         if not low.figure or not high.figure or low.figure.amount.unit != high.figure.amount.unit:
             continue
