@@ -224,3 +224,11 @@ def test_an_error_does_not_show_the_databases_password(postgres):
     with pytest.raises(TieoutError, match="does not exist") as raised:
         tieout.Intake(postgres.url("absent").replace("@", ":secret@"))
     assert "secret" not in str(raised.value)
+
+
+def test_a_mail_is_found_by_its_subject_its_parties_and_its_reference(intake):
+    stated, asked = worked(intake, statement(), QUESTION)
+    intake.correct(asked, {"reference": "ZX-9"}, "anna")
+    found = {part: [item.id for item in intake.items(about=part)] for part in ("FRAGE", "Brückner", "zx-9", "mail.e")}
+    assert list(found.values()) == [[asked.id], [stated.id], [asked.id], [stated.id, asked.id]]
+    assert (asked.to_dict()["subject"], list(intake.items(named="Brückner"))) == ("Rückfrage", [])

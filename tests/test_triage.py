@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from babel.numbers import format_decimal
 from example_bills import printed
+from example_inbox import mbox
 from example_mail import ROWS, STATEMENT, TOTAL, letter, mail, rules, values
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -337,3 +338,17 @@ def test_the_manuals_example_prints_what_it_says(saved, tmp_path, monkeypatch, c
     monkeypatch.chdir(tmp_path)
     exec(example, {})
     assert capsys.readouterr().out.split() == re.findall(r"# (.*)", example)
+
+
+def test_a_mailbox_is_not_taken_for_one_mail(saved):
+    box = saved(mbox([mail(STATEMENT), mail("Herr Udo Behr schuldet uns 77,00 €.")]), "Inbox")
+    with pytest.raises(tieout.TieoutError, match="mailbox of 2 mails"):
+        tieout.triage(box)
+    [claim] = tieout.check("Udo Behr schuldet 77,00 €.", box).claims
+    assert claim.evidence[0].source.endswith("mail 2.eml")
+    assert tieout.triage(saved(mbox([mail(STATEMENT)]), "One")).fields["total_claim"].value == Decimal("1000.5")
+
+
+def test_a_subject_may_change_its_character_set(saved):
+    head = "From: a@kranwell.example\nSubject: =?iso-8859-1?q?R=FCckstand_?= =?utf-8?q?D=C3=B6rr?=\n\n"
+    assert tieout.triage(saved(head + STATEMENT, "a.eml")).subject == "Rückstand Dörr"

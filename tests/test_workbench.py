@@ -56,7 +56,7 @@ def lit(page):
 
 
 def test_upload_then_evidence_then_export(page):
-    page.goto("/?named=dropped")
+    page.goto("/?about=dropped")
     expect(page.locator(".empty")).to_contain_text("No document matches")
     files = {"dropped.pdf": report() + b"\n", "dropped empty.pdf": b"", "dropped cut.pdf": b"%PDF-1.7 cut"}
     page.set_input_files("#files", [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()])

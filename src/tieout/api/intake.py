@@ -1,34 +1,33 @@
 """Durable intake: store what arrives, work it through the stages, review what is doubtful, and export."""
 
-import hashlib
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from tieout.api.sources import StrPath
 from tieout.core import extras
 from tieout.core.errors import UsageError
 from tieout.core.locales import habits_of
 from tieout.core.machine import cores
-from tieout.fields.loading import built_in, from_toml, toml_in
 from tieout.models import Models, as_models
 
 try:
     from sqlalchemy import select, true
 
-    from tieout.intake import figures, holds, inbox, ledger, review
-    from tieout.intake.admission import Receipt, admit
+    from tieout.intake import holds, inbox, ledger, review
+    from tieout.intake.admission import Receipt, admit, stored_schema
     from tieout.intake.crew import Crew
     from tieout.intake.events import Event, events_of
-    from tieout.intake.items import ITEMS, STAGES, Item, ItemStatus, ReviewState, item_of, items_in, row_of
+    from tieout.intake.items import STAGES, Item, ItemStatus, ReviewState, item_of, items_in, listing, row_of
     from tieout.intake.review import close_overdue
+    from tieout.intake.status import Status, status_of
     from tieout.intake.worker import Orders
     from tieout.render.export import export
-    from tieout.store.database import Database, insert_new, storable
+    from tieout.store.database import Database, storable
     from tieout.store.logs import LOGGER
-    from tieout.store.tables import items, originals, schemas, settings
+    from tieout.store.tables import items, originals
 except ModuleNotFoundError as error:
     raise extras.missing("server", "the store") from error
 
@@ -49,8 +48,7 @@ class Intake:
             _verify_positive("close_after", close_after, 36_500)
         self._db, self._broker_url, self._broker = Database(os.fspath(db)), broker, None
         if close_after is not None:
-            days = settings.update().where(settings.c.name == "close_after").values(value=str(close_after))
-            self._db.write(lambda connection: connection.execute(days))
+            review.close_after(self._db, close_after)
         if broker:
             from tieout.intake.broker import Broker
 
@@ -106,9 +104,9 @@ class Intake:
         change = {"schema": self._asked(schema, None)[0]} if schema else {}
         return self._db.write(lambda connection: holds.replay(connection, stage, chosen, change))
 
-    def status(self) -> figures.Status:
+    def status(self) -> Status:
         close_overdue(self._db)
-        return self._db.read(figures.status)
+        return self._db.read(status_of)
 
     def item(self, id: int) -> Item:
         close_overdue(self._db)
@@ -120,18 +118,13 @@ class Intake:
         status: ItemStatus | None = None,
         review: ReviewState | None = None,
         named: str | None = None,
+        about: str | None = None,
         newest_first: bool = False,
         after: int | None = None,
         limit: int | None = None,
     ) -> Iterator[Item]:
         """In the order of their numbers. For the next page, give the last item's number as `after`."""
-        query = ITEMS.order_by(items.c.id.desc() if newest_first else items.c.id)
-        for name, wanted, kind in (("status", status, ItemStatus), ("review", review, ReviewState)):
-            if wanted and wanted not in get_args(kind):
-                raise UsageError(f"{wanted!r:.40} is no {name}; give {', '.join(get_args(kind))}")
-            query = query.where(items.c[name] == wanted) if wanted else query
-        if named:
-            query = query.where(items.c.source.icontains(storable(named), autoescape=True))
+        query = listing(status, review, named, about).order_by(items.c.id.desc() if newest_first else items.c.id)
         _verify_positive("limit", left := _MOST if limit is None else limit, _MOST)
         _verify_positive("after", after or 1, _MOST)
         close_overdue(self._db)
@@ -212,15 +205,7 @@ class Intake:
         """Mistakes in these are found now, and not once for each item. A schema's file is stored."""
         if locale:
             habits_of(locale)
-        if schema is None or (isinstance(schema, str) and schema in built_in()):
-            return schema, locale
-        if not isinstance(schema, str | os.PathLike):
-            raise UsageError(f"{schema!r:.60} cannot be stored for workers; give a schema's name or a TOML file")
-        name, toml = storable(Path(schema).name), toml_in(schema)
-        from_toml(toml, os.fspath(schema))
-        record = {"digest": hashlib.sha256(f"{name}\n{toml}".encode()).hexdigest(), "name": name, "toml": toml}
-        self._db.write(lambda connection: connection.execute(insert_new(connection, schemas), record))
-        return record["digest"], locale
+        return None if schema is None else stored_schema(self._db, schema), locale
 
     def _admit(self, arrivals: Iterable[inbox.Arrival], asked: tuple[str | None, str | None]) -> Iterator[Receipt]:
         yield from admit(self._db, arrivals, *asked)

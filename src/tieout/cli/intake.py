@@ -126,7 +126,7 @@ def replay(
 def status(db: Db = DEFAULT, as_json: AsJson = False, close_after: CloseAfter = None) -> None:
     """Count the items, and say how the review queue is doing."""
     is_there = exists(db)
-    from tieout.intake.figures import Status
+    from tieout.intake.status import Status
     from tieout.render import stored
 
     if is_there:

@@ -1,20 +1,24 @@
 """Storing what has arrived. The same content is stored once, and nothing is acknowledged before its commit."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 from sqlalchemy import Connection, select
 
+from tieout.core.errors import UsageError
+from tieout.fields.loading import built_in, from_toml, toml_in
 from tieout.intake.inbox import Arrival
 from tieout.intake.items import STAGES
 from tieout.read.kinds import is_mail
 from tieout.store.database import Database, insert_new, storable
 from tieout.store.logs import log
-from tieout.store.tables import items, originals
+from tieout.store.tables import items, originals, schemas
 
 _BATCH, _BATCH_BYTES = 100, 16_000_000
 # What servers and mailboxes add on the way. Changing this list would change every stored mail's digest.
@@ -53,10 +57,28 @@ def admit(db: Database, arrivals: Iterable[Arrival], schema: str | None, locale:
             yield Receipt(arrival.source, ids[digest], is_new)
 
 
+def stored_schema(db: Database, schema: str | os.PathLike[str]) -> str:
+    """What items know a schema by: a shipped one's name, or the digest under which its file is now stored."""
+    if isinstance(schema, str) and schema in built_in():
+        return schema
+    if not isinstance(schema, str | os.PathLike):
+        raise UsageError(f"{schema!r:.60} cannot be stored for workers; give a schema's name or a TOML file")
+    name, toml = storable(PurePath(schema).name), toml_in(schema)
+    from_toml(toml, os.fspath(schema))
+    record = {"digest": hashlib.sha256(f"{name}\n{toml}".encode()).hexdigest(), "name": name, "toml": toml}
+    db.write(lambda connection: connection.execute(insert_new(connection, schemas), record))
+    return record["digest"]
+
+
+def is_saved_mail(data: bytes) -> bool:
+    """The digests of stored mail depend on this."""
+    return is_mail(data[:65_536].decode("latin-1"))
+
+
 def digest_of(data: bytes) -> str:
     """A mail is the same mail whether it comes as a file, from a Maildir or from an mbox, read or unread."""
     text = data.removeprefix(b"\xef\xbb\xbf")
-    if is_mail(text[:65_536].decode("latin-1")):
+    if is_saved_mail(text):
         head, _, body = text.replace(b"\r\n", b"\n").partition(b"\n\n")
         data = _ADDED.sub(b"", head + b"\n") + b"\n" + re.sub(rb"(?m)^>+From ", b"From ", body).rstrip(b"\n")
     return hashlib.sha256(data).hexdigest()

@@ -1,10 +1,7 @@
 """Worker processes and their keeper, which renews their holds, replaces the dead and kills the hung."""
 
-import os
-import pickle
 import signal
 import subprocess
-import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
@@ -14,7 +11,7 @@ from typing import TYPE_CHECKING, Self
 from uuid import uuid4
 
 from tieout.core.errors import TieoutError
-from tieout.intake import holds, review
+from tieout.intake import holds, processes, review
 from tieout.intake.items import AnyRow
 from tieout.intake.pipeline import BROKEN_OFF, fail
 from tieout.intake.worker import CANNOT_WORK, Orders
@@ -26,8 +23,6 @@ if TYPE_CHECKING:
 
 _TICK, _RENEW_EVERY, _CLOSE_EVERY = 0.1, 1, 60  # seconds
 _PARCEL_LIMIT = 30  # seconds, after which its items go one by one
-# A fork would share connections and locks, and multiprocessing would run the caller's script again.
-_START = [sys.executable, "-P", "-c", "from tieout.intake.worker import main; main()"]
 
 
 class Crew:
@@ -83,11 +78,10 @@ class Crew:
             if process.poll() is not None and not self._stopping.is_set():
                 self._bury(name, process.returncode)
         while len(self._processes) < self._size:
-            name, variables = uuid4().hex, os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-            process = subprocess.Popen(_START, 0, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=variables)
+            name, process = uuid4().hex, processes.started("tieout.intake.worker", replies=False)
             self._processes[name] = process
-            with suppress(BrokenPipeError):  # it is found dead at the next tick
-                pickle.dump((name, self._orders), process.stdin)  # type: ignore[arg-type]
+            with suppress(OSError):  # it is found dead at the next tick
+                processes.send(process, (name, self._orders))
             log.info("process started", pid=process.pid)
 
     def _bury(self, name: str, code: int) -> None:
@@ -123,5 +117,4 @@ class Crew:
         return self._db.write(lambda connection: holds.release(connection, names, trouble))
 
     def _end(self, name: str) -> None:
-        with self._processes.pop(name) as process:
-            process.kill()
+        processes.end(self._processes.pop(name))

@@ -1,23 +1,18 @@
 """Finding what has arrived: files, folders, Maildirs and mboxes, once or for as long as they are watched."""
 
-import io
 import os
 import re
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
 from tieout.core.errors import UnreadableError
 from tieout.read.limits import FILE_SIZE, MEGABYTE
+from tieout.read.mail import mbox
 
 STDIN = "-"
-_BOM = b"\xef\xbb\xbf"
-# Writers that forget to escape a body's "From now on ..." are common, so the line must have a time in it too.
-_POSTMARK = re.compile(rb"From \S.*\b\d?\d:\d\d\b.*\s*|From -?\s*")
-_HEADER = re.compile(rb"[!-9;-~]+:")
-_ESCAPED = re.compile(rb">+From ")
 _NOT_DOCUMENTS = re.compile(r"(?i)^(?:\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$)|\.(?:part|crdownload|tmp|lock|msf)$")
 
 
@@ -94,15 +89,11 @@ def _files(path: str, own: Collection[Path]) -> Iterator[str]:
 
 def unpacked(name: str, stream: BinaryIO) -> Iterator[Arrival]:
     """Each mail of an mbox, or else the one document."""
-    head = [stream.readline(1000), stream.readline(1000)]
-    first, lone_cr, _ = head[0].removeprefix(_BOM).rstrip(b"\r\n").partition(b"\r")
-    if lone_cr and _POSTMARK.fullmatch(first):  # the line ends of old Macs
-        yield from unpacked(name, io.BytesIO((b"".join(head) + stream.read()).replace(b"\r", b"\n")))
-    elif _POSTMARK.fullmatch(first) and _HEADER.match(head[1]):
-        mails = _mails([head[1] if head[1].endswith(b"\n") else head[1] + stream.readline()], stream)
-        yield from (_sized(f"{name}#{number}", mail) for number, mail in enumerate(mails, 1))
+    head = stream.read(mbox.HEAD)
+    if mbox.is_mbox(head):
+        yield from (_sized(f"{name}#{number}", mail) for number, mail in enumerate(mbox.mails_in(head, stream), 1))
     else:
-        yield _sized(name, b"".join(head) + stream.read(FILE_SIZE.most * MEGABYTE))
+        yield _sized(name, head + stream.read(FILE_SIZE.most * MEGABYTE))
 
 
 def _contents(file: str, moves: bool) -> Iterator[Arrival]:
@@ -131,22 +122,3 @@ def _sized(source: str, data: bytes) -> Arrival:
     except UnreadableError as error:
         return Arrival(source, error=str(error))
     return Arrival(source, data)
-
-
-def _mails(*parts: Iterable[bytes]) -> Iterator[bytes]:
-    """The lines of an mbox, less its first. A mail starts where a header follows a postmark."""
-    mail, postmark = io.BytesIO(), b""
-    for line in (line for part in parts for line in part):
-        if postmark and _HEADER.match(line):
-            yield _unpadded(mail.getvalue())
-            mail, postmark = io.BytesIO(), b""
-        mail.write(postmark)
-        postmark = line if _POSTMARK.fullmatch(line) else b""
-        if not postmark:
-            mail.write(line[1:] if _ESCAPED.match(line) else line)
-    yield _unpadded(mail.getvalue() + postmark)
-
-
-def _unpadded(mail: bytes) -> bytes:
-    """Without the empty line that an mbox puts after each mail."""
-    return mail[:-2] if mail.endswith(b"\r\n\r\n") else mail[:-1] if mail.endswith(b"\n\n") else mail

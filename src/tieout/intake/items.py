@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from sqlalchemy import Connection, Row, Select, select
+from sqlalchemy import Connection, Row, Select, or_, select
 
 from tieout.core.amounts import Amount
-from tieout.core.errors import NotFoundError
+from tieout.core.errors import NotFoundError, UsageError
 from tieout.core.findings import Finding
 from tieout.fields.audit import typed_value
 from tieout.fields.loading import built_in, from_toml
@@ -18,7 +18,8 @@ from tieout.fields.results import Field
 from tieout.fields.schema import Schema
 from tieout.fields.values import native, to_json
 from tieout.intake.ledger import change_finding
-from tieout.intake.results import CLAIM, Triage
+from tieout.intake.results import CLAIM, TOTAL, Triage, rivals_of
+from tieout.store.database import storable
 from tieout.store.tables import checkpoints, claims, decisions, items, schemas
 
 STAGES = ("classify", "extract", "consolidate")
@@ -40,6 +41,13 @@ ITEMS = select(
     .outerjoin(claims, (claims.c.item_id == items.c.id) & claims.c.flagged)
     .outerjoin(_previous, _previous.c.item_id == claims.c.previous_id)
 )
+_NAMES = ("creditor", "client_name", "reference")
+_TELLING = [
+    items.c.source,
+    checkpoints.c.data["subject"].as_string(),
+    *(checkpoints.c.data["fields", name, "value"].as_string() for name in _NAMES),
+    *(items.c.corrections[name, "value"].as_string() for name in _NAMES),
+]
 _parsed = lru_cache(maxsize=32)(from_toml)
 
 
@@ -91,6 +99,18 @@ def row_of(connection: Connection, id: int, *, locked: bool = False) -> AnyRow:
     return row
 
 
+def listing(status: str | None, review: str | None, named: str | None, about: str | None) -> Select[*tuple[Any, ...]]:
+    query = ITEMS
+    for name, wanted, kind in (("status", status, ItemStatus), ("review", review, ReviewState)):
+        if wanted and wanted not in get_args(kind):
+            raise UsageError(f"{wanted!r:.40} is no {name}; give {', '.join(get_args(kind))}")
+        query = query.where(items.c[name] == wanted) if wanted else query
+    for part, columns in ((named, [items.c.source]), (about, _TELLING)):
+        if part:
+            query = query.where(or_(*(column.icontains(storable(part), autoescape=True) for column in columns)))
+    return query
+
+
 def items_in(connection: Connection, query: Select[*tuple[Any, ...]]) -> list[Item]:
     return [item_of(connection, row) for row in connection.execute(query).all()]
 
@@ -127,7 +147,7 @@ def result_of(connection: Connection, row: AnyRow) -> Triage:
         result = replace(result, review_reason="validation_failure")
     result = corrected(result, row.corrections or {}, schema)
     reason, findings, fields = result.review_reason, result.findings, result.fields
-    if row.previous_item_id and (total := fields.get("total_claim", Field())).value is not None:
+    if row.previous_item_id and (total := fields.get(TOTAL, Field())).value is not None:
         before = Amount(row.previous_amount, row.previous_currency)
         reason = "conflict"
         findings = (change_finding(Amount(total.value, total.unit), before, row.previous_item_id), *findings)
@@ -156,8 +176,7 @@ def corrected(result: Triage, corrections: Corrections, schema: Schema) -> Triag
     for name, spec in schema.fields.items():
         if correction := corrections.get(name):
             found, value = fields.get(name, Field()), native(typed_value(correction["value"], spec))
-            losers = [r for loser in found._decision.losers for r in loser.readings] if found._decision else []
-            picked = next((r.evidence for r in (*found._readings, *losers) if native(r.value) == value), ())
+            picked = next((r.evidence for r in (*found._readings, *rivals_of(found)) if native(r.value) == value), ())
             unit = correction["unit"] or found.unit
             fields[name] = Field() if value is None else Field(value, "accepted", 1.0, evidence=picked, unit=unit)
     ordered = {name: fields[name] for name in schema.fields if name in fields}

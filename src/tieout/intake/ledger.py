@@ -16,12 +16,11 @@ from tieout.core.findings import Finding
 from tieout.core.text import words
 from tieout.fields.loading import built_in
 from tieout.fields.results import Field
-from tieout.intake.results import CLAIM, NOISE, Triage
+from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage
 from tieout.store.database import exclude, storable
 from tieout.store.tables import claims, items
 
 FLAG_ABOVE = Decimal("0.10")
-_TOTAL = "total_claim"
 _WRONG_CLOCK = timedelta(days=365)  # a mail dated further ahead would stay the newest for years
 _LONGEST_KEY = 200  # an index entry has a limit
 
@@ -87,7 +86,7 @@ def lock(connection: Connection) -> None:
 def file(connection: Connection, id: int, result: Triage, received_at: datetime) -> set[int]:
     """Put an item's figure in its place in the history. Gives the items whose flag that raises or lowers."""
     total, creditor, client, reference = (
-        result.fields.get(name, Field()) for name in (_TOTAL, "creditor", "client_name", "reference")
+        result.fields.get(name, Field()) for name in (TOTAL, "creditor", "client_name", "reference")
     )
     if result.schema != CLAIM or result.intent in NOISE or not isinstance(total.value, Decimal):
         return set()
@@ -112,7 +111,7 @@ def change_finding(now: Amount, before: Amount, item: int) -> Finding:
     comparable = before.value and now.unit == (before.unit or now.unit)
     change = f", {(now.value - before.value) / abs(before.value):+.1%}" if comparable else ""
     message = f"The claim on file was {before} (item {item}), and this makes it {now}{change}."
-    return Finding("claim_changed", "high", message, (_TOTAL,))
+    return Finding("claim_changed", "high", message, (TOTAL,))
 
 
 def _history(connection: Connection, entry: Entry) -> list[Entry]:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any, Literal, Self
 
+from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
-from tieout.fields.results import REVIEW_BELOW, Extraction
+from tieout.fields.readings import Reading
+from tieout.fields.results import REVIEW_BELOW, Extraction, Field
 from tieout.fields.schema import Schema
 from tieout.intake.checkpoints import extraction_from, findings_from, usage_from
 from tieout.models.messages import Usage
@@ -29,6 +32,7 @@ class Classification:
     sent: datetime | None = None
     findings: tuple[Finding, ...] = ()
     usage: Usage | None = None
+    subject: str | None = None
 
     @property
     def skips_extraction(self) -> bool:
@@ -44,6 +48,7 @@ class Classification:
             "intent_confidence": self.confidence,
             "signs": list(self.signs),
             "sent": self.sent and self.sent.isoformat(),
+            "subject": self.subject,
             "schema": self.schema,
             "findings": [finding.to_dict() for finding in self.findings],
         } | ({"usage": self.usage.to_dict()} if self.usage else {})
@@ -58,6 +63,7 @@ class Classification:
             record["sent"] and datetime.fromisoformat(record["sent"]),
             findings_from(record),
             usage_from(record),
+            record.get("subject"),  # older checkpoints have none
         )
 
 
@@ -84,10 +90,18 @@ class Triage(Extraction):
     signs: tuple[str, ...] = ()
     review_reason: ReviewReason | None = None
     sent: datetime | None = None
+    subject: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        kind = Classification(self.intent, self.intent_confidence, self.schema, self.signs, self.sent).to_dict()
-        return {"source": self.source, **kind, **Extraction.to_dict(self), "review_reason": self.review_reason}
+        kind = Classification(
+            self.intent, self.intent_confidence, self.schema, self.signs, self.sent, subject=self.subject
+        )
+        return {
+            "source": self.source,
+            **kind.to_dict(),
+            **Extraction.to_dict(self),
+            "review_reason": self.review_reason,
+        }
 
     @classmethod
     def from_dict(cls, record: Mapping[str, Any], schema: Schema | None = None) -> Self:
@@ -104,4 +118,14 @@ class Triage(Extraction):
             signs=kind.signs,
             review_reason=reason,
             sent=kind.sent,
+            subject=kind.subject,
         )
+
+
+def rivals_of(field: Field) -> list[Reading]:
+    """The readings that lost to its value."""
+    return [reading for loser in field._decision.losers for reading in loser.readings] if field._decision else []
+
+
+def place_in_file(evidence: Evidence) -> str:
+    return ", ".join(dict.fromkeys((PurePath(evidence.source).name, evidence.place)))

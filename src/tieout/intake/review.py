@@ -18,7 +18,7 @@ from tieout.intake import ledger
 from tieout.intake.items import INTENT, ITEMS, AnyRow, Item, corrected, item_of, result_of, row_of, schema_of, values_of
 from tieout.intake.results import Intent, ReviewReason
 from tieout.store.database import Database, setting
-from tieout.store.tables import decisions, items
+from tieout.store.tables import decisions, items, settings
 
 Outcome = Literal["approved", "corrected", "rejected"]
 _PRIORITY = {reason: rank for rank, reason in enumerate(get_args(ReviewReason))}
@@ -56,6 +56,11 @@ def reassess(connection: Connection, ids: Iterable[int], now: datetime) -> None:
             change = enqueue(reason, now) if reason and (row.review, row.reason) != ("auto_closed", reason) else {}
         if change:
             connection.execute(items.update().where(items.c.id == row.id).values(**change, revision=row.revision + 1))
+
+
+def close_after(db: Database, days: float) -> None:
+    change = settings.update().where(settings.c.name == "close_after").values(value=str(days))
+    db.write(lambda connection: connection.execute(change))
 
 
 def close_overdue(db: Database) -> None:

@@ -1,11 +1,12 @@
 """The three stages. Each is a function of the original and of what the stages before it returned."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 
-from tieout.core.errors import UsageError
+from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.fields.agents.claim.paper import paper_of
@@ -22,7 +23,10 @@ from tieout.intake.results import CLAIM, NOISE, TOTAL, Classification, Extracted
 from tieout.models import Models
 from tieout.models.messages import Usage
 from tieout.read import read_bytes
+from tieout.read.mail.mbox import is_mbox, mails_in
 from tieout.read.options import Options
+
+_LONGEST_SUBJECT = 200
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,10 @@ def classify(original: Original) -> Classification:
         kind = Classification("document", 1.0, name)
     elif original.models and name == CLAIM:
         kind = with_opinion(kind, source, original.models)
-    return replace(kind, schema=name, sent=_sent(source) if is_mail else None)
+    headers = paper_of(source).headers if is_mail else {}
+    return replace(
+        kind, schema=name, sent=_sent(headers), subject=headers.get("subject", "")[:_LONGEST_SUBJECT] or None
+    )
 
 
 def extract(original: Original, kind: Classification) -> Extracted:
@@ -85,6 +92,8 @@ def consolidate(original: Original, kind: Classification, extracted: Extracted) 
 
 
 def run_stages(original: Original) -> Triage:
+    if is_mbox(original.data) and (count := sum(1 for _ in mails_in(original.data))) > 1:
+        raise UnreadableError(f"{original.name}: it is a mailbox of {count:,} mails; give it to `tieout ingest`")
     kind = classify(original)
     return consolidate(original, kind, extract(original, kind))
 
@@ -110,9 +119,9 @@ def _review_reason(found: Extraction) -> ReviewReason:
     return "validation_failure" if set(standing) - {"model_failed", "model_budget"} else "low_confidence"
 
 
-def _sent(source: Source) -> datetime | None:
+def _sent(headers: Mapping[str, str]) -> datetime | None:
     try:
-        sent = parsedate_to_datetime(paper_of(source).headers.get("date", ""))
+        sent = parsedate_to_datetime(headers.get("date", ""))
     except (ValueError, OverflowError):
         return None
     return sent if sent.tzinfo else sent.replace(tzinfo=UTC)

@@ -3,7 +3,6 @@
 import math
 import os
 import pickle
-import signal
 import sys
 import time
 from dataclasses import dataclass, field
@@ -23,8 +22,6 @@ _IDLE = 0.25  # seconds
 
 @dataclass(frozen=True, slots=True)
 class Orders:
-    """Not passed as arguments, where other users could read the passwords."""
-
     db: str = field(repr=False)
     broker: str | None = field(repr=False)
     password: str | None = field(repr=False)
@@ -33,7 +30,6 @@ class Orders:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which frees what this process holds
     name, orders = pickle.load(sys.stdin.buffer)
     log_to_stderr(orders.log_level)
     Thread(target=_end_with_parent, daemon=True).start()

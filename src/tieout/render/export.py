@@ -12,7 +12,7 @@ from tieout.render.sheets import Cell, Sheet, cell_of, to_csv, to_xlsx
 
 ENDINGS = (".jsonl", ".csv", ".xlsx")
 _BEFORE = ("item", "source", "received_at", "status", "intent", "review", "reviewer", "closed_at")
-_AFTER = ("units", "fields_to_review", "corrected", "note", "error")
+_AFTER = ("units", "fields_to_review", "corrected", "note", "error", "subject")
 _CLAIM = ("creditor", "client", "reference", "amount", "currency", "dated", "item", "flagged", "review", "current")
 
 
@@ -48,6 +48,7 @@ def _item_sheet(items: Iterable[Item]) -> Sheet:
         before: list[Cell] = [item.id, item.source, _time(item.received_at), item.status]
         before += [item.result.intent if item.result else None, item.review, item.reviewer, _time(item.closed_at)]
         after: list[Cell] = [", ".join(units), ", ".join(doubtful), ", ".join(item.corrected), item.note, item.error]
+        after.append(item.result.subject if item.result else None)
         rows.append((before, {name: cell_of(found) for name, found in fields.items()}, doubtful, after))
     names = list(dict.fromkeys(name for _, values, _, _ in rows for name in values))
     return Sheet(

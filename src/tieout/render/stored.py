@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from rich.console import RenderableType
 from rich.table import Column, Table
@@ -11,14 +12,39 @@ from rich.text import Text
 from tieout.fields.results import Field
 from tieout.fields.values import in_words
 from tieout.intake.events import Event
-from tieout.intake.figures import Status
 from tieout.intake.items import Item
+from tieout.intake.results import place_in_file, rivals_of
+from tieout.intake.status import Status
 from tieout.read.document import Document
 from tieout.render import terminal
 from tieout.render.terminal import grid, text
 from tieout.render.wording import value_lines
 
-_HEADERS, _MOST_LINES = ("from", "date", "subject"), 60
+_HEADERS, _MOST_LINES = ("from", "to", "date", "subject"), 60
+_PARTIES = ("creditor", "client_name")
+_REASONS = {
+    "conflict": "Two figures disagree",
+    "validation_failure": "A check failed",
+    "low_confidence": "The reading is unsure",
+}
+# Findings that tell better than its rank why an item with no doubtful field waits, the most telling first.
+_CAUSES = {
+    "unknown_document": "Its kind is unknown",
+    "unread_attachment": "An attachment was not read",
+    "unsure_intent": "Its purpose is unclear",
+    "unknown_case": "It names no case",
+    "missing_field": "Something is not stated",
+}
+
+
+class Opening(NamedTuple):
+    """The start of what a document says. It has `more` lines."""
+
+    name: str
+    headers: list[tuple[str, str]]
+    lines: list[str]
+    more: int
+    is_sheet: bool
 
 
 def status(figures: Status) -> RenderableType:
@@ -41,20 +67,42 @@ def counts(figures: Status) -> str:
 
 
 def queue(items: Sequence[Item]) -> RenderableType:
-    table = grid(Column("item", justify="right"), "why", Column("file", overflow="fold"), "to look at", "held by")
+    table = grid(Column("item", justify="right"), Column("document", overflow="fold"), "why", "to look at", "held by")
     for item in items:
-        cells = str(item.id), why(item), PurePath(item.source).name, ", ".join(to_look_at(item)), item.reviewer or ""
-        table.add_row(*map(text, cells))
+        document = Text.assemble(text(title(item)), text(f"\n{parties(item)}".rstrip(), "dim"))
+        table.add_row(str(item.id), document, *map(text, (why(item), ", ".join(to_look_at(item)), item.reviewer or "")))
     return table
 
 
-def to_look_at(item: Item) -> list[str]:
-    """Its doubtful fields, or else the rules that it broke."""
+def title(item: Item) -> str:
+    """The name that a mailbox gives a mail tells nothing, so that goes by its subject."""
+    name, subject = PurePath(item.source).name, item.result.subject if item.result else None
+    return subject if subject and not name.lower().endswith((".eml", ".msg")) else name
+
+
+def parties(item: Item) -> str:
     fields = item.result.fields if item.result else {}
-    findings = [f for f in (item.result.findings if item.result else ()) if not f.resolved]
-    rules = [f.rule for f in findings if f.severity != "low"] or [f.rule for f in findings]
-    doubts = [name for name, found in fields.items() if found.status == "review"]
-    return doubts or list(dict.fromkeys(rules or ["intent"]))
+    return " · ".join(str(fields[name].value)[:60] for name in _PARTIES if name in fields and fields[name].value)
+
+
+def why(item: Item) -> str:
+    """Why it waits for review."""
+    if item.status == "failed" or not item.result:
+        return "It could not be read"
+    rules = {finding.rule for finding in item.result.findings if not finding.resolved}
+    is_in_fields = item.review_reason == "conflict" or any(f.status == "review" for f in item.result.fields.values())
+    causes = () if is_in_fields else (cause for rule, cause in _CAUSES.items() if rule in rules)
+    return next(iter(causes), _REASONS.get(item.review_reason or "", ""))
+
+
+def to_look_at(item: Item) -> list[str]:
+    """Its doubtful fields, or else those that its findings name."""
+    if not item.result:
+        return []
+    findings = [finding for finding in item.result.findings if not finding.resolved]
+    doubts = [name for name, found in item.result.fields.items() if found.status == "review"]
+    doubts = doubts or [name for finding in findings for name in finding.fields]
+    return list(dict.fromkeys(["intent"] * any(finding.rule == "unsure_intent" for finding in findings) + doubts))
 
 
 def item(shown: Item) -> Iterator[RenderableType]:
@@ -65,7 +113,7 @@ def item(shown: Item) -> Iterator[RenderableType]:
     if not (result := shown.result):
         return
     if result.intent != "document":
-        yield text(f"{result.intent} ({result.intent_confidence:.2f})")
+        yield text(f"{result.intent} ({result.intent_confidence:.2f})  {result.subject or ''}".rstrip())
     yield from terminal.fields(replace(result, needs_review=False, _checks=()))
     table = grid("in doubt", Column("reading", justify="right"), Column("printed", overflow="fold"), "where")
     for name, found in result.fields.items():
@@ -76,14 +124,21 @@ def item(shown: Item) -> Iterator[RenderableType]:
         yield from ("", table)
 
 
+def opening_of(document: Document, most: int) -> Opening:
+    name = "Quoted history" if document.is_history else PurePath(document.source).name
+    headers = [(name, value) for name, value in document.headers if name.lower() in _HEADERS]
+    lines = ["  ".join(cell.text for cell in line.cells) for block in document.blocks for line in block.lines]
+    return Opening(name, headers, lines[:most], len(lines[most:]), not (document.page_count or document.text))
+
+
 def wording(document: Document) -> Iterator[RenderableType]:
     """The start of what it says, and of each attachment."""
-    yield text(f"\n{'Quoted history' if document.is_history else PurePath(document.source).name}", "bold")
-    yield from (text(f"{name}: {value}", "dim") for name, value in document.headers if name.lower() in _HEADERS)
-    lines = ["  ".join(cell.text for cell in line.cells) for block in document.blocks for line in block.lines]
-    yield from map(text, lines[:_MOST_LINES])
-    if lines[_MOST_LINES:]:
-        yield text(f"… and {len(lines) - _MOST_LINES:,} more lines", "dim")
+    opening = opening_of(document, _MOST_LINES)
+    yield text(f"\n{opening.name}", "bold")
+    yield from (text(f"{name}: {value}", "dim") for name, value in opening.headers)
+    yield from map(text, opening.lines)
+    if opening.more:
+        yield text(f"… and {opening.more:,} more lines", "dim")
     for attachment in document.attachments:
         yield from wording(attachment)
 
@@ -104,16 +159,14 @@ def events(happened: Sequence[Event]) -> RenderableType:
 
 
 def _readings(found: Field) -> Iterator[tuple[str, str, str]]:
-    losers = [reading for loser in found._decision.losers for reading in loser.readings] if found._decision else []
-    readings = [("; ".join(value_lines(found)), found.evidence), *((in_words(r.value), r.evidence) for r in losers)]
+    readings = [
+        ("; ".join(value_lines(found)), found.evidence),
+        *((in_words(r.value), r.evidence) for r in rivals_of(found)),
+    ]
     for value, evidence in readings:
         for piece in evidence[:4]:
             printed = f"{piece.row}: {piece.text}" if piece.row else piece.text
-            yield value, printed, ", ".join(dict.fromkeys((PurePath(piece.source).name, piece.place)))
-
-
-def why(item: Item) -> str:
-    return "failed" if item.status == "failed" else (item.review_reason or "").replace("_", " ")
+            yield value, printed, place_in_file(piece)
 
 
 def span(seconds: float) -> str:

@@ -8,6 +8,7 @@ import time
 import zlib
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,17 +65,21 @@ class Database:
         return datetime.now(UTC) + self._skew
 
     def read(self, work: Callable[[Connection], T]) -> T:
-        return self._transact(work, writes=False)
+        return self._transact(work, writes=False, patience=self.patience)
 
     def write(self, work: Callable[[Connection], T]) -> T:
         """Run `work` in one transaction. It may be run again, so it must change nothing but the database."""
-        return self._transact(work, writes=True)
+        return self._transact(work, writes=True, patience=self.patience)
+
+    def probe(self) -> None:
+        """Raises at once if the store does not answer. A second try replaces a connection from before a restart."""
+        self._transact(partial(setting, name="store"), writes=False, patience=_LONGEST_PAUSE / 4)
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _transact(self, work: Callable[[Connection], T], writes: bool) -> T:
-        deadline, pause = time.monotonic() + self.patience, _LONGEST_PAUSE / 64
+    def _transact(self, work: Callable[[Connection], T], writes: bool, patience: float) -> T:
+        deadline, pause = time.monotonic() + patience, _LONGEST_PAUSE / 64
         while True:
             try:
                 with self._engine.begin() as connection:

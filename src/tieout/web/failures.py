@@ -23,6 +23,8 @@ def explain_in(app: FastAPI) -> None:
 
 
 def explained(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError) and error.errors()[0]["loc"][0] == "path" and wants_page(request):
+        error = HTTPException(404)  # to a person, a mistyped address
     return failure(request, *status_and_message(error), getattr(error, "headers", None))
 
 

@@ -12,12 +12,13 @@ from tieout.fields.results import Field
 from tieout.fields.schema import NUMERIC, Schema
 from tieout.fields.values import in_words, native, to_json
 from tieout.intake.items import INTENT, Item
-from tieout.intake.results import Intent, Triage
+from tieout.intake.results import Intent, Triage, rivals_of
+from tieout.render.stored import opening_of
 from tieout.render.triage import with_intent
 from tieout.render.viewer import Viewer, with_attached
 from tieout.render.wording import value_lines
 
-_HEADERS, _MOST_LINES, _MOST_CANDIDATES = ("from", "to", "date", "subject"), 300, 9
+_MOST_LINES, _MOST_CANDIDATES = 300, 9
 _HINTS = {"date": "2025-12-31", "names": "One name; another", "integer": "42", "percent": "3.5", "yes_no": "yes or no"}
 # In place of suggestions that speak of the command.
 _ADVICE = {"unknown_document": "To name its kind, choose “Read again” on its page.", "missing_field": None}
@@ -52,7 +53,8 @@ def of(item: Item, schema: Schema, sources: Sequence[Source], to_decide: bool) -
     if result and result.intent != "document" and INTENT not in schema.fields:
         result = with_intent(result)
     choices = sorted(_choices(item, result, schema), key=lambda one: not one.is_doubted) if result and to_decide else []
-    return {"item": item, "result": result, "viewer": Viewer(sources), "choices": choices, "texts": _texts(sources)}
+    texts = [opening_of(source.document, _MOST_LINES) for source in with_attached(sources)]
+    return {"item": item, "result": result, "viewer": Viewer(sources), "choices": choices, "texts": texts}
 
 
 def _choices(item: Item, result: Triage, schema: Schema) -> Iterator[Choice]:
@@ -80,22 +82,9 @@ def _candidates(found: Field, is_number: bool) -> list[Candidate]:
         agents = [reading.agent for reading in found._readings]
         words, value = "; ".join(value_lines(found)), sent(found.value)
         by_value[value] = Candidate(words, value, True, list(found.evidence), agents)
-    for reading in (one for loser in (found._decision.losers if found._decision else ()) for one in loser.readings):
+    for reading in rivals_of(found):
         value = sent(native(reading.value))
         candidate = by_value.setdefault(value, Candidate(in_words(reading.value), value, False))
         candidate.evidence += reading.evidence
         candidate.agents.append(reading.agent)
     return list(by_value.values())[:_MOST_CANDIDATES]
-
-
-def _texts(sources: Sequence[Source]) -> list[dict[str, Any]]:
-    """The start of what it says, and of each attachment."""
-    texts = []
-    for document in (source.document for source in with_attached(sources)):
-        lines = ["  ".join(cell.text for cell in line.cells) for block in document.blocks for line in block.lines]
-        headers = [(name, value) for name, value in document.headers if name.lower() in _HEADERS]
-        name = "Quoted history" if document.is_history else document.source
-        shown = {"lines": lines[:_MOST_LINES], "more": len(lines[_MOST_LINES:])}
-        is_sheet = not (document.page_count or document.text)
-        texts.append({"name": name, "headers": headers, "is_sheet": is_sheet, **shown})
-    return texts

@@ -6,13 +6,7 @@ from tieout.intake.items import Item
 from tieout.render.wording import value_lines
 
 _TELLING = ("total_claim", "total", "revenue")
-_PARTIES = ("creditor", "client_name")
 _STAGES = {"classify": "Reading", "extract": "Extracting", "consolidate": "Consolidating"}
-_REASONS = {
-    "conflict": "Two figures disagree",
-    "validation_failure": "A check failed",
-    "low_confidence": "The reading is unsure",
-}
 
 
 class State(NamedTuple):
@@ -37,19 +31,6 @@ def state(item: Item) -> State:
     if item.status == "failed" and item.review in ("open", "auto_closed"):
         return State("bad", "✗", "Failed")
     return _REVIEWS[item.review]
-
-
-def reason(item: Item) -> str:
-    """Why it waits for review."""
-    if item.status == "failed":
-        return "It could not be read"
-    return _REASONS[item.review_reason or ""] if item.result and item.result.schema else "Its kind is unknown"
-
-
-def parties(item: Item) -> str:
-    """A mail's file name says little."""
-    fields = item.result.fields if item.result else {}
-    return " · ".join(str(fields[name].value)[:60] for name in _PARTIES if name in fields and fields[name].value)
 
 
 def kind(item: Item) -> str:

@@ -2,11 +2,8 @@
 
 import os
 import pickle
-import signal
-import subprocess
 import sys
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from queue import SimpleQueue
 from threading import Lock, Thread, Timer
 from typing import IO, Any, Self, TypeVar, cast
@@ -14,12 +11,12 @@ from typing import IO, Any, Self, TypeVar, cast
 from anyio import CapacityLimiter, to_thread
 
 from tieout.core.errors import TieoutError, UnreadableError
+from tieout.intake import processes
 from tieout.store.logs import fault, log, log_to_stderr
 from tieout.web.jobs import Jobs, Setup, Tell
 
 T = TypeVar("T")
 _MOST = 4  # processes. Each starts only when the others are busy
-_START = [sys.executable, "-P", "-c", "from tieout.web.readers import main; main()"]
 
 
 class FaultError(TieoutError):
@@ -28,8 +25,7 @@ class FaultError(TieoutError):
 
 class _Reader:
     def __init__(self, setup: Setup) -> None:
-        variables = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-        self.process = subprocess.Popen(_START, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=variables)
+        self.process = processes.started(__name__, replies=True)
         self.topic: Hashable = None  # of its last job, whose documents it still has
         self._unsent, self._fate = [setup], "crashed"
 
@@ -42,8 +38,7 @@ class _Reader:
             timer.start()
             kind, content = self._exchange(job, tell)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
-            with suppress(OSError), self.process:
-                self.process.kill()
+            processes.end(self.process)
             log.warning("a reader ended", cause=self._fate, status=self.process.returncode)
             raise UnreadableError(f"the process that read the documents {self._fate}; try other copies") from error
         finally:
@@ -53,10 +48,8 @@ class _Reader:
         return content  # type: ignore[no-any-return]
 
     def _exchange(self, order: object, tell: Tell) -> tuple[str, Any]:
-        orders, replies = cast(IO[bytes], self.process.stdin), cast(IO[bytes], self.process.stdout)
-        orders.write(pickle.dumps(order))
-        orders.flush()
-        while (reply := pickle.load(replies))[0] == "event":
+        processes.send(self.process, order)
+        while (reply := pickle.load(cast(IO[bytes], self.process.stdout)))[0] == "event":
             tell(reply[1])
         return reply  # type: ignore[no-any-return]
 
@@ -100,7 +93,6 @@ class Readers:
 
 def main() -> None:
     """One reader. It gets its setup and then its jobs on standard input, and ends when that closes."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server
     replies, orders = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not mix with the replies
     log_to_stderr("WARNING")

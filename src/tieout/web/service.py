@@ -11,7 +11,7 @@ from fastapi import Depends, HTTPException, Path, Query, Request
 from tieout.api.intake import Intake
 from tieout.intake import review
 from tieout.intake.crew import Crew
-from tieout.intake.items import Item, ItemStatus, ReviewState
+from tieout.intake.items import Item
 from tieout.store import conversations
 from tieout.store.conversations import Session
 from tieout.web.access import Access
@@ -43,11 +43,8 @@ class Service:
     access: Access
     crew: Crew | None  # None where workers elsewhere do the work
 
-    def documents(
-        self, status: ItemStatus | None, state: ReviewState | None, named: str | None, cursor: str | None, limit: int
-    ) -> Page[Item]:
-        which: dict[str, Any] = {"status": status, "review": state, "named": named, "after": int(cursor or 0)}
-        found = list(self.intake.items(**which, newest_first=True, limit=limit + 1))
+    def documents(self, cursor: str | None, limit: int, **which: Any) -> Page[Item]:
+        found = list(self.intake.items(**which, newest_first=True, after=int(cursor or 0), limit=limit + 1))
         return Page.of(found, limit, lambda item: item.id)
 
     def queue(self, cursor: str | None, limit: int) -> Page[Item]:

@@ -109,6 +109,7 @@ class Document(Extraction):
     stage: str | None
     error: str | None
     intent: Intent | None = None
+    subject: str | None = None
     review: ReviewState | None
     review_reason: ReviewReason | None
     reviewer: str | None = Field(description="Who took it while it is open, and then who decided.")

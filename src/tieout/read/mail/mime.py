@@ -6,11 +6,13 @@ import re
 from email import message_from_bytes
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
+from itertools import groupby
 from urllib.parse import unquote_to_bytes
 
 from tieout.read.decoding import decode
 from tieout.read.limits import DEPTH
 from tieout.read.mail.letter import Enclosure, Letter
+from tieout.read.mail.mbox import is_mbox, mails_in
 
 _WORD = r"=\?([^?\s]+)\?([bq])\?([^?]*)\?="
 _WORDS = re.compile(rf"{_WORD}(?:\s*{_WORD})*", re.IGNORECASE)
@@ -21,10 +23,16 @@ _REPORTS = ("delivery-status", "disposition-notification", "feedback-report", "g
 
 
 def letter_of_mime(data: bytes, source: str) -> Letter:
+    """The further mails of an mbox are enclosed in its first, so that their texts do not run together."""
+    first, *further = mails_in(data) if is_mbox(data) else [data]
     try:
-        return _letter(message_from_bytes(data.lstrip() if b"\n" in data else data.replace(b"\r", b"\n")), source, 0)
+        letter = _letter(
+            message_from_bytes(first.lstrip() if b"\n" in first else first.replace(b"\r", b"\n")), source, 0
+        )
     except RecursionError as error:
         raise DEPTH.passed(source) from error
+    letter.enclosures += (Enclosure(f"mail {number}.eml", mail) for number, mail in enumerate(further, 2))
+    return letter
 
 
 def headers_in(message: Message) -> list[tuple[str, str]]:
@@ -101,11 +109,11 @@ def _readable(value: str) -> str:
 
 def _decoded(run: re.Match[str]) -> str:
     """Encoded words side by side are decoded together, since a character may be split between two."""
-    words = re.findall(_WORD, run[0], re.IGNORECASE)
-    data = b"".join(
-        _base64(text) if way in "bB" else binascii.a2b_qp(_bytes(text), header=True) for _, way, text in words
-    )
-    return decode(data, words[0][0].partition("*")[0])
+    decoded = []
+    for charset, words in groupby(re.findall(_WORD, run[0], re.IGNORECASE), lambda word: word[0].lower()):
+        parts = (_base64(text) if way in "bB" else binascii.a2b_qp(_bytes(text), header=True) for _, way, text in words)
+        decoded.append(decode(b"".join(parts), charset.partition("*")[0]))
+    return "".join(decoded)
 
 
 def _base64(text: str) -> bytes:

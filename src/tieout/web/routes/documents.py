@@ -10,9 +10,9 @@ from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 
 from tieout.core.errors import UsageError
-from tieout.intake.figures import Status
+from tieout.intake.admission import is_saved_mail
 from tieout.intake.items import Item, ItemStatus, ReviewState
-from tieout.read.kinds import is_mail
+from tieout.intake.status import Status
 from tieout.render.export import export
 from tieout.web import shapes
 from tieout.web.bodies import Locale, ReplayRequest, SchemaName
@@ -26,6 +26,9 @@ _FORM = {"type": "object", "properties": {"file": {"type": "array", "items": _BY
 _UPLOADS = {"multipart/form-data": {"schema": _FORM}, "message/rfc822": {"schema": _BYTES}, _ANY: {"schema": _BYTES}}
 _DOWNLOAD: dict[int | str, dict[str, Any]] = {200: {"content": {_ANY: {"schema": _BYTES}}}}
 Named = Annotated[str | None, Query(max_length=200, description="Part of the file's name.")]
+About = Annotated[
+    str | None, Query(max_length=200, description="Part of that, or of its subject, parties or reference.")
+]
 
 
 def record_of(item: Item) -> dict[str, Any]:
@@ -79,11 +82,14 @@ def list_documents(
     status: ItemStatus | None = None,
     review: ReviewState | None = None,
     named: Named = None,
+    about: About = None,
     cursor: Cursor = None,
     limit: Limit = PAGE,
 ) -> Response:
     """The newest first."""
-    return Json(service.documents(status, review, named, cursor, limit).to_dict(record_of))
+    return Json(
+        service.documents(cursor, limit, status=status, review=review, named=named, about=about).to_dict(record_of)
+    )
 
 
 @router.get("/documents/{id}", response_model=shapes.DocumentWithEvents)
@@ -97,7 +103,7 @@ def get_document(id: Id, service: Served) -> Response:
 def get_original(id: Id, service: Served) -> Response:
     """The bytes as they came."""
     name, data = PurePath(service.intake.item(id).source).name, service.intake.original(id)
-    needs_ending = is_mail(data[:65_536].decode("latin-1")) and not name.lower().endswith(".eml")
+    needs_ending = is_saved_mail(data) and not name.lower().endswith(".eml")
     return _download(data, name + ".eml" * needs_ending)
 
 
@@ -115,10 +121,12 @@ def export_documents(
     status: ItemStatus | None = None,
     review: ReviewState | None = None,
     named: Named = None,
+    about: About = None,
     claims: Annotated[bool, Query(description="All the claims on file, in place of the documents.")] = False,
 ) -> Response:
     """What `tieout export` writes."""
-    records = service.intake.claims() if claims else service.intake.items(status=status, review=review, named=named)
+    intake = service.intake
+    records = intake.claims() if claims else intake.items(status=status, review=review, named=named, about=about)
     with TemporaryDirectory(prefix="tieout-") as folder:
         export(path := Path(folder, f"{'claims' if claims else 'documents'}.{format}"), records, claims)
         return _download(path.read_bytes(), path.name)

@@ -9,7 +9,6 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
 from tieout.api.intake import Intake
-from tieout.store.database import setting
 from tieout.web import shapes
 from tieout.web.service import Served
 from tieout.web.views import Json
@@ -48,7 +47,7 @@ class Meter(Collector):
 @router.get("/healthz", response_model=shapes.Health, responses={503: {"model": shapes.Failure}})
 def health(service: Served) -> Response:
     """Whether the store answers and documents are being worked on. It needs no token."""
-    service.intake._db.read(lambda connection: setting(connection, "store"))
+    service.intake._db.probe()
     try:
         if service.crew:
             service.crew.wait(0)

@@ -12,7 +12,7 @@ from tieout.store import conversations
 from tieout.web.access import COOKIE, cookie_for
 from tieout.web.bodies import CheckRequest, Number
 from tieout.web.jobs import Jobs
-from tieout.web.routes.documents import Named
+from tieout.web.routes.documents import About
 from tieout.web.service import PAGE, RATED, Cursor, Id, Served, Stored, User
 from tieout.web.views import Json, page
 
@@ -26,11 +26,11 @@ def documents_page(
     service: Served,
     status: ItemStatus | Literal[""] = "",
     review: ReviewState | Literal[""] = "",
-    named: Named = None,
+    about: About = None,
     cursor: Cursor = None,
 ) -> Response:
-    found = service.documents(status or None, review or None, named, cursor, PAGE)
-    shown = {"status": status, "review": review, "named": named or ""}
+    found = service.documents(cursor, PAGE, status=status or None, review=review or None, about=about)
+    shown = {"status": status, "review": review, "about": about or ""}
     return page(request, "documents.html", found=found, cursor=cursor, shown=shown, schemas=built_in())
 
 
@@ -78,8 +78,8 @@ def figures_part(request: Request, service: Served) -> Response:
 
 
 @router.get("/parts/sources")
-def sources_part(request: Request, service: Served, named: Named = None) -> Response:
-    return page(request, "sources.html", found=service.documents(None, None, named, None, PAGE), named=named)
+def sources_part(request: Request, service: Served, about: About = None) -> Response:
+    return page(request, "sources.html", found=service.documents(None, PAGE, about=about), about=about)
 
 
 @router.get("/parts/documents/{id}")

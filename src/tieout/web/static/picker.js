@@ -5,9 +5,9 @@ const list = $("#picker .sources"), search = $("#picker [type=search]");
 const ticked = () => all("input:checked", list).map((box) => Number(box.value));
 
 async function find(alsoTick = []) {
-  const found = element("div", ""), named = search.value;
-  await fill(found, `/parts/sources?${new URLSearchParams({ named })}`);
-  if (named !== search.value) return;
+  const found = element("div", ""), about = search.value;
+  await fill(found, `/parts/sources?${new URLSearchParams({ about })}`);
+  if (about !== search.value) return;
   for (const box of all("input", found)) {
     if (ticked().includes(Number(box.value))) box.parentElement.remove();
     box.checked = alsoTick.includes(Number(box.value));

@@ -34,7 +34,7 @@ class Status:
         return asdict(self)
 
 
-def status(connection: Connection) -> Status:
+def status_of(connection: Connection) -> Status:
     """Every count can be read from an index alone."""
     counted, review, status = Counter[Any](), items.c.review, items.c.status
     for state, count in connection.execute(select(status, func.count()).group_by(status)):
