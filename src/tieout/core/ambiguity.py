@@ -10,6 +10,8 @@ from tieout.core.dates import find_dates
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention, find_numbers
 
+_OPEN_NUMBER = re.compile(r"[.,]\d{3}(?!\d)")
+_OPEN_DATE = re.compile(r"[/-](?<!\d{3}.)\d\d?[/-]\d")
 _CAUSES = {"number": "which mark is its decimal mark", "date": "in which order it writes day and month"}
 _LOCALES = {"number": "en for 1,234.5 or de for 1.234,5", "date": "en-GB for day first or en-US for month first"}
 
@@ -35,16 +37,20 @@ class Guess(NamedTuple):
 
 def guesses(text: str, convention: Convention) -> Iterator[Guess]:
     """The numbers and dates in a text whose value hangs on a part of the convention that was guessed."""
-    if convention.decimal_guessed and re.search(r"\d[.,]\d{3}", text):
+    for line in _lines_with(_OPEN_NUMBER, text) if convention.decimal_guessed else ():
         flipped = replace(convention, decimal="," if convention.decimal == "." else ".")
-        for taken, other in zip(find_numbers(text, convention), find_numbers(text, flipped), strict=True):
+        for taken, other in zip(find_numbers(line, convention), find_numbers(line, flipped), strict=True):
             if taken.value != other.value:
-                yield Guess("number", text[taken.start : taken.end], grouped(taken.value), grouped(other.value))
-    if convention.order_guessed and re.search(r"\d[/-]\d\d?[/-]\d", text):
+                yield Guess("number", line[taken.start : taken.end], grouped(taken.value), grouped(other.value))
+    for line in _lines_with(_OPEN_DATE, text) if convention.order_guessed else ():
         flipped = replace(convention, day_first=not convention.day_first)
-        for day, swapped in zip(find_dates(text, convention), find_dates(text, flipped), strict=True):
+        for day, swapped in zip(find_dates(line, convention), find_dates(line, flipped), strict=True):
             if day.value != swapped.value:
-                yield Guess("date", text[day.start : day.end], str(day.value), str(swapped.value))
+                yield Guess("date", line[day.start : day.end], str(day.value), str(swapped.value))
+
+
+def _lines_with(pattern: re.Pattern[str], text: str) -> Iterator[str]:
+    return filter(pattern.search, dict.fromkeys(text.split("\n")))
 
 
 def ambiguities(text: str, convention: Convention) -> Iterator[Finding]:

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 PERCENT = "percent"
 SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
-_ONE = Decimal(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +20,8 @@ class Amount:
     @classmethod
     def printed(cls, number: Decimal, unit: str | None = None, scale: int = 1) -> "Amount":
         """The amount that `number` stands for, uncertain by half of its last printed digit."""
-        exponent = 0 if number.same_quantum(_ONE) else int(number.as_tuple().exponent)
-        return cls(number * scale, unit, scale, _half_a_digit(exponent, scale))
+        last_digit = (number - number).adjusted()  # its exponent, without taking it apart
+        return cls(number * scale, unit, scale, _half_a_digit(last_digit, scale))
 
     def agrees(self, other: "Amount") -> bool:
         """Whether both can be roundings of one true value."""
@@ -47,7 +46,7 @@ class Amount:
 
 @lru_cache(maxsize=256)
 def _half_a_digit(exponent: int, scale: int) -> Decimal:
-    return _ONE.scaleb(min(0, exponent)) * scale / 2
+    return Decimal(1).scaleb(min(0, exponent)) * scale / 2
 
 
 def plain(number: Decimal) -> str:

@@ -1,7 +1,7 @@
 """How numbers and dates are written: by a named locale, or by what a document shows."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from tieout.core.errors import UsageError
@@ -10,7 +10,7 @@ from tieout.core.patterns import lazy
 from tieout.core.text import bare
 
 _HINTS = {
-    name: lazy(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?:{pattern})(?![A-Za-z])", re.I if "words" in name else 0)
+    name: lazy(rf"(?:(?<![A-Za-z])|(?![A-Za-z]))(?:{pattern})(?![A-Za-z])")
     for name, pattern in load_toml("tieout.core", "locales.toml").items()
 }
 _SHOWS_COMMA = lazy(
@@ -24,6 +24,7 @@ _UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
 _ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 _SAMPLE = 20_000  # characters; enough to tell a language by
+_LONG, _PLENTY = 100_000, 500  # characters, and as many numbers in them as spare reading on if all agree
 _FEWEST_WORDS = 2
 _CLEAR_MAJORITY = 3
 
@@ -60,7 +61,9 @@ def habits_of(locale: str) -> Habits:
 def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
     """By the numbers that can be read only one way, and failing those by the language."""
     text = bare(text)
-    commas, points = len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
+    commas, points = _marks_shown(text[:_LONG])
+    if len(text) > _LONG and (min(commas, points) or max(commas, points) < _PLENTY):
+        commas, points = _marks_shown(text)
     if max(commas, points) > _CLEAR_MAJORITY * min(commas, points):
         return Inference(commas > points)
     language, marks = _language_mark(text[:_SAMPLE]), set(_UNCLEAR.findall(text))
@@ -72,8 +75,14 @@ def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
     return Inference(groups_by_spaces or in_euros, guessed=True)
 
 
+def _marks_shown(text: str) -> tuple[int, int]:
+    return len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
+
+
+@lru_cache(maxsize=2)
 def _language_mark(text: str) -> str | None:
-    commas, points = (len(_HINTS[name].findall(text)) for name in ("comma_words", "point_words"))
+    words = re.findall("[a-z]+", text.lower())
+    commas, points = (len(list(filter(_HINTS[name].fullmatch, words))) for name in ("comma_words", "point_words"))
     if max(commas, points) < _FEWEST_WORDS or max(commas, points) <= _CLEAR_MAJORITY * min(commas, points):
         return None
     return "," if commas > points else "."
@@ -81,7 +90,8 @@ def _language_mark(text: str) -> str | None:
 
 def has_day_first(text: str, decimal_comma: Inference) -> Inference:
     """By the dates that can be read only one way, and failing those by where the document seems to be from."""
-    pairs = {(int(first), int(second or third)) for first, second, third in _YEAR_LAST.findall(text)}
+    dated = "\n".join([line for line in set(text.split("\n")) if "/" in line or "-" in line])
+    pairs = {(int(first), int(second or third)) for first, second, third in _YEAR_LAST.findall(dated)}
     days, months = sum(a > 12 >= b for a, b in pairs), sum(b > 12 >= a for a, b in pairs)
     if days or months:
         return Inference(days >= months, guessed=bool(days and months))

@@ -15,15 +15,18 @@ _MARKED = r"[0-9]+(?:[.,'’][0-9]+)*|(?<![\w.])\.[0-9]+"
 DIGITS = rf"(?:{_SPACED}|{_MARKED})"
 
 _WHOLE = re.compile(DIGITS)
-_PLAIN = re.compile(r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)(?:[0-9]+|[1-9][0-9]{0,2}(?: [0-9]{3})+)(?:[.,][0-9]+)?")
+_PLAIN = re.compile(
+    r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)"
+    r"(?:(?:[0-9]+|[1-9][0-9]{0,2}(?: [0-9]{3})+)(?:[.,][0-9]+)?|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+)"
+)
 _IN_PROSE = {
     spaces: re.compile(rf"(?<![\w.,/])(?P<minus>(?<![^\s(:=$€£])[{MINUS}])?(?P<digits>{digits})")
     for spaces, digits in ((True, DIGITS), (False, _MARKED))
 }
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
-_SHOWS_SPACES = re.compile(rf"(?<![\d.,])\d{{1,3}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
-_SHOWS_MARKS = re.compile(r"\d[.,]\d{3}(?!\d)")
+_SHOWS_SPACES = re.compile(rf"\d(?<![\d.,]\d)\d{{0,2}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
+_SHOWS_MARKS = re.compile(r"[.,](?<=\d.)\d{3}(?!\d)")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
 
 
@@ -60,10 +63,10 @@ class Number(NamedTuple):
 
 
 def parse_plain(text: str) -> Decimal | None:
-    """The value of the commonest shapes, which mean the same in every convention: "-1 234", "12,5" and "0.125"."""
+    """The value of the commonest shapes, which mean the same in every convention: "-1 234", "12,5" and "1,234.50"."""
     if len(text) > _MOST_DIGITS or not _PLAIN.fullmatch(text):
         return None
-    return Decimal(text.replace(" ", "").replace(",", "."))
+    return Decimal(text.replace(" ", "").replace(",", "" if "." in text else "."))
 
 
 def parse_digits(text: str, convention: Convention) -> Decimal | None:

@@ -57,7 +57,7 @@ _UNIT, _CURRENCY = _any_of(_MEANINGS), _any_of(_spellings("currencies"))
 _PER = rf"(?:/ ?|\bper )({_any_of(_DENOMINATORS)})"
 _UNITS = rf"(?:{_UNIT}\.? ?){{1,2}}(?:{_PER})?(?:/ar| per ar)?"
 
-_FIND_UNIT = lazy(rf"(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
+_FIND_UNIT = lazy(rf"(?![\s.,1-9])(?:(?<![a-z])|(?=[%{_SIGNS}])){_UNIT}")
 _FIND_CURRENCY = lazy(rf"(?:(?<![a-z])|(?=[{_SIGNS}])){_CURRENCY}")
 _FIND_PER = lazy(_PER)
 _AFTER = lazy(rf" ?{_UNITS}")

@@ -54,9 +54,11 @@ def structure_of(rows: Sequence[Row], figures: Sequence[Figures]) -> Structure:
         if named is not None:
             found.totals_heading[index] = rows[named].name
             del groups[groups.index(named) + 1 :]
-        found.headings[index] = tuple(rows[group].name for group in groups)
+        found.headings[index] = tuple([rows[group].name for group in groups])
         if named is not None:
             groups.pop()
+        if not (unsummed or figures[index]):
+            continue  # a list of records, in which nothing is added up
         if (row.name or found.totals_heading.get(index, "")) in ROWS["grand_total"]:
             unsummed.clear()  # or the balance sheet's other side would "add up" by subtraction from it
         elif any(figures[index]) and row.name not in ROWS["memo"]:

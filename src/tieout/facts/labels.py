@@ -10,6 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from tieout.core.text import bare, words
 
 _TOTAL = re.compile(r"(?:summa|s a|totalt?|totala|subtotal|summe)(?: of)?(?: |$)")
+_MAY_BE_TOTAL = re.compile(r"tot|summ|s\W+a\b")
+_SURELY_SAYS = re.compile(r"(?!tot|su[bm]|not|continued|forts)[a-z]{5}", re.IGNORECASE)
 _NUMBERING = r"\d{1,2}[.)]?|(?!19[5-9]|20[0-4])[1-8]\d{3}"  # of a note or an account, but not a year
 _ASIDE = re.compile(rf"\([^()]*\)|^\s*(?:not|note)\.? ?(?:nr\.? ?)?\d+[a-z]?\b|^\s*(?:{_NUMBERING}) (?=[^\W\d])", re.I)
 _STRAY_LETTER = re.compile(r"(?<=[^\W\d]{3}) (?=[a-z]$)")  # "Balance Shee t"
@@ -37,8 +39,13 @@ def subject(label: str) -> str:
     return _normal(label)[0]
 
 
+def has_subject(label: str) -> bool:
+    """Whether a label says more than "Total" or "Note 4"."""
+    return bool(_SURELY_SAYS.match(label) or subject(label))
+
+
 def is_total(label: str) -> bool:
-    return _normal(label)[1]
+    return bool(_MAY_BE_TOTAL.search(label.lower())) and _normal(label)[1]
 
 
 @lru_cache(maxsize=8192)

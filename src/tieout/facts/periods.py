@@ -12,6 +12,7 @@ from tieout.facts.vocabulary import ROWS
 from tieout.read.layout.kinds import is_period
 
 _MONTH = "month"
+_MAY_BE_PERIOD = re.compile(r"(?=.*\d\d).*[^a-z]$", re.IGNORECASE)  # it ends with its year, or a mark after that
 _SHORT_YEAR = re.compile(r"\b(?:FY ?'?|F)(\d\d)\b(?![.,/-]\d)", re.IGNORECASE)
 _GLUED_QUARTER = re.compile(r"(?<=\d{4})[QK](?=[1-4]\b)|\b([1-4])Q(?= ?\d{4})", re.IGNORECASE)
 _NUMBERED_MONTH = re.compile(rf"({YEAR})(?:-?M|-)(0[1-9]|1[0-2])|(0?[1-9]|1[0-2])[/.]({YEAR})")
@@ -47,6 +48,8 @@ def column_periods(headers: Sequence[str], caption: str, convention: Convention)
 
 @lru_cache(maxsize=8192)
 def is_only_period(text: str) -> bool:
+    if not _MAY_BE_PERIOD.match(text):
+        return False
     return is_period(text) or bool(_month(text) or _QUARTER.fullmatch(_spelt_out(text)))
 
 

@@ -19,7 +19,9 @@ COLUMNS: dict[str, Labels] = {
     role: Labels(headers) for role, headers in load_toml("tieout.facts", "records.toml")["columns"].items()
 }
 _LABEL = -1  # the labels' column
+_HEADINGS = ("owner", "indicator", "place", "detail")
 _DAY_ZERO = date(1899, 12, 30)
+_SERIAL_DAY = re.compile("[3-5][0-9]{4}")
 _PARTS_OF_YEAR = {"month": re.compile(r"0?[1-9]|1[0-2]|[^\W\d]{3,9}\.?"), "quarter": re.compile(r"[QK]?[1-4]")}
 _SAMPLE = 300  # rows
 _AFTER_YEAR = re.compile(r".*\b20\d\d +(\S{1,12})")  # "2019 €m"
@@ -36,6 +38,9 @@ class Record(NamedTuple):
     series: Series | None = None
 
 
+_NOTHING = Record()
+
+
 class Keys:
     """The roles of a table's columns. Those that have one hold no facts. Tables on pages have none."""
 
@@ -45,6 +50,8 @@ class Keys:
         rows = [row for row in table.rows[:_SAMPLE] if row.cells]
         if not table.lines[0].cells[0].words:
             for at, header in [(_LABEL, table.stub), *enumerate(table.headers)]:
+                if at != _LABEL and is_only_period(header) and any(is_amount(_cell(row, at)) for row in rows):
+                    continue
                 if role := _role(header, [text for row in rows if (text := _cell(row, at))]):
                     self.roles[at] = role
         named = set(self.roles.values())
@@ -53,31 +60,27 @@ class Keys:
     def records(self, rows: Sequence[Row]) -> Iterator[Record]:
         """A group that is named left of the labels holds until the next is named."""
         groups: dict[int, str] = {}
+        says_nothing = not (self._origin or self.roles.keys() - {_LABEL})
         for row in rows:
-            if not row.cells or not (self._origin or self.roles.keys() - {_LABEL}):
-                yield Record()
+            if says_nothing or not row.cells:
+                yield _NOTHING
                 continue
-            texts = {at: text for at in self.roles if (text := _cell(row, at))}
             edge = row.label.columns[0] if row.label else 0
             outer = {at: cell.text for at, cell in enumerate(row.cells) if cell and cell.columns[0] < edge}
             groups = groups | outer if edge and not is_total(row.name) else {}
-            yield self._record(row, groups | texts)
+            yield self._record(row, groups)
 
-    def _record(self, row: Row, texts: dict[int, str]) -> Record:
+    def _record(self, row: Row, groups: dict[int, str]) -> Record:
         said: dict[str, tuple[str, ...]] = {}
+        first: dict[str, str] = {}
         for at, role in self.roles.items():
-            if at in texts:
-                said[role] = (*said.get(role, ()), texts[at])
-        first = {role: texts[0] for role, texts in said.items()}
-        label = first.get("place") if self.is_statistics else first.get("indicator")
-        section = (text for role in ("owner", "indicator", "place", "detail") for text in said.get(role, ()))
-        return Record(
-            label or "",
-            tuple(text for text in section if text != (label or row.name)),
-            _when(said),
-            _measure(said.get("unit", ()), first.get("indicator", "")),
-            self._series(first),
-        )
+            if text := _cell(row, at) or groups.get(at):
+                said[role] = (*said.get(role, ()), text)
+                first.setdefault(role, text)
+        label = first.get("place" if self.is_statistics else "indicator", "")
+        section = [text for role in _HEADINGS if role in said for text in said[role] if text != (label or row.name)]
+        measure = _measure(said.get("unit", ()), first.get("indicator", ""))
+        return Record(label, tuple(section), _when(said), measure, self._series(first))
 
     def _series(self, said: dict[str, str]) -> Series | None:
         if not (self.is_statistics or self._origin or "source" in said):
@@ -95,7 +98,7 @@ def _cell(row: Row, at: int) -> str:
 
 def _dated(text: str) -> str:
     """A date that lost its format is a count of days, as spreadsheets keep it."""
-    return str(_DAY_ZERO + timedelta(int(text))) if re.fullmatch("[3-5][0-9]{4}", text) else text
+    return str(_DAY_ZERO + timedelta(int(text))) if _SERIAL_DAY.fullmatch(text) else text
 
 
 def _when(said: dict[str, tuple[str, ...]]) -> str:

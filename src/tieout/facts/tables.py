@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.dates import Period
 from tieout.core.facts import Fact, Series
+from tieout.core.machine import collector_paused
 from tieout.core.numbers import Convention
 from tieout.core.units import UNSAID, Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
-from tieout.facts.labels import is_total, subject
+from tieout.facts.labels import has_subject, is_total
 from tieout.facts.periods import column_periods, is_only_period, period_named
 from tieout.facts.records import COLUMNS, Keys, Record, measure_named
 from tieout.facts.vocabulary import ROWS
@@ -66,6 +67,7 @@ class FactTable:
         return (fact for row in self.grid for fact in row if fact)
 
 
+@collector_paused()
 def read_table(table: Table, setting: Setting) -> FactTable:
     # A heading that comes again further down the table is one of its groups, and stands over none of the others.
     groups = [row.name for row in table.rows if not row.cells][1:]
@@ -152,7 +154,7 @@ def _labels(rows: Sequence[Row], structure: Structure, setting: Setting) -> list
     labels: list[str] = []
     for index, row in enumerate(rows):
         total = structure.sums.get(index)
-        if subject(row.name) or not row.cells:
+        if not row.cells or has_subject(row.name):
             labels.append(row.name)
         elif total or row.name:
             terms = {labels[term] for term in total.terms} if total and not rows[total.terms[-1]].name else set()
@@ -166,7 +168,7 @@ def _labels(rows: Sequence[Row], structure: Structure, setting: Setting) -> list
 def _is_ditto(rows: Sequence[Row], index: int) -> bool:
     """The last of a run of blank labels may be a total that does not add up, so only those before it count."""
     following = rows[index + 1] if index + 1 < len(rows) else None
-    return bool(rows[index - 1].cells and following and following.cells and not subject(following.name))
+    return bool(rows[index - 1].cells and following and following.cells and not has_subject(following.name))
 
 
 def _row_facts(
@@ -202,8 +204,8 @@ def _row_facts(
 
 def _row_period(when: str, label: str, headings: tuple[str, ...], setting: Setting) -> Period | None:
     """From the row's own cells, or from a heading that is a period: "2023:" over "First quarter"."""
-    own = _period(when or label, setting)
-    dated = next(
-        (text for text in reversed(headings) if _HEADS_PERIOD.search(text) or is_only_period(text.rstrip(":"))), None
-    )
-    return own or (_period(f"{dated} {label}", setting) if dated else None)
+    if own := _period(when or label, setting):
+        return own
+    dated = (text for text in reversed(headings) if _HEADS_PERIOD.search(text) or is_only_period(text.rstrip(":")))
+    heading = next(dated, None)
+    return _period(f"{heading} {label}", setting) if heading else None

@@ -12,6 +12,7 @@ from itertools import islice
 from string import ascii_uppercase
 
 from tieout.core.errors import UnreadableError
+from tieout.core.machine import collector_paused
 from tieout.read.assembly import document_of, listed
 from tieout.read.document import Document, Table, Text
 from tieout.read.grid import blocks_of_grid
@@ -62,6 +63,7 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
+@collector_paused()
 def read_delimited(text: str, separator: str, source: str, options: Options) -> Document:
     CELLS.check(text.count(separator) + text.count("\n"), source)
     stated = _STATED.match(text)
@@ -80,7 +82,8 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
     widths = Counter(len(record) for record in records if len(record) > 1)
     ragged = len(widths) > 2 and any(is_piece(cell) for row in rows[:_SAMPLE_ROWS] for cell in row)
     document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)
-    swallowed = [cell.cell or "" for row in rows for cell in row if _holds_rows(cell.text, separator)]
+    broken = [cell for row in rows for cell in row if "\n" in cell.text]
+    swallowed = [cell.cell or "" for cell in broken if _holds_rows(cell.text, separator)]
     unread = listed(
         "unread_rows", "A quotation mark that is not closed hides rows in", swallowed, "Close or remove it."
     )
@@ -96,13 +99,13 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
 def _plain(cell: str) -> str:
     if cell[0] in "='" and (kept := _KEPT_AS_TEXT.fullmatch(cell)):
         return kept[1] or kept[2] or ""
-    if cell[-4:-2].lower().strip("0123456789") in ("e+", "e-", "e") and (number := _SCIENTIFIC.fullmatch(cell)):
+    if ("e" in cell or "E" in cell) and (number := _SCIENTIFIC.fullmatch(cell)):
         return format(Decimal(cell.replace(",", ".")), "f").replace(".", number[1] or ".")
     return cell
 
 
 def _holds_rows(cell: str, separator: str) -> bool:
-    return "\n" in cell and bool(re.search(rf"\n.*{re.escape(separator)}\"?[-(]?\d", cell))
+    return bool(re.search(rf"\n.*{re.escape(separator)}\"?[-(]?\d", cell))
 
 
 def _overlong(records: list[list[str]], document: Document) -> list[str]:

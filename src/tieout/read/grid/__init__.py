@@ -69,7 +69,7 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
             continue
         if not piece.body:
             piece.head.extend(waiting)
-        elif _starts_table(waiting, row, widest):
+        elif waiting and _starts_table(waiting, row, widest):
             yield piece
             piece, widest = _Piece(waiting, []), 0
         else:
@@ -83,6 +83,8 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
 
 def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
     """Under headers, a labelled row of numbers that only look like years is a row of figures."""
+    if inside and len(row) > 1 and row[-1].text[-1].isdecimal() and is_figure(row[-1].text):
+        return True  # as nearly every row of a long table does
     first = row[0].text
     leads = row[0].columns[0] == edge and not (
         is_figure(first) and (ragged or len(row) > 1) and not _MARKER.fullmatch(first)
@@ -161,7 +163,8 @@ def _label_column(body: list[Cells]) -> Extent | None:
     firsts = [next((cell for cell in row if _is_name(cell.text)), None) for row in full]
     names = [cell.columns for cell in firsts if cell and cell.columns[0] < last]
     figures = [cell.columns for row in full for cell in row if is_figure(cell.text)]
-    leading = [extent for extent in names if not figures or extent[0] < max(start for start, _ in figures)]
+    last_figure = max((start for start, _ in figures), default=last)
+    leading = [extent for extent in names if extent[0] < last_figure]
     if len(leading) * 2 < len(full):
         leading = [row[0].columns for row in full if len(row) > 1 and not is_figure(row[0].text)]
     if len(leading) * 2 < len(full) and not names:  # the figures come first
@@ -190,10 +193,13 @@ def _labelled(row: Cells, label: Extent | None, edge: int) -> tuple[Text | None,
     """Words alone on a row are a heading, whichever column they are in."""
     if len(row) == 1 and not is_figure(row[0].text) and (row[0].columns[0] == edge or not is_value(row[0].text)):
         return row[0], []
-    at = next((i for i, cell in enumerate(row) if label and label[0] <= cell.columns[0] < label[1]), None)
-    if at is None and len(row) > 1 and label and row[0].columns[0] < label[0] and _is_name(row[0].text):
-        at = 0  # a total set out to the left
-    return (None, row) if at is None else (row[at], row[:at] + row[at + 1 :])
+    if not label:
+        return None, row
+    for at, cell in enumerate(row):
+        if label[0] <= cell.columns[0] < label[1]:
+            return cell, row[:at] + row[at + 1 :]
+    is_set_out = len(row) > 1 and row[0].columns[0] < label[0] and _is_name(row[0].text)  # as a total may be
+    return (row[0], row[1:]) if is_set_out else (None, row)
 
 
 def _columns(extents: set[Extent]) -> list[Extent]:
@@ -235,6 +241,8 @@ def _is_dated(row: Cells) -> bool:
 
 
 def _row(label: Text | None, cells: Cells, starts: list[int]) -> Row:
+    if cells and [cell.columns[0] for cell in cells] == starts:
+        return Row(label, tuple(cells))
     placed: list[Text | None] = [None] * len(starts) if cells else []
     for cell in cells:
         at = max(0, bisect_right(starts, cell.columns[0]) - 1)

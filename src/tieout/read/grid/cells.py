@@ -26,14 +26,16 @@ _NO_VALUE = re.compile(r"\.{2,3}|…|:|\*{1,2}|n[./]?[am]\.?|nan|null|none|#[a-z
 _ERROR = re.compile(r"#(?!N/A)[A-Z]")  # of a formula
 _LIKE_A_FIGURE = re.compile(r"[^\w(]{0,2} ?\(?(?:\d+[.,])+\d+\)? ?[A-Za-z]{1,3}")  # "100.00 CR"
 _HEADS = re.compile(r"\d ?(?:years?|år|jahre?)$|^20[0-4]\d ?[^\d\s.,%)]", re.IGNORECASE)  # "5 years", "2019 €m"
-_PLAIN_NUMBER = re.compile(
-    r"-?(?:[0-9]{1,15}[.,][0-9]{1,9}|[0-9]{1,3}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4}\.[0-9]{2})"
-)  # a short cut
+_SURELY_FIGURE = re.compile(  # a short cut past the parser, for shapes that no year or date has
+    r"(?=.{1,24}$)-?(?:[0-9]+(?:[.,][0-9]+|(?<![0-9]{4}))|[0-9]{5,7}|[0-9]{9,}|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+)"
+)
 
 
 def tidy(cell: Text) -> Text:
     """Without invisible characters, and with single spaces."""
-    if not _UNTIDY.search(cell.text):
+    text = cell.text
+    is_plain = text.isascii() and text.isprintable() and "  " not in f" {text} "
+    if is_plain or not _UNTIDY.search(text):
         return cell
     cell = cell.sub(_INVISIBLE).sub(_SPACES, " ").sub(_BAR, "—")
     cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))
@@ -41,7 +43,11 @@ def tidy(cell: Text) -> Text:
 
 
 def is_piece(cell: Text) -> bool:
-    return len(cell.text) < 5 and bool(_OPENS.fullmatch(cell.text) or _CLOSES.fullmatch(cell.text))
+    return (
+        len(cell.text) < 5
+        and not cell.text.isalnum()
+        and bool(_OPENS.fullmatch(cell.text) or _CLOSES.fullmatch(cell.text))
+    )
 
 
 def mended(row: Cells) -> Cells:
@@ -62,7 +68,7 @@ def mended(row: Cells) -> Cells:
 
 def is_figure(text: str) -> bool:
     """An amount, or a mark that stands in for one. A bare year may be either, and is not counted."""
-    return bool(_PLAIN_NUMBER.fullmatch(text)) or (len(text) < 60 and _is_figure(text))
+    return bool(_SURELY_FIGURE.fullmatch(text)) or (len(text) < 60 and _is_figure(text))
 
 
 @lru_cache(maxsize=8192)
@@ -77,7 +83,7 @@ def is_value(text: str) -> bool:
 
 def is_unreadable(text: str) -> bool:
     """Neither an amount or a date, nor a sign that there is none."""
-    if _PLAIN_NUMBER.fullmatch(text):
+    if _SURELY_FIGURE.fullmatch(text):
         return False
     return bool(_ERROR.match(text)) or not (_NO_VALUE.fullmatch(text) or is_amount(text) or is_period(text))
 

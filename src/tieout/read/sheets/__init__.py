@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from tieout.core.findings import Finding
+from tieout.core.machine import collector_paused
 from tieout.core.numbers import Convention
 from tieout.read.assembly import convention_of, listed, unreadable_cells
 from tieout.read.delimited import column_name
@@ -34,6 +35,7 @@ class Sheet:
         return self.paths.get(place) or f"{name}!{column_name(place[1])}{place[0] + 1}"
 
 
+@collector_paused()
 def document_of_sheets(found: Iterable[Sheet], source: str, options: Options) -> Document:
     """Only what is typed as text can show the convention, or be in doubt."""
     sheets, count = [], 0
