@@ -1,23 +1,32 @@
+import io
 import json
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from typer.testing import CliRunner
 
 import tieout
-from tieout.cli import app
+from tieout.cli import app, main
+from tieout.core.machine import collect_garbage_rarely
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
+collect_garbage_rarely()
 
 
-@pytest.fixture(autouse=True, scope="session")
-def _own_cache(tmp_path_factory):
-    os.environ["TIEOUT_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+def pytest_configure(config):
+    """Before anything is collected, so that no test meets the user's own settings, cache or chat history."""
+    for name in [name for name in os.environ if name.startswith("TIEOUT_") and not name.startswith("TIEOUT_TEST_")]:
+        del os.environ[name]
+    folder = tempfile.TemporaryDirectory(prefix="tieout-tests-", ignore_cleanup_errors=True)
+    config.add_cleanup(folder.cleanup)
+    os.environ.update(TIEOUT_CACHE_DIR=f"{folder.name}/cache", XDG_STATE_HOME=f"{folder.name}/state")
 
 
 @pytest.fixture
@@ -46,15 +55,22 @@ def require():
 
 @pytest.fixture
 def command(tmp_path):
-    """Run `tieout` in a process of its own, in the test's folder."""
+    """Run `tieout` in the test's folder. It runs in this process, which spares a second of imports."""
 
     def run(*arguments, stdin=os.devnull, **variables):
-        with open(stdin, "rb") as given:  # noqa: PTH123 - os.devnull is no Path on Windows
-            line = [sys.executable, "-m", "tieout", *map(str, arguments)]
-            environment = os.environ | {"PYTHONUTF8": "1"} | variables
-            return subprocess.run(
-                line, stdin=given, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
-            )
+        given = io.TextIOWrapper(io.BytesIO(Path(stdin).read_bytes()), "utf-8")
+        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(tmp_path)
+            for name, value in variables.items():
+                patch.setenv(name, value)
+            line = ["tieout", *map(str, arguments)]
+            for name, value in {"argv": line, "stdin": given, "stdout": out, "stderr": err}.items():
+                patch.setattr(sys, name, value)
+            with pytest.raises(SystemExit) as ended:
+                main()
+        texts = (stream.buffer.getvalue().decode().replace("\r\n", "\n") for stream in (out, err))
+        return subprocess.CompletedProcess(line, ended.value.code or 0, *texts)
 
     return run
 
