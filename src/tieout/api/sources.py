@@ -1,19 +1,17 @@
 """Reading files once, for any job."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from importlib.util import find_spec
-from pathlib import Path
 
 from tieout.core import extras
-from tieout.core.errors import UsageError
+from tieout.core.paths import StrPath as StrPath
+from tieout.core.paths import files_in
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.read import read_file
 from tieout.read.options import Options
-
-StrPath = str | os.PathLike[str]
 
 
 class Sources:
@@ -54,18 +52,3 @@ def queried(path: StrPath, locale: str | None) -> Source:
     from tieout.panel.queries import read_queries
 
     return Source(read_queries(path, Options(locale=locale)))
-
-
-def files_in(paths: Iterable[StrPath]) -> Iterator[StrPath]:
-    """Each file as given, and each folder's files in order of name, less hidden ones."""
-    for path in paths:
-        if not isinstance(path, str | os.PathLike):
-            raise UsageError(f"{path!r:.60} is not a path; give a file, a folder or what tieout.load returned")
-        if not Path(path).is_dir():
-            yield path
-            continue
-        inside = [file for file in sorted(Path(path).rglob("*")) if file.is_file()]
-        visible = [file for file in inside if not any(part[0] == "." for part in file.relative_to(path).parts)]
-        if not visible:
-            raise UsageError(f"{path}: the folder has no files; give one that does")
-        yield from visible

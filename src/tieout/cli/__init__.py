@@ -1,35 +1,52 @@
-"""The `tieout` command. Readers and renderers are imported inside each command, to keep `--help` quick."""
+"""The `tieout` command. Readers and renderers are imported inside each command, to keep its start quick."""
 
-import io
+import atexit
+import gc
 import sys
+from collections.abc import Callable
+from typing import Annotated
 
 import typer
 
-from tieout.cli import ask, check, fields, intake, serve, show, triage
-from tieout.cli.options import load_settings
+from tieout.cli import ask, check, doctor, fields, intake, review, serve, settings, show
 from tieout.cli.output import complain
+from tieout.cli.streams import spare_narrow_encodings
 from tieout.core.errors import TieoutError
+from tieout.core.machine import collect_garbage_rarely
+
+_COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Documents": (fields.extract, fields.audit, check.check, ask.ask, show.show, fields.triage),
+    "Intake": (intake.ingest, intake.status, review.review, intake.export, intake.replay, intake.worker),
+    "Servers and setup": (serve.serve, serve.mcp, doctor.doctor),
+}
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, help="Tie every number to its source.")
-app.callback()(load_settings)
-for command in (
-    fields.extract,
-    fields.audit,
-    check.check,
-    ask.ask,
-    show.show,
-    *triage.COMMANDS,
-    *intake.COMMANDS,
-    serve.serve,
-    serve.mcp,
-):
-    app.command()(command)
+for heading, commands in _COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=heading)(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"tieout {doctor.version_of('tieout')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    if context.invoked_subcommand not in (None, "doctor"):  # which tells of a broken file itself
+        context.default_map = {str(context.invoked_subcommand): settings.in_file(context)}
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a terminal that lacks "✓" or "å" must not cost the result
+    collect_garbage_rarely()
+    atexit.register(gc.freeze)  # or Python would go over every document once more on its way out
+    spare_narrow_encodings()
     try:
         app()
     except TieoutError as error:

@@ -1,23 +1,31 @@
 """`tieout ask`."""
 
+import os
 import sys
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.cli import completion
 from tieout.cli.models import with_models
 from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Strict
-from tieout.cli.output import complain, display, json_file, json_line, verify_targets, write
+from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
+from tieout.cli.streams import piped_lines
 from tieout.core.errors import UsageError
+from tieout.core.paths import STDIN, as_typed
 
 if TYPE_CHECKING:
+    from markupsafe import Markup
+
     from tieout.answers.results import Answer
     from tieout.facts.source import Source
     from tieout.models import Models
     from tieout.panel.results import Briefing
 
 _LEAVING = ("exit", "quit", "q")
+_LONGEST_NAME = 250  # of a file
 
 
 @with_models
@@ -32,7 +40,11 @@ def ask(
     queries: Queries = None,
     panel: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Have this panel answer: labour, finance, general or a TOML file."),
+        typer.Option(
+            metavar="NAME",
+            autocompletion=completion.panels,
+            help="Have this panel answer: labour, finance, general or a TOML file.",
+        ),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Print each step, with its time.")] = False,
     as_json: AsJson = False,
@@ -43,33 +55,26 @@ def ask(
     models: "Models | None" = None,
 ) -> None:
     """Answer questions with cited, executed programs, and open ones with a panel's briefing."""
-    from pathlib import Path
-
     from tieout.api.conversation import Conversation
-    from tieout.api.sources import Sources, queried
-    from tieout.cli.inputs import STDIN, each_source, expand
-    from tieout.facts.source import Source
-    from tieout.panel.roster import load_panel
-    from tieout.render import answers, sheets
+    from tieout.api.sources import Sources
+    from tieout.cli.inputs import expand, read_sources
 
     if not (source or queries):
         raise UsageError("there are no sources to ask about; give --source PATH or --queries FILE")
     if panel is not None:
+        from tieout.panel.roster import load_panel
+
         load_panel(panel)  # a wrong name is told before the sources are read
-    more = [word for word in question or () if "?" not in word and len(word) < 250 and Path(word).is_file()]  # *.pdf
-    names, questions = expand([*(source or ()), *more]), [word for word in question or () if word not in (*more, STDIN)]
+    more = [word for word in question or () if _is_file(word)]  # as `--source *.pdf` gives
+    names = expand([*(source or ()), *more])
+    questions = [as_typed(word) for word in question or () if word not in (*more, STDIN)]
     if not questions and STDIN in names:
         raise UsageError("the source and the questions cannot both be standard input; give the questions as arguments")
     verify_targets(out or [], names)
-    read = list(each_source(names, password, locale, lambda one: one))
-    sources = [one for one in read if isinstance(one, Source)]
-    failed = len(sources) < len(read)
-    sources += [queried(queries, locale)] if queries else []
-    if not sources:
-        raise typer.Exit(2)
+    sources, failed = read_sources(names, queries, password, locale)
     conversation, given = Conversation(Sources(sources), model=models, panel=panel), []
     is_chat = not questions and sys.stdin.isatty()
-    for asked in questions or (_chat() if is_chat else filter(str.strip, sys.stdin)):
+    for asked in questions or (_chat() if is_chat else piped_lines()):
         try:
             given.append(answer := conversation.ask(asked))
         except UsageError as error:
@@ -80,14 +85,16 @@ def ask(
             print(json_line(answer.to_dict()), flush=True)
         else:
             _show(answer, explain, echo=not is_chat and len(questions) != 1, first=not given[1:])
-    makers = {
-        ".html": lambda: _page(given, sources),
-        ".json": lambda: json_file([answer.to_dict() for answer in given]),
-        ".csv": lambda: sheets.to_csv(answers.answer_sheet(given)),
-        ".xlsx": lambda: sheets.to_xlsx([answers.answer_sheet(given)]),
-    }
-    write(out or [] if given else [], makers)
+    if out and given:
+        from tieout.render.answers import answer_sheet
+
+        records = [answer.to_dict() for answer in given]
+        write(out, Makers(lambda: records, lambda: [answer_sheet(given)], lambda: _panels(given, sources)))
     raise typer.Exit(2 if failed else int(strict and any(answer.status != "answered" for answer in given)))
+
+
+def _is_file(word: str) -> bool:
+    return "?" not in word and len(os.fsencode(word)) < _LONGEST_NAME and Path(word).is_file()
 
 
 def _show(answer: "Answer | Briefing", explain: bool, echo: bool, first: bool) -> None:
@@ -100,7 +107,7 @@ def _show(answer: "Answer | Briefing", explain: bool, echo: bool, first: bool) -
         display(answers.for_terminal(answer, explain, echo, first))
         return
     if echo:
-        print(printable(f"{'' if first else chr(10)}# {answer.question}\n"))
+        print(("" if first else "\n") + printable(f"# {answer.question}\n"))
     steps = briefings.explained(answer) if explain else ()
     if sys.stdout.isatty():
         display([*briefings.for_terminal(answer), *steps])
@@ -109,7 +116,7 @@ def _show(answer: "Answer | Briefing", explain: bool, echo: bool, first: bool) -
         display([*briefings.footer(answer), *steps], stderr=True)
 
 
-def _page(given: Sequence["Answer | Briefing"], sources: Sequence["Source"]) -> bytes:
+def _panels(given: Sequence["Answer | Briefing"], sources: Sequence["Source"]) -> list[tuple[str, "Markup"]]:
     """A part for each briefing, and one for the other answers."""
     from tieout.answers.results import Answer
     from tieout.render import html
@@ -117,7 +124,7 @@ def _page(given: Sequence["Answer | Briefing"], sources: Sequence["Source"]) -> 
     plain = [one for one in given if isinstance(one, Answer)]
     parts = [(_title(one), html.briefing_panel(one, sources)) for one in given if not isinstance(one, Answer)]
     parts += [(", ".join(one.name for one in sources), html.answers_panel(plain, sources))] if plain else []
-    return html.page(parts)
+    return parts
 
 
 def _title(briefing: "Briefing") -> str:

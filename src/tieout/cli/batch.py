@@ -1,68 +1,73 @@
 """Running a job that gives fields on each input, and giving out the results."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import typer
-from markupsafe import Markup
-from rich.console import RenderableType
 
-from tieout.cli.inputs import each_input, expand
-from tieout.cli.output import display, json_file, json_line, verify_targets, write
-from tieout.facts.source import Source
-from tieout.fields.results import Extraction
-from tieout.read.options import Options
-from tieout.render import html, sheets
-from tieout.render.wording import Failure
+from tieout.api.batch import Job, Outcome, Triaging
+from tieout.cli.inputs import expand
+from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
+from tieout.cli.pool import Pool, processes_for
+from tieout.cli.progress import Bars
 
-Result = TypeVar("Result", bound=Extraction)
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
-
-@dataclass(frozen=True)
-class Views(Generic[Result]):
-    one: Callable[[Result], Iterable[RenderableType]]
-    many: Callable[[Sequence[Result | Failure]], RenderableType]
-    panel: Callable[[Result, Source], Markup]
-    sheets: Callable[[Sequence[Result | Failure]], list[sheets.Sheet]]
+    from tieout.render.sheets import Sheet
 
 
 def run_batch(
-    job: Callable[[str, Options], tuple[Result, Source]],
-    views: Views[Result],
-    files: Sequence[str],
-    as_json: bool,
-    out: list[Path],
-    options: Options,
-) -> list[Result]:
-    """Exits with 2 at the end if an input could not be read."""
+    job: Job, files: Sequence[str], as_json: bool, out: Sequence[Path], jobs: int | None = None
+) -> list[dict[str, Any]]:
+    """Gives each input's record. Exits with 2 at the end if one could not be read."""
     names = expand(files)
     verify_targets(out, names)
-    results, panels = [], {}
-
-    def on(name: str, options: Options) -> Result:
-        result, source = job(name, options)
-        if any(target.suffix.lower() == ".html" for target in out):
-            panels[result.source] = views.panel(result, source)  # now, while the pages are in memory
-        return result
-
-    for result in each_input(names, options, on):
-        results.append(result)
-        if isinstance(result, Failure):
-            panels[result.source] = html.failure_panel(result.error)
-        if as_json:
-            print(json_line(result.to_dict()), flush=True)
-    read = [result for result in results if not isinstance(result, Failure)]
-    if read and not as_json:
-        display(views.one(read[0]) if len(results) == 1 else [views.many(results)])
-    makers = {
-        ".html": lambda: html.page(list(panels.items())),
-        ".json": lambda: json_file([result.to_dict() for result in results]),
-        ".csv": lambda: sheets.to_csv(views.sheets(results)[0]),
-        ".xlsx": lambda: sheets.to_xlsx(views.sheets(results)),
-    }
-    write(out if read else [], makers)
-    if len(read) < len(results):
+    endings = {target.suffix.lower() for target in out}
+    job = replace(job, keeps_result=not as_json or bool(endings & {".csv", ".xlsx"}), draws_panel=".html" in endings)
+    outcomes = []
+    with closing(_outcomes(job, names, processes_for(job, names, jobs))) as each:
+        for outcome in each:
+            outcomes.append(outcome)
+            if outcome.error:
+                complain(outcome.error)
+            if as_json:
+                print(json_line(outcome.record), flush=True)
+    records, results = [outcome.record for outcome in outcomes], [outcome.result for outcome in outcomes]
+    if not all(outcome.error for outcome in outcomes):
+        if not as_json:
+            display(_views(job).one(results[0]) if len(results) == 1 else [_views(job).many(results)])
+        panels = {outcome.record["source"]: outcome.panel for outcome in outcomes if outcome.panel}
+        write(out, Makers(lambda: records, lambda: _views(job).sheets(results), lambda: list(panels.items())))
+    if any(outcome.error for outcome in outcomes):
         raise typer.Exit(2)
-    return read
+    return records
+
+
+def _outcomes(job: Job, names: Sequence[str], processes: int) -> Generator[Outcome, None, None]:
+    with Bars(len(names)) as bars, Pool(job, processes) as pool:
+
+        def work(name: str) -> Outcome:
+            with bars.file(name) as progress:
+                return job(name, progress) if processes == 1 else pool.run(name, progress)
+
+        yield from map(work, names) if processes == 1 else pool.map(work, names)
+
+
+class _Views(NamedTuple):
+    one: Callable[[Any], Iterable["RenderableType"]]
+    many: Callable[[Sequence[Any]], "RenderableType"]
+    sheets: Callable[[Sequence[Any]], list["Sheet"]]
+
+
+def _views(job: Job) -> _Views:
+    if isinstance(job, Triaging):
+        from tieout.render import triage
+
+        return _Views(triage.one, triage.many, triage.result_sheets)
+    from tieout.render import sheets, terminal
+
+    return _Views(terminal.fields, terminal.batch, sheets.result_sheets)

@@ -2,13 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Strict
-from tieout.cli.output import complain, display, json_file, json_line, verify_targets, write
+from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
+from tieout.core.paths import STDIN, as_typed
+
+if TYPE_CHECKING:
+    from tieout.claims.results import Check
 
 
 def check(
@@ -34,12 +38,11 @@ def check(
     locale: Locale = None,
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
+    from tieout.api.batch import read_input
     from tieout.api.claims import check_document
-    from tieout.api.sources import Sources, queried
-    from tieout.cli.inputs import STDIN, each_source, expand, read_input
-    from tieout.facts.source import Source
+    from tieout.api.sources import Sources
+    from tieout.cli.inputs import expand, read_sources
     from tieout.read.options import Options
-    from tieout.render import claims, html, sheets
 
     if not (source or queries):
         raise UsageError("there are no sources to check against; give --source PATH or --queries FILE")
@@ -50,37 +53,40 @@ def check(
         raise UsageError("--json prints nothing but JSON; with --cite or --fix use --out FILE.json")
     verify_targets(out or [], [draft, *names])
     share, document = _share(tolerance), read_input(draft, Options(locale=locale, as_prose=True))
-    read = list(each_source(names, password, locale, lambda one: one))
-    sources = [one for one in read if isinstance(one, Source)]
-    failed = len(sources) < len(read)
-    sources += [queried(queries, locale)] if queries else []
-    if read and not sources:
-        raise typer.Exit(2)
+    sources, failed = read_sources(names, queries, password, locale)
     result = check_document(document, Sources(sources), share, require_citations)
     if as_json:
         print(json_line(result.to_dict()))
-    elif fix or cite:
-        rewritten = result.rewritten(fix=fix, cite=cite)
-        sys.stdout.buffer.write(
-            (claims.diff(result.text, rewritten, draft) if fix else rewritten).encode(errors="replace")
-        )
-        complain(result.summary)
     else:
-        display(claims.for_terminal(result))
-    makers = {
-        ".html": lambda: html.page([(draft, html.claims_panel(result, sources))]),
-        ".json": lambda: json_file([result.to_dict()]),
-        ".csv": lambda: sheets.to_csv(claims.claim_sheet(result)),
-        ".xlsx": lambda: sheets.to_xlsx([claims.claim_sheet(result)]),
-    }
-    write(out or [], makers)
+        _show(result, as_typed(draft), fix, cite)
+    if out:
+        from tieout.render import claims, html
+
+        makers = Makers(
+            lambda: [result.to_dict()],
+            lambda: [claims.claim_sheet(result)],
+            lambda: [(as_typed(draft), html.claims_panel(result, sources))],
+        )
+        write(out, makers)
     is_doubtful = strict and any(finding.severity != "low" for finding in result.findings)
     raise typer.Exit(2 if failed else int(not result.ok or is_doubtful))
 
 
+def _show(result: "Check", draft: str, fix: bool, cite: bool) -> None:
+    """A text that is to be saved goes out as UTF-8, whatever the terminal's encoding."""
+    from tieout.render import claims
+
+    if not (fix or cite):
+        display(claims.for_terminal(result))
+        return
+    rewritten = result.rewritten(fix=fix, cite=cite)
+    sys.stdout.buffer.write((claims.diff(result.text, rewritten, draft) if fix else rewritten).encode(errors="replace"))
+    complain(result.summary)
+
+
 def _is_same_file(a: str, b: str) -> bool:
     """A draft that lies in a folder of sources must not bear itself out."""
-    return "-" not in (a, b) and Path(a).resolve() == Path(b).resolve()
+    return STDIN not in (a, b) and Path(a).resolve() == Path(b).resolve()
 
 
 def _share(text: str) -> float:

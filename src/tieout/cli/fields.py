@@ -1,43 +1,47 @@
-"""`tieout extract` and `tieout audit`."""
+"""The commands that give fields: `extract`, `audit` and `triage`."""
 
 import json
 import sys
-from collections.abc import Callable, Sequence
 from decimal import Decimal
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from tieout.cli.models import with_models
-from tieout.cli.options import AsJson, Files, Locale, Out, Password, Schema, Strict
+from tieout.cli.options import AsJson, Locale, Out, Password, Schema, Strict
 from tieout.cli.output import verify_targets
 from tieout.core.errors import UnreadableError, UsageError
+from tieout.core.paths import STDIN
 
 if TYPE_CHECKING:
-    from tieout.facts.source import Source
-    from tieout.fields.results import Extraction
-    from tieout.fields.schema import Schema as LoadedSchema
     from tieout.models import Models
+
+Jobs = Annotated[
+    int | None,
+    typer.Option(envvar="TIEOUT_JOBS", min=1, metavar="N", help="Files at a time: by default one for each core."),
+]
 
 
 @with_models
 def extract(
-    files: Files,
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Files or folders; - is standard input.")],
     schema: Schema = None,
     as_json: AsJson = False,
     out: Out = None,
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
+    jobs: Jobs = None,
     models: "Models | None" = None,
 ) -> None:
     """Read the fields of each document, and check them against each other."""
-    from tieout.fields.extract import extract_fields
+    from tieout.api.batch import Extracting
+    from tieout.cli.batch import run_batch
 
-    results = _run(partial(extract_fields, models=models), files, schema, as_json, out or [], password, locale)
-    raise typer.Exit(int(strict and any(result.needs_review for result in results)))
+    job = Extracting(schema=schema, password=password, locale=locale, models=models)
+    records = run_batch(job, files, as_json, out or [], jobs)
+    raise typer.Exit(int(strict and any(record["needs_review"] for record in records)))
 
 
 def audit(
@@ -51,48 +55,45 @@ def audit(
     locale: Locale = None,
 ) -> None:
     """Judge values from somewhere else, such as a model, against a document."""
-    from tieout.fields.audit import audit_values
+    from tieout.api.batch import Auditing
+    from tieout.cli.batch import run_batch
 
     if Path(file).is_dir():
         raise UsageError(f"{file}: is a folder; give the one document that the values come from")
     verify_targets(out or [], [values])
-    given = _read_values(values)
-    [result] = _run(lambda *read: audit_values(given, *read), [file], schema, as_json, out or [], password, locale)
-    failed = any(field.status == "review" for field in result.fields.values())
-    raise typer.Exit(int(failed or (strict and result.needs_review)))
+    job = Auditing(values=_read_values(values), schema=schema, password=password, locale=locale)
+    [record] = run_batch(job, [file], as_json, out or [])
+    failed = any(field["status"] == "review" for field in record["fields"].values())
+    raise typer.Exit(int(failed or (strict and record["needs_review"])))
 
 
-def _run(
-    job: Callable[["Source", "LoadedSchema"], "Extraction"],
-    files: Sequence[str],
-    schema: str | None,
-    as_json: bool,
-    out: list[Path],
-    password: str | None,
-    locale: str | None,
-) -> list["Extraction"]:
-    from tieout.cli.batch import Views, run_batch
-    from tieout.cli.inputs import read_input
-    from tieout.facts.source import Source
-    from tieout.fields.choice import chosen
-    from tieout.fields.loading import load_schema
-    from tieout.read.options import Options
-    from tieout.render import html, sheets, terminal
+@with_models
+def triage(
+    files: Annotated[
+        list[str], typer.Argument(metavar="MAIL...", help="Saved mail, letters or folders; - is standard input.")
+    ],
+    schema: Schema = None,
+    as_json: AsJson = False,
+    out: Out = None,
+    strict: Strict = False,
+    password: Password = None,
+    locale: Locale = None,
+    jobs: Jobs = None,
+    models: "Models | None" = None,
+) -> None:
+    """Tell what each creditor's mail is, what it claims, and whether a person must look. Nothing is stored."""
+    from tieout.api.batch import Triaging
+    from tieout.cli.batch import run_batch
 
-    named = load_schema(schema) if schema else None
-
-    def on(name: str, options: Options) -> tuple["Extraction", Source]:
-        source, fitting = chosen(Source(read_input(name, options)), named)
-        return job(source, fitting), source
-
-    views = Views(terminal.fields, terminal.batch, html.fields_panel, sheets.result_sheets)
-    return run_batch(on, views, files, as_json, out, Options(password, locale))
+    job = Triaging(schema=schema, password=password, locale=locale, models=models)
+    records = run_batch(job, files, as_json, out or [], jobs)
+    raise typer.Exit(int(strict and any(record["needs_review"] for record in records)))
 
 
 def _read_values(name: str) -> Any:
     """JSON in any Unicode encoding, also inside the code fence that models like to add."""
     try:
-        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        data = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
         text = data.decode(json.detect_encoding(data)).strip()
         fenced = text.startswith("```") and text.endswith("```")
         values = json.loads(text[3:-3].removeprefix("json") if fenced else text, parse_float=Decimal)

@@ -11,11 +11,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.cli import completion
 from tieout.cli.models import with_models
 from tieout.cli.options import Locale, Password, Schema, Strict
 from tieout.cli.output import complain, display, json_line
-from tieout.cli.review import review
-from tieout.cli.store import DEFAULT, AsJson, CloseAfter, Db, exists, opened
+from tieout.cli.store import (
+    DEFAULT,
+    TIME_LIMIT,
+    AsJson,
+    Broker,
+    CloseAfter,
+    Db,
+    LogLevel,
+    Processes,
+    TimeLimit,
+    exists,
+    opened,
+)
 from tieout.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -23,19 +35,7 @@ if TYPE_CHECKING:
     from tieout.intake.admission import Receipt
     from tieout.models import Models
 
-Broker = Annotated[
-    str | None, typer.Option(envvar="TIEOUT_BROKER", metavar="URL", help="redis://..., to leave the work to workers.")
-]
-Processes = Annotated[
-    int | None, typer.Option(envvar="TIEOUT_PROCESSES", min=1, metavar="N", help="One for each core if left out.")
-]
-TimeLimit = Annotated[
-    float, typer.Option(envvar="TIEOUT_TIME_LIMIT", min=1, metavar="SECONDS", help="For one stage of one item.")
-]
-LogLevel = Annotated[
-    str, typer.Option(envvar="TIEOUT_LOG_LEVEL", metavar="LEVEL", help="info, warning or error, on standard error.")
-]
-_TIME_LIMIT, _LOOK_EVERY = 900, 1  # seconds
+_LOOK_EVERY = 1  # seconds
 _FAILURES_SHOWN = 5
 
 
@@ -53,7 +53,7 @@ def ingest(
     password: Password = None,
     locale: Locale = None,
     processes: Processes = None,
-    time_limit: TimeLimit = _TIME_LIMIT,
+    time_limit: TimeLimit = TIME_LIMIT,
     close_after: CloseAfter = None,
     log_level: LogLevel = "warning",
     models: "Models | None" = None,
@@ -84,7 +84,7 @@ def worker(
     broker: Broker = None,
     password: Password = None,
     processes: Processes = None,
-    time_limit: TimeLimit = _TIME_LIMIT,
+    time_limit: TimeLimit = TIME_LIMIT,
     close_after: CloseAfter = None,
     log_level: LogLevel = "info",
     models: "Models | None" = None,
@@ -101,18 +101,29 @@ def worker(
 
 @with_models
 def replay(
-    stage: Annotated[str, typer.Option("--from", metavar="STAGE", help="classify, extract or consolidate.")],
+    stage: Annotated[
+        str,
+        typer.Option(
+            "--from", metavar="STAGE", autocompletion=completion.stages, help="classify, extract or consolidate."
+        ),
+    ],
     ids: Annotated[list[int] | None, typer.Argument(metavar="[ITEM]...", help="All items if left out.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Only items that failed.")] = False,
     new_schema: Annotated[
-        str | None, typer.Option("--schema", metavar="SCHEMA", help="Use this schema for them from now on.")
+        str | None,
+        typer.Option(
+            "--schema",
+            metavar="SCHEMA",
+            autocompletion=completion.schemas,
+            help="Use this schema for them from now on.",
+        ),
     ] = None,
     db: Db = DEFAULT,
     broker: Broker = None,
     as_json: AsJson = False,
     password: Password = None,
     processes: Processes = None,
-    time_limit: TimeLimit = _TIME_LIMIT,
+    time_limit: TimeLimit = TIME_LIMIT,
     log_level: LogLevel = "warning",
     models: "Models | None" = None,
 ) -> None:
@@ -176,17 +187,13 @@ def _finish(
     intake: "Intake", processes: int | None, limit: float, password: str | None, models: "Models | None", as_json: bool
 ) -> bool:
     """Do what is pending, unless there are workers for that. Gives whether anything waits for a person."""
-    from rich.console import Console
-    from rich.progress import Progress
-
+    from tieout.cli.progress import Bars
     from tieout.render.stored import counts
     from tieout.render.wording import printable
 
     if not intake._broker:
-        console, total = Console(stderr=True), intake.status().pending
-        with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-            task = bar.add_task("Working", total=total)
-            intake._work(processes, limit, password, models, lambda left: bar.update(task, completed=total - left))
+        with Bars(total := intake.status().pending, "Working") as bars:
+            intake._work(processes, limit, password, models, lambda left: bars.reach(total - left))
     figures = intake.status()
     waiting = figures.review + figures.failed_in_review
     if not as_json:
@@ -204,6 +211,3 @@ def _until_stopped(intake: "Intake") -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
-
-
-COMMANDS = (ingest, status, review, export, replay, worker)

@@ -20,7 +20,7 @@ def _option(variable: str, metavar: str | None, text: str, *flags: str) -> Any:
     return typer.Option(*flags, envvar=f"TIEOUT_{variable}", metavar=metavar, help=text, rich_help_panel="Models")
 
 
-def _models(
+def models_of(
     model: Annotated[
         list[str] | None,
         _option(
@@ -70,11 +70,11 @@ def _models(
 
 def with_models(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the model options, in place of its parameter `models`, and report its tokens at the end."""
-    options = inspect.signature(_models).parameters
+    options = inspect.signature(models_of).parameters
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        models = _models(**{name: arguments.pop(name) for name in options})
+        models = models_of(**{name: arguments.pop(name) for name in options})
         try:
             command(**arguments, models=models)
         finally:

@@ -4,19 +4,35 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tieout.core.errors import UsageError
+from tieout.core.paths import as_typed
 
 if TYPE_CHECKING:
+    from markupsafe import Markup
     from rich.console import RenderableType
 
-ENDINGS = (".html", ".json", ".csv", ".xlsx")
+    from tieout.render.sheets import Sheet
+
+_ENDINGS = (".html", ".json", ".csv", ".xlsx")
 _PIPED_WIDTH = 120
 
 
+class Makers(NamedTuple):
+    """A command's results in each form that --out can write. Only those that are asked for are made."""
+
+    records: Callable[[], Sequence[Mapping[str, Any]]]
+    sheets: Callable[[], list["Sheet"]]
+    panels: Callable[[], Sequence[tuple[str, "Markup"]]]
+
+
 def complain(message: str) -> None:
-    print(f"tieout: {''.join(c if c.isprintable() else ' ' for c in message)}", file=sys.stderr)
+    print(f"tieout: {one_line(message)}", file=sys.stderr)
+
+
+def one_line(words: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in as_typed(words))
 
 
 def display(renderables: Iterable["RenderableType"], stderr: bool = False) -> None:
@@ -33,28 +49,36 @@ def json_line(record: Mapping[str, Any]) -> str:
     return json.dumps(record)
 
 
-def json_file(records: Sequence[Mapping[str, Any]]) -> bytes:
-    """One input gives an object, and several a list."""
-    text = json.dumps(records[0] if len(records) == 1 else records, indent=2, ensure_ascii=False)
-    return f"{text}\n".encode(errors="replace")
-
-
-def verify_targets(targets: Sequence[Path], inputs: Iterable[object]) -> None:
+def verify_targets(targets: Sequence[Path], inputs: Iterable[str]) -> None:
     """Refuse before any work is done, not after it."""
-    originals = {Path(str(name)).resolve() for name in inputs}
+    originals = {Path(name).resolve() for name in inputs} if targets else set()
     for target in targets:
-        if target.suffix.lower() not in ENDINGS:
-            raise UsageError(f"{target}: cannot write that kind of file; end the name in {', '.join(ENDINGS)}")
+        if target.suffix.lower() not in _ENDINGS:
+            raise UsageError(f"{target}: cannot write that kind of file; end the name in {', '.join(_ENDINGS)}")
         if not target.parent.is_dir():
             raise UsageError(f"{target}: the folder {target.parent} does not exist; create it first")
         if target.resolve() in originals:
             raise UsageError(f"{target}: that is one of the inputs; give --out another name")
 
 
-def write(targets: Sequence[Path], makers: Mapping[str, Callable[[], bytes]]) -> None:
+def write(targets: Sequence[Path], makers: Makers) -> None:
     for target in targets:
         try:
-            target.write_bytes(makers[target.suffix.lower()]())
+            target.write_bytes(_content(target.suffix.lower(), makers))
         except OSError as error:
             raise UsageError(f"{target}: {error.strerror}; close it, or give --out another name") from error
-        print(f"Wrote {target}", file=sys.stderr)
+        print(f"Wrote {one_line(str(target))}", file=sys.stderr)
+
+
+def _content(ending: str, makers: Makers) -> bytes:
+    if ending == ".json":  # one input gives an object, and several a list
+        records = makers.records()
+        text = json.dumps(records[0] if len(records) == 1 else records, indent=2, ensure_ascii=False)
+        return f"{text}\n".encode(errors="replace")
+    if ending == ".html":
+        from tieout.render.html import page
+
+        return page(makers.panels())
+    from tieout.render.sheets import to_csv, to_xlsx
+
+    return to_csv(makers.sheets()[0]) if ending == ".csv" else to_xlsx(makers.sheets())

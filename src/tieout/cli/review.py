@@ -12,6 +12,7 @@ import typer
 from tieout.cli.output import complain, display, json_line
 from tieout.cli.store import DEFAULT, CloseAfter, Db, opened
 from tieout.core.errors import UnreadableError, UsageError
+from tieout.core.paths import as_typed
 
 if TYPE_CHECKING:
     from tieout.api.intake import Intake
@@ -43,7 +44,7 @@ def review(
         raise UsageError("give an item's number and one of --approve, --correct and --reject, or --list")
     with opened(db, close_after=close_after) as intake:
         if id is not None and decisions:
-            by = reviewer or login_name()
+            by, note = reviewer_name(reviewer), note and as_typed(note)
             if correct:
                 item = intake.correct(id, dict(map(_assignment, correct)), by, note)
             else:
@@ -52,7 +53,7 @@ def review(
         elif listed or as_json:
             _list(intake, id, as_json)
         else:
-            _session(intake, reviewer or login_name(), id)
+            _session(intake, reviewer_name(reviewer), id)
 
 
 def _list(intake: "Intake", id: int | None, as_json: bool) -> None:
@@ -133,7 +134,7 @@ def _copy(intake: "Intake", item: "Item", folder: Path) -> Path:
 
 
 def _assignment(line: str) -> tuple[str, str]:
-    name, sign, value = line.partition("=")
+    name, sign, value = as_typed(line).partition("=")
     if not sign:
         raise UsageError(f"{line!r} names no field; write it like total_claim=1234.50")
     return name.strip(), value.strip()
@@ -145,8 +146,8 @@ def _outcome(item: "Item") -> str:
     return printable(f"Item {item.id}: {item.review} by {item.reviewer}.")
 
 
-def login_name() -> str:
+def reviewer_name(given: str | None) -> str:
     try:
-        return getpass.getuser()
+        return as_typed(given or getpass.getuser())
     except (KeyError, OSError) as error:
         raise UsageError("a review records who did it; give --reviewer NAME") from error

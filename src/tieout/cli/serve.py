@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.intake import Broker, LogLevel, Processes
 from tieout.cli.models import with_models
 from tieout.cli.options import Locale, Password
-from tieout.cli.review import login_name
-from tieout.cli.store import DEFAULT, CloseAfter, Db, opened
+from tieout.cli.review import reviewer_name
+from tieout.cli.store import DEFAULT, TIME_LIMIT, Broker, CloseAfter, Db, LogLevel, Processes, opened
 from tieout.core import extras
 
 if TYPE_CHECKING:
@@ -52,7 +51,7 @@ def serve(
     time_limit: Annotated[
         float,
         typer.Option(envvar="TIEOUT_TIME_LIMIT", min=1, max=10**6, metavar="SECONDS", help="For a stage or job."),
-    ] = 900,
+    ] = TIME_LIMIT,
     close_after: CloseAfter = None,
     log_level: LogLevel = "warning",
     models: "Models | None" = None,
@@ -66,7 +65,7 @@ def serve(
     from tieout.web.service import Service
 
     tokens = tokens_in(token or ())
-    access = Access(host, allow_host or (), tokens, "" if tokens else reviewer or login_name(), max_upload, rate_limit)
+    access = Access(host, allow_host or (), tokens, "" if tokens else reviewer_name(reviewer), max_upload, rate_limit)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from tieout.cli.options import AsJson, Locale, Out, Password
-from tieout.cli.output import display, json_file, json_line, verify_targets, write
+from tieout.cli.output import Makers, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 
 
@@ -18,14 +18,14 @@ def show(
     locale: Locale = None,
 ) -> None:
     """Print what was read: the tables as rebuilt, and every number with its meaning. --out FILE.html draws it."""
-    from tieout.cli.inputs import each_source, expand
+    from tieout.cli.inputs import expand, read_each
     from tieout.facts.source import Source
     from tieout.render import html, sheets, terminal
     from tieout.render.viewer import with_attached
 
     names, pages = expand([file]), page or []
     verify_targets(out or [], names)
-    results = list(each_source(names, password, locale, lambda source: source))
+    results = read_each(names, password, locale)
     sources = [result for result in results if isinstance(result, Source)]
     everything = list(with_attached(sources))
     if sources and max(pages, default=0) > (last := max(source.document.page_count for source in everything)):
@@ -45,11 +45,10 @@ def show(
         print("\n".join(map(json_line, records())))
     elif not out:
         display(part for source in everything for part in terminal.reading(source, pages))
-    makers = {
-        ".html": lambda: html.page([(source.name, html.facts_panel(source, pages)) for source in everything]),
-        ".json": lambda: json_file(records()),
-        ".csv": lambda: sheets.to_csv(sheets.fact_sheet(everything, pages)),
-        ".xlsx": lambda: sheets.to_xlsx([sheets.fact_sheet(everything, pages)]),
-    }
+    makers = Makers(
+        records,
+        lambda: [sheets.fact_sheet(everything, pages)],
+        lambda: [(source.name, html.facts_panel(source, pages)) for source in everything],
+    )
     write((out or []) if sources else [], makers)
     raise typer.Exit(2 if len(sources) < len(results) else 0)

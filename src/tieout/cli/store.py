@@ -4,12 +4,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.core import extras
 from tieout.core.errors import UsageError
 
 if TYPE_CHECKING:
     from tieout.api.intake import Intake
 
 DEFAULT = "tieout.db"
+TIME_LIMIT = 900  # seconds
 _LEVELS = ("info", "warning", "error")
 
 Db = Annotated[str, typer.Option(envvar="TIEOUT_DB", metavar="FILE|URL", help="A SQLite file, or postgresql://...")]
@@ -17,11 +19,23 @@ CloseAfter = Annotated[
     float | None,
     typer.Option(envvar="TIEOUT_CLOSE_AFTER", metavar="DAYS", help="How long a review waits. The store remembers it."),
 ]
+Broker = Annotated[
+    str | None, typer.Option(envvar="TIEOUT_BROKER", metavar="URL", help="redis://..., to leave the work to workers.")
+]
+Processes = Annotated[
+    int | None, typer.Option(envvar="TIEOUT_PROCESSES", min=1, metavar="N", help="One for each core if left out.")
+]
+TimeLimit = Annotated[
+    float, typer.Option(envvar="TIEOUT_TIME_LIMIT", min=1, metavar="SECONDS", help="For one stage of one item.")
+]
+LogLevel = Annotated[
+    str, typer.Option(envvar="TIEOUT_LOG_LEVEL", metavar="LEVEL", help="info, warning or error, on standard error.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
 def exists(db: str) -> bool:
-    import tieout.api.intake  # noqa: F401 - it names the missing extra, if there is one
+    extras.require("server", "the store")
     from tieout.store.database import file_of, url_of
 
     file = file_of(url_of(db))

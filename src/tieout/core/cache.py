@@ -19,13 +19,17 @@ _log = logging.getLogger(__name__)
 Entry = TypeVar("Entry")
 
 
+def folder() -> Path:
+    return Path(os.environ.get("TIEOUT_CACHE_DIR") or user_cache_path("tieout", appauthor=False))
+
+
 class Cache(Generic[Entry]):
     """What one engine made of one content, in a folder for each `purpose`. Nothing `secret` is written."""
 
     def __init__(self, purpose: str, kind: type[Entry], content: bytes, engine: str, secret: bool) -> None:
         self._adapter, self._secret = TypeAdapter(kind), secret
         self._stem = f"{hashlib.sha256(content).hexdigest()} {engine}"
-        self._folder = Path(os.environ.get("TIEOUT_CACHE_DIR") or user_cache_path("tieout", appauthor=False)) / purpose
+        self._folder = folder() / purpose
         self._suffix = f".{purpose}"
 
     def get(self, part: str) -> Entry | None:
