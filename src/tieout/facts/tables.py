@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT, Amount
@@ -12,7 +13,7 @@ from tieout.core.machine import collector_paused
 from tieout.core.numbers import Convention
 from tieout.core.units import UNSAID, Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
-from tieout.facts.labels import has_subject, is_total
+from tieout.facts.labels import Labels, has_subject, is_total
 from tieout.facts.periods import column_periods, is_only_period, period_named
 from tieout.facts.records import COLUMNS, Keys, Record, measure_named
 from tieout.facts.vocabulary import ROWS
@@ -52,52 +53,97 @@ class Footing:
         return self.total.amount.agrees(self.computed)
 
 
-@dataclass(frozen=True, slots=True)
 class FactTable:
-    """`grid` has a fact, or None, for each cell of each of the table's rows."""
+    """A table's facts, which are made when they are first asked for."""
 
-    table: Table
-    setting: Setting
-    periods: tuple[Period | None, ...]
-    grid: tuple[tuple[Fact | None, ...], ...]
-    footings: tuple[Footing, ...]
+    def __init__(self, table: Table, setting: Setting) -> None:
+        # A heading that comes again further down the table is one of its groups, and stands over none of the others.
+        groups = [row.name for row in table.rows if not row.cells][1:]
+        self.table = table
+        self.setting = setting._replace(section=tuple(name for name in setting.section if name not in groups))
+
+    @cached_property
+    def periods(self) -> tuple[Period | None, ...]:
+        """Each column's."""
+        headers, setting = self.table.headers, self.setting
+        named = zip(column_periods(headers, setting.caption, setting.convention), headers, strict=True)
+        return tuple(period or _period(header, setting) for period, header in named)
+
+    @cached_property
+    def grid(self) -> tuple[tuple[Fact | None, ...], ...]:
+        """A fact, or None, for each cell of each row."""
+        with collector_paused():
+            records, figures, structure = self._read
+            rows = zip(_labels(self.table.rows, structure, self.setting), records, figures, strict=True)
+            return tuple([tuple(self._row_facts(index, *row, structure)) for index, row in enumerate(rows)])
 
     @property
     def facts(self) -> Iterator[Fact]:
         return (fact for row in self.grid for fact in row if fact)
 
+    @cached_property
+    def footings(self) -> tuple[Footing, ...]:
+        return tuple(
+            Footing(fact, tuple(filter(None, terms)), total.of([term.amount if term else None for term in terms]))
+            for index, total in self._read[2].sums.items()
+            for column, fact in enumerate(self.grid[index])
+            if fact
+            and total.proven
+            and _summable(fact.amount)
+            and any(terms := [self.grid[term][column] for term in total.terms])
+        )
 
-@collector_paused()
+    def may_name(self, labels: Labels) -> bool:
+        """Whether a fact's label or column may be one of these. Asking makes no facts."""
+        return self._names is None or any(map(labels.match, self._names))
+
+    @cached_property
+    def _names(self) -> set[str] | None:
+        """What labels are made of, in a table on a page. Elsewhere any column may hold them."""
+        if not self.table.lines[0].cells[0].words:
+            return None
+        headings = [self.setting.title, *(row.name for row in self.table.rows if not row.cells)]
+        totals = (f"Total {_NUMBERING.sub('', heading)}" for heading in headings if _NUMBERING.match(heading))
+        return {self.setting.title, *totals, *self.table.headers, *(row.name for row in self.table.rows)}
+
+    @cached_property
+    def _read(self) -> tuple[list[Record], list[list[Amount | None]], Structure]:
+        rows, setting = self.table.rows, self.setting
+        keys = Keys(self.table, setting.origin)
+        records = list(keys.records(rows))
+        wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure
+        headers = enumerate(self.table.headers)
+        columns = [None if at in keys.roles else _measure(text, setting).within(wider) for at, text in headers]
+        figures = list(_figures(rows, records, columns, setting))
+        adds_up = not keys.is_statistics and len(rows) <= _LONGEST_STATEMENT
+        return records, figures, structure_of(rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
+
+    def _row_facts(
+        self, index: int, label: str, record: Record, amounts: list[Amount | None], structure: Structure
+    ) -> Iterator[Fact | None]:
+        row, setting = self.table.rows[index], self.setting
+        if not row.cells:
+            return
+        total = index in structure.sums or is_total(row.name)
+        label, headings = record.label or label, structure.headings[index]
+        section = (*setting.section, *headings, *record.section)
+        row_period = None if all(self.periods) else _row_period(record.when, row.name, headings, setting)
+        across = is_only_period(label)  # periods run down the side, so the columns say what is measured
+        for cell, amount, header, period in zip(row.cells, amounts, self.table.headers, self.periods, strict=True):
+            if cell is None or amount is None:
+                yield None
+                continue
+            evidence = cell.evidence(setting.source, 0, None, label or None, header or None)
+            measured = header if not period and (across or record.series) and header not in COLUMNS["value"] else ""
+            series = record.series
+            if series and series.entity and not series.indicator:
+                series = replace(series, indicator=measured or setting.title or None)
+            name = measured if across and measured else label
+            yield Fact(amount, name, section, period or row_period, evidence, header, None, total, series)
+
+
 def read_table(table: Table, setting: Setting) -> FactTable:
-    # A heading that comes again further down the table is one of its groups, and stands over none of the others.
-    groups = [row.name for row in table.rows if not row.cells][1:]
-    setting = setting._replace(section=tuple(heading for heading in setting.section if heading not in groups))
-    named = zip(column_periods(table.headers, setting.caption, setting.convention), table.headers, strict=True)
-    periods = tuple(period or _period(header, setting) for period, header in named)
-    keys = Keys(table, setting.origin)
-    records = list(keys.records(table.rows))
-    wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure
-    columns = [
-        None if at in keys.roles else _measure(text, setting).within(wider) for at, text in enumerate(table.headers)
-    ]
-    figures = list(_figures(table.rows, records, columns, setting))
-    adds_up = not keys.is_statistics and len(table.rows) <= _LONGEST_STATEMENT
-    structure = structure_of(table.rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
-    labels = _labels(table.rows, structure, setting)
-    grid = tuple(
-        tuple(_row_facts(index, labels[index], records[index], figures[index], table, periods, structure, setting))
-        for index in range(len(table.rows))
-    )
-    footings = tuple(
-        Footing(fact, tuple(filter(None, terms)), total.of([term.amount if term else None for term in terms]))
-        for index, total in structure.sums.items()
-        for column, fact in enumerate(grid[index])
-        if fact
-        and total.proven
-        and _summable(fact.amount)
-        and any(terms := [grid[term][column] for term in total.terms])
-    )
-    return FactTable(table, setting, periods, grid, footings)
+    return FactTable(table, setting)
 
 
 def _period(text: str, setting: Setting) -> Period | None:
@@ -169,37 +215,6 @@ def _is_ditto(rows: Sequence[Row], index: int) -> bool:
     """The last of a run of blank labels may be a total that does not add up, so only those before it count."""
     following = rows[index + 1] if index + 1 < len(rows) else None
     return bool(rows[index - 1].cells and following and following.cells and not has_subject(following.name))
-
-
-def _row_facts(
-    index: int,
-    label: str,
-    record: Record,
-    amounts: list[Amount | None],
-    table: Table,
-    periods: tuple[Period | None, ...],
-    structure: Structure,
-    setting: Setting,
-) -> Iterator[Fact | None]:
-    row = table.rows[index]
-    if not row.cells:
-        return
-    total = index in structure.sums or is_total(row.name)
-    label, headings = record.label or label, structure.headings[index]
-    section = (*setting.section, *headings, *record.section)
-    row_period = None if all(periods) else _row_period(record.when, row.name, headings, setting)
-    across = is_only_period(label)  # periods run down the side, so the columns say what is measured
-    for cell, amount, header, period in zip(row.cells, amounts, table.headers, periods, strict=True):
-        if cell is None or amount is None:
-            yield None
-            continue
-        evidence = cell.evidence(setting.source, 0, None, label or None, header or None)
-        measured = header if not period and (across or record.series) and header not in COLUMNS["value"] else ""
-        series = record.series
-        if series and series.entity and not series.indicator:
-            series = replace(series, indicator=measured or setting.title or None)
-        name = measured if across and measured else label
-        yield Fact(amount, name, section, period or row_period, evidence, header, None, total, series)
 
 
 def _row_period(when: str, label: str, headings: tuple[str, ...], setting: Setting) -> Period | None:

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from tieout.core.findings import Finding
+from tieout.core.machine import collector_paused
 from tieout.facts.source import Source
 from tieout.fields.agents.sifting import sifted
 from tieout.fields.agents.task import Task
@@ -38,6 +39,7 @@ def _reader(way: Way) -> Callable[[Task], Iterable[Reading]]:
     return read
 
 
+@collector_paused()
 def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Finding]]:
     agents = [*_default_agent(source, schema).items(), *schema.agents.items()]
     memory: dict[object, Any] = {}

@@ -21,6 +21,7 @@ _OFFICE = Sieved(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patter
 _CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
 _PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
 _TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")
+_KNOWN_FIRM = lazy(rf"(?=[A-Z])(?i:{_any_word(_DATA['words']['known_firm'])})")
 _RUN = lazy(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*")
 
 
@@ -42,7 +43,7 @@ def main_office(found: list[Mention]) -> str | None:
 def names(text: str) -> Iterator[Mention]:
     """Runs of capitalised words, less those that say what someone is."""
     folded = bare(text)
-    if not _TWO_CAPITALS.search(folded) and not WORDS["known_firm"].search(folded):
+    if not _TWO_CAPITALS.search(folded) and not _KNOWN_FIRM.search(folded):
         return
     for pattern in (_OFFICE, WORDS["filler"]):
         for found in pattern.finditer(folded):

@@ -20,6 +20,7 @@ _WANTED = {"chair": ("chair",), "board": ("chair", "member"), "auditor": ("audit
 _TO_OFFICE = re.compile(
     r"[\s,(–-]*(?:som |as |har varit )?(?!och |samt |med |and )(?:\w+ )?"
 )  # between a name and its office
+_LOWER_CASE = re.compile(r"\b[a-z]{2,}")
 _SHORT = 60  # characters: a heading or a line of a list
 
 
@@ -47,7 +48,7 @@ class _Roster:
         words = text.text[start:end]
         folded, mentioned, found = bare(words), list(names(words)), offices(words)
         people = [mention for mention in mentioned if mention.kind == "person"]
-        is_list = line is not None and len(re.findall(r"\b[a-z]{2,}", folded.partition("\t")[0])) < 5
+        is_list = line is not None and len(_LOWER_CASE.findall(folded.partition("\t")[0])) < 5
         opens_board = self._opens_board(folded, line, bool(mentioned or found))
         if opens_board:
             self._open_board(folded)
@@ -88,7 +89,7 @@ class _Roster:
     def _is_passing(self, sentence: str, person: Mention) -> bool:
         """Once the board has been listed, a sentence may say who chairs it but seats only an appointee."""
         name, seated = sentence[person.start : person.end], self.boards[-1]
-        is_prose = sentence.endswith(".") and len(re.findall(r"\b[a-z]{2,}", bare(sentence))) > 2
+        is_prose = sentence.endswith(".") and len(_LOWER_CASE.findall(bare(sentence))) > 2
         listed = sum(seat.listed for seat in seated) > 2 and not WORDS["appointed"].search(bare(sentence))
         return is_prose and listed and not any(same_person(name, seat.evidence.text) for seat in seated)
 

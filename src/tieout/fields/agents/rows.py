@@ -15,8 +15,6 @@ from tieout.fields.agents.task import Task, best_first
 from tieout.fields.readings import Reading
 from tieout.fields.values import fitted
 
-_Figure = tuple[str, str | None, Fact, FactTable]  # with its label, and its column if that may name it
-
 
 class _Hit(NamedTuple):
     rank: tuple[int, ...]
@@ -68,31 +66,27 @@ def read_period(task: Task) -> Iterator[Reading]:
 
 
 def _hits(task: Task) -> Iterator[_Hit]:
-    match_of = task.labels.match
-    for label, column, fact, table in task.once(_not_of_other_years):
-        match = match_of(label) or (column and match_of(column))
-        if not match or not (fact.period or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
-            continue
-        if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
-            yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
+    labels = task.labels
+    for table in (table for section in task.sections for table in section.tables if table.may_name(labels)):
+        if table not in task.memory:
+            task.memory[table] = list(_not_of_other_years(task.source, table))
+        for fact, column in task.memory[table]:
+            match = labels.match(fact.label) or (column and labels.match(column))
+            if not match or not (fact.period or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
+                continue
+            if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
+                yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
 
 
-def _not_of_other_years(task: Task) -> list[_Figure]:
+def _not_of_other_years(source: Source, table: FactTable) -> Iterator[tuple[Fact, str | None]]:
     """Where the rows are periods, as in a statement of changes in equity, the column may name the figure."""
-    figures: list[_Figure] = []
-    for section in task.sections:
-        if id(section) not in task.memory:
-            task.memory[id(section)] = [figure for table in section.tables for figure in _current(task.source, table)]
-        figures += task.memory[id(section)]
-    return figures
-
-
-def _current(source: Source, table: FactTable) -> Iterator[_Figure]:
+    current = [period and source.is_current(period) for period in table.periods]
     for row in table.grid:
-        for fact, period in zip(row, table.periods, strict=False):
-            if fact and (not fact.period or source.is_current(fact.period)):
-                in_header = period or fact.period in table.periods
-                yield fact.label, None if in_header else fact.column, fact, table
+        for fact, is_current in zip(row, current, strict=False):
+            if fact and is_current:
+                yield fact, None
+            elif fact and is_current is None and (not fact.period or source.is_current(fact.period)):
+                yield fact, None if fact.period in table.periods else fact.column
 
 
 def _terms(hits: list[_Hit]) -> list[_Hit]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import Any, TypeVar
 
@@ -53,7 +53,7 @@ class Task:
     def spec(self) -> FieldSpec:
         return self.schema.fields[self.name]
 
-    @property
+    @cached_property
     def labels(self) -> Labels:
         return labels_of(self.synonyms)
 
