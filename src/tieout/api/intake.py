@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from tieout.api.sources import StrPath
 from tieout.core import extras
+from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
-from tieout.core.locales import habits_of
 from tieout.core.machine import cores
 from tieout.models import Models, as_models
 

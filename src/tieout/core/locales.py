@@ -1,10 +1,9 @@
-"""How numbers and dates are written: by a named locale, or by what a document shows."""
+"""How numbers and dates are written, by what a document shows."""
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from tieout.core.errors import UsageError
 from tieout.core.knowledge import load_toml
 from tieout.core.patterns import lazy
 from tieout.core.text import bare
@@ -34,28 +33,6 @@ class Inference(NamedTuple):
 
     holds: bool
     guessed: bool = False
-
-
-class Habits(NamedTuple):
-    decimal_comma: bool
-    day_first: bool
-    year_first: bool
-
-
-@cache
-def habits_of(locale: str) -> Habits:
-    """What the Unicode CLDR says of a locale, named as in "de-CH", "en_IN", "sv" or "sv_SE.UTF-8"."""
-    from babel import Locale, UnknownLocaleError
-    from babel.numbers import get_decimal_symbol
-
-    try:
-        known = Locale.parse(locale.strip().replace("-", "_"))
-    except (ValueError, UnknownLocaleError) as error:
-        raise UsageError(
-            f"{locale!r} is not a known locale; give --locale a language and perhaps a country, such as de or en-GB"
-        ) from error
-    first = re.sub("[^dMy]", "", known.date_formats["short"].pattern)[0]
-    return Habits(get_decimal_symbol(known) == ",", first != "M", first == "y")
 
 
 def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:

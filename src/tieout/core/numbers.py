@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from tieout.core.locales import habits_of, has_day_first, has_decimal_comma, has_year_first
+from tieout.core.cldr import habits_of
+from tieout.core.locales import has_day_first, has_decimal_comma, has_year_first
 
 MINUS = "−–—‐‑-"  # the hyphen is last, so that this can end a character class
 _SPACE = "[ \xa0\u202f\u2009]"

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from babel import Locale
-
+from tieout.core.cldr import territories
 from tieout.core.knowledge import load_toml
 from tieout.facts.grammar import Phrasebook
 
@@ -19,7 +18,7 @@ class Group:
 @cache
 def groups() -> dict[str, Group]:
     """By each of their names."""
-    countries = Locale("en").territories
+    countries = territories("en")
     return {
         name: Group(group["names"][0], tuple(countries[code] for code in group["members"].split()))
         for group in load_toml("tieout.facts", "groups.toml")["group"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from tieout.core.cldr import territories
 from tieout.core.knowledge import load_toml
 from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
@@ -99,12 +100,10 @@ def country_names() -> frozenset[tuple[str, ...]]:
 @cache
 def _countries(language: str) -> dict[str, tuple[str, ...]]:
     """By each country's name in a language, its ideas."""
-    from babel import Locale
-
-    english = Locale("en").territories
+    english = territories("en")
     return {
         name: tuple(word for word in words(english[code]) if word != "and")
-        for code, name in Locale(language).territories.items()
+        for code, name in territories(language).items()
         if code.isalpha()
     }
 

@@ -11,8 +11,7 @@ from functools import cache, cached_property
 from itertools import chain
 from pathlib import PurePath
 
-from babel import Locale
-
+from tieout.core.cldr import territories
 from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
 from tieout.facts.items import Item
@@ -129,7 +128,7 @@ class Library:
 
 @cache
 def countries() -> dict[Ideas, str]:
-    return {ideas_of(name): name for code, name in Locale("en").territories.items() if code.isalpha()}
+    return {ideas_of(name): name for code, name in territories("en").items() if code.isalpha()}
 
 
 def _place_of(item: Item) -> str | None:

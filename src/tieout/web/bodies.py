@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, StringConstraints, Tag
 
+from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
-from tieout.core.locales import habits_of
 from tieout.fields.loading import built_in
 from tieout.panel.roster import shipped
 from tieout.web.jobs import File, Given
