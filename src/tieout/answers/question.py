@@ -15,7 +15,8 @@ from tieout.core.text import words
 from tieout.facts.grammar import FILLER, NUMBERS, Phrasebook, meanings_in
 from tieout.facts.groups import Group, group_at
 from tieout.facts.prose.phrase import Words
-from tieout.facts.prose.tokens import Token, tokens_of
+from tieout.facts.prose.token import Token
+from tieout.facts.prose.tokens import tokens_of
 from tieout.phrases.metrics import Metric
 
 WORDING = load_toml("tieout.answers", "questions.toml")

@@ -13,7 +13,8 @@ from tieout.core.text import words
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.roles import Role
-from tieout.facts.prose.tokens import Token, tokens_of
+from tieout.facts.prose.token import Token
+from tieout.facts.prose.tokens import tokens_of
 from tieout.phrases.tracks import mismatch
 
 _CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’”]\s+from\s+([^\[\]]{1,300})\]", re.IGNORECASE)

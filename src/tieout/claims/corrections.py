@@ -10,7 +10,7 @@ from tieout.claims.judge import Judgement
 from tieout.core.amounts import Amount
 from tieout.core.numbers import MINUS, Convention
 from tieout.facts.grammar import opposite_of
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 _LADDERS = (
     "thousand million billion trillion",

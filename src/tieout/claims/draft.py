@@ -14,7 +14,8 @@ from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.timing import in_order, timing_of
-from tieout.facts.prose.tokens import Token, tokens_of
+from tieout.facts.prose.token import Token
+from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable, read_table
 from tieout.read.assembly import convention_of

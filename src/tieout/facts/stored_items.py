@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from tieout.core.cache import Cache, code_version
-from tieout.facts.items import Entry, Item, read_items
+from tieout.facts.itemising import read_items
+from tieout.facts.items import Entry, Item
 from tieout.facts.source import Source
 
 _LONG = 30  # pages

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from tieout.facts.grammar import FILLER
 from tieout.facts.prose.phrase import Words
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 _PAUSES = ("comma", "open", "close", "or", "dash")
 _STOPS = ("break", "cause")

@@ -6,7 +6,7 @@ from itertools import groupby
 from tieout.core.dates import Period
 from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.timing import listed_periods
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 _RESPECTIVELY = {"respectively", "respektive", "bzw", "beziehungsweise"}
 

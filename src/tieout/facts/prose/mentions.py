@@ -13,7 +13,7 @@ from tieout.facts.prose.lists import paired_lists
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.timing import in_order, timing_of, timings_of
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 _IN = (("in",), ("for",), ("i",), ("fur",))
 _TIMES = ("period", "quarter", "comparable", "corresponding", "last", "prior", "previous", "perioden", "motsvarande")

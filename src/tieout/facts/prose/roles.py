@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from tieout.core.amounts import PERCENT
 from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.phrase import Operation
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 MOVES = {"up": 1, "down": -1, "change": 0}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tieout.core.dates import Period
 from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.roles import Role
-from tieout.facts.prose.tokens import Token
+from tieout.facts.prose.token import Token
 
 _REACH = 12  # figures
 

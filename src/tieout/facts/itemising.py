@@ -1,0 +1,150 @@
+"""A source's tables and sentences into items."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tieout.core.facts import Fact
+from tieout.core.text import words
+from tieout.facts.items import (
+    Item,
+    Line,
+    Told,
+    column_of,
+    ideas_in,
+    is_signed,
+    name_of,
+    tells_change,
+    whose,
+    without_periods,
+)
+from tieout.facts.labels import is_total
+from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
+from tieout.facts.prose import read_mentions
+from tieout.facts.source import Section, Source
+from tieout.facts.tables import FactTable
+from tieout.facts.terms import is_listed, places, terms_of
+from tieout.facts.vocabulary import concept_of
+from tieout.read.document import Passage
+
+# In a cash flow statement, a row with one of these is a payment or a change, and not that balance or cost.
+_BALANCES = frozenset({"inventory", "receivable", "payable", "prepaid", "accrued", "tax"})
+_SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are looked up in the vocabulary
+_CAPTION = 300  # characters
+
+
+def read_items(source: Source) -> Iterator[Item]:
+    """Its own, without those of its attachments."""
+    about = whose(source)
+    is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
+    for section in source.sections:
+        if section.kind == OTHER_DOCUMENT:
+            continue
+        captions = _captions(section)
+        for table in section.tables:
+            around = about | ideas_in(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
+            yield from _in_table(source, table, around, section.kind, is_short)
+        yield from _in_prose(source, section, about)
+
+
+def _captions(section: Section) -> dict[int, str]:
+    """By the identity of each table's first line, the sentence that leads up to it."""
+    blocks = [block for block, _ in section.blocks]
+    return {
+        id(table.lines[0]): before.text[-_CAPTION:].rpartition(". ")[2]
+        for before, table in pairwise(blocks)
+        if isinstance(before, Passage) and not isinstance(table, Passage) and table.lines
+    }
+
+
+def _in_table(source: Source, table: FactTable, around: frozenset[str], part: str, is_short: bool) -> Iterator[Item]:
+    lines: dict[tuple[Line, str], list[Fact]] = {}
+    said: dict[Line, str] = {}  # by row, what its cells of words add to its label
+    periods, totals = set(table.periods), _totals_over(table)
+    for index, row in enumerate(table.grid):
+        for fact in filter(None, row):
+            is_dated = fact.period and fact.period not in periods  # then it continues the rows of the same name
+            line = (without_periods(fact.label), fact.section) if is_dated else index
+            lines.setdefault((line, column_of(fact)), []).append(fact)
+        cells = zip(table.table.rows[index].cells, row, strict=False)
+        said[index] = " ".join(cell.text for cell, fact in cells if cell and not fact and cell.words)
+    line_of = {id(fact): line for (line, _), facts in lines.items() for fact in facts}
+    summed = {id(footing.total): [line_of[id(term)] for term in footing.terms] for footing in table.footings}
+    for (row_key, column), facts in lines.items():
+        # An amount and a percentage may stand under one header. A dash, which has no unit, goes with either.
+        for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
+            alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
+            wider = around | totals.get(id(alike[0]), frozenset()) | ideas_in(said.get(row_key, ""))
+            item = _item(source, table, alike, column, wider, part in STATEMENTS or is_short)
+            flow = {"flow": ""} if part == "cash_flow" and not _BALANCES.isdisjoint(item.names[0]) else {}
+            item.names, item.part, item.line = tuple({**name, **flow} for name in item.names), part, row_key
+            item.terms = frozenset(line for fact in alike for line in summed.get(id(fact), ()))
+            yield item
+
+
+def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
+    """By each fact's identity, the ideas of the totals that it is part of: "Europe" above "Total sales" is sales."""
+    ideas: dict[int, frozenset[str]] = {}
+    for footing in reversed(table.footings):
+        if is_total(footing.total.label) or not is_signed(name_of(footing.total.label)):
+            above = ideas_in(footing.total.label) - {"total"} | ideas.get(id(footing.total), frozenset())
+            ideas |= dict.fromkeys(map(id, footing.terms), above)
+    for footing in table.footings:  # and a total of loans that are all from one bank is about that bank
+        shared = (
+            frozenset.intersection(*(ideas_in(term.label) for term in footing.terms)) if len(footing.terms) > 1 else ()
+        )
+        ideas[id(footing.total)] = ideas.get(id(footing.total), frozenset()).union(shared)
+    return ideas
+
+
+def _item(
+    source: Source,
+    table: FactTable,
+    facts: list[Fact],
+    column: str,
+    around: frozenset[str],
+    look_up: bool,
+) -> Item:
+    fact = facts[0]
+    label = without_periods(fact.label) if fact.period else fact.label
+    indicator = fact.series.indicator or "" if fact.series else ""
+    own = name_of(column) | name_of(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
+    if "loan" in ideas_in(label):  # a balance sheet has loans under two headings, and neither row is all of them
+        own |= {idea: idea for idea in ("long", "current") if idea in ideas_in(" ".join(fact.section[-1:]))}
+    concept = concept_of(fact.label) if look_up and not fact.series else None
+    names = (name_of(label) | own, *([name_of(concept.replace("_", " "), exact=False) | own] if concept else ()))
+    above = frozenset().union(*map(ideas_in, fact.section))
+    if any(words(text) == ["consolidated"] for text in (*fact.section[-1:], label)):  # it ends the last segment
+        above = frozenset(filter(is_listed, above - places()))
+    headings = above.union(*map(ideas_in, (label, column, indicator)))
+    group = "statistics" if fact.series and fact.series.entity else table
+    unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
+    rows = 0 if group == "statistics" else len(table.grid)
+    return Item(
+        names,
+        around | headings,
+        facts,
+        column,
+        tells_change(column),
+        scale_unsaid=unsaid,
+        table_rows=rows,
+        source=source,
+        group=group,
+    )
+
+
+def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:
+    for content, setting in section.texts:
+        items: dict[tuple[object, ...], Item] = {}
+        for fact, mention in read_mentions(content, setting):
+            phrase = mention.phrase
+            key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit
+            if key not in items:
+                name = dict(term for run in (*phrase.subject, phrase.other) for term in terms_of(run))
+                name |= {"area": ""} if fact.amount.unit == "m2" else {}
+                said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
+                around = about.union(said, *map(ideas_in, fact.section))
+                items[key] = Item((name,), around, is_change=mention.is_change, source=source, group=fact.sentence)
+            items[key].facts.append(fact)
+            move = mention.role.move.kind if mention.role.move else None
+            items[key].mentions.append(Told(mention.figure.start, phrase.sign, move, mention.figure.signed))
+        yield from items.values()

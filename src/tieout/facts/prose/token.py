@@ -1,0 +1,20 @@
+"""The smallest part of a sentence."""
+
+from dataclasses import dataclass
+
+from tieout.core.dates import Period
+from tieout.facts.prose.figures import Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """`kind` is "figure", "period", "name", "word", a punctuation mark's name, or a cue's from grammar.toml."""
+
+    kind: str
+    start: int
+    end: int
+    words: tuple[str, ...] = ()
+    period: Period | None = None
+    figure: Figure | None = None
+    note: str | None = None  # for a figure "points" or "times", and for a name what it is
+    hedge: str | None = None
