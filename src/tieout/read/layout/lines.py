@@ -4,20 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 
 from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
 from tieout.core.units import is_amount, is_unit
 from tieout.read.document import Line, Text, Word
 
-_LEADER = re.compile(r"[._…·]{3,}|^[._…·]$")
+_LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
 _FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
+_MARKED_YEAR = re.compile(r"(?:19|20)\d\d \([1-9a-z]\)")
 _NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
 _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
 _PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
 _BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
 _TWO_PAGES = 660  # points; text on one page is narrower
 _PROSE = 30  # characters; a cell this long is running text
+_TEXT, _LEFT, _BOLD = attrgetter("text"), attrgetter("left"), attrgetter("bold")
 
 
 def lines_of(words: Sequence[Word], page: int) -> list[Line]:
@@ -45,42 +48,46 @@ def _lines(words: Sequence[Word], page: int) -> list[Line]:
     lines = []
     for level in _levels(words):
         if row := _tidied(level):
-            body = sorted(row, key=lambda word: word.bottom - word.top)[len(row) // 2]
-            cells = tuple(Text.of(cell, page) for cell in _cells(row))
-            lines.append(Line(cells, body.top, body.bottom, all(word.bold for word in cells[0].words)))
+            heights = [word.bottom - word.top for word in row]
+            body = row[sorted(range(len(row)), key=heights.__getitem__)[len(row) // 2]]
+            cells = tuple([Text.of(cell, page) for cell in _cells(row)])
+            lines.append(Line(cells, body.top, body.bottom, all(map(_BOLD, cells[0].words))))
     return lines
 
 
 def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Words whose middles are level, each group in the order that it was printed."""
+    alike: dict[tuple[float, float], list[int]] = {}  # most words of a line are exactly level, and move together
+    for index, word in enumerate(words):
+        alike.setdefault((word.top, word.bottom), []).append(index)
     level: list[int] = []
     middle = reach = first = smallest = 0.0
-    middles = [(word.top + word.bottom) / 2 for word in words]
-    for index in sorted(range(len(words)), key=middles.__getitem__):
-        height = words[index].bottom - words[index].top
-        stacked = middles[index] - first > 0.85 * max(smallest, height)  # two small lines beside one large one
-        if level and (stacked or middles[index] - middle > 0.36 * min(max(reach, height), 2 * height)):
+    for top, bottom in sorted(alike, key=sum):
+        centre, height = (top + bottom) / 2, bottom - top
+        stacked = centre - first > 0.85 * max(smallest, height)  # two small lines beside one large one
+        if level and (stacked or centre - middle > 0.36 * min(max(reach, height), 2 * height)):
             yield [words[i] for i in sorted(level)]
             level = []
         if not level:
-            first, smallest = middles[index], height
+            first, smallest = centre, height
         if not level or height > 1.2 * reach:
-            middle, reach = middles[index], height
-        level.append(index)
+            middle, reach = centre, height
+        level += alike[top, bottom]
     if level:
         yield [words[i] for i in sorted(level)]
 
 
 def _tidied(printed: list[Word]) -> list[Word]:
     """From left to right, without leader dots, footnote marks and overprinted text, and with split words whole."""
-    row: list[Word] = []
-    for word in sorted(filter(None, map(_without_leader, printed)), key=lambda word: word.left):
-        if not row or word.left - row[-1].right > 0.07 * (word.bottom - word.top):
-            if not (row and _is_footnote_mark(word, row[-1])):
-                row.append(word)
-            continue
+    has_leader = _LEADER.search("\n".join(map(_TEXT, printed)))
+    words = sorted(filter(None, map(_without_leader, printed)) if has_leader else printed, key=_LEFT)
+    row = words[:1]
+    for word in words[1:]:
         last = row[-1]
-        if last.right - word.left > 0.6 * min(last.right - last.left, word.right - word.left):
+        if word.left - last.right > 0.07 * (word.bottom - word.top):
+            if (word.bottom == last.bottom and word.text[0] != "(") or not _is_footnote_mark(word, last):
+                row.append(word)
+        elif last.right - word.left > 0.6 * min(last.right - last.left, word.right - word.left):
             later = word in printed and last in printed and printed.index(word) > printed.index(last)
             row[-1] = word if later else last  # what was printed last is what shows
         elif not _is_footnote_mark(word, last):
@@ -101,15 +108,13 @@ def _without_leader(word: Word) -> Word | None:
 
 
 def _is_footnote_mark(word: Word, before: Word) -> bool:
+    if not _FOOTNOTE_MARK.fullmatch(word.text):
+        return False
     height = before.bottom - before.top
     raised = word.bottom < before.bottom - 0.2 * height and word.bottom - word.top < 0.85 * height
-    marks_year = bool(re.fullmatch(r"(?:19|20)\d\d \([1-9a-z]\)", f"{before.text} {word.text}"))
-    return (
-        (raised or marks_year)
-        and word.left - before.right < height
-        and bool(_FOOTNOTE_MARK.fullmatch(word.text))
-        and not re.search(r"(?:^|\W|\d)m$", before.text)
-    )
+    marks_year = bool(_MARKED_YEAR.fullmatch(f"{before.text} {word.text}"))
+    near = word.left - before.right < height
+    return (raised or marks_year) and near and not re.search(r"(?:^|\W|\d)m$", before.text)
 
 
 def _is_fragment(word: Word) -> bool:
@@ -131,27 +136,27 @@ def _cells(row: list[Word]) -> list[list[Word]]:
             cells.append([word])
         else:
             cells[-1].append(word)
-    if len(cells) > 1 and _is_justified(row):
+    if len(cells) > 1 and len(row) > 4 and _is_justified(row):
         return [row]
     if len(cells) > 1 and len(cells[0]) == 1 and cells[0][0].text in _BULLETS and cells[1][0].text[0].isalpha():
         cells[:2] = [cells[0] + cells[1]]
     return _with_signs([part for cell in cells for part in _split_amounts(cell)])
 
 
-def _letter_width(*words: Word) -> float:
+def _letter_width(first: Word, second: Word) -> float:
     """In a typewriter font a space is as wide as a letter, and still only a space."""
-    return sum(word.right - word.left for word in words) / sum(len(word.text) for word in words)
+    return ((first.right - first.left) + (second.right - second.left)) / (len(first.text) + len(second.text))
 
 
 def _is_justified(row: list[Word]) -> bool:
     gaps = [word.left - before.right for before, word in pairwise(row)]
-    lower_case = sum(word.text[0].islower() for word in row)
-    return len(row) > 4 and lower_case > len(row) / 2 and max(gaps) < min(2 * min(gaps), 2 * row[0].height)
+    even = max(gaps) < min(2 * min(gaps), 2 * row[0].height)
+    return even and sum(word.text[0].islower() for word in row) > len(row) / 2
 
 
 def _split_amounts(cell: list[Word]) -> list[list[Word]]:
     """Part amounts that stand close together, by their grammar and by the widths of their spaces."""
-    if len(cell) == 1 or not all(_NUMERIC.fullmatch(word.text) for word in cell):
+    if len(cell) == 1 or not all(map(_NUMERIC.fullmatch, map(_TEXT, cell))):
         return [cell]
     pairs = list(pairwise(cell))
     grouping = [bool(_OPEN_GROUP.fullmatch(a.text) and _NEXT_GROUP.fullmatch(b.text)) for a, b in pairs]
@@ -171,7 +176,7 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
     joined: list[list[Word]] = []
     signs_follow = cells[-1][-1].text in "$€£"  # "5,00 €  10,00 €"
     for cell in cells:
-        follows_sign = joined and all(word.text in _PREFIXES for word in joined[-1])
+        follows_sign = joined and _PREFIXES.issuperset(map(_TEXT, joined[-1]))
         is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1], signs_follow)
         if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
@@ -183,9 +188,9 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
 
 
 def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
-    is_measure = is_unit(word.text) or (signs_follow and word.text in "$€£")
-    near = word.text in _SUFFIXES or (word.left - number.right < 2.5 * word.height and is_measure)
-    return near and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
+    near = word.left - number.right < 2.5 * word.height
+    fits = word.text in _SUFFIXES or (near and (is_unit(word.text) or (signs_follow and word.text in "$€£")))
+    return fits and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
 
 
 def _fold(lines: list[Line]) -> float | None:
@@ -207,7 +212,7 @@ def _gutter(lines: list[Line]) -> float | None:
         round(cell.left)
         for line in lines
         for index, cell in enumerate(line.cells)
-        if cell.left > 200 and cell.text[0].isalpha() and (len(cell.text) >= _PROSE or _is_entry(line.cells[index:]))
+        if cell.text[0].isalpha() and cell.left > 200 and (len(cell.text) >= _PROSE or _is_entry(line.cells[index:]))
     )
     return next((start - 3.0 for start, count in starts.most_common(1) if count >= 4), None)
 

@@ -1,139 +1,138 @@
 """The words that a reader sees on a PDF page, with their boxes."""
 
-import ctypes
-import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
 from tieout.read.document import Word
-from tieout.read.pdf.covers import Rect, painted_over
+from tieout.read.pdf.characters import Characters, Rect, Style
+from tieout.read.pdf.covers import painted_over
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
 _TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
-_BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
-_LINE_END_HYPHEN = str.maketrans("\x02\ufffe\xad", "---")
 _SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
 
-
-class _Style(NamedTuple):
-    turns: int | None  # quarter turns clockwise; None for slanted text such as a watermark
-    bold: bool
-    pale: bool
-    unpainted: bool
-    drawn_by: bytes  # the text object
-
-    @property
-    def hidden(self) -> bool:
-        return self.pale or self.unpainted
+# A word's text, box and style, and the index of its first character. Plain tuples, since a filing has 100,000.
+_Token = tuple[str, Rect, Style, int]
 
 
 def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
     """Visible words in the page's main direction. Stamps in the margin and hidden text are left out."""
-    text_page = page.get_textpage()
-    try:
-        found = list(_tokens(text_page, glyphs.mark(text_page, _characters(text_page))))
-    finally:
-        text_page.close()
-    directions = Counter[int]()
-    for text, _, style in found:
-        if style.turns is not None:
-            directions[style.turns] += len(text)
-    if not directions:
+    with closing(page.get_textpage()) as text_page:
+        characters = Characters(text_page)
+        tokens = _mended(_tokens(characters, glyphs.mark(text_page, characters.text())), characters)
+        covered = painted_over(page, [token[1] for token in tokens], lambda at: characters.objects([tokens[at][3]])[0])
+    if (main := _main_direction(tokens)) is None:
         return []
-
-    main, displayed = directions.most_common(1)[0][0], page.get_rotation() // 90
-    bounds = page.get_bbox()
-    level, show = _placer(bounds, -main % 4), _placer(bounds, displayed)
-    turned, ink, words = -main % 4 != displayed, Ink(page), []
-    inked = [box for _, box, style in found if not style.hidden]
-    covered = painted_over(page, [(box, style.drawn_by) for _, box, style in found])
-    for index, (text, box, style) in enumerate(found):
-        on_page = box[2] > bounds[0] and box[0] < bounds[2] and box[3] > bounds[1] and box[1] < bounds[3]
-        if style.turns != main or not on_page:
-            continue
-        if (style.pale and not ink.is_dark(show(box))) or (style.unpainted and not ink.has_marks(show(box))):
-            continue
-        if style.hidden and any(_overlap(box, other) for other in inked):
-            continue  # the ink there is another word's
-        if index in covered and (covered[index] or not ink.has_marks(show(box))):
-            continue
-        certainty = _SCANNERS_OWN if style.unpainted else None
-        words.append(Word(text, *level(box), style.bold, show(box) if turned else None, certainty))
-    return words
+    left, bottom, right, top = bounds = page.get_bbox()
+    turns, displayed = -main % 4, page.get_rotation() // 90
+    unseen = set(_unseen(page, tokens, covered, main))
+    tokens = [
+        token
+        for at, token in enumerate(tokens)
+        if token[2].turns == main and at not in unseen
+        if (box := token[1])[2] > left and box[0] < right and box[3] > bottom and box[1] < top
+    ]
+    boxes = [token[1] for token in tokens]
+    level = _placed(boxes, bounds, turns)
+    shown = [None] * len(boxes) if turns == displayed else [Box(*box) for box in _placed(boxes, bounds, displayed)]
+    return [
+        Word(text, left, top, right, bottom, style.bold, place, _SCANNERS_OWN if style.unpainted else None)
+        for (text, _, style, _), (left, top, right, bottom), place in zip(tokens, level, shown, strict=True)
+    ]
 
 
-def _placer(bounds: Rect, turns: int) -> Callable[[Rect], Box]:
-    """From PDF space to the page as seen after `turns` quarter turns clockwise."""
+def _main_direction(tokens: list[_Token]) -> int | None:
+    directions = {token[2].turns for token in tokens} - {None}
+    if len(directions) < 2:
+        return next(iter(directions), None)
+    letters = Counter[int]()
+    for text, _, style, _ in tokens:
+        if style.turns is not None:
+            letters[style.turns] += len(text)
+    return letters.most_common(1)[0][0]
+
+
+def _unseen(page: pdfium.PdfPage, tokens: list[_Token], covered: dict[int, bool], main: int) -> Iterator[int]:
+    """Of the tokens that are pale, unpainted or painted over, those that a picture of the page does not show."""
+    doubtful = [at for at, token in enumerate(tokens) if (token[2].hidden or at in covered) and token[2].turns == main]
+    if not doubtful:
+        return
+    ink, inked = Ink(page), [box for _, box, style, _ in tokens if not style.hidden]
+    places = _placed([tokens[at][1] for at in doubtful], page.get_bbox(), page.get_rotation() // 90)
+    for at, edges in zip(doubtful, places, strict=True):
+        (_, box, style, _), place = tokens[at], Box(*edges)
+        if (
+            covered.get(at)
+            or (style.hidden and any(_overlap(box, other) for other in inked))  # the ink there is another word's
+            or (style.pale and not ink.is_dark(place))
+            or ((style.unpainted or at in covered) and not ink.has_marks(place))
+        ):
+            yield at
+
+
+def _placed(boxes: Iterable[Rect], bounds: Rect, turns: int) -> list[tuple[float, float, float, float]]:
+    """From PDF space to the edges of a `Box`, on the page as seen after `turns` quarter turns clockwise."""
     left, bottom, right, top = bounds
-    return (
-        lambda r: Box(r[0] - left, top - r[3], r[2] - left, top - r[1]),
-        lambda r: Box(r[1] - bottom, r[0] - left, r[3] - bottom, r[2] - left),
-        lambda r: Box(right - r[2], r[1] - bottom, right - r[0], r[3] - bottom),
-        lambda r: Box(top - r[3], right - r[2], top - r[1], right - r[0]),
-    )[turns]
+    if turns == 0:
+        return [(x0 - left, top - y1, x1 - left, top - y0) for x0, y0, x1, y1 in boxes]
+    if turns == 1:
+        return [(y0 - bottom, x0 - left, y1 - bottom, x1 - left) for x0, y0, x1, y1 in boxes]
+    if turns == 2:
+        return [(right - x1, y0 - bottom, right - x0, y1 - bottom) for x0, y0, x1, y1 in boxes]
+    return [(top - y1, right - x1, top - y0, right - x0) for x0, y0, x1, y1 in boxes]
 
 
-def _characters(text_page: pdfium.PdfTextPage) -> str:
-    """The page's text, with one character for each of PDFium's character indices."""
-    count = text_page.count_chars()
-    text: str = text_page.get_text_range(errors="replace") if count else ""
-    if len(text) == count:  # the bulk call gives one code to line-end hyphens and to unnamed glyphs
-        text = re.sub("\ufffe", lambda found: "-" if raw.FPDFText_IsHyphen(text_page, found.start()) else "\0", text)
-    else:  # and it drops control characters
-        codes = (raw.FPDFText_GetUnicode(text_page, index) for index in range(count))
-        text = "".join(chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd" for code in codes)
-    return text.translate(_LINE_END_HYPHEN)
-
-
-def _tokens(text_page: pdfium.PdfTextPage, text: str) -> Iterator[tuple[str, Rect, _Style]]:
+def _tokens(characters: Characters, text: str) -> list[_Token]:
     """Asking only for each word's first and last box is what makes reading fast."""
-    handle, rect, style_at = text_page.raw, raw.FS_RECTF(), _Styles(text_page.raw).at
+    spans = _spans(characters, text)
+    starts = [start for start, _ in spans]
+    firsts, lasts = characters.boxes(starts), characters.boxes([end - 1 for _, end in spans])
+    tokens: list[_Token] = []
+    for (start, end), first, last, style in zip(spans, firsts, lasts, characters.styles(starts), strict=True):
+        left, bottom, right, top = first
+        level = bottom == last[1] and top == last[3] and right <= last[2]
+        if level and 0 <= last[0] - left <= 0.8 * (top - bottom) * (end - start - 1):  # nearly every word
+            tokens.append((text[start:end], (left, bottom, last[2], top), style, start))
+        elif style.turns != 0 or _in_one_piece(first, last, end - start):
+            tokens.append((text[start:end], _union(first, last), style, start))
+        else:
+            pieces = _pieces(text[start:end], iter(characters.boxes(range(start, end))))
+            tokens += ((piece, box, style, start) for piece, box in pieces)
+    return tokens
 
-    def box(index: int) -> Rect:
-        raw.FPDFText_GetLooseCharBox(handle, index, rect)
-        return rect.left, rect.bottom, rect.right, rect.top
 
-    held: tuple[str, Rect, _Style] | None = None
-    for start, end, style in _spans(text, style_at):
-        first = box(start)
-        last = box(end - 1) if end - start > 1 else first
-        whole = style.turns != 0 or _in_one_piece(first, last, end - start)
-        token = text[start:end]
-        for piece, around in [(token, _union(first, last))] if whole else _pieces(token, map(box, range(start, end))):
-            alike = held and held[2].hidden == style.hidden
-            if held and alike and _touches(held[1], around) and raw.FPDFText_IsGenerated(handle, start - 1):
-                held = held[0] + piece, _union(held[1], around), held[2]  # PDFium guessed a break inside a word
+def _spans(characters: Characters, text: str) -> list[tuple[int, int]]:
+    """Where each token is, with a number cut where hidden digits touch visible ones."""
+    spans = [match.span() for match in _TOKEN.finditer(text)]
+    numbers = [(start, end) for start, end in spans if text[end - 1].isdigit()]
+    firsts, lasts = characters.styles([s for s, _ in numbers]), characters.styles([e - 1 for _, e in numbers])
+    for (start, end), first, last in zip(numbers, firsts, lasts, strict=True):
+        if first.hidden != last.hidden:
+            cut = start + [style.hidden for style in characters.styles(range(start, end))].index(last.hidden)
+            at = spans.index((start, end))
+            spans[at : at + 1] = (start, cut), (cut, end)
+    return spans
+
+
+def _mended(tokens: list[_Token], characters: Characters) -> list[_Token]:
+    """Words that PDFium guessed a break inside are made whole."""
+    whole = tokens[:1]
+    for token in tokens[1:]:
+        before, after = whole[-1][1], token[1]
+        gap, height = after[0] - before[2], after[3] - after[1]
+        if -0.15 * height < gap < 0.06 * height and abs(after[1] - before[1]) < 0.15 * height:
+            text, _, style, start = whole[-1]
+            if style.hidden == token[2].hidden and characters.is_guessed(token[3] - 1):
+                whole[-1] = text + token[0], _union(before, after), style, start
                 continue
-            if held:
-                yield held
-            held = piece, around, style
-    if held:
-        yield held
-
-
-def _spans(text: str, style_at: Callable[[int], _Style]) -> Iterator[tuple[int, int, _Style]]:
-    """Each token, with a number cut where hidden digits touch visible ones."""
-    for match in _TOKEN.finditer(text):
-        start, end = match.span()
-        style = style_at(start)
-        if end - start > 1 and text[end - 1].isdigit() and style_at(end - 1).hidden != style.hidden:
-            cut = next(index for index in range(start, end) if style_at(index).hidden != style.hidden)
-            yield start, cut, style
-            start, style = cut, style_at(cut)
-        yield start, end, style
-
-
-def _touches(before: Rect, after: Rect) -> bool:
-    height = after[3] - after[1]
-    return -0.15 * height < after[0] - before[2] < 0.06 * height and abs(after[1] - before[1]) < 0.15 * height
+        whole.append(token)
+    return whole
 
 
 def _in_one_piece(first: Rect, last: Rect, length: int) -> bool:
@@ -162,39 +161,3 @@ def _overlap(a: Rect, b: Rect) -> bool:
 
 def _union(a: Rect, b: Rect) -> Rect:
     return min(a[0], b[0]), min(a[1], b[1]), max(a[2], b[2]), max(a[3], b[3])
-
-
-class _Styles:
-    """The styles of a page's text objects. Many pages have an object for each word, so buffers are used again."""
-
-    def __init__(self, handle: Any) -> None:
-        self._handle, self._known = handle, dict[bytes, _Style]()
-        self._matrix, self._name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
-        self._colour = [ctypes.c_uint() for _ in "RGBA"]
-
-    def at(self, index: int) -> _Style:
-        text_object = raw.FPDFText_GetTextObject(self._handle, index)
-        key = bytes(text_object)
-        return self._known.get(key) or self._known.setdefault(key, self._read(index, text_object, key))
-
-    def _read(self, index: int, text_object: Any, key: bytes) -> _Style:
-        matrix, (red, green, blue, alpha) = self._matrix, self._colour
-        self._name.value, red.value, alpha.value = b"", 0, 0  # as a call that fails leaves them
-        raw.FPDFText_GetMatrix(self._handle, index, matrix)
-        raw.FPDFText_GetFontInfo(self._handle, index, self._name, 128, None)
-        raw.FPDFText_GetFillColor(self._handle, index, red, green, blue, alpha)
-        mode = raw.FPDFTextObj_GetTextRenderMode(text_object)
-        turns = -math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha.value == 0
-        return _Style(
-            round(turns) % 4 if abs(turns - round(turns)) < 0.08 else None,
-            _is_bold(self._name.value) or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-            not unpainted and red.value > 245 and min(green.value, blue.value) > 245,
-            unpainted,
-            key,
-        )
-
-
-@lru_cache(maxsize=256)
-def _is_bold(font: bytes) -> bool:
-    return bool(_BOLD.search(font))

@@ -1,0 +1,118 @@
+"""What PDFium knows of a page's characters, asked for many at a time.
+
+A page takes thousands of calls, and pypdfium2's checking of each one's arguments costs more than the call. So these
+go straight to the same functions, and write into one array.
+"""
+
+import ctypes
+import math
+import re
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+Rect = tuple[float, float, float, float]  # PDF space: left, bottom, right, top
+
+_BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
+_LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad]")
+_SLOT = 4  # bytes of a C float, and of an unsigned int
+
+
+def unchecked(function: Any, result: Any, *arguments: Any) -> Any:
+    """A function of PDFium's that takes whatever it is given, unless the types of its `arguments` are named."""
+    direct = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    direct.argtypes = arguments or None  # type: ignore[assignment]
+    return direct
+
+
+_get_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
+_get_matrix = unchecked(raw.FPDFText_GetMatrix, ctypes.c_int)
+_get_colour = unchecked(raw.FPDFText_GetFillColor, ctypes.c_int)
+_get_object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
+_get_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int, ctypes.c_void_p)
+_get_font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_void_p, ctypes.c_void_p)
+
+
+class Style(NamedTuple):
+    turns: int | None  # quarter turns clockwise; None for slanted text such as a watermark
+    bold: bool
+    pale: bool
+    unpainted: bool
+    hidden: bool  # either of those two
+
+
+class Characters:
+    """The characters of an open text page, by their indices."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage) -> None:
+        self._page, self._handle = text_page, ctypes.byref(text_page.raw.contents)
+        self._styles: dict[int | None, Style] = {}  # of each text object
+
+    def text(self) -> str:
+        """With one character for each index."""
+        page, count = self._page, self._page.count_chars()
+        text: str = page.get_text_range(errors="replace") if count else ""
+        if len(text) == count:  # the bulk call gives one code to line-end hyphens and to unnamed glyphs
+            text = re.sub("\ufffe", lambda found: "-" if raw.FPDFText_IsHyphen(page, found.start()) else "\0", text)
+        else:  # and it drops control characters
+            codes = (raw.FPDFText_GetUnicode(page, index) for index in range(count))
+            text = "".join(chr(code) if code < 0xD800 or 0xDFFF < code < 0x110000 else "\ufffd" for code in codes)
+        return _LINE_END_HYPHEN.sub("-", text)
+
+    def is_guessed(self, index: int) -> bool:
+        """Whether PDFium put in a space or a line break that the page does not have."""
+        return bool(raw.FPDFText_IsGenerated(self._page, index))
+
+    def boxes(self, indices: Sequence[int]) -> list[Rect]:
+        edges = self._filled(_get_box, indices, ctypes.c_float, 4)
+        return list(zip(edges[0::4], edges[3::4], edges[2::4], edges[1::4], strict=True))
+
+    def objects(self, indices: Iterable[int]) -> list[int | None]:
+        """The address of the text object that draws each."""
+        return list(map(_get_object, repeat(self._handle), indices))
+
+    def styles(self, indices: Sequence[int]) -> list[Style]:
+        objects = self.objects(indices)
+        if new := {key: index for key, index in zip(objects, indices, strict=True) if key not in self._styles}:
+            self._styles.update(zip(new, self._read_styles(list(new), list(new.values())), strict=True))
+        return [self._styles[key] for key in objects]
+
+    def _read_styles(self, objects: list[int | None], indices: list[int]) -> Iterable[Style]:
+        matrices = self._filled(_get_matrix, indices, ctypes.c_float, 6)
+        colours = self._filled(_get_colour, indices, ctypes.c_uint, 4, pointers=4)
+        fonts = list(map(_get_font, objects))
+        bold = {font: self._is_bold(index) for font, index in dict(zip(fonts, indices, strict=True)).items()}
+        channels = (colours[channel::4] for channel in range(4))
+        return map(_style, matrices[0::6], matrices[1::6], map(bold.get, fonts), map(_get_mode, objects), *channels)
+
+    def _is_bold(self, index: int) -> bool:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._page, index, name, len(name), None)
+        return bool(_BOLD.search(name.value))
+
+    def _filled(self, getter: Any, indices: Sequence[int], kind: Any, width: int, pointers: int = 1) -> list[Any]:
+        """The `width` numbers that a getter writes for each index, all in a row. One that fails leaves zeros."""
+        array = (kind * (width * len(indices)))()
+        offsets = (range(_SLOT * at, _SLOT * len(array), _SLOT * width) for at in range(pointers))
+        targets = (map(ctypes.byref, repeat(array), each) for each in offsets)
+        deque(map(getter, repeat(self._handle), indices, *targets), maxlen=0)
+        return list(array[:])
+
+
+@lru_cache(maxsize=1024)
+def _style(a: float, b: float, bold: bool, mode: int, red: int, green: int, blue: int, alpha: int) -> Style:
+    turns = -math.atan2(b, a) / (math.pi / 2)
+    unpainted = mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE or alpha == 0
+    pale = not unpainted and min(red, green, blue) > 245
+    return Style(
+        round(turns) % 4 if abs(turns - round(turns)) < 0.08 else None,
+        bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+        pale,
+        unpainted,
+        pale or unpainted,
+    )
