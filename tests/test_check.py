@@ -158,11 +158,13 @@ def test_a_table_that_states_no_scale_bears_out_the_digits_and_says_what_it_cann
 def test_a_long_report_is_judged_alike_from_the_cache_and_when_that_is_damaged(saved, tmp_path, monkeypatch):
     monkeypatch.setenv("TIEOUT_CACHE_DIR", str(tmp_path / "cache"))
     text = "Revenue rose 12% to $1,102 million in 2024. It has 4,300 employees, and inventories are 13% of assets."
-    report = saved(filing(appendices=30))
+    report = saved(filing(appendices=40))
     first = tieout.check(text, report)
-    [kept] = (tmp_path / "cache").glob("items/*")
+    kept = list((tmp_path / "cache").glob("documents/*"))
+    assert kept
     assert tieout.check(text, report) == first
-    kept.write_bytes(b"damaged")
+    for entry in kept:
+        entry.write_bytes(b"damaged")
     assert tieout.check(text, report) == first
     assert tieout.check(text, saved(report.read_bytes(), "copy.pdf")).claims[0].evidence[0].source.endswith("copy.pdf")
 

@@ -141,7 +141,7 @@ def test_a_damaged_cache_entry_is_read_again_and_the_cache_stays_bounded(saved, 
     for entry in (tmp_path / "cache").rglob("*.ocr"):
         entry.write_bytes(b"\0")
     (old := tmp_path / "cache" / "ocr" / "old.ocr").write_bytes(bytes(50_000))
-    monkeypatch.setattr("tieout.core.cache._MOST_BYTES", 50_000)
+    monkeypatch.setenv("TIEOUT_CACHE_MB", "0.05")
     assert values(shown(path)) == VALUES
     assert not old.exists()
 

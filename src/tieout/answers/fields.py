@@ -16,7 +16,8 @@ from tieout.facts.grammar import Phrasebook, meanings_in
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.fields.choice import chosen
-from tieout.fields.extract import detect, extract_fields
+from tieout.fields.detection import detect
+from tieout.fields.extract import extract_fields
 from tieout.fields.results import Extraction, Field
 from tieout.fields.values import to_json
 from tieout.phrases.metrics import Metric

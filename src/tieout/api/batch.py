@@ -86,8 +86,12 @@ class Job(ABC):
 class Extracting(Job):
     def _run(self, name: str, schema: Schema | None, options: Options) -> tuple[Extraction, Source]:
         from tieout.fields.extract import extract_fields
+        from tieout.fields.skimming import skimmed
 
-        source, schema = _chosen(name, schema, options)
+        if self.models:  # a model reads every page
+            source, schema = _chosen(name, schema, options)
+        else:
+            source, schema = skimmed(_input_bytes(name), as_typed(name), options, schema)
         return extract_fields(source, schema, models=self.models), source
 
 

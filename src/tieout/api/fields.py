@@ -1,6 +1,8 @@
 """Extracting and auditing fields."""
 
+import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from tieout.api.sources import Inputs, load
@@ -13,8 +15,11 @@ from tieout.fields.loading import Given, load_schema
 from tieout.fields.models import rules_of
 from tieout.fields.results import Extraction
 from tieout.fields.schema import Schema
+from tieout.fields.skimming import skimmed
 from tieout.fields.validation import Rule
 from tieout.models import Models, as_models
+from tieout.read import bytes_of
+from tieout.read.options import Options
 
 
 def extract(
@@ -28,7 +33,12 @@ def extract(
 ) -> Extraction:
     """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
     models = as_models(model)
-    return extract_fields(*_prepared(source, schema, password, locale), [*rules, *rules_of(schema)], models)
+    if isinstance(source, str | os.PathLike) and not Path(source).is_dir() and not models:  # a model reads every page
+        named = None if schema is None else load_schema(schema)
+        prepared = skimmed(bytes_of(source), os.fspath(source), Options(password, locale), named)
+    else:
+        prepared = _prepared(source, schema, password, locale)
+    return extract_fields(*prepared, [*rules, *rules_of(schema)], models)
 
 
 def audit(

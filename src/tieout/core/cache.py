@@ -1,75 +1,145 @@
-"""Costly results on disk, as compressed JSON. The cache only saves time: no fault in it may fail a job."""
+"""Costly results on disk. The cache only saves time: no fault in it may fail a job."""
 
 import hashlib
 import logging
 import os
 import tempfile
 import zlib
-from collections.abc import Callable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from platformdirs import user_cache_path
-from pydantic import TypeAdapter
+from tieout.core import pickling
+from tieout.core.errors import UsageError
 
-_MOST_BYTES = 200_000_000  # about 10,000 pages; the entries used longest ago go first
+_MEGABYTES = "200"  # of each purpose: about 10,000 scanned pages, or 100 long filings
 _log = logging.getLogger(__name__)
 
 Entry = TypeVar("Entry")
 
 
 def folder() -> Path:
-    return Path(os.environ.get("TIEOUT_CACHE_DIR") or user_cache_path("tieout", appauthor=False))
+    if named := os.environ.get("TIEOUT_CACHE_DIR"):
+        return Path(named)
+    from platformdirs import user_cache_path
+
+    return user_cache_path("tieout", appauthor=False)
 
 
-class Cache(Generic[Entry]):
-    """What one engine made of one content, in a folder for each `purpose`. Nothing `secret` is written."""
+def most_bytes() -> float:
+    """For each purpose. At zero nothing is written."""
+    megabytes = os.environ.get("TIEOUT_CACHE_MB") or _MEGABYTES
+    if not megabytes.replace(".", "", 1).isdecimal():
+        raise UsageError(f"TIEOUT_CACHE_MB is {megabytes!r}; give a number of megabytes, or 0 for no cache")
+    return float(megabytes) * 1e6
 
-    def __init__(self, purpose: str, kind: type[Entry], content: bytes, engine: str, secret: bool) -> None:
-        self._adapter, self._secret = TypeAdapter(kind), secret
-        self._stem = f"{hashlib.sha256(content).hexdigest()} {engine}"
-        self._folder = folder() / purpose
-        self._suffix = f".{purpose}"
+
+class _Shelf(ABC, Generic[Entry]):
+    """Entries that belong together, in a folder for each `purpose`. Without a key it holds nothing."""
+
+    def __init__(self, purpose: str, key: str | None) -> None:
+        self._key = key if key and most_bytes() else None
+        self._purpose, self._suffix = purpose, f".{purpose}"
+
+    @abstractmethod
+    def _encoded(self, entry: Entry) -> bytes: ...
+
+    @abstractmethod
+    def _decoded(self, data: bytes) -> Entry: ...
 
     def get(self, part: str) -> Entry | None:
+        if not self._key:
+            return None
         try:
-            entry = self._adapter.validate_json(zlib.decompress(self._path(part).read_bytes()))
+            entry = self._decoded(zlib.decompress(self._path(part).read_bytes()))
         except (OSError, ValueError, zlib.error) as error:
-            _log.debug("nothing in %s for %s: %s", self._folder, part, error)
+            _log.debug("nothing in %s for %s: %s", self._purpose, part, error)
             return None
         _attempt(self._path(part).touch)
         return entry
 
     def put(self, part: str, entry: Entry) -> None:
         def write() -> None:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, suffix=self._suffix, delete=False) as file:
-                file.write(zlib.compress(self._adapter.dump_json(entry)))
-            Path(file.name).replace(self._path(part))  # so that no other process sees half an entry
+            path = self._path(part)
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with tempfile.NamedTemporaryFile(dir=path.parent, suffix=self._suffix, delete=False) as file:
+                file.write(zlib.compress(self._encoded(entry), level=1))
+            Path(file.name).replace(path)  # so that no other process sees half an entry
 
-        if not self._secret:
+        if self._key:
             _attempt(write)
 
     def trim(self) -> None:
+        """The entries used longest ago go first."""
+
         def remove_oldest() -> None:
-            entries = [(path.stat(), path) for path in self._folder.glob(f"*{self._suffix}")]
-            size = 0
+            entries = [(path.stat(), path) for path in (folder() / self._purpose).glob(f"*{self._suffix}")]
+            room = most_bytes()
             for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
-                if (size := size + status.st_size) > _MOST_BYTES:
+                if (room := room - status.st_size) < 0:
                     path.unlink(missing_ok=True)
 
-        _attempt(remove_oldest)
+        if self._key:
+            _attempt(remove_oldest)
 
     def _path(self, part: str) -> Path:
-        return self._folder / f"{hashlib.sha256(f'{self._stem} {part}'.encode()).hexdigest()[:40]}{self._suffix}"
+        name = hashlib.sha256(f"{self._key} {part}".encode(errors="backslashreplace")).hexdigest()[:40]
+        return folder() / self._purpose / f"{name}{self._suffix}"
+
+
+class Cache(_Shelf[Entry]):
+    """What an outside `engine` made of one content, as JSON that outlasts upgrades. Nothing `secret` is written."""
+
+    def __init__(self, purpose: str, kind: type[Entry], content: bytes, engine: str, secret: bool) -> None:
+        from pydantic import TypeAdapter
+
+        super().__init__(purpose, None if secret else f"{hashlib.sha256(content).hexdigest()} {engine}")
+        self._adapter = TypeAdapter(kind)
+
+    def _encoded(self, entry: Entry) -> bytes:
+        return self._adapter.dump_json(entry)
+
+    def _decoded(self, data: bytes) -> Entry:
+        return self._adapter.validate_json(data)
+
+
+class Records(_Shelf[Entry]):
+    """What this very version of tieout made of a document, as its own records."""
+
+    def __init__(self, key: str | None) -> None:
+        super().__init__("documents", key and f"{key} {_version()}")
+
+    def put(self, part: str, entry: Entry) -> None:
+        super().put(part, entry)
+        self.trim()
+
+    def remembered(self, part: str, make: Callable[[], Entry]) -> Entry:
+        if (entry := self.get(part)) is None:
+            self.put(part, entry := make())
+        return entry
+
+    def _encoded(self, entry: Entry) -> bytes:
+        return pickling.dumps(entry)
+
+    def _decoded(self, data: bytes) -> Entry:
+        entry: Entry = pickling.loads(data)
+        return entry
 
 
 @cache
-def code_version() -> str:
-    """Changes with any file of the package, so that nothing outlives the code that made it."""
-    files = sorted(path for path in Path(__file__).parents[1].rglob("*") if path.suffix in (".py", ".toml"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+def _version() -> str:
+    """Of the files as installed, since a clone or a glossary may change while the version number stays."""
+
+    def files(path: str) -> Iterator[tuple[str, int, int]]:
+        for entry in os.scandir(path):
+            if entry.is_file():
+                yield entry.name, entry.stat().st_size, entry.stat().st_mtime_ns
+            elif entry.is_dir() and entry.name != "__pycache__":
+                yield from files(entry.path)
+
+    return hashlib.sha256(ascii(sorted(files(str(Path(__file__).parents[1])))).encode()).hexdigest()
 
 
 def _attempt(upkeep: Callable[[], None]) -> None:

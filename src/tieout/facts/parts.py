@@ -1,9 +1,10 @@
 """A report's parts: its statements, its notes and the rest, found by their titles."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tieout.core.dates import parse_period
@@ -13,10 +14,12 @@ from tieout.read.document import Block, Passage, Table
 from tieout.read.layout.kinds import NOTE_HEADING, is_note_heading, is_period
 
 STATEMENTS = ("income_statement", "balance_sheet", "cash_flow", "comprehensive_income")
+CORE = (*STATEMENTS, "overview")  # all that a skim of a long report lays out
 OTHER_DOCUMENT = "other_document"
 KINDS = (*PARTS, "front", "extract", OTHER_DOCUMENT)
 _AT_THE_BACK = ("notes", "signatures", "audit_report", "appendix")
-_FEWEST_ROWS = 3
+_FEWEST_ROWS, _MOST_PAGES_APART = 3, 5
+_ANY_TITLE = Labels(title for labels in PARTS.values() for title in labels.synonyms if title[0] != "!")
 _AROUND_TITLE = re.compile(  # a company's name before it, or a period after it
     r"^.{0,60}\b(?:inc|corp|corporation|company|companies|subsidiaries|plc|ltd|limited)\b\W+"
     r"|(?<=[a-z]{5}) (?:(?:för |per |for )(?:\w+ )?)?(?:(?:19|20)\d\d|\d\d? \w{3}|\d{6}).*$",
@@ -38,8 +41,8 @@ class Part:
     blocks: tuple[Block, ...]
 
 
-def parts_of(blocks: Sequence[Block]) -> list[Part]:
-    starts = _titled(blocks)
+def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Part]:
+    starts = _after_gaps(blocks, skipped) | _titled(blocks)
     parts = _split(blocks, starts)
     if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
         parts = _split(blocks, _by_content(blocks, untitled) | starts)
@@ -65,6 +68,12 @@ def _split(blocks: Sequence[Block], starts: Mapping[int, _Start]) -> list[Part]:
             cuts.append((index, start))
     ends = [index for index, _ in cuts[1:]] + [len(blocks)]
     return [Part(*start, tuple(blocks[index:end])) for (index, start), end in zip(cuts, ends, strict=True)]
+
+
+def _after_gaps(blocks: Sequence[Block], skipped: Collection[int]) -> dict[int, _Start]:
+    """No part runs on over the pages that a skim left out."""
+    pages = pairwise(block.lines[0].page or 0 for block in blocks) if skipped else ()
+    return {at: _Start("notes", "") for at, (last, page) in enumerate(pages, 1) if last < page and page - 1 in skipped}
 
 
 def _titled(blocks: Sequence[Block]) -> dict[int, _Start]:
@@ -96,10 +105,16 @@ def _title(passage: Passage) -> _Start | None:
     larger = len(first.cells) > 1 and first.cells[0].height > 1.2 * first.cells[-1].height
     leads = passage.heading or larger or is_period(first.cells[-1].text)
     for title in [passage.text, *(line.cells[0].text for line in passage.lines if leads)]:
-        bare_title = "" if title[0].islower() else _AROUND_TITLE.sub("", title)
-        if kind := next((kind for kind, labels in PARTS.items() if bare_title in labels), None):
+        if kind := kind_of_title(title):
             return _Start(kind, title)
     return None
+
+
+@lru_cache(maxsize=4096)
+def kind_of_title(text: str) -> str | None:
+    if text[0].islower() or (title := _AROUND_TITLE.sub("", text)) not in _ANY_TITLE:
+        return None
+    return next((kind for kind, labels in PARTS.items() if title in labels), None)
 
 
 def _by_content(blocks: Sequence[Block], kinds: list[str]) -> dict[int, _Start]:
@@ -143,10 +158,16 @@ def _own_statement(parts: list[Part], kind: str) -> Part | None:
     """The first of full size, looking first at consolidated ones and at those that stand with the others."""
     full = [index for index, part in enumerate(parts) if part.kind in STATEMENTS and _size(part) >= _FEWEST_ROWS]
     found = [index for index in full if parts[index].kind == kind]
-    found = [index for index in found if any(0 < abs(index - other) <= 2 for other in full)] or found
+    found = [index for index in found if any(_stand_together(parts, index, other) for other in full)] or found
     found = [index for index in found if re.search("(?i)consolidated|koncern|group", parts[index].title)] or found
     largest = max((min(_size(parts[index]), 30) for index in found), default=0)
     return next((parts[index] for index in found if _size(parts[index]) >= 0.55 * largest), None)
+
+
+def _stand_together(parts: list[Part], one: int, other: int) -> bool:
+    first, second = sorted((one, other))
+    between = (parts[second].blocks[0].lines[0].page or 0) - (parts[first].blocks[-1].lines[0].page or 0)
+    return 0 < second - first <= 2 and between <= _MOST_PAGES_APART
 
 
 def _end_of_first_document(parts: list[Part]) -> int:

@@ -11,7 +11,7 @@ from tieout.core.numbers import Convention
 from tieout.core.units import parse_cell
 from tieout.facts.labels import is_total
 from tieout.facts.tables import FactTable, read_table
-from tieout.read.document import Block, Document, Line, Table, Text
+from tieout.read.document import Document, Line, Table, Text
 from tieout.read.layout.kinds import is_period
 from tieout.read.rereading import read_again
 
@@ -28,7 +28,8 @@ def proofread(document: Document, tables: Iterable[FactTable]) -> Document:
     changes: dict[Text, Text] = {}
     for table, cells in doubts:
         changes |= _settled(table, {cell: seen[places[cell]] for cell in cells if places[cell] in seen})
-    return replace(document, blocks=tuple(_changed(block, changes) for block in document.blocks))
+    blocks = (_changed_table(block, changes) if isinstance(block, Table) else block for block in document.blocks)
+    return replace(document, blocks=tuple(blocks)) if changes else document
 
 
 def _doubtful(table: FactTable) -> Iterator[Text]:
@@ -96,10 +97,6 @@ def _rivals(cell: Text, seen: Sequence[str], convention: Convention) -> list[Tex
 def _retyped(cell: Text, text: str, certainty: float) -> Text:
     shown = Box.around(word.box for word in cell.words)
     return Text.of([cell.words[0]._replace(text=text, right=cell.right, shown=shown, certainty=certainty)], cell.page)
-
-
-def _changed(block: Block, changes: Mapping[Text, Text]) -> Block:
-    return _changed_table(block, changes) if isinstance(block, Table) and changes else block
 
 
 def _changed_table(table: Table, changes: Mapping[Text, Text]) -> Table:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import groupby, islice, zip_longest
+from typing import NamedTuple
 
+from tieout.core.cache import Records
 from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
@@ -72,25 +74,53 @@ def _prose(block: Block) -> Iterator[Text]:
         yield from (cell for cell in cells if cell.text.count(" ") >= _SENTENCE_WORDS)
 
 
+class _Outline(NamedTuple):
+    """What every job asks of a source, and a kept one can tell without unpacking its pages."""
+
+    period: Period | None
+    second_report: Line | None  # its first line
+
+
 class Source:
     def __init__(self, document: Document) -> None:
         self.attached = tuple(Source(attachment) for attachment in document.attachments)
         self._printed: dict[int, str] = {}
-        self._lay_out(document)
+        self.document = document
         if document.slants:
             scanned = [s for s in self.sections if any(block.lines[0].page in document.slants for block, _ in s.blocks)]
-            self._lay_out(proofread(document, (table for section in scanned for table in section.tables)))
+            self.document = proofread(document, (table for section in scanned for table in section.tables))
+            if self.document is not document:
+                del self._parts, self._outline, self.sections
 
-    def _lay_out(self, document: Document) -> None:
-        self.document = document
-        parts = list(_cut_at_sheets(parts_of(document.blocks)))
-        self.period = _own_period(parts, document.convention)
-        sections = list(_sections(parts, document, self.period))
-        self.sections = tuple(_rescaled(s, sections) if s.kind == "overview" else s for s in sections)
+    @cached_property
+    def _parts(self) -> list[Part]:
+        return list(_cut_at_sheets(parts_of(tuple(self.document.blocks), self.document.skipped)))
+
+    @cached_property
+    def _outline(self) -> _Outline:
+        def outline() -> _Outline:
+            second = next((part.blocks[0].lines[0] for part in self._parts if part.kind == OTHER_DOCUMENT), None)
+            return _Outline(_own_period(self._parts, self.document.convention), second)
+
+        return Records[_Outline](self.document.cache_key).remembered("outline", outline)
+
+    @cached_property
+    def sections(self) -> tuple[Section, ...]:
+        sections = list(_sections(self._parts, self.document, self.period))
+        return tuple(_rescaled(s, sections) if s.kind == "overview" else s for s in sections)
+
+    @property
+    def period(self) -> Period | None:
+        return self._outline.period
 
     @property
     def name(self) -> str:
         return self.document.source
+
+    @property
+    def text(self) -> str:
+        """All that is printed, line by line, with the margins first."""
+        return "\n".join(line.text for b in (*self.document.margins, *self.document.blocks) for line in b.lines)
 
     @property
     def facts(self) -> Iterator[Fact]:
@@ -103,9 +133,8 @@ class Source:
         """What was not read, or was set aside."""
         yield from self.document.unread
         yield from self.document.doubts
-        if second := next((section for section in self.sections if section.kind == OTHER_DOCUMENT), None):
-            page = second.blocks[0][0].lines[0].page
-            where = f"on page {page}" if page else "further down"
+        if second := self._outline.second_report:
+            where = f"on page {second.page}" if second.page else "further down"
             message = f"A second report starts {where}. Fields come from the first."
             yield Finding("second_document", "low", message, suggestion="Split the file to extract the other one.")
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from tieout.core.errors import UsageError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
-from tieout.fields.extract import detect, extract_fields
+from tieout.fields.detection import detect
+from tieout.fields.extract import extract_fields
 from tieout.fields.results import Extraction
 from tieout.fields.schema import Schema
 

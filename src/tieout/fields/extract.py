@@ -1,23 +1,20 @@
 """Extraction: agents read, consensus decides, rules judge, and each field gets its confidence."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from tieout.core.amounts import Amount
-from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
-from tieout.core.text import bare
 from tieout.facts.source import Source
 from tieout.fields.agents import run_agents
 from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
-from tieout.fields.loading import built_in
+from tieout.fields.narrowing import narrowed
 from tieout.fields.readings import Reading
 from tieout.fields.rereading import reread
 from tieout.fields.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
@@ -25,6 +22,7 @@ from tieout.fields.schema import Schema
 from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
 from tieout.fields.values import native, same, units_of
 from tieout.fields.vouching import remarks, upsetting, vouched_for
+from tieout.read.document import LONG
 
 if TYPE_CHECKING:  # the models are slow to import, and most runs have none
     from tieout.fields.agents.model import Opinions
@@ -151,6 +149,21 @@ def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: "Opi
 def extract_fields(
     source: Source, schema: Schema, rules: Sequence[Rule] = (), models: "Models | None" = None
 ) -> Extraction:
+    settled = None if models else settled_by_core(source, schema)
+    if settled and not rules:
+        return settled
+    return _extraction(source, (settled and narrowed(schema)) or schema, rules, models)
+
+
+def settled_by_core(source: Source, schema: Schema) -> Extraction | None:
+    """The rest of a long report is consulted only where its core leaves doubt, so that a skim gives the same."""
+    if source.document.page_count < LONG or not (core := narrowed(schema)):
+        return None
+    result = _extraction(source, core, (), None)
+    return None if result.needs_review else result
+
+
+def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "Models | None") -> Extraction:
     readings, failures = run_agents(source, schema)
 
     def weighed(more: Sequence[Reading]) -> Verdicts:
@@ -181,26 +194,3 @@ def extract_fields(
         tuple(verdicts.outcomes),
         usage=opinions.usage if opinions else None,
     )
-
-
-def detect(source: Source) -> Schema:
-    """The shipped schema with the largest share of its telltale patterns in the document, if that is over half."""
-    blocks = (*source.document.margins, *source.document.blocks)
-    text = bare("\n".join(line.text for block in blocks for line in block.lines)).lower()
-    shares = {
-        name: sum(bool(re.search(bare(pattern), text)) for pattern in patterns) / len(patterns)
-        for name in built_in()
-        if (patterns := built_in().telltales(name))
-    }
-    best = max(shares, key=shares.__getitem__)
-    if shares[best] <= 0.5:
-        unread = " ".join(finding.message for finding in source.document.unread)
-        cause = (
-            unread.rstrip(".")
-            if not source.document.blocks and unread
-            else f"it does not look like any of {', '.join(shares)}"
-        )
-        raise UsageError(
-            f"{source.name}: {cause}; name a schema with --schema, or see what was read with `tieout show`"
-        )
-    return built_in()[best]

@@ -113,6 +113,10 @@ class Schema(_Strict):
     agents: dict[str, tuple[Look, ...]] = {}
     checks: dict[str, Annotated[Check, _short_for("holds")]] = {}
 
+    @property
+    def looks(self) -> list[Look]:
+        return [look for looks in self.agents.values() for look in looks]
+
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         for name, spec in self.fields.items():

@@ -11,6 +11,7 @@ from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.options import Options
 
+LONG = 40  # pages; a PDF of this many is worth skimming, and keeping on disk
 _COLUMN_WIDTH = 100  # points; where there is no page, cells are placed as if on one
 
 
@@ -145,7 +146,7 @@ class Line:
 
     @property
     def text(self) -> str:
-        return " ".join([cell.text for cell in self.cells])
+        return self.cells[0].text if len(self.cells) == 1 else " ".join([cell.text for cell in self.cells])
 
     @property
     def words(self) -> list[Word]:
@@ -209,7 +210,7 @@ class Document:
     """A source in reading order."""
 
     source: str
-    blocks: tuple[Block, ...]
+    blocks: Sequence[Block]
     convention: Convention
     margins: tuple[Passage, ...] = ()  # running headers and footers, once each
     page_count: int = 0
@@ -222,3 +223,10 @@ class Document:
     headers: tuple[tuple[str, str], ...] = ()  # a mail's, all of them, decoded and in order
     is_history: bool = False  # the earlier mail that a mail quotes, which is held as its last attachment
     slants: Mapping[int, float] = field(default_factory=dict, compare=False)  # of each scanned page's text, in radians
+    skipped: frozenset[int] = frozenset()  # the pages that a skim left out
+    cache_key: str | None = field(default=None, init=False, compare=False)  # a changed copy has none
+
+    def known_as(self, cache_key: str) -> "Document":
+        """A copy whose facts may be kept on disk under this key."""
+        object.__setattr__(copy := replace(self), "cache_key", cache_key)
+        return copy

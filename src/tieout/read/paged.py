@@ -35,8 +35,9 @@ def document_of(
     pages: list[list[Line]],
     flaws: dict[int, Flaw],
     slants: dict[int, float],
+    skipped: frozenset[int] = frozenset(),
 ) -> Document:
-    bodies, margins = without_margins(pages)
+    bodies, margins = without_margins(pages, len(skipped))
     printed = "\n".join(cell.text for body in bodies for line in body for cell in line.cells)
     convention, doubts = convention_of(printed, options)
     return Document(
@@ -50,6 +51,7 @@ def document_of(
         options,
         doubts=doubts,
         slants=slants,
+        skipped=skipped,
     )
 
 

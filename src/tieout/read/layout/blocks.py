@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tieout.core.machine import collector_paused
 from tieout.read.document import Block, Line, Passage, Table, Text
 from tieout.read.layout.columns import Column, columns_of
 from tieout.read.layout.kinds import Kind, is_figure, is_note_heading, is_period, is_sentence, kind_of, names_day
@@ -25,6 +26,7 @@ class _Page:
     body_height: float
 
 
+@collector_paused()
 def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
     usual, _ = _commonest_height([line for lines in pages for line in lines])
     blocks: list[Block] = []

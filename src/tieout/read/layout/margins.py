@@ -10,11 +10,12 @@ from tieout.read.layout.kinds import is_period
 _DEPTH = 4  # lines from the top and from the bottom
 
 
-def without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], list[Line]]:
+def without_margins(pages: list[list[Line]], skipped: int = 0) -> tuple[list[list[Line]], list[Line]]:
     """Each page's body, and one copy of each line that recurs at the same place on many pages."""
     edges = [_edge_lines(lines) for lines in pages]
     seen = Counter(key for top, bottom in edges for key in {_key(line) for line in top + bottom})
-    often = max(3, 0.3 * sum(1 for lines in pages if lines))
+    filled = sum(1 for lines in pages if lines)
+    often = max(3, min(0.3 * (filled + skipped), 0.6 * filled))  # the pages of a skim are alike, and repeat titles
     bodies, margins = [], dict[tuple[str, int], Line]()
     for lines, sides in zip(pages, edges, strict=True):
         running = set()

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 
 from tieout.core import extras
-from tieout.read.document import Document, Line, Text, Word
+from tieout.core.machine import collector_paused
+from tieout.read.document import LONG, Document, Line, Text, Word
 from tieout.read.layout import lines_of, without_margins
 from tieout.read.limits import PAGES
 from tieout.read.ocr.pages import RESOLUTION, sights_of
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.ocr.sight import pixels_per_point
 from tieout.read.ocr.words import words_of
-from tieout.read.options import Options
+from tieout.read.options import Options, Skim
 from tieout.read.paged import Flaw, document_of, flaw_in
-from tieout.read.pdf.engine import draw, opened
+from tieout.read.pdf.engine import bare_text, draw, opened
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 from tieout.read.pdf.words import page_words
@@ -34,8 +35,9 @@ _STAMP_WORDS = 60  # as many as a signing service or a mail room prints over a s
 def read_pdf(data: bytes, source: str, options: Options) -> Document:
     with opened(data, source, options.password) as pdf:
         PAGES.check(len(pdf), source)
-        pages, flaws = _typed_pages(pdf)
-        causes = {number: cause for number, cause in _without_text(pdf, pages) if number not in flaws}
+        skipped = _skipped(pdf, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
+        pages, flaws = _typed_pages(pdf, skipped)
+        causes = {number: cause for number, cause in _without_text(pdf, pages, skipped) if number not in flaws}
         try:
             scanned, slants = _scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})
         except ImportError as error:
@@ -45,7 +47,7 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
         else:
             flaws |= {number: flaw for number, lines in scanned.items() if (flaw := flaw_in(lines))}
     pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
-    return document_of(source, data, options, pages, flaws, _layered(pages) | slants)
+    return document_of(source, data, options, pages, flaws, _layered(pages) | slants, skipped)
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:
@@ -59,9 +61,26 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
     yield from pictures
 
 
-def _typed_pages(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], dict[int, Flaw]]:
+def _skipped(pdf: pdfium.PdfDocument, skim: Skim) -> frozenset[int]:
+    """A page that a whole reading would report as unread is never left out: a damaged one, or a scan without OCR."""
+    texts = {number: bare_text(pdf, number) for number in range(1, len(pdf) + 1)}
+    wanted, has_ocr = skim([text or "" for text in texts.values()]), extras.is_installed("ocr")
+
+    def is_readable(text: str | None) -> bool:
+        if text is None or has_ocr:
+            return text is not None
+        return len(words := text.split()) > 2 * _STAMP_WORDS and not _are_garbled(words[::8])
+
+    return frozenset(number for number, text in texts.items() if number not in wanted and is_readable(text))
+
+
+@collector_paused()
+def _typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int]) -> tuple[list[list[Line]], dict[int, Flaw]]:
     glyphs, pages, flaws = Glyphs(), list[list[Line]](), dict[int, Flaw]()
     for number in range(1, len(pdf) + 1):
+        if number in skipped:
+            pages.append([])
+            continue
         try:
             page = pdf[number - 1]
             pages.append(lines_of(page_words(page, glyphs), number))
@@ -69,16 +88,20 @@ def _typed_pages(pdf: pdfium.PdfDocument) -> tuple[list[list[Line]], dict[int, F
         except pdfium.PdfiumError:
             pages.append([])
             flaws[number] = Flaw("not read: could not be opened")
-    spellings = glyphs.spellings(word.text for lines in pages for word in _words(lines))
+    spellings = glyphs.spellings({word for lines in pages for line in lines for word in line.text.split(" ")})
     return [[_respelt(line, spellings) for line in lines] for lines in pages] if spellings else pages, flaws
 
 
-def _without_text(pdf: pdfium.PdfDocument, pages: list[list[Line]]) -> Iterator[tuple[int, str]]:
+def _without_text(
+    pdf: pdfium.PdfDocument, pages: list[list[Line]], skipped: frozenset[int]
+) -> Iterator[tuple[int, str]]:
     """The pages that show something which their text does not hold, and why."""
-    bodies, _ = without_margins(pages)
-    counts = [sum(1 for _ in _words(body[: _STAMP_WORDS + 1])) for body in bodies]
-    is_typed = sum(count > _STAMP_WORDS for count in counts) >= max(3, len(pages) / 2)
+    bodies, _ = without_margins(pages, len(skipped))
+    counts = [sum(len(cell.words) for line in body for cell in line.cells) for body in bodies]
+    is_typed = len(skipped) + sum(count > _STAMP_WORDS for count in counts) >= max(3, len(pages) / 2)
     for number, (body, count) in enumerate(zip(bodies, counts, strict=True), 1):
+        if number in skipped:
+            continue
         if _is_garbled(body):
             yield number, "garbled text"
         elif count <= _STAMP_WORDS and _is_picture(pdf, number, count, pages[number - 1], is_typed):
@@ -125,13 +148,16 @@ def _words(lines: list[Line]) -> Iterator[Word]:
 
 
 def _respelt(line: Line, spellings: dict[str, str]) -> Line:
-    if line.text.isascii():
+    if spellings.keys().isdisjoint(line.text.split(" ")):
         return line
     cells = ([word._replace(text=spellings.get(word.text, word.text)) for word in cell.words] for cell in line.cells)
     return Line(tuple(Text.of(words, line.page) for words in cells), line.top, line.bottom, line.bold)
 
 
 def _is_garbled(body: list[Line]) -> bool:
-    sample = [word.text for word in _words(body[:: max(1, len(body) // 12)])]
+    return _are_garbled([word.text for word in _words(body[:: max(1, len(body) // 12)])])
+
+
+def _are_garbled(sample: list[str]) -> bool:
     legible = sum(bool(_LEGIBLE.search(text)) and not _ILLEGIBLE.search(text) for text in sample)
     return len(sample) > _FEW_WORDS and legible < len(sample) / 2

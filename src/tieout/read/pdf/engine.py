@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -40,6 +40,15 @@ def _cause(error: pdfium.PdfiumError, data: bytes, password: str | None) -> str:
     if b"%%EOF" not in data[-2048:]:
         return "the PDF is cut off before its end; download or save it again"
     return "the PDF is damaged or has no pages; download or save it again"
+
+
+def bare_text(pdf: pdfium.PdfDocument, number: int) -> str | None:
+    """A page's text with no places, hidden or not. None if the page cannot be opened."""
+    try:
+        with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            return str(text_page.get_text_range(errors="replace"))
+    except pdfium.PdfiumError:
+        return None
 
 
 def draw(page: pdfium.PdfPage, scale: float) -> tuple["Image", float]:

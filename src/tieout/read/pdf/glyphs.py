@@ -21,6 +21,7 @@ _SIGN_IN_WORD = re.compile(r'[a-z](?:\r\n)?[!"#$%](?:\r\n)?[a-z]')
 _SIGN = re.compile(r'[ !"#$%&]')
 _FIRST_STAND_IN = 0xF0000  # a private-use plane
 _STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
+_MAY_BE_WRONG = re.compile("[^\0-\x7fÄ-ÿ]")  # plain accented letters are right as they are
 _LETTERS = ("å", "ä", "ö", "é", "ü", "ti", "tt", "ft", "fi", "fl", "ff", "tf", "ffi", "tti")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "ft", "ﬆ": "st"})
 
@@ -55,7 +56,7 @@ class Glyphs:
 
     def spellings(self, words: Iterable[str]) -> dict[str, str]:
         """The right spelling of each word that needs another."""
-        odd = {word for word in words if not word.isascii()}
+        odd = {word for word in words if not word.isascii() and _MAY_BE_WRONG.search(word)}
         marked = sorted(word for word in odd if _STAND_IN.search(word))
         glyphs = {stand_in: glyph for glyph, stand_in in self._stand_ins.items()}
         votes = _vote(marked, _winners(_vote(marked, {})))  # a second round reaches words with two stand-ins

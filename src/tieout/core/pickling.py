@@ -1,0 +1,56 @@
+"""tieout's own records as bytes, and back. Loading builds records and plain values, and calls nothing else."""
+
+import io
+import pickle
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from tieout.core.machine import collector_paused
+
+_PLAIN = {("decimal", "Decimal"), ("datetime", "date"), ("collections", "Counter")}
+
+
+def dumps(record: object) -> bytes:
+    file = io.BytesIO()
+    with collector_paused():
+        _Pickler(file, protocol=5).dump(record)
+    return file.getvalue()
+
+
+def loads(data: bytes) -> Any:
+    try:
+        with collector_paused():
+            return _Unpickler(io.BytesIO(data)).load()
+    except Exception as error:  # pickle raises errors of any kind at what it did not write
+        raise ValueError(f"not tieout's records: {error}") from error
+
+
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, record: object) -> Any:
+        """A record is saved as a call of its class, which is several times quicker than pickle's own way."""
+        values = _values_of(type(record))  # type: ignore[arg-type]
+        return (type(record), values(record)) if values else NotImplemented
+
+
+@cache
+def _values_of(kind: type) -> Callable[[Any], tuple[Any, ...]] | None:
+    if hasattr(kind, "_fields"):
+        return tuple
+    if is_dataclass(kind) and len(fields(kind)) > 1 and all(one.init and not one.kw_only for one in fields(kind)):
+        return attrgetter(*(one.name for one in fields(kind)))
+    return None
+
+
+class _Unpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> Any:
+        if (module, name) in _PLAIN:
+            return super().find_class(module, name)
+        if module.startswith(("tieout.core.", "tieout.read.", "tieout.facts.")) and "." not in name:
+            kind = super().find_class(module, name)
+            is_ours = isinstance(kind, type) and kind.__module__ == module
+            if is_ours and (is_dataclass(kind) or hasattr(kind, "_fields")):
+                return kind
+        raise pickle.UnpicklingError(f"{module}.{name} is not a record")

@@ -1,0 +1,72 @@
+"""Laying out only the pages of a long report that a schema reads. On any doubt, all of it is read after all."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import dropwhile
+
+from tieout.facts.parts import CORE, STATEMENTS, kind_of_title
+from tieout.facts.source import Source
+from tieout.fields.choice import chosen
+from tieout.fields.detection import schema_for
+from tieout.fields.extract import settled_by_core
+from tieout.fields.narrowing import narrowed
+from tieout.fields.schema import Schema
+from tieout.read import read_bytes
+from tieout.read.options import Options
+
+_FIGURE = re.compile(r"\d[\d,.]{2,}")
+_FEWEST_FIGURES = 8  # on the page of a statement, with the years of its headers
+_TABULAR = 60  # characters for each figure, at most, on a page that is mostly a table
+_LONGEST_TITLE = 130  # characters
+_RUN_ON = re.compile(r"(?<=[a-z]) (?=[A-Z]{2})| [(\d]| For the | Years? Ended")  # PDFium may join two lines
+
+
+def skimmed(data: bytes, name: str, options: Options, named: Schema | None) -> tuple[Source, Schema]:
+    """What to extract a file's fields from, and with which schema."""
+    if data.startswith(b"%PDF-") and (named is None or narrowed(named)):
+        source = Source(read_bytes(data, name, replace(options, skim=partial(_pages_for, named))))
+        if not source.document.skipped:
+            return chosen(source, named)
+        if (schema := named or schema_for(source.text)) and _suffices(source, schema):
+            return source, schema
+    return chosen(Source(read_bytes(data, name, options)), named)
+
+
+def _suffices(source: Source, schema: Schema) -> bool:
+    """A statement that is not found may be on a page that was left out, and so may the scale of one that names none."""
+    statements = [section for section in source.sections if section.kind in STATEMENTS]
+    wanted = {kind for look in schema.looks if look.role == "proposes" for kind in look.parts}
+    scaled = all(table.setting.measure.scale for section in statements for table in section.tables)
+    found = wanted <= {section.kind for section in statements}
+    return found and scaled and not _may_hold_two_reports(source) and bool(settled_by_core(source, schema))
+
+
+def _may_hold_two_reports(source: Source) -> bool:
+    later = dropwhile(lambda section: section.kind not in STATEMENTS, source.sections)
+    repeated = {kind_of_title(section.title) for section in later if section.kind == "extract" and section.title}
+    return repeated >= {"income_statement", "balance_sheet"}
+
+
+def _pages_for(named: Schema | None, texts: Sequence[str]) -> set[int]:
+    schema = named or schema_for("\n".join(texts))
+    return set(_core_pages(texts) if schema and narrowed(schema) else range(1, len(texts) + 1))
+
+
+def _core_pages(texts: Sequence[str]) -> Iterator[int]:
+    """Each page with figures and the title of a core part, and those after it up to one that is not a table."""
+    goes_on = False
+    for number, text in enumerate(texts, 1):
+        figures = len(_FIGURE.findall(text))
+        is_titled = figures >= _FEWEST_FIGURES and any(kind_of_title(title) in CORE for title in _titles(text))
+        if is_titled or goes_on:
+            yield number
+        goes_on = is_titled or (goes_on and len(text) <= _TABULAR * figures)
+
+
+def _titles(text: str) -> Iterator[str]:
+    for line in map(str.strip, text.splitlines()):
+        title = _RUN_ON.split(line, maxsplit=1)[0] if line[:1].isupper() else ""
+        if 3 < len(title) <= _LONGEST_TITLE and title[-1] not in ".,":
+            yield from {title, line} if len(line) <= _LONGEST_TITLE and not line[-1].isdigit() else (title,)
