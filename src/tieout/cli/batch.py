@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import typer
 
 from tieout.api.batch import Job, Outcome, Triaging
+from tieout.api.pool import Pool, processes_for
 from tieout.cli.inputs import expand
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
-from tieout.cli.pool import Pool, processes_for
 from tieout.cli.progress import Bars
 
 if TYPE_CHECKING:

@@ -57,7 +57,7 @@ def serve(
     models: "Models | None" = None,
 ) -> None:
     """Serve the workbench and the HTTP API, and work on what is pending in the store."""
-    extras.require("server", "tieout serve")
+    extras.require("server", "the workbench")
     from tieout.web.access import Access, tokens_in
     from tieout.web.jobs import Setup
     from tieout.web.readers import Readers
@@ -89,7 +89,7 @@ def mcp(
     models: "Models | None" = None,
 ) -> None:
     """Offer extract, audit, check and ask to an assistant, by the Model Context Protocol on standard input."""
-    extras.require("mcp", "tieout mcp")
+    extras.require("mcp", "the MCP server")
     from tieout.mcp.folders import Folders
 
     allowed = Folders(folders or (), password, locale)

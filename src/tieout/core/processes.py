@@ -1,4 +1,7 @@
-"""Work in other processes, where a crash costs only the task at hand. Nothing is forked."""
+"""The processes that open documents, so that a crash or a hang costs only one of them.
+
+A fork would share connections and locks, and multiprocessing would run the caller's script again.
+"""
 
 import copyreg
 import os
@@ -11,93 +14,93 @@ from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from types import MappingProxyType
-from typing import IO, Any, Generic, TypeVar, cast
+from typing import IO, Any, cast
 
 from tieout.core.errors import TieoutError
-from tieout.core.machine import collect_garbage_rarely, limit_cores
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
-Tell = Callable[..., None]
+Process = subprocess.Popen[bytes]
+# Ctrl-C is for the parent, which then ends its processes. That holds from before their slow imports.
+_PRELUDE = (
+    "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
+    "from tieout.core.machine import collect_garbage_rarely; collect_garbage_rarely()"
+)
 
 
 class CrashError(TieoutError):
-    """A process ended in the middle of a task. The message says how."""
+    """A process ended before it had answered. The message says how."""
 
 
-def python_running(module: str, function: str, **how: Any) -> "subprocess.Popen[bytes]":
-    """A fork would share connections and locks, and multiprocessing would run the caller's script again."""
-    code = f"from {module} import {function}; {function}()"
+def started(module: str, *, replies: bool) -> Process:
+    """It runs the module's `main`, which gets its orders on standard input, where other users cannot read them."""
+    code = f"{_PRELUDE}; from {module} import main; main()"
+    line = [sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-c", code]
     variables = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    return subprocess.Popen([sys.executable, "-P", f"-Xutf8={sys.flags.utf8_mode}", "-c", code], env=variables, **how)
+    output = subprocess.PIPE if replies else subprocess.DEVNULL
+    return subprocess.Popen(line, stdin=subprocess.PIPE, stdout=output, env=variables)
 
 
-class Process(Generic[Task, Result]):
-    """Calls `work(task, tell)` for one task at a time, on at most `cores` threads. All of them are pickled."""
+def send(process: Process, order: object) -> None:
+    orders = cast(IO[bytes], process.stdin)
+    orders.write(pickle.dumps(order))
+    orders.flush()
 
-    def __init__(self, work: Callable[[Task, Tell], Result], cores: int) -> None:
-        self._unsent = pickle.dumps((work, cores))
-        # In a session of its own it does not get the Ctrl-C that is meant for this one.
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._child = python_running(__name__, "serve", start_new_session=True, **pipes)
 
-    def run(self, task: Task, tell: Tell) -> Result:
-        """What the work raises is raised here."""
-        orders, replies = cast(IO[bytes], self._child.stdin), cast(IO[bytes], self._child.stdout)
-        order, self._unsent = self._unsent + pickle.dumps(task), b""
+def ask(process: Process, order: object, hear: Callable[..., object]) -> Any:
+    """The answer of the process's `Parent` to one order. `hear` gets what it tells on the way."""
+    try:
+        send(process, order)
+        while (reply := pickle.load(cast(IO[bytes], process.stdout)))[0] == "news":
+            hear(*reply[1])
+    except (EOFError, OSError, pickle.UnpicklingError) as error:
+        end(process)
+        raise CrashError(cause_of(process.returncode)) from error
+    if reply[0] == "error":
+        raise reply[1]
+    return reply[1]
+
+
+def end(process: Process) -> None:
+    with suppress(OSError), process:  # what it has not read cannot be flushed
+        process.kill()
+
+
+def cause_of(status: int) -> str:
+    return (signal.strsignal(-status) or "").lower() if status < 0 else f"exit status {status}"
+
+
+class Parent:
+    """The other end of `ask`. The process ends when its standard input closes, and so never outlives its parent."""
+
+    def __init__(self) -> None:
+        self._replies, self._orders = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not mix with the replies
+        copyreg.pickle(MappingProxyType, lambda proxy: (_read_only, (dict(proxy),)))  # as a result's fields are
+        Thread(target=self._listen, daemon=True).start()
+
+    def order(self) -> Any:
+        return self._orders.get()
+
+    def tell(self, *news: object) -> None:
+        self._reply("news", news)
+
+    def answer(self, result: object) -> None:
+        self._reply("result", result)
+
+    def refuse(self, error: Exception) -> None:
+        self._reply("error", error)
+
+    def _listen(self) -> None:
         try:
-            orders.write(order)
-            orders.flush()
-            while (reply := pickle.load(replies))[0] == "told":
-                tell(*reply[1])
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            self.close()
-            code = self._child.returncode
-            cause = signal.strsignal(-code) if code < 0 else None
-            raise CrashError((cause or f"exit status {code}").lower()) from error
-        if reply[0] == "raised":
-            raise reply[1]
-        return cast(Result, reply[1])
+            while True:
+                self._orders.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(0)
 
-    def kill(self) -> None:
-        """From any thread. A `run` that is under way then raises CrashError."""
-        self._child.kill()
-
-    def close(self) -> None:
-        with suppress(OSError), self._child:
-            self._child.kill()
+    def _reply(self, kind: str, content: object) -> None:
+        with suppress(BrokenPipeError):  # the parent is gone, which `_listen` is about to find
+            self._replies.write(pickle.dumps((kind, content)))
+            self._replies.flush()
 
 
 def _read_only(items: dict[Any, Any]) -> MappingProxyType[Any, Any]:
     return MappingProxyType(items)
-
-
-def serve() -> None:
-    """The other end of a `Process`. It ends when its standard input closes, and so never outlives its parent."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
-    collect_garbage_rarely()
-    copyreg.pickle(MappingProxyType, lambda proxy: (_read_only, (dict(proxy),)))  # as in a result's fields
-    replies, tasks = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not mix with the replies
-
-    def listen() -> None:
-        try:
-            while True:
-                tasks.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    def reply(kind: str, content: object) -> None:
-        with suppress(BrokenPipeError):
-            replies.write(pickle.dumps((kind, content)))
-            replies.flush()
-
-    Thread(target=listen, daemon=True).start()
-    work, cores = tasks.get()
-    limit_cores(cores)
-    while True:
-        task = tasks.get()
-        try:
-            reply("returned", work(task, lambda *news: reply("told", news)))
-        except Exception as error:
-            reply("raised", error)

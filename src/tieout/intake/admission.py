@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from tieout.core.errors import UsageError
+from tieout.core.paths import as_typed
 from tieout.fields.loading import built_in, from_toml, toml_in
 from tieout.intake.inbox import Arrival
 from tieout.intake.items import STAGES
@@ -107,7 +108,7 @@ def _store(
 
     ids, start = known(), {"status": "pending", "stage": STAGES[0], "attempts": 0, "revision": 0}
     rows = [
-        {"digest": digest, "source": storable(arrival.source), "size": len(arrival.data), **fresh, **start}
+        {"digest": digest, "source": storable(as_typed(arrival.source)), "size": len(arrival.data), **fresh, **start}
         for digest, arrival in arrivals.items()
         if digest not in ids
     ]

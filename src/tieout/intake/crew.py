@@ -1,6 +1,5 @@
 """Worker processes and their keeper, which renews their holds, replaces the dead and kills the hung."""
 
-import signal
 import subprocess
 import time
 from collections import Counter
@@ -10,8 +9,9 @@ from threading import Event, Thread
 from typing import TYPE_CHECKING, Self
 from uuid import uuid4
 
+from tieout.core import processes
 from tieout.core.errors import TieoutError
-from tieout.intake import holds, processes, review
+from tieout.intake import holds, review
 from tieout.intake.items import AnyRow
 from tieout.intake.pipeline import BROKEN_OFF, fail
 from tieout.intake.worker import CANNOT_WORK, Orders
@@ -86,7 +86,7 @@ class Crew:
 
     def _bury(self, name: str, code: int) -> None:
         if code != CANNOT_WORK:
-            cause = (signal.strsignal(-code) or "").lower() if code < 0 else f"exit status {code}"
+            cause = processes.cause_of(code)
             self._end(name)
             held = self._release([name], f"Its worker died ({cause})")
             for id, stage in held:

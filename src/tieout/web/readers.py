@@ -1,17 +1,13 @@
 """The processes that open documents for requests. One that crashes or hangs costs its own request and no other."""
 
-import os
-import pickle
-import sys
 from collections.abc import Callable, Hashable
-from queue import SimpleQueue
-from threading import Lock, Thread, Timer
-from typing import IO, Any, Self, TypeVar, cast
+from threading import Lock, Timer
+from typing import Self, TypeVar
 
 from anyio import CapacityLimiter, to_thread
 
+from tieout.core import processes
 from tieout.core.errors import TieoutError, UnreadableError
-from tieout.intake import processes
 from tieout.store.logs import fault, log, log_to_stderr
 from tieout.web.jobs import Jobs, Setup, Tell
 
@@ -34,24 +30,15 @@ class _Reader:
         timer.daemon = True
         try:
             if self._unsent:  # its own start does not count towards the time limit
-                self._exchange(self._unsent.pop(), tell)
+                processes.ask(self.process, self._unsent.pop(), tell)
             timer.start()
-            kind, content = self._exchange(job, tell)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            processes.end(self.process)
+            result: T = processes.ask(self.process, job, tell)
+        except processes.CrashError as error:
             log.warning("a reader ended", cause=self._fate, status=self.process.returncode)
             raise UnreadableError(f"the process that read the documents {self._fate}; try other copies") from error
         finally:
             timer.cancel()
-        if kind == "error":
-            raise content
-        return content  # type: ignore[no-any-return]
-
-    def _exchange(self, order: object, tell: Tell) -> tuple[str, Any]:
-        processes.send(self.process, order)
-        while (reply := pickle.load(cast(IO[bytes], self.process.stdout)))[0] == "event":
-            tell(reply[1])
-        return reply  # type: ignore[no-any-return]
+        return result
 
     def stop(self, why: str) -> None:
         self._fate = f"was stopped {why}"
@@ -92,30 +79,16 @@ class Readers:
 
 
 def main() -> None:
-    """One reader. It gets its setup and then its jobs on standard input, and ends when that closes."""
-    replies, orders = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not mix with the replies
+    """One reader. It gets its setup, and then its jobs."""
+    parent = processes.Parent()
     log_to_stderr("WARNING")
-
-    def listen() -> None:
+    jobs = Jobs(parent.order(), parent.tell)
+    parent.answer("ready")
+    while job := parent.order():
         try:
-            while True:
-                orders.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    def reply(kind: str, content: object) -> None:
-        replies.write(pickle.dumps((kind, content)))
-        replies.flush()
-
-    Thread(target=listen, daemon=True).start()
-    jobs = Jobs(orders.get(), lambda event: reply("event", event))
-    reply("ready", None)
-    while job := orders.get():
-        try:
-            reply("result", job(jobs))
+            parent.answer(job(jobs))
         except TieoutError as error:
-            reply("error", error)
+            parent.refuse(error)
         except Exception as error:
             log.error("a job failed", cause=fault(error))
-            reply("error", FaultError(f"tieout failed on this request ({fault(error)}); please report it"))
+            parent.refuse(FaultError(f"tieout failed on this request ({fault(error)}); please report it"))

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from threading import Lock, local
 from typing import Self
 
 from tieout.api.batch import Job, Outcome
-from tieout.core.machine import cores
+from tieout.core import processes
+from tieout.core.errors import TieoutError
+from tieout.core.machine import cores, limit_cores
 from tieout.core.paths import STDIN, as_typed
-from tieout.core.processes import CrashError, Process, Tell
 
 _MOST = 8  # processes, unless more are asked for. One that runs OCR holds over half a gigabyte
 _PAGED = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
@@ -40,7 +42,7 @@ class Pool:
     def __init__(self, job: Job, size: int) -> None:
         self._job, self._threads, self._minded = job, ThreadPoolExecutor(size), local()
         self._cores_each = max(2, cores() // size)  # so that the last long scan is not left with one core
-        self._processes: list[Process[str, Outcome]] = []
+        self._processes: list[processes.Process] = []
         self._lock, self._is_open = Lock(), True
 
     def __enter__(self) -> Self:
@@ -53,26 +55,41 @@ class Pool:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes:
-            process.close()
+            processes.end(process)
 
     def map(self, work: Callable[[str], Outcome], names: Sequence[str]) -> Iterator[Outcome]:
         """In the order of the names. `work` calls `run`."""
         return self._threads.map(work, names)
 
-    def run(self, name: str, progress: Tell) -> Outcome:
+    def run(self, name: str, progress: Callable[[int, int], None]) -> Outcome:
         for _ in range(_TRIES):
             try:
-                return self._process().run(name, progress)
-            except CrashError as error:
+                outcome: Outcome = processes.ask(self._process(), name, progress)
+                return outcome
+            except processes.CrashError as error:
                 self._minded.process, cause = None, error
         message = f"{as_typed(name)}: the process that read it ended ({cause}); try another copy of the file"
         return self._job.failed(name, message)
 
-    def _process(self) -> Process[str, Outcome]:
+    def _process(self) -> processes.Process:
         with self._lock:
             if not self._is_open:
                 raise InterruptedError
             if not (process := getattr(self._minded, "process", None)):
-                process = self._minded.process = Process(self._job, self._cores_each)
+                process = self._minded.process = processes.started(__name__, replies=True)
                 self._processes.append(process)
+                with suppress(BrokenPipeError):  # it is found dead when it is asked
+                    processes.send(process, (self._job, self._cores_each))
         return process
+
+
+def main() -> None:
+    """One process of a pool. It gets the job, and then one file's name after another."""
+    parent = processes.Parent()
+    job, most_cores = parent.order()
+    limit_cores(most_cores)
+    while True:
+        try:
+            parent.answer(job(parent.order(), parent.tell))
+        except TieoutError as error:
+            parent.refuse(error)
