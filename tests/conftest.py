@@ -57,9 +57,9 @@ def require():
 def command(tmp_path):
     """Run `tieout` in the test's folder. It runs in this process, which spares a second of imports."""
 
-    def run(*arguments, stdin=os.devnull, **variables):
-        given = io.TextIOWrapper(io.BytesIO(Path(stdin).read_bytes()), "utf-8")
-        out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    def run(*arguments, stdin=os.devnull, encoding="utf-8", **variables):
+        given = io.TextIOWrapper(io.BytesIO(Path(stdin).read_bytes()), encoding)
+        out, err = (io.TextIOWrapper(io.BytesIO(), encoding, write_through=True) for _ in range(2))
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(tmp_path)
             for name, value in variables.items():
@@ -69,7 +69,7 @@ def command(tmp_path):
                 patch.setattr(sys, name, value)
             with pytest.raises(SystemExit) as ended:
                 main()
-        texts = (stream.buffer.getvalue().decode().replace("\r\n", "\n") for stream in (out, err))
+        texts = (stream.buffer.getvalue().decode(encoding).replace("\r\n", "\n") for stream in (out, err))
         return subprocess.CompletedProcess(line, ended.value.code or 0, *texts)
 
     return run

@@ -14,7 +14,7 @@ from example_report import Report
 from servers import running, until
 
 from tieout.api.batch import Extracting
-from tieout.cli.pool import processes_for
+from tieout.api.pool import processes_for
 from tieout.core.machine import cores
 
 

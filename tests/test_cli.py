@@ -113,3 +113,27 @@ def test_show_prints_the_rebuilt_table_with_its_sums(command, report):
     assert "Nettoomsättning 3 591 097 3 337 996" in lines
     assert any(line.startswith("Rörelseresultat") and line.endswith("✓ adds up") for line in lines)
     assert not any("Kassa och bank" in line for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "label"), [("cp1252", "Fjärrvärme"), ("latin-1", "Fjärrvärme"), ("ascii", "Fjarrvarme")]
+)
+def test_a_narrow_encoding_loses_no_mark_or_sign(command, saved, report, encoding, label):
+    draft = saved("Heating cost SEK −525,000 in 2024. Revenue was SEK 3,591,097 in 2024.", "memo.md")
+    verdicts = command("check", draft, "--source", report, encoding=encoding).stdout
+    assert "[x1]" in verdicts
+    assert "[+2]" in verdicts
+    assert "-525,000" in verdicts
+    assert label in verdicts
+    others = [["extract", report], ["show", report], ["ask", "What did heating cost", "--source", report, "--explain"]]
+    for text in (verdicts, *(command(*line, encoding=encoding).stdout for line in others)):
+        assert text
+        assert "?" not in text
+
+
+@pytest.mark.parametrize("saved_as", ["utf-8-sig", "cp1252", "utf-16"])
+def test_piped_questions_may_come_in_any_encoding(command, saved, report, saved_as):
+    questions = ["Vad kostade fjärrvärme 2024?", "Och året före?"]
+    piped = saved("\r\n".join([*questions, ""]).encode(saved_as), "questions.txt")
+    lines = command("ask", "--source", report, "--json", stdin=piped, encoding="ascii").stdout.splitlines()
+    assert [json.loads(line)["question"] for line in lines] == questions
