@@ -170,10 +170,15 @@ def _stand_together(parts: list[Part], one: int, other: int) -> bool:
     return 0 < second - first <= 2 and between <= _MOST_PAGES_APART
 
 
+def opens_report(kind: str, title: str) -> bool:
+    """A management report does, but not a filing's numbered item."""
+    return kind == "management" and not title.lower().startswith("item")
+
+
 def _end_of_first_document(parts: list[Part]) -> int:
     """Where a second report starts: a management report after the notes, with both statements of its own."""
     for index, part in enumerate(parts):
-        if part.kind == "management" and not part.title.lower().startswith("item"):
+        if opens_report(part.kind, part.title):
             halves = (parts[:index], parts[index:])
             if all(_own_statement(half, kind) for half in halves for kind in ("income_statement", "balance_sheet")):
                 return index

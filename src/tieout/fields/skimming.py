@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import dropwhile
 
-from tieout.facts.parts import CORE, STATEMENTS, kind_of_title
+from tieout.facts.parts import CORE, STATEMENTS, kind_of_title, opens_report
 from tieout.facts.source import Source
 from tieout.fields.choice import chosen
 from tieout.fields.detection import schema_for
@@ -40,13 +39,7 @@ def _suffices(source: Source, schema: Schema) -> bool:
     wanted = {kind for look in schema.looks if look.role == "proposes" for kind in look.parts}
     scaled = all(table.setting.measure.scale for section in statements for table in section.tables)
     found = wanted <= {section.kind for section in statements}
-    return found and scaled and not _may_hold_two_reports(source) and bool(settled_by_core(source, schema))
-
-
-def _may_hold_two_reports(source: Source) -> bool:
-    later = dropwhile(lambda section: section.kind not in STATEMENTS, source.sections)
-    repeated = {kind_of_title(section.title) for section in later if section.kind == "extract" and section.title}
-    return repeated >= {"income_statement", "balance_sheet"}
+    return found and scaled and bool(settled_by_core(source, schema))
 
 
 def _pages_for(named: Schema | None, texts: Sequence[str]) -> set[int]:
@@ -55,18 +48,24 @@ def _pages_for(named: Schema | None, texts: Sequence[str]) -> set[int]:
 
 
 def _core_pages(texts: Sequence[str]) -> Iterator[int]:
-    """Each page with figures and the title of a core part, and those after it up to one that is not a table."""
-    goes_on = False
+    """Each page with figures and the title of a core part, and those after it as long as that part may go on.
+
+    A page on which a second report may open is kept too, since that ends the first.
+    """
+    goes_on, part = False, ""
     for number, text in enumerate(texts, 1):
         figures = len(_FIGURE.findall(text))
-        is_titled = figures >= _FEWEST_FIGURES and any(kind_of_title(title) in CORE for title in _titles(text))
-        if is_titled or goes_on:
+        titles = {title: kind for title in _titles(text) if (kind := kind_of_title(title))}
+        is_titled = figures >= _FEWEST_FIGURES and any(kind in CORE for kind in titles.values())
+        if is_titled or goes_on or any(opens_report(kind, title) for title, kind in titles.items()):
             yield number
-        goes_on = is_titled or (goes_on and len(text) <= _TABULAR * figures)
+        part = [part, *titles.values()][-1]
+        goes_on = is_titled or (goes_on and (len(text) <= _TABULAR * figures or part == "overview"))
 
 
 def _titles(text: str) -> Iterator[str]:
-    for line in map(str.strip, text.splitlines()):
-        title = _RUN_ON.split(line, maxsplit=1)[0] if line[:1].isupper() else ""
+    lines = (line for line in map(str.lstrip, text.split("\r\n")) if line[:1].isupper())  # a bare "\n" is a space
+    for line in (" ".join(line.split()) for line in lines):
+        title = _RUN_ON.split(line, maxsplit=1)[0]
         if 3 < len(title) <= _LONGEST_TITLE and title[-1] not in ".,":
-            yield from {title, line} if len(line) <= _LONGEST_TITLE and not line[-1].isdigit() else (title,)
+            yield from (title, line) if len(line) <= _LONGEST_TITLE and not line[-1].isdigit() else (title,)
