@@ -86,12 +86,11 @@ class Job(ABC):
 class Extracting(Job):
     def _run(self, name: str, schema: Schema | None, options: Options) -> tuple[Extraction, Source]:
         from tieout.fields.extract import extract_fields
-        from tieout.fields.skimming import skimmed
+        from tieout.fields.skimming import extract_file
 
-        if self.models:  # a model reads every page
-            source, schema = _chosen(name, schema, options)
-        else:
-            source, schema = skimmed(_input_bytes(name), as_typed(name), options, schema)
+        if not self.models:
+            return extract_file(_input_bytes(name), as_typed(name), options, schema)
+        source, schema = _chosen(name, schema, options)
         return extract_fields(source, schema, models=self.models), source
 
 

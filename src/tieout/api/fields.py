@@ -15,7 +15,7 @@ from tieout.fields.loading import Given, load_schema
 from tieout.fields.models import rules_of
 from tieout.fields.results import Extraction
 from tieout.fields.schema import Schema
-from tieout.fields.skimming import skimmed
+from tieout.fields.skimming import extract_file
 from tieout.fields.validation import Rule
 from tieout.models import Models, as_models
 from tieout.read import bytes_of
@@ -32,13 +32,11 @@ def extract(
     locale: str | None = None,
 ) -> Extraction:
     """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
-    models = as_models(model)
-    if isinstance(source, str | os.PathLike) and not Path(source).is_dir() and not models:  # a model reads every page
+    models, rules = as_models(model), [*rules, *rules_of(schema)]
+    if isinstance(source, str | os.PathLike) and not Path(source).is_dir() and not models and not rules:
         named = None if schema is None else load_schema(schema)
-        prepared = skimmed(bytes_of(source), os.fspath(source), Options(password, locale), named)
-    else:
-        prepared = _prepared(source, schema, password, locale)
-    return extract_fields(*prepared, [*rules, *rules_of(schema)], models)
+        return extract_file(bytes_of(source), os.fspath(source), Options(password, locale), named)[0]
+    return extract_fields(*_prepared(source, schema, password, locale), rules, models)
 
 
 def audit(

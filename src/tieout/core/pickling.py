@@ -6,11 +6,13 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
 from operator import attrgetter
+from types import MappingProxyType
 from typing import Any
 
 from tieout.core.machine import collector_paused
 
-_PLAIN = {("decimal", "Decimal"), ("datetime", "date"), ("collections", "Counter")}
+_PLAIN = {("decimal", "Decimal"), ("datetime", "date"), (__name__, "read_only")}
+_HOMES = tuple(f"tieout.{package}." for package in ("core", "read", "facts", "calc", "fields"))
 
 
 def dumps(record: object) -> bytes:
@@ -28,9 +30,15 @@ def loads(data: bytes) -> Any:
         raise ValueError(f"not tieout's records: {error}") from error
 
 
+def read_only(mapping: dict[Any, Any]) -> MappingProxyType[Any, Any]:
+    return MappingProxyType(mapping)
+
+
 class _Pickler(pickle.Pickler):
     def reducer_override(self, record: object) -> Any:
         """A record is saved as a call of its class, which is several times quicker than pickle's own way."""
+        if isinstance(record, MappingProxyType):
+            return read_only, (dict(record),)
         values = _values_of(type(record))  # type: ignore[arg-type]
         return (type(record), values(record)) if values else NotImplemented
 
@@ -48,7 +56,7 @@ class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) in _PLAIN:
             return super().find_class(module, name)
-        if module.startswith(("tieout.core.", "tieout.read.", "tieout.facts.")) and "." not in name:
+        if module.startswith(_HOMES) and "." not in name:
             kind = super().find_class(module, name)
             is_ours = isinstance(kind, type) and kind.__module__ == module
             if is_ours and (is_dataclass(kind) or hasattr(kind, "_fields")):

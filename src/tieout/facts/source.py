@@ -20,7 +20,6 @@ from tieout.core.units import Measure, main_currency, measure_declared
 from tieout.facts.labels import is_total, subject
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
 from tieout.facts.periods import column_periods
-from tieout.facts.proofreading import proofread
 from tieout.facts.prose import read_prose
 from tieout.facts.records import origin_of
 from tieout.facts.tables import FactTable, Setting, read_table
@@ -87,6 +86,8 @@ class Source:
         self._printed: dict[int, str] = {}
         self.document = document
         if document.slants:
+            from tieout.facts.proofreading import proofread  # late, since it loads PDFium and OCR
+
             scanned = [s for s in self.sections if any(block.lines[0].page in document.slants for block, _ in s.blocks)]
             self.document = proofread(document, (table for section in scanned for table in section.tables))
             if self.document is not document:

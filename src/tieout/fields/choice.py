@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from tieout.core.cache import Records
 from tieout.core.errors import UsageError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
@@ -11,6 +12,17 @@ from tieout.fields.detection import detect
 from tieout.fields.extract import extract_fields
 from tieout.fields.results import Extraction
 from tieout.fields.schema import Schema
+
+
+def fields_of(source: Source, named: Schema | None) -> tuple[Extraction, Source]:
+    """The fields of the chosen document, and that document. A long report's are kept on disk."""
+    if key := source.document.cache_key:
+        part = f"fields of {source.name} by {named!r}"
+        return Records[Extraction](key).remembered(
+            part, lambda: extract_fields(source, named or detect(source))
+        ), source
+    source, schema = chosen(source, named)
+    return extract_fields(source, schema), source
 
 
 def chosen(source: Source, named: Schema | None) -> tuple[Source, Schema]:

@@ -16,7 +16,6 @@ from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
 from tieout.fields.narrowing import narrowed
 from tieout.fields.readings import Reading
-from tieout.fields.rereading import reread
 from tieout.fields.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
 from tieout.fields.schema import Schema
 from tieout.fields.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
@@ -109,7 +108,11 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     sound = [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt]
     bereft = {r.field for r in readings if r.role == "proposes"} - {r.field for r in sound if r.role == "proposes"}
     sound = [replace(r, role="backup") if r.field in bereft else r for r in sound]
-    decisions = decide(schema, reread(source, schema, sound, year) if source.document.slants else sound, year)
+    if source.document.slants:
+        from tieout.fields.rereading import reread  # late, since it loads PDFium and OCR
+
+        sound = list(reread(source, schema, sound, year))
+    decisions = decide(schema, sound, year)
     arithmetic = Arithmetic(schema, {name: decision.winner.value for name, decision in decisions.items()}, year)
     outcomes = run_checks(arithmetic, source)
     set_aside = [

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from tieout.core.cache import Records
 from tieout.facts.parts import CORE, STATEMENTS, kind_of_title, opens_report
 from tieout.facts.source import Source
-from tieout.fields.choice import chosen
+from tieout.fields.choice import fields_of
 from tieout.fields.detection import schema_for
 from tieout.fields.extract import settled_by_core
 from tieout.fields.narrowing import narrowed
+from tieout.fields.results import Extraction
 from tieout.fields.schema import Schema
 from tieout.read import read_bytes
 from tieout.read.options import Options
@@ -22,24 +24,27 @@ _LONGEST_TITLE = 130  # characters
 _RUN_ON = re.compile(r"(?<=[a-z]) (?=[A-Z]{2})| [(\d]| For the | Years? Ended")  # PDFium may join two lines
 
 
-def skimmed(data: bytes, name: str, options: Options, named: Schema | None) -> tuple[Source, Schema]:
-    """What to extract a file's fields from, and with which schema."""
-    if data.startswith(b"%PDF-") and (named is None or narrowed(named)):
-        source = Source(read_bytes(data, name, replace(options, skim=partial(_pages_for, named))))
-        if not source.document.skipped:
-            return chosen(source, named)
-        if (schema := named or schema_for(source.text)) and _suffices(source, schema):
-            return source, schema
-    return chosen(Source(read_bytes(data, name, options)), named)
+def extract_file(data: bytes, name: str, options: Options, named: Schema | None) -> tuple[Extraction, Source]:
+    """A file's fields, and the source that they come from."""
+    may_skim = data.startswith(b"%PDF-") and (named is None or narrowed(named))
+    source = Source(read_bytes(data, name, replace(options, skim=partial(_pages_for, named) if may_skim else None)))
+    if not source.document.skipped:
+        return fields_of(source, named)
+    kept = Records[Extraction | None](source.document.cache_key)
+    if result := kept.remembered(f"fields of {name} by {named!r}", partial(_from_skim, source, named)):
+        return result, source
+    return fields_of(Source(read_bytes(data, name, options)), named)
 
 
-def _suffices(source: Source, schema: Schema) -> bool:
+def _from_skim(source: Source, named: Schema | None) -> Extraction | None:
     """A statement that is not found may be on a page that was left out, and so may the scale of one that names none."""
+    if not (schema := named or schema_for(source.text)):
+        return None
     statements = [section for section in source.sections if section.kind in STATEMENTS]
     wanted = {kind for look in schema.looks if look.role == "proposes" for kind in look.parts}
-    scaled = all(table.setting.measure.scale for section in statements for table in section.tables)
     found = wanted <= {section.kind for section in statements}
-    return found and scaled and bool(settled_by_core(source, schema))
+    scaled = all(table.setting.measure.scale for section in statements for table in section.tables)
+    return settled_by_core(source, schema) if found and scaled else None
 
 
 def _pages_for(named: Schema | None, texts: Sequence[str]) -> set[int]:

@@ -1,6 +1,11 @@
-"""What a text is, by how it starts."""
+"""What a file or a text is, by how it starts."""
 
 import re
+
+PICTURES = (b"\x89PNG\r\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*")
+ZIP, COMPOUND_FILE, TNEF = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0", b"\x78\x9f\x3e\x22"
+CONTAINERS = (*ZIP, COMPOUND_FILE, TNEF, b"{\\rtf")
+SAVE_AS = "save it as PDF, XLSX, DOCX or CSV"  # the remedy for any other kind
 
 _HEADER = re.compile(r"([!-9;-~]{1,76}):")
 _MAIL_HEADERS = {

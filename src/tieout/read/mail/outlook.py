@@ -10,12 +10,11 @@ from compressed_rtf import decompress
 from olefile import OleFileIO
 
 from tieout.read.decoding import decode
+from tieout.read.kinds import TNEF
 from tieout.read.limits import NESTING
 from tieout.read.mail.letter import Enclosure, Letter
 from tieout.read.mail.mime import headers_in
 from tieout.read.rtf import text_of_rtf
-
-TNEF_SIGNATURE = b"\x78\x9f\x3e\x22"
 
 # Property tags, from [MS-OXPROPS].
 _BODY, _HTML, _RTF, _HEADERS, _DATA, _SENT = 0x1000, 0x1013, 0x1009, 0x007D, 0x3701, 0x0039
@@ -82,7 +81,7 @@ def _text_of(compressed: bytes) -> str:
 
 
 def letter_of_tnef(data: bytes) -> Letter:
-    letter, at = Letter(), len(TNEF_SIGNATURE) + 2
+    letter, at = Letter(), len(TNEF) + 2
     while at + 9 <= len(data):
         _, attribute, _, size = struct.unpack_from("<BHHI", data, at)
         value, at = data[at + 9 : at + 9 + size], at + 9 + size + 2
