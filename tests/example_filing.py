@@ -45,6 +45,11 @@ CASH_FLOWS = (
     ("Net cash used in financing activities", -45, -56, -62),
     ("Net increase (decrease) in cash and cash equivalents", -25, -1, 47),
 )
+STATEMENTS = (
+    ("Consolidated Statements of Income", "Year Ended June 30,", INCOME),
+    ("Consolidated Balance Sheets", "June 30,", BALANCE),
+    ("Consolidated Statements of Cash Flows", "Year Ended June 30,", CASH_FLOWS),
+)
 
 
 def filing(appendices=0):
@@ -52,24 +57,28 @@ def filing(appendices=0):
     pdf.title("Item 1. Business")
     pdf.text("Norvale makes measuring instruments. As of June 30, 2024, we had approximately 4,300 employees.")
     pdf.page()
-    for title, caption, rows in (
-        ("Consolidated Statements of Income", "Year Ended June 30,", INCOME),
-        ("Consolidated Balance Sheets", "June 30,", BALANCE),
-        ("Consolidated Statements of Cash Flows", "Year Ended June 30,", CASH_FLOWS),
-    ):
-        years = ("2022", "2023", "2024")[1 - len(rows[-1]) :]
-        pdf.columns = [373, 453, 533][-len(years) :]
-        pdf.title(title.upper(), 11)
-        pdf.text("(In millions, except per share amounts)")
-        pdf.put(420, caption, bold=True)
-        pdf.down()
-        pdf.row("", *years, bold=True)
-        for index, (label, *cells) in enumerate(rows):
-            for edge in pdf.columns if cells and index in (0, len(rows) - 1) else ():
-                pdf.put(edge - 55, "$")
-            pdf.row(label, *(c if isinstance(c, str) else f"({-c:,})" if c < 0 else f"{c:,}" for c in cells))
-        pdf.page()
-    for number in range(appendices):
+    for parts in STATEMENTS:
+        statement(pdf, *parts)
+    prose(pdf, appendices)
+    return pdf.finish()
+
+
+def statement(pdf, title, caption, rows, scale="(In millions, except per share amounts)"):
+    years = ("2022", "2023", "2024")[1 - len(rows[-1]) :]
+    pdf.columns = [373, 453, 533][-len(years) :]
+    pdf.title(title.upper(), 11)
+    pdf.text(scale)
+    pdf.put(420, caption, bold=True)
+    pdf.down()
+    pdf.row("", *years, bold=True)
+    for index, (label, *cells) in enumerate(rows):
+        for edge in pdf.columns if cells and index in (0, len(rows) - 1) else ():
+            pdf.put(edge - 55, "$")
+        pdf.row(label, *(c if isinstance(c, str) else f"({-c:,})" if c < 0 else f"{c:,}" for c in cells))
+    pdf.page()
+
+
+def prose(pdf, pages):
+    for number in range(pages):
         pdf.text("The subsidiaries are listed here. " * (number % 7 + 1))
         pdf.page()
-    return pdf.finish()

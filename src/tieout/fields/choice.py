@@ -17,10 +17,8 @@ from tieout.fields.schema import Schema
 def fields_of(source: Source, named: Schema | None) -> tuple[Extraction, Source]:
     """The fields of the chosen document, and that document. A long report's are kept on disk."""
     if key := source.document.cache_key:
-        part = f"fields of {source.name} by {named!r}"
-        return Records[Extraction](key).remembered(
-            part, lambda: extract_fields(source, named or detect(source))
-        ), source
+        kept, part = Records[Extraction](key), f"fields of {source.name} by {named!r}"
+        return kept.remembered(part, lambda: extract_fields(source, named or detect(source))), source
     source, schema = chosen(source, named)
     return extract_fields(source, schema), source
 

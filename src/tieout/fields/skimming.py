@@ -17,7 +17,7 @@ from tieout.fields.schema import Schema
 from tieout.read import read_bytes
 from tieout.read.options import Options
 
-_FIGURE = re.compile(r"\d[\d,.]{2,}")
+_FIGURE = re.compile(r"\d[\d,.]+")
 _FEWEST_FIGURES = 8  # on the page of a statement, with the years of its headers
 _TABULAR = 60  # characters for each figure, at most, on a page that is mostly a table
 _LONGEST_TITLE = 130  # characters
