@@ -1,7 +1,7 @@
 """A report's parts: its statements, its notes and the rest, found by their titles."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import groupby, pairwise
@@ -42,10 +42,10 @@ class Part:
 
 
 def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Part]:
-    starts = _after_gaps(blocks, skipped) | _titled(blocks)
-    parts = _split(blocks, starts)
+    starts, gaps = _titled(blocks), _after_gaps(blocks, skipped)
+    parts = _split(blocks, starts, gaps)
     if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
-        parts = _split(blocks, _by_content(blocks, untitled) | starts)
+        parts = _split(blocks, _by_content(blocks, untitled) | starts, gaps)
     end = _end_of_first_document(parts)
     own = {kind: _own_statement(parts[:end], kind) for kind in STATEMENTS}
     first = next((index for index, part in enumerate(parts) if part is own.get(part.kind)), 0)
@@ -60,20 +60,20 @@ def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Par
     return parts
 
 
-def _split(blocks: Sequence[Block], starts: Mapping[int, _Start]) -> list[Part]:
-    """A title that is repeated on the next page starts nothing new."""
+def _split(blocks: Sequence[Block], starts: dict[int, _Start], gaps: set[int]) -> list[Part]:
+    """A title that is repeated on the next page starts nothing new, but no part runs on over a skim's gap."""
     cuts = [(0, _Start("front", ""))]
-    for index, start in sorted(starts.items()):
-        if start.kind != cuts[-1][1].kind or start.kind == "management" or NOTE_HEADING.match(start.title):
+    for index, start in sorted((dict.fromkeys(gaps, _Start("notes", "")) | starts).items()):
+        is_new = start.kind != cuts[-1][1].kind or start.kind == "management" or NOTE_HEADING.match(start.title)
+        if is_new or index in gaps:
             cuts.append((index, start))
     ends = [index for index, _ in cuts[1:]] + [len(blocks)]
     return [Part(*start, tuple(blocks[index:end])) for (index, start), end in zip(cuts, ends, strict=True)]
 
 
-def _after_gaps(blocks: Sequence[Block], skipped: Collection[int]) -> dict[int, _Start]:
-    """No part runs on over the pages that a skim left out."""
+def _after_gaps(blocks: Sequence[Block], skipped: Collection[int]) -> set[int]:
     pages = pairwise(block.lines[0].page or 0 for block in blocks) if skipped else ()
-    return {at: _Start("notes", "") for at, (last, page) in enumerate(pages, 1) if last < page and page - 1 in skipped}
+    return {index for index, (last, page) in enumerate(pages, 1) if last < page and page - 1 in skipped}
 
 
 def _titled(blocks: Sequence[Block]) -> dict[int, _Start]:
@@ -166,8 +166,8 @@ def _own_statement(parts: list[Part], kind: str) -> Part | None:
 
 def _stand_together(parts: list[Part], one: int, other: int) -> bool:
     first, second = sorted((one, other))
-    between = (parts[second].blocks[0].lines[0].page or 0) - (parts[first].blocks[-1].lines[0].page or 0)
-    return 0 < second - first <= 2 and between <= _MOST_PAGES_APART
+    pages = [block.lines[0].page or 0 for block in parts[first].blocks if isinstance(block, Table)]
+    return 0 < second - first <= 2 and (parts[second].blocks[0].lines[0].page or 0) - pages[-1] <= _MOST_PAGES_APART
 
 
 def opens_report(kind: str, title: str) -> bool:
