@@ -43,6 +43,17 @@ from tieout.intake.results import Classification, Extracted
         ("She owes €640.00.\n\nBeware of fraud: we never change our bank details.", "640"),
         ("Es sind jetzt 1.688,02 €.\n\n> Sie nannten uns eine Gesamtforderung von 1.431,77 €.", "1688.02"),
         ("> Is the balance €1,760.00?\n\nNo, it has gone up to €2,015.00.", "2015"),
+        ("Die Forderung beträgt 820,00 € zuzüglich laufender Zinsen ab dem 08.12.2026.", "820"),
+        ("She owes €820.00. Nothing has been paid.", "820"),
+        ("Wie besprochen: Frau Irma Tessloff, 3.499,10 EUR.", "3499.10"),
+        ("Zwei Rechnungen sind unbezahlt: eine über 980,00 € und eine über 550,00 €.", "1530"),
+        ("Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.", "964.80"),
+        ("Der Wagen brachte 400,00 €. Von dem Saldo von 1.130,00 € verbleibt eine Forderung von 730,00 €.", "730"),
+        ("Skulden består av kapital 2 400,00 kr, ränta 353,18 kr och kostnader 180,00 kr.", "2933.18"),
+        ("Stand 30.06.2026: 1.954,10 €\nStand 30.11.2026: 2.019,44 €", "2019.44"),
+        ("Arrears: €486.00\nMinimum payment: €162.00\nFull balance: €6,034.90", "6034.90"),
+        ("HF 2.200,00\nZinsen 289,50\nZahlung 100,00\n= 2.389,50 EUR", "2389.50"),
+        ("Die Rechnung über 2.480,00 € ist nicht beglichen. Mahnkosten von 10,00 € haben wir storniert.", "2480"),
         ("That figure is correct.\n\n> Our client says that she owes you €990.00.", "990"),
     ],
 )
@@ -67,6 +78,15 @@ def test_a_plain_statement_goes_straight_through(triaged, text, total):
         ("Wir stimmen dem Vergleich zu: 30 Raten zu 50,00 €, insgesamt 1.500,00 €.", "unsure_total"),
         ("Sie dürfte uns etwa 900,00 € schulden.", "unsure_total"),
         ("Sie schuldet 900,00 €. Die Zinsen sind noch nicht enthalten.", "unsure_total"),
+        ("She owes €900.00 plus interest.", "unsure_total"),
+        ("She owes more than €2,500.00.", "unsure_total"),
+        ("Offen sind zwei Posten zu je 380,00 €.", "unsure_total"),
+        ("Den Saldo von 330,00 € hat sie gestern beglichen.", "unsure_total"),
+        ("We owe her €85.00.", "unsure_total"),
+        ("Der Saldo ist 2.000,00 €. Die Hälfte kam von ihrem Bruder.", "unsure_total"),
+        ("We are owed €500.00. She also never paid for the course, which was €360.00.", "unsure_total"),
+        ("Offen ist die Rechnung über 320,00 €. Die Rechnung über 610,00 € hat sie bezahlt.", "unsure_total"),
+        ("Hauptforderung: 2.000,00 €\nZinsen: 100,00 €\nÜbertrag: 2.100,00 €", "unsure_total"),
         ("Yes.\n\n> Does she still live there? She owes you €990.00.", "unsure_total"),
     ],
 )
@@ -81,6 +101,7 @@ def test_a_doubtful_total_is_reviewed(triaged, text, rule):
     [
         "Die Aufstellung finden Sie anbei.\n\nKranwell AG, Grundkapital 500.000,00 EUR",
         "Sie hatte ein Darlehen über 12.000,00 €. Den Stand zeigt die beigefügte Abrechnung.",
+        "Die Höhe steht erst im Mai fest. Die Miete betrug 520,00 €.",
         "Ich schaue nach.\n\n> Schuldet sie Ihnen wirklich eine Gesamtforderung von 1.900,00 €?",
         "I can confirm that we have your letter.\n\n> She says that the balance is €990.00.",
     ],
@@ -154,10 +175,46 @@ def test_an_old_invoice_and_the_terms_are_no_rivals(triaged):
     assert (result.intent, values(result)["total_claim"], result.needs_review) == ("debt_statement", "1000.5", False)
 
 
-@pytest.mark.parametrize("note", ["Sie hat inzwischen 500,00 € gezahlt.", "Die Aufstellung ist leider veraltet."])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Sie hat inzwischen 500,00 € gezahlt.",
+        "Die Aufstellung ist leider veraltet.",
+        "Anbei. Es fehlen noch die Gerichtskosten.",
+        "After her last payment it was €1,400.00.",
+        "That figure is correct.\n\n> She says that the balance is €1,400.00.",
+    ],
+)
 def test_a_note_that_knows_better_than_its_statement_sends_it_to_review(triaged, note):
     result = triaged(note, a_pdf=letter(*ROWS, TOTAL))
     assert (result.fields["total_claim"].status, result.needs_review) == ("review", True)
+
+
+def test_another_balance_in_the_subject_or_an_old_statement_is_doubted(triaged):
+    assert triaged(STATEMENT, "KW-20418: Saldo 2.940,00 €").fields["total_claim"].status == "review"
+    old = printed("Stand: 31.03.2022\n\nGesamtforderung: 2.100,00 EUR")
+    assert triaged("Anbei.", a_pdf=old).fields["total_claim"].status == "review"
+
+
+def test_the_court_order_that_a_claim_has_grown_from_is_no_rival(triaged):
+    order = printed("Vollstreckungsbescheid\n\nHauptforderung: 700,00 EUR\nKosten: 30,00 EUR\nSumme: 730,00 EUR")
+    result = triaged("Anbei.", a_pdf=letter(*ROWS, TOTAL), b_pdf=order)
+    assert (values(result)["total_claim"], result.fields["total_claim"].status) == ("1000.5", "accepted")
+
+
+def test_a_sheet_without_a_currency_has_that_of_its_mail(triaged):
+    result = triaged("Sie schuldet 1.001,00 €.", a_csv=delimited([["Posten", "Betrag"], *ROWS, TOTAL], ";"))
+    assert [result.fields[name].unit for name in ("total_claim", "principal")] == ["EUR", "EUR"]
+
+
+def test_a_schedule_gives_the_instalment_and_the_count(triaged):
+    rows = [["Rate", "Fällig am", "Betrag"], *([str(n), f"15.0{n}.2027", "285,00"] for n in range(1, 5))]
+    result = triaged("Der Tilgungsplan über die Forderung von 1.140,00 € liegt bei.", a_csv=delimited(rows, ";"))
+    assert [values(result)[name] for name in ("total_claim", "instalment_amount", "instalment_count")] == [
+        "1140",
+        "285",
+        "4",
+    ]
 
 
 def test_a_list_of_several_clients_is_not_accepted_as_one_claim(triaged):
@@ -190,6 +247,7 @@ def test_a_field_that_fails_is_null_and_the_rest_goes_on(triaged, monkeypatch):
             "Wir stimmen zu. Auf unsere Forderung von 780,00 € entfallen 12 Raten zu 30,00 €, also 360,00 €.",
             "780 30 12",
         ),
+        ("Gern so: elf mal 60 Euro, dann hat sie die 660 Euro abbezahlt.", "660 60 11"),
         ("Einverstanden.\n\n> Sie kann Ihre Forderung von 1.000,00 € in 40 Raten à 25,00 € zahlen.", "1000 25 40"),
     ],
 )
@@ -220,6 +278,7 @@ def test_a_rejection_has_its_reason(triaged, text, reason):
     "text",
     [
         "Bevor wir zustimmen: Ist im Einkommen von 1.720,00 EUR das Weihnachtsgeld enthalten?",
+        "Im Haushaltsplan stehen 240,00 € für Fahrten. Wofür?",
         "Please send us a signed authority.",
         "Gäller förslaget på 250 kr i månaden från januari?",
     ],
@@ -235,6 +294,7 @@ def test_a_question_is_an_inquiry_without_a_claim(triaged, text):
         ("Guten Tag,\n\nHerr Wiko Brandsen schuldet 90,00 €. Unser Az.: 311/25 MK", "Wiko Brandsen", "311/25 MK"),
         ("Schuldnerin: Tessloff, Irma\nIhr Zeichen: SB-7712\nUnser Zeichen: 4402.118", "Irma Tessloff", "4402.118"),
         ("Dear Mr Tom Quay,\n\nUna Pellow has account LR-8821.\n\nRegards\nAnn Lisk", "Una Pellow", "LR-8821"),
+        ("Dear Adviser,\n\nGrace Pellow's balance is €90.00. Ref RS 26/204", "Grace Pellow", "RS 26/204"),
         ("Ärende 77120: Sara Nyvalls skuld är 900 kr.", "Sara Nyvall", "77120"),
     ],
 )  # fmt: skip

@@ -6,13 +6,18 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from example_inbox import QUESTION, mbox, statement
 from prometheus_client.parser import text_string_to_metric_families
+from starlette.testclient import TestClient
 from web_server import TOKENS, Client, inline, report
 
 import tieout
+from tieout.web.access import Access
+from tieout.web.server import application
+from tieout.web.service import Service
 
 
 def disputed(client):
@@ -152,3 +157,22 @@ def test_schemathesis_finds_no_server_error_and_no_answer_of_another_shape(api, 
     run = subprocess.run(line, cwd=tmp_path, capture_output=True, text=True)
     print(run.stdout[-6000:], run.stderr)
     assert run.returncode == 0
+
+
+def test_health_fails_when_the_workers_have_stopped_or_the_store_is_away(postgres):
+    def stopped(seconds):
+        raise tieout.TieoutError("a worker process cannot work")
+
+    with tieout.Intake(postgres.new_schema()) as intake:
+        access = Access("127.0.0.1", (), {}, "anna", 1, 1)
+        well, idle = (
+            TestClient(application(Service(intake, None, access, crew)), "http://localhost")
+            for crew in (None, SimpleNamespace(wait=stopped))
+        )
+        assert (well.get("/healthz").status_code, idle.get("/healthz").status_code) == (200, 503)
+        postgres.stop()
+        try:
+            assert well.get("/healthz").json() == {"error": "the store cannot be reached; try again shortly"}
+        finally:
+            postgres.start()
+        assert well.get("/healthz").status_code == 200

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
 from tieout.fields.agents.claim.figures import COMPONENTS
+from tieout.fields.agents.claim.ledger import ledger_of
 from tieout.fields.agents.claim.paper import Paper, paper_of
 from tieout.fields.agents.claim.sureness import GUESSED
 from tieout.fields.cues import Cues
@@ -32,7 +33,7 @@ _ONLY_IN_MAIL = {
     "negation",
     "outdated",
 }
-_IN_ANY_FILE = {"money", "total", "components", "instalment", "count", "plan_words", "statement_words"}
+_IN_ANY_FILE = {"money", "total", "components", "instalment", "count", "terms_add_up", "plan_words", "statement_words"}
 
 
 def sources_in(source: Source) -> Iterator[Source]:
@@ -55,7 +56,9 @@ def classified(source: Source) -> Classification:
     if signs & {"acceptance", "assent", "confirmation"} and (history := history_of(source)):
         quoted = paper_of(history)
         signs |= _holding(quoted_terms=quoted.instalment, quoted_money=quoted.figures)
-    signs |= _holding(case=names_a_case(body))
+    stated = [paper for paper in attached if paper.figures]
+    is_stale = stated and all(paper.is_stale_beside(body) for paper in stated)
+    signs |= _holding(case=names_a_case(body), outdated=is_stale)
     for intent, confidence, conditions in _RULES:
         if all(needed != signs.isdisjoint(names) for needed, names in conditions):
             return Classification(intent, confidence, CLAIM, tuple(sorted(signs)))
@@ -65,21 +68,24 @@ def classified(source: Source) -> Classification:
 def _signs(paper: Paper) -> set[str]:
     said = {cue.name for cue in _CUES.find(paper.message)} | {stance.name for stance in paper.stances}
     said |= {cue.name for cue in _CUES.find(paper.subject.folded)} & {"plan_words", "statement_words"}
-    said |= paper.words & ({"pending"} if paper.figures else {"pending", "outdated"})
-    totals = [found for found in paper.ledger if found.field == "total_claim" and found.confidence > GUESSED]
+    said |= {"pending"} if paper.words & {"pending", "incomplete"} else set()
+    said |= {"outdated"} if paper.words & {"outdated", "incomplete"} and not paper.figures else set()
+    totals = [found for found in ledger_of(paper) if found.field == "total_claim" and found.confidence > GUESSED]
     is_named = any(found.figures[0].role and "asked" not in found.figures[0].marks for found in totals)
     return said | _holding(
         money=paper.figures,
         total=is_named,
         sole_amount=totals and not is_named,
         asked_amount=any("asked" in figure.marks for figure in paper.figures),
-        components=sum(found.field in COMPONENTS for found in paper.ledger) > 1,
+        components=sum(found.field in COMPONENTS for found in ledger_of(paper)) > 1,
         offer=any(
             f.role in ("other", "instalment") and not f.in_row and not f.marks & {"past", "unpaid"}
             for f in paper.figures
         ),
+        principal=any(found.field == "principal" and found.confidence > GUESSED for found in ledger_of(paper)),
         instalment=paper.instalment,
         count=paper.instalment and paper.count,
+        terms_add_up=paper.instalment and "fits" in paper.instalment.marks,
         counter_offer=paper.is_counter_offer,
         question=_QUESTION.search(paper.message),
     )
@@ -91,7 +97,7 @@ def _enclosed(papers: Sequence[Paper], has_total: bool) -> set[str]:
     for paper in papers:
         own = _signs(paper)
         if not (paper.headers or names_a_case(paper)):
-            own &= {"money"} if has_total else _IN_ANY_FILE
+            own &= {"money"} if has_total and "terms_add_up" not in own else _IN_ANY_FILE
         signs |= own if paper.headers else own - (_ONLY_IN_MAIL if paper.figures else {"question"})
         signs |= _holding(enclosed_money=paper.figures, enclosed_total="components" in own and "refusal" not in own)
     return signs

@@ -16,11 +16,10 @@ from tieout.core.findings import Finding
 from tieout.core.text import words
 from tieout.fields.loading import built_in
 from tieout.fields.results import Field
-from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage
+from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage, are_far_apart
 from tieout.store.database import exclude, storable
 from tieout.store.tables import claims, items
 
-FLAG_ABOVE = Decimal("0.10")
 _WRONG_CLOCK = timedelta(days=365)  # a mail dated further ahead would stay the newest for years
 _LONGEST_KEY = 200  # an index entry has a limit
 
@@ -134,10 +133,7 @@ def _link(connection: Connection, history: list[Entry], client: str) -> set[int]
 
 
 def _differs(entry: Entry, before: Entry | None) -> bool:
-    if not before:
-        return False
-    other_currency = len({entry["currency"], before["currency"]} - {None}) > 1
-    return other_currency or bool(abs(entry["amount"] - before["amount"]) > abs(before["amount"]) * FLAG_ABOVE)
+    return before is not None and are_far_apart(*(Amount(one["amount"], one["currency"]) for one in (before, entry)))
 
 
 def _keys(connection: Connection, entry: Entry) -> Entry:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any, Literal, Self
 
+from tieout.core.amounts import Amount
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.fields.readings import Reading
@@ -19,6 +21,7 @@ Intent = Literal["debt_statement", "payment_plan", "rejection", "inquiry", "auto
 ReviewReason = Literal["conflict", "validation_failure", "low_confidence"]
 NOISE: tuple[Intent, ...] = ("auto_reply", "spam")
 SKIP_ABOVE = 0.9
+_FAR_APART = Decimal("0.1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,3 +132,8 @@ def rivals_of(field: Field) -> list[Reading]:
 
 def place_in_file(evidence: Evidence) -> str:
     return ", ".join(dict.fromkeys((PurePath(evidence.source).name, evidence.place)))
+
+
+def are_far_apart(base: Amount, other: Amount) -> bool:
+    """By over a tenth of `base`, or in their currencies."""
+    return abs(other.value - base.value) > _FAR_APART * abs(base.value) or len({base.unit, other.unit} - {None}) > 1

@@ -16,7 +16,7 @@ from tieout.fields.loading import load_schema
 from tieout.fields.results import Extraction, by_severity
 from tieout.fields.schema import Schema
 from tieout.intake.consolidation import consolidated
-from tieout.intake.history import quoted, without_old_invoices
+from tieout.intake.history import quoted, without_old_papers
 from tieout.intake.intents import classified, sources_in
 from tieout.intake.opinion import with_opinion
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Classification, Extracted, ReviewReason, Triage
@@ -100,7 +100,7 @@ def run_stages(original: Original) -> Triage:
 
 def _claims(source: Source, schema: Schema, kind: Classification, models: Models | None) -> tuple[Extraction, ...]:
     sources = list(sources_in(source))
-    found = without_old_invoices(sources, [extract_fields(one, schema, models=models) for one in sources])
+    found = without_old_papers(sources, [extract_fields(one, schema, models=models) for one in sources])
     return (*found, *quoted(source, schema, kind, found))
 
 

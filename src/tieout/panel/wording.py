@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from tieout.claims.citations import citation_of
-from tieout.core.amounts import PERCENT, Amount
+from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
 from tieout.core.dates import Period
 from tieout.core.units import CURRENCIES
 from tieout.phrases.tracks import Quantity
 
-_SCALES = ((10**12, " trillion"), (10**9, " billion"), (10**6, " million"))
+_SCALES = {10**12: "trillion", **SCALE_WORDS}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
 _PER = {"m2": "square metre"}
 
@@ -18,7 +18,7 @@ def rounded(amount: Amount) -> str:
     """With three digits that tell, or two for a small percentage, and never more than the source has."""
     size = abs(amount.value)
     unit, _, per = (amount.unit or "").partition("/")
-    scale, word = next(((scale, word) for scale, word in _SCALES if size >= scale), (1, ""))
+    scale, word = max(((scale, f" {word}") for scale, word in _SCALES.items() if 1000 < scale <= size), default=(1, ""))
     size /= scale
     places = max(0, 2 - size.adjusted()) if unit != PERCENT else max(1, 1 - size.adjusted())
     if amount.slack:

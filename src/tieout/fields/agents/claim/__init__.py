@@ -6,6 +6,7 @@ from dataclasses import replace
 from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
 from tieout.fields.agents.claim.figures import Found
+from tieout.fields.agents.claim.ledger import ledger_of
 from tieout.fields.agents.claim.paper import Paper, paper_of
 from tieout.fields.agents.claim.parties import client_of, creditor_of
 from tieout.fields.agents.claim.references import reference_of
@@ -29,7 +30,7 @@ def read_claim(task: Task) -> Iterator[Reading]:
     elif name == "reason_code" and (reason := reason_in(paper.stances, paper.figures)):
         yield Reading(name, reason[0], TEXT, LIKELY, (reason[1].evidence,))
     else:
-        yield from (_added(found) for found in paper.ledger if found.field == name)
+        yield from (_added(found) for found in ledger_of(paper) if found.field == name)
 
 
 def _added(found: Found) -> Reading:

@@ -1,14 +1,16 @@
 """The money in a creditor's text, and the words that tell what each amount is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
+from tieout.core.dates import find_dates
 from tieout.core.evidence import Evidence
 from tieout.core.knowledge import load_toml
 from tieout.core.numbers import Convention, find_numbers
@@ -20,14 +22,27 @@ COMPONENTS = ("principal", "interest", "costs", "payments")
 TOTALS = ("total", "claim", "sum", "amount")
 ASIDE = ("other", "instalment")  # the roles of figures that are no part of the claim
 OPTIONAL = (None, "origin", "amount")  # the roles of figures that may or may not be items
-ROLES = frozenset((*COMPONENTS, *TOTALS, "instalment", "origin", "subtotal", "other"))
-_OF_THE_WHOLE = ("pending", "elsewhere", "of_debt", "past", "deduction", "running")  # sentence or paper
+ROLES = frozenset((*COMPONENTS, *TOTALS, "instalment", "origin", "subtotal", "other", "footer"))
+# Cues that speak of a whole sentence or paper.
+_OF_THE_WHOLE = (
+    "pending",
+    "incomplete",
+    "elsewhere",
+    "of_debt",
+    "past",
+    "deduction",
+    "running",
+    "waived",
+    "leaving",
+    "clouded",
+)
 _LAYERS = dict.fromkeys((*ROLES, "unpaid"), 0) | dict.fromkeys(_OF_THE_WHOLE, 2)
 _CUES = Cues(load_toml("tieout.fields.agents.claim", "amounts.toml"))
 _GLUED_CODE = re.compile(r"\b(?:eur|sek|gbp|chf|usd|kr)\.?(?=\d)")
 _CENTS = re.compile(r"(?<=\d)[.,]\d\d$")
 _NO_CENTS = re.compile(r"[.,:]--?")
 _DAY_OR_TIME = re.compile(r"[0-3]?\d\.[01]\d\.|\S+ ?(?:uhr|[ap]m)\b|\S+[/:-]\d")
+_SLASHED = re.compile(r"/\d")  # "RS 26/204" is a file number, and no rupees
 _END = re.compile(r"[.!?]\s+(?=[A-ZÄÖÜÅ])|; ")
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:inkl|incl|einschl|zzgl|abzgl|mtl|gem|ca|nr|no|az|abs|dr|mrs?|ms|fr|hr|ref|bzw|exkl"
@@ -48,9 +63,12 @@ class Money(NamedTuple):
 class Figure:
     """An amount, and what it is said to be: one of `ROLES`, or None.
 
-    `marks` are the qualifying keys of amounts.toml that go with it, and these: "asked" in a question; "far" from the
-    word for its role; "and" after another amount; "more" if something is added to it; "said" after "it is"; "fits" as
-    an instalment; "adds" as a row that says it is a sum; "netted" as a column's sum; "partial" in a list read in part.
+    `marks` are the qualifying keys of amounts.toml that go with it, and these:
+
+    in a sentence: "asked" in a question, "named" beside the client's name, "far" from the
+        word for its role, "and" after another amount, "more" if something is added to it, "said" after "it is"
+    in a list: "adds" if its row says that it is a sum, "netted" as a column's sum, "partial" if not all was read
+    by arithmetic: "fits" as an instalment, "each" as the price of one of several
     """
 
     amount: Amount
@@ -58,6 +76,10 @@ class Figure:
     role: str | None
     in_row: bool = False
     marks: frozenset[str] = frozenset()
+    day: date | None = None  # that is named before it
+
+    def marked(self, *marks: str) -> "Figure":
+        return replace(self, marks=self.marks.union(marks))
 
 
 class Found(NamedTuple):
@@ -70,6 +92,11 @@ class Found(NamedTuple):
 
 def signed(item: Figure) -> Decimal:
     return -abs(item.amount.value) if item.role == "payments" else item.amount.value
+
+
+def closes(items: Sequence[Figure], totals: Sequence[Figure]) -> bool:
+    """Whether the items add up to one of the totals."""
+    return len(items) > 1 and sum(map(signed, items)) in {total.amount.value for total in totals}
 
 
 def differ(a: Figure, b: Figure) -> bool:
@@ -114,15 +141,21 @@ class Piece:
             dash = _NO_CENTS.match(text, end)
             (unit, scale), first, last = measure_around(text, start, dash.end() if dash else end)
             looks_so = dash or (_CENTS.search(text, start, end) and not _DAY_OR_TIME.match(text, start))
-            if unit in CURRENCIES or (not unit and looks_so):
+            if (unit in CURRENCIES and not _SLASHED.match(text, end)) or (not unit and looks_so):
                 negative = _CREDIT.match(text, last) or (first < start and text[first - 1 : first] == "-")
                 yield Money(Amount.printed(-abs(value) if negative else value, unit, scale or 1), first, last)
 
-    def figure(self, money: Money, role: str | None, marks: set[str], label: str | None = None) -> Figure:
-        """A figure with a label, even an empty one, stands in a row."""
+    def figure(
+        self, money: Money, role: str | None, marks: set[str], label: str | None = None, since: int = 0
+    ) -> Figure:
+        """A figure with a label, even an empty one, stands in a row. In a sentence, its words start at `since`."""
+        before = self.text.text[since : money.start] if label is None else label
+        days = find_dates(before, self.convention) if role in TOTALS and _DIGIT.search(before) else []
         evidence = self.text.evidence(self.source, money.start, money.end)
         evidence = replace(evidence, row=label) if label else evidence
-        return Figure(money.amount, evidence, role, label is not None, frozenset(marks))
+        return Figure(
+            money.amount, evidence, role, label is not None, frozenset(marks), days[-1].value if days else None
+        )
 
 
 def cues_in(text: str) -> list[Cue]:

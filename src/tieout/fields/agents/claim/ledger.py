@@ -2,31 +2,59 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
-from decimal import Decimal
-from itertools import product
 
-from tieout.fields.agents.claim.figures import ASIDE, COMPONENTS, OPTIONAL, TOTALS, Figure, Found, differ, signed
+from tieout.fields.agents.claim.figures import COMPONENTS, OPTIONAL, TOTALS, Figure, Found, closes, differ
+from tieout.fields.agents.claim.lists import items_and_totals
+from tieout.fields.agents.claim.paper import Paper
+from tieout.fields.agents.claim.parties import client_of
 from tieout.fields.agents.claim.sureness import DOUBTFUL, GUESSED, LIKELY, SURE, guess, is_complete, rivals, sureness
+from tieout.fields.agents.claim.workings import with_workings
+from tieout.fields.cues import folded
 
-_MOST_TERMS = 6
 _MOST_FLIPPED = 40  # rows, in a list where one of them may be an unmarked payment
+_PLAINNESS = {"total": 3, "sum": 2, "claim": 2}
+_PLAIN = 3
+_LESSER = 0.01  # of totals that nothing chooses between, the smaller is more often a part or another matter
 
 
-def read_ledger(figures: Sequence[Figure], words: Set[str]) -> Iterator[Found]:
+def ledger_of(paper: Paper) -> list[Found]:
+    return paper.once(_ledger)
+
+
+def _ledger(paper: Paper) -> list[Found]:
+    return list(_read(_beside_the_client(paper), paper.words)) if paper.figures else []
+
+
+def _beside_the_client(paper: Paper) -> list[Figure]:
+    """Its figures. If none is called a total, those are marked whose sentence names the client."""
+    if any(figure.role in TOTALS[:2] for figure in paper.figures) or not (client := client_of(paper)):
+        return paper.figures
+    surname = folded(client.value).split()[-1]
+    said = (piece.folded[start:end] for piece in paper.pieces if piece.money for start, end in piece.sentences)
+    naming = "\n".join(sentence for sentence in said if surname in sentence)
+    return [
+        f.marked("named") if f.role in (None, "costs") and folded(f.evidence.text) in naming else f
+        for f in paper.figures
+    ]
+
+
+def _read(figures: Sequence[Figure], words: Set[str]) -> Iterator[Found]:
     """`words` are the kinds of cue and of stance that occur anywhere in the paper."""
     is_sole = len(figures) == 1 and figures[0].role in (None, "sum", "amount") and "now" not in figures[0].marks
     if is_sole and "too_low" in words and not words & {"percentage", "quota_words"}:
         return  # it is the offer
-    figures = [_qualified(figure) for figure in figures]
-    rows, stated = _rows(_as_owed([figure for figure in figures if figure.in_row]))
-    said = [figure for figure in figures if not figure.in_row]
-    said = _worked_out(said) or _said(said)
-    totals = stated + _best([figure for figure in said if figure.role in TOTALS], bool(stated))
-    items, closes = _items(rows, said, totals)
+    figures = [_qualified(figure) for figure in _without_paid_bills(_latest(figures))]
+    rows, stated = items_and_totals([figure for figure in figures if figure.in_row])
+    said, stated = with_workings([figure for figure in figures if not figure.in_row]), _best(stated, 0)
+    said = [replace(f, role="total") if not (f.role or stated) and closes(rows, [f]) else f for f in said]
+    totals = stated + _best([figure for figure in said if figure.role in TOTALS], _PLAIN if stated else 0)
+    items, adds_up = _items(rows, said, totals)
     loose = [f for f in said if f.role in (None, *TOTALS) and all(differ(f, other) for other in (*totals, *items))]
     for total in totals:
-        is_borne_out = closes and total.amount.value >= 0 and "hedge" not in total.marks
-        yield Found("total_claim", (total,), SURE if is_borne_out else sureness(total, said, loose, items, words))
+        is_borne_out = adds_up and total.amount.value >= 0 and "hedge" not in total.marks
+        confidence = SURE if is_borne_out else sureness(total, said, loose, items, words)
+        is_lesser = any(other.amount.value > total.amount.value and other.in_row == total.in_row for other in totals)
+        yield Found("total_claim", (total,), confidence - _LESSER * is_lesser)
     for rival in rivals(totals[0], said, [*items, *totals]) if totals else ():
         yield Found("total_claim", (rival,), DOUBTFUL)
     has_principal = any(item.role == "principal" for item in items)
@@ -39,11 +67,31 @@ def read_ledger(figures: Sequence[Figure], words: Set[str]) -> Iterator[Found]:
             yield Found(role, parts, LIKELY if sure else DOUBTFUL if len(items) > 1 else GUESSED)
 
 
+def _latest(figures: Sequence[Figure]) -> list[Figure]:
+    """Of balances for several days, the earlier ones are former. Nothing is said of a day in a list of bookings."""
+    days = [figure.day for figure in figures if figure.day]
+    if len(set(days)) < 2 or any(figure.in_row and not figure.day for figure in figures):
+        return list(figures)
+    return [figure.marked("former") if figure.day and figure.day < max(days) else figure for figure in figures]
+
+
+def _without_paid_bills(figures: list[Figure]) -> list[Figure]:
+    """A bill is not owed if its sentence says that it was paid, and no payment is named to set against it."""
+    if any(figure.role == "payments" for figure in figures):
+        return figures
+    return [
+        replace(f, role="other") if f.role == "principal" and f.marks & {"past", "unpaid"} == {"past"} else f
+        for f in figures
+    ]
+
+
 def _qualified(figure: Figure) -> Figure:
     """What was once owed may be the principal, and what may come to be owed is nothing yet."""
     if "former" in figure.marks and figure.role in (*TOTALS, None, "principal"):
         return replace(figure, role="origin")
     if figure.role in COMPONENTS and figure.marks & {"condition", "asked"}:
+        return replace(figure, role="other")
+    if figure.role in ("interest", "costs") and "waived" in figure.marks:
         return replace(figure, role="other")
     if figure.role == "payments" and "unpaid" in figure.marks and figure.amount.value > 0:
         return replace(figure, role="claim")
@@ -52,130 +100,28 @@ def _qualified(figure: Figure) -> Figure:
     return figure
 
 
-def _as_owed(rows: list[Figure]) -> list[Figure]:
-    """A bank prints a debt and its interest with a minus."""
-    charges = [row.amount.value for row in rows if row.role in ("interest", "costs")]
-    is_turned = charges and max(charges) < 0 and rows[-1].role in TOTALS and rows[-1].amount.value < 0
-    return [replace(row, amount=-row.amount) for row in rows] if is_turned else rows
-
-
-def _rows(rows: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:
-    """The items of a list, less its subtotals, and the totals that it states."""
-    if len(rows) > 2 and rows[-1].role in (None, *TOTALS) and any(row.role in ASIDE for row in rows):
-        whole = [replace(row, role=None) if row.role in ASIDE else row for row in rows[:-1]]
-        if _closes(whole, rows[-1:]):  # they are items after all
-            return whole, list(rows[-1:])
-    rows = _without_asides(rows)
-    items, totals = list[Figure](), list[Figure]()
-    last_item = max((at for at, row in enumerate(rows) if row.role not in TOTALS), default=0)
-    for at, row in enumerate(rows):
-        is_last = at >= last_item
-        may_sum = row.role in ("origin", *TOTALS) or "adds" in row.marks
-        repeats = (is_last or may_sum) and _repeats(row, items)
-        if row.role == "subtotal" or (repeats and not is_last):
-            continue
-        sums_all = at == len(rows) - 1 and not totals and row.role != "payments" and _closes(items, [row])
-        if (
-            sums_all
-            or row.role in ("total", "sum")
-            or (row.role in (*TOTALS, None) and is_last and (repeats or row.role == "claim"))
-        ):
-            totals.append(row)
-        elif not (repeats and "adds" in row.marks):
-            items.append(replace(row, role=None) if row.role in TOTALS else row)
-    if (
-        len(totals) > 1
-        and totals[0] is rows[0]
-        and items
-        and _closes([replace(totals[0], role=None), *items], totals[-1:])
-    ):
-        return [replace(totals[0], role="principal"), *items], totals[-1:]  # an opening balance
-    return items, _best(totals, False)
-
-
-def _without_asides(rows: Sequence[Figure]) -> list[Figure]:
-    """A list may be read only in part if a row in its midst is passed over, or if it ends in a row of unknown kind."""
-    kept = [row for row in rows if row.role not in ASIDE]
-    is_torn = any(row.role in ASIDE for row in rows[: len(kept)])
-    is_open = len(kept) > 2 and kept[-1].role is None and any(row.role in COMPONENTS[1:] for row in kept)
-    return [replace(row, marks=row.marks | {"partial"}) for row in kept] if is_torn or is_open else kept
-
-
-def _repeats(row: Figure, items: Sequence[Figure]) -> bool:
-    """Whether a row is the sum of those just above it."""
-    running = Decimal(0)
-    for count, item in enumerate(reversed(items), 1):
-        running += signed(item)
-        if abs(running) == abs(row.amount.value) and (count > 1 or row.role is not None):
-            return True
-    return False
-
-
-def _worked_out(figures: list[Figure]) -> list[Figure] | None:
-    """Amounts that end in their own sum, or in what is left of the first, whatever they are called."""
-    counted = [figure for figure in figures if figure.role not in ASIDE]
-    if not 2 < len(counted) <= _MOST_TERMS or counted[-1].role == "payments":
-        return None
-    first, *terms, last = counted
-    for signs in product((1, -1), repeat=len(terms)):
-        taken = [term for term, sign in zip(terms, signs, strict=True) if sign < 0]
-        # "1,000: 800 for the sofa and 200 for delivery" ends in a part.
-        is_result = last.role in TOTALS or "rest" in last.marks or all(term.role == "payments" for term in taken)
-        result = first.amount.value + sum(sign * abs(t.amount.value) for t, sign in zip(terms, signs, strict=True))
-        if is_result and result == last.amount.value and not (taken and first.role == "total"):
-            named = {id(f): f.role if f.role in ("interest", "costs") else "principal" for f in (first, *terms)}
-            named |= {id(term): "payments" for term in taken} | {id(last): "total"}
-            return [replace(figure, role=named.get(id(figure), figure.role)) for figure in figures]
-    return None
-
-
-def _said(figures: list[Figure]) -> list[Figure]:
-    """A claim to which more is added is only the principal."""
-    if any(figure.role == "principal" for figure in figures):
-        return figures
-    for at, figure in enumerate(figures[:-1]):
-        following = figures[at + 1]
-        if (
-            figure.role in (None, "claim", "amount")
-            and following.role in ("interest", "costs")
-            and following.marks & {"plus", "and"}
-        ):
-            listed = [
-                replace(f, role="principal", marks=f.marks | {"hedge"}) if not f.role else f for f in figures[:at]
-            ]
-            return [*listed, replace(figure, role="principal"), *figures[at + 1 :]]
-        is_only_total = figure.role == "total" and all(f.role in COMPONENTS for f in figures[at + 1 :])
-        if is_only_total and following.role in ("interest", "costs") and "plus" in following.marks:
-            return [*figures[:at], replace(figure, role="principal", marks=frozenset({"hedge"})), *figures[at + 1 :]]
-    return figures
-
-
-def _best(totals: Sequence[Figure], only_plain: bool) -> list[Figure]:
-    """The most plainly worded. Of several claims and their sum, the sum."""
-
-    def rank(total: Figure) -> int:
-        plainness = {"total": 3, "sum": 2, "claim": 2}.get(total.role or "", 0)
-        return plainness + 2 * ("now" in total.marks) - 2 * bool(total.marks & {"asked", "condition"})
-
+def _best(totals: Sequence[Figure], least: int) -> list[Figure]:
+    """The most plainly worded, if they have at least that rank. Of several claims and their sum, the sum."""
     totals = [total for total in totals if total.role != "amount" or "asked" not in total.marks]
     values = {total.amount.value for total in totals}
     if len(values) > 2 and 2 * max(values) == sum(values):
         return [total for total in totals if total.amount.value == max(values)]
-    top = max([3 * only_plain, *map(rank, totals)])
-    best = (
-        {total.amount.value for total in totals if rank(total) >= min(top, 3)}
-        if top != 5
-        else {t.amount.value for t in totals if rank(t) == top}
-    )
-    best = best if top >= 3 else {total.amount.value for total in totals if rank(total) == top}
+    top = max([least, *map(_rank, totals)])
+    is_beyond_doubt = top == _PLAIN + 2  # a plain word for it, and said to be the figure of today
+    best = {total.amount.value for total in totals if _rank(total) >= (top if is_beyond_doubt else min(top, _PLAIN))}
     return [total for total in totals if total.amount.value in best]
+
+
+def _rank(total: Figure) -> int:
+    is_supposed = bool(total.marks & {"asked", "condition"})
+    return _PLAINNESS.get(total.role or "", 0) + 2 * ("now" in total.marks) - 2 * is_supposed
 
 
 def _items(rows: list[Figure], said: list[Figure], totals: Sequence[Figure]) -> tuple[list[Figure], bool]:
     """The components, and whether they add up to a total."""
     in_text = list({(f.role, f.amount.value): f for f in said if f.role in (*COMPONENTS, "origin", None)}.values())
     for trial in (trial for figures in (rows, in_text, rows + in_text) for trial in _trials(figures)):
-        if _closes(trial, totals):
+        if closes(trial, totals):
             return _placed(trial), True
     if len(rows) > 1 or (rows and rows[0].role in COMPONENTS):
         extra = [
@@ -184,6 +130,8 @@ def _items(rows: list[Figure], said: list[Figure], totals: Sequence[Figure]) -> 
         has_principal = any(row.role == "principal" for row in rows)
         return _placed([row for row in rows if row.role != "origin" or not has_principal] + extra * (not totals)), False
     named = [figure for figure in in_text if figure.role in COMPONENTS]
+    if not totals and {figure.role for figure in named} == {"costs", "payments"}:  # the fees for a service
+        return _placed([replace(f, role=None).marked("hedge") if f.role == "costs" else f for f in named]), False
     if not totals and named and all(figure.role != "principal" and "far" not in figure.marks for figure in named):
         named += [figure for figure in in_text if figure.role in ("origin", None)][:1]
     return _placed(named), False
@@ -208,7 +156,3 @@ def _placed(items: Sequence[Figure]) -> list[Figure]:
         return item.role if item.role in COMPONENTS else "principal"
 
     return [replace(item, role=role(item)) for item in items]
-
-
-def _closes(items: Sequence[Figure], totals: Sequence[Figure]) -> bool:
-    return len(items) > 1 and sum(map(signed, items)) in {total.amount.value for total in totals}

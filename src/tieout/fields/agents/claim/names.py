@@ -13,7 +13,7 @@ from tieout.fields.cues import folded
 
 TO_NAME = re.compile(r"[\s:./(\"'-]*(?:(?:ist|is|ar|in|allein|dr|prof|med|die|der|firma|the)\b[\s.:]*)*,? ?")
 _PARTICLES = "von|van|der|den|de|zu|af|al|el|di|da|dos|del|bin|la|le"
-_WORD = r"(?:[OD]')?[A-Z][a-z]\w*(?:-[A-Za-z]\w+)*|[A-Z]{3,}(?:-[A-Z]+)?\b|[A-Z]\.(?= [A-Z])"
+_WORD = r"(?:[OD]')?[A-Z][a-z]\w*(?:-[A-Za-z]\w+)*|[A-Z]{3,}(?:-[A-Z]+)?\b(?![-/]\d)|[A-Z]\.(?= [A-Z])"
 _CAPITALISED = re.compile(rf"(?=[A-Z])(?<![\w@./-])(?:{_WORD})(?:(?: (?:{_PARTICLES})){{0,2}},? (?:{_WORD}))*")
 _PART = re.compile(r"[^\s,]+")
 _OWNS = re.compile(r"(?<=s) (?:skuld|konto|arende|lan|fordr)")  # a Swedish genitive

@@ -10,16 +10,16 @@ from weakref import WeakKeyDictionary
 
 from tieout.core.units import main_currency
 from tieout.facts.source import Source
-from tieout.fields.agents.claim.figures import Figure, Found, Piece
-from tieout.fields.agents.claim.ledger import read_ledger
+from tieout.fields.agents.claim.figures import TOTALS, Figure, Piece, differ
 from tieout.fields.agents.claim.rows import figure_in_line, figures_in_table
 from tieout.fields.agents.claim.sentences import figures_in_sentences
 from tieout.fields.agents.claim.stance import NOES, Stance, stances_in
-from tieout.fields.agents.claim.terms import Count, counts_in, with_terms
+from tieout.fields.agents.claim.terms import Count, counts_in, schedule_in, with_prices, with_terms
 from tieout.fields.cues import folded
 from tieout.read.document import Block, Document, Line, Passage, Table, Text
 
 _BREAK = re.compile(r"[.,;:!\n]\s| - |\n")
+_BUT = re.compile(r", (?:but|aber|men) ")
 _REPLY = re.compile(r"\W*(?:re|aw|sv|antw\w*|auto[\w ]*) ?:")
 _YEAR = re.compile(r"\b20\d\d\b")
 _AS_OF = re.compile(r"\b(?:stand|stichtag|per|as of|as at|balance (?:at|on))\W+(?:\w+\W+){0,2}(20\d\d)\b")
@@ -74,7 +74,10 @@ class Paper:
     @cached_property
     def _terms(self) -> tuple[list[Figure], Count | None]:
         figures = self._figures()
-        return with_terms(figures, self._counts[:_MOST_COUNTS]) if len(figures) > 1 else (figures, None)
+        if len(figures) < 2:
+            return figures, None
+        figures, count = with_terms(figures, self._counts[:_MOST_COUNTS])
+        return figures if count else with_prices(figures, self.text), count
 
     def _figures(self) -> list[Figure]:
         figures, above = list[Figure](), ""
@@ -85,8 +88,8 @@ class Paper:
             elif any(piece.money for piece in pieces):
                 figures += self._in_lines(block.lines, above, pieces[0] if len(pieces) == 1 else None)
             above = block.lines[-1].text
-        if not figures and not self.document.attachments and not _REPLY.match(self.subject.folded):
-            figures += figures_in_sentences(self.subject)
+        figures = [figure for figure in figures if figure.role != "footer"]
+        figures += self._in_subject(figures)
         if any(not figure.amount.unit for figure in figures) and (currency := main_currency(self.text)):
             return [f if f.amount.unit else replace(f, amount=replace(f.amount, unit=currency)) for f in figures]
         return figures
@@ -104,15 +107,16 @@ class Paper:
         return text
 
     @cached_property
-    def ledger(self) -> list[Found]:
-        return list(read_ledger(self.figures, self.words)) if self.figures else []
-
-    @cached_property
     def words(self) -> set[str]:
-        """The kinds of cue and of stance that occur anywhere, and "stale" if its balances are years old."""
+        """The kinds of cue and of stance that occur anywhere, and perhaps "stale" and "alone" (it encloses nothing)."""
         said = {cue.name for piece in self.pieces for cue in piece.cues} | {stance.name for stance in self.stances}
-        sent, years = _YEAR.search(self.headers.get("date", "")), _AS_OF.findall(self.text)
-        return said | ({"stale"} if sent and years and int(max(years)) < int(sent[0]) - 1 else set())
+        said |= {"alone"} if all(one.is_history for one in self.document.attachments) else set()
+        return said | ({"stale"} if self.is_stale_beside(self) else set())
+
+    def is_stale_beside(self, mail: "Paper") -> bool:
+        """Whether its balances were years old when that mail was sent."""
+        sent, years = _YEAR.search(mail.headers.get("date", "")), _AS_OF.findall(self.text)
+        return bool(sent and years and int(max(years)) < int(sent[0]) - 1)
 
     @cached_property
     def instalment(self) -> Figure | None:
@@ -137,22 +141,41 @@ class Paper:
         noes = [stance for stance in self.stances if stance.name in NOES[:2]]
         if not noes or not self.instalment:
             return False
-        end = self.text.find(noes[0].piece.folded) + noes[0].end
-        return bool(_BREAK.search(self.text, end, max(end, self._place(self.instalment.evidence.text))))
+        at, rate = self.text.find(noes[0].piece.folded), self._place(self.instalment.evidence.text)
+        return bool(
+            _BREAK.search(self.text, at + noes[0].end, rate) or _BUT.search(self.text, at + noes[0].start, rate)
+        )
 
     @cached_property
     def _counts(self) -> list[Count]:
-        return list(counts_in(self.pieces))
+        schedules = (schedule_in(block, self.piece) for block in self.document.blocks if isinstance(block, Table))
+        return [*(schedule[1] for schedule in schedules if schedule), *counts_in(self.pieces)]
 
     def _place(self, printed: str) -> int:
         return self.text.rfind(folded(printed))
 
+    def _in_subject(self, in_text: Sequence[Figure]) -> list[Figure]:
+        """A subject states the claim only if nothing else can, but another balance there casts doubt on it."""
+        figures = [] if _REPLY.match(self.subject.folded) else list(figures_in_sentences(self.subject))
+        if not in_text and not self.document.attachments:
+            return figures
+        balances = (figure for figure in figures if figure.role in ("total", "claim"))
+        return [replace(one, role=None) for one in balances if all(differ(one, other) for other in in_text)]
+
     def _in_table(self, table: Table) -> Iterator[Figure]:
-        """A table may have taken in the paragraphs above it, and one that only lays out a page is all paragraphs."""
+        """A table may have taken in the paragraphs above it, and one that only lays out a page is all paragraphs.
+
+        A line whose amount has an unusual form may have been taken for its header.
+        """
         texts = [row.label for row in table.rows if row.label and not row.cells]
         texts += [cell for row in table.rows for cell in row.cells if cell and cell.text.count(" ") > 5]
         yield from self._in_lines([Line((text,)) for text in texts], "", None)
-        yield from figures_in_table(table, self.piece)
+        headings = (self.piece(_joined(line)) for line in table.lines[: table.header_lines] if len(line.cells) == 2)
+        yield from filter(None, (figure_in_line(heading, "") for heading in headings))
+        figures = figures_in_table(table, self.piece)
+        if schedule := schedule_in(table, self.piece):  # its rows are no items of the claim
+            figures = iter([schedule[0], *(figure for figure in figures if figure.role in TOTALS)])
+        yield from figures
 
     def _in_lines(self, lines: Sequence[Line], above: str, whole: Piece | None) -> Iterator[Figure]:
         pieces = [whole] if whole and len(lines) == 1 else [self.piece(_joined(line)) for line in lines]

@@ -48,8 +48,10 @@ def _client(paper: Paper) -> Named | None:
             if " " not in mention.name:
                 surnames[bare(mention.name).lower()].add("subject" if in_subject else mention.lead)
                 continue
+            if paper.document.is_history and mention.lead == "creditor":  # there, "our client" is the office's
+                mention = mention._replace(lead="debtor")
             is_late = bool(paper.headers) and not in_subject and spot.piece is not paper.pieces[0]
-            is_alone = is_late and len(mention.name) + 8 > len(spot.piece.folded)
+            is_alone = is_late and len(mention.name) + 8 > len(spot.piece.folded) and spot.piece.folded[-1:] != ":"
             points = _points(spot, mention) + 2 * in_subject - 5 * ((signed or is_alone) and mention.lead != "debtor")
             key = " ".join(sorted(words(mention.name))).removesuffix("s")
             person = _Person(mention.name, spot.evidence(mention.start, mention.end), points)

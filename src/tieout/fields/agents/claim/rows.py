@@ -18,7 +18,9 @@ _AFTER_AMOUNT = re.compile(r"[\s*,-]*(?:\([^()]*\)|cr|dr|[hs])?")
 _NO_MONEY = re.compile(
     r"\b(?:nr|no|pos|id|menge|anzahl|qty|quantity|antal|tage|days|dagar|jahr|year|plz)\b|%|satz|n(?:umme|umbe)?r\b"
 )
-_COUNTED = re.compile(r"(?:anzahl|number|no\.|antal) .*|(?:raten|payments|instal+ments|laufzeit|term)\W*")
+_COUNTED = re.compile(
+    r"(?:anzahl|number|no\.|antal) .*|(?:raten|payments|instal+ments)\W*|(?:laufzeit|term|loptid)\b.*"
+)
 _DOCUMENT = re.compile(r"rechnung|invoice|faktura")
 _DEBIT = re.compile(r"\b(?:soll|charged|belastung\w*|debits?|debet)\b")
 _CREDIT = re.compile(r"\b(?:haben|kredit)\W*(?:in )?(?:eur|sek)?\W*$")
@@ -29,6 +31,8 @@ def role_of(label: str) -> tuple[str | None, set[str]]:
     """A row is what its most specific word says: "Total interest" is interest."""
     if folded(label) in ("je", "a", "each"):
         return "instalment", set()
+    if label == "=":
+        return "sum", {"adds"}
     cues = cues_in(_ASIDE.sub(" ", folded(label)))
     marks = {cue.name for cue in cues} & {"now", "former"}
     if cues and cues[0].name == "including" and cues[0].start < 3 and not any(c.name == "total" for c in cues):
@@ -42,7 +46,7 @@ def role_of(label: str) -> tuple[str | None, set[str]]:
     if named[:1] == ["payments"] or (named[:1] == ["total"] and not {"interest", "costs", "principal"} & set(named)):
         return named[0], marks
     for group in (
-        ("subtotal",),
+        ("subtotal", "footer"),
         ("interest", "costs"),
         ("other",),
         ("instalment", "payments"),
@@ -61,7 +65,7 @@ def figure_in_line(piece: Piece, above: str) -> Figure | None:
     *others, money = piece.money
     label, rest = piece.text.text[: money.start], piece.folded[money.end :]
     if not any(map(str.isalpha, label)) and not others and len(rest.split()) <= _LONGEST_LABEL and rest[-1:] != ".":
-        label = piece.text.text[money.end :].strip() or above
+        label = piece.text.text[money.end :].strip() or ("=" if "=" in label else above)
     elif (
         not _AFTER_AMOUNT.fullmatch(rest)
         or not all(_BEFORE_A_RATE.search(piece.folded, 0, m.start) or "\t" in label[m.end :] for m in others)
@@ -81,7 +85,7 @@ def figure_in_line(piece: Piece, above: str) -> Figure | None:
 
 def figures_in_table(table: Table, piece_of: PieceOf) -> Iterator[Figure]:
     rows = [row for row in table.rows if row.cells]
-    grid = [[_money(piece_of(cell)) if cell else None for cell in row.cells] for row in rows]
+    grid = [[cell_money(piece_of(cell)) if cell else None for cell in row.cells] for row in rows]
     columns = _money_columns(table, rows, grid)
     balance = _running_balance(columns, grid)
     figures: list[Figure] = []
@@ -128,7 +132,7 @@ def _cell_role(column: str | None, row: str | None) -> str | None:
     return row if column is None or row in ("subtotal", "origin") else column
 
 
-def _money(piece: Piece) -> Money | None:
+def cell_money(piece: Piece) -> Money | None:
     if parsed := parse_cell(piece.text.text, piece.convention):
         value, (unit, scale) = parsed
         is_money = (not unit or unit in CURRENCIES) and any(map(str.isdigit, piece.folded))
@@ -182,7 +186,7 @@ def _running_balance(columns: dict[int, str | None], grid: Sequence[Sequence[Mon
     *others, last = columns
     stated = [(money.amount.value, moneys) for moneys in grid if (money := moneys[last])]
     steps = [
-        abs(now - before) in {abs(money.amount.value) for at in others if (money := moneys[at])}
+        now != before and abs(now - before) in {abs(money.amount.value) for at in others if (money := moneys[at])}
         for (before, _), (now, moneys) in pairwise(stated)
     ]
     return last if steps and 2 * sum(steps) >= len(steps) else None

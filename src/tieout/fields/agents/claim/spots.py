@@ -80,11 +80,12 @@ def _label(text: Text) -> Cue | None:
     if len(text.text) > 40:
         return None
     plain = folded(text.text)
-    last = outermost(CUES.find(plain))[-1:]
+    cues = outermost(CUES.find(plain))
+    last = cues[-1:] if all(cue.name != "salutation" for cue in cues) else []  # "Dear Adviser," labels nothing
     is_label = last and _AFTER_LABEL.fullmatch(plain, last[0].end) and not any(map(str.isdigit, plain))
     if is_label and plain.strip(" :") in ("name", "namn", "client"):
         return last[0]._replace(name="debtor")
-    return last[0] if is_label and last[0].name != "salutation" else None
+    return last[0] if is_label else None
 
 
 @lru_cache(maxsize=4096)
