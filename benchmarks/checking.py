@@ -85,10 +85,9 @@ def speed(folder: Path) -> None:
     filings = [case["files"][0] for case in cases(folder, "reports-en")]
     sources = max(map(loaded, filings), key=lambda read: read._sources[0].document.page_count)
     texts = [case["text"] for case in cases(folder, "check-reports") if "10k" in case["files"][0].name]
-    print(f"first check on {sources._sources[0].document.page_count} pages: {seconds(texts[0], sources):.1f} s")
-    print(f"a sentence after that: {1000 * median(seconds(text, sources) for text in texts):.0f} ms at the median")
-    short, long = (seconds(" ".join(texts * times), sources) for times in (1, 10))
-    print(f"ten times the draft: {long / short:.1f} times the time")
+    seconds(texts[0], sources)  # builds the index
+    took = median(seconds(text, sources) for text in texts)
+    print(f"a sentence against {sources._sources[0].document.page_count} pages: {1000 * took:.0f} ms at the median")
 
 
 if __name__ == "__main__":

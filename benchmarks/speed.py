@@ -1,66 +1,36 @@
-"""Speed beside pdfplumber, and peak memory: python benchmarks/speed.py DATA
+"""Every ratio of speed that tieout is held to, from one run: python benchmarks/speed.py DATA [PART...]
 
-Times are processor seconds, and the two take turns on each document so that both meet the same load. pdfplumber has
-no OCR, so the few pages that need it are read once beforehand and come from the cache.
+It needs Linux, two quiet cores and about ten minutes. The parts are extract, batch, scan, second, help and growth.
 """
 
-import resource
-import subprocess
 import sys
-import time
-from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
-import pdfplumber
-import pypdfium2
+import commands
+import growth
+import reading
 from cases import cases
 
-import tieout
 
-SETS = {"reports-sv": 1, "reports-en": 8}  # pdfplumber is timed on every eighth page of a 10-K, to save ten minutes
-
-
-def page_count(path: Path) -> int:
-    with pypdfium2.PdfDocument(path) as pdf:
-        return len(pdf)
-
-
-def our_seconds(path: Path) -> float:
-    started = time.process_time()
-    tieout.extract(path)
-    return time.process_time() - started
-
-
-def pdfplumbers_seconds(path: Path, step: int) -> float:
-    with pdfplumber.open(path) as pdf:
-        sample, started = pdf.pages[step // 2 :: step], time.process_time()
-        for page in sample:
-            page.extract_tables()
-            page.close()
-        return (time.process_time() - started) * len(pdf.pages) / len(sample)
-
-
-def peak_megabytes(*paths: Path) -> float:
-    """Of the largest process that has been started so far."""
-    subprocess.run([sys.executable, "-m", "tieout", "extract", *paths, "--json"], check=True, capture_output=True)
-    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def report(title: str, took: Counter) -> None:
-    ours, theirs = took["pages"] / took["ours"], took["pages"] / took["theirs"]
-    print(f"{title}: {ours:.0f} pages/s, pdfplumber {theirs:.1f}: {ours / theirs:.1f} times", flush=True)
+def rows(data: Path, parts: list[str]) -> Iterator[tuple[str, float, str]]:
+    """What is measured, its ratio, and the figures behind that."""
+    filings, swedish, scans = (
+        [case["files"][0] for case in cases(data, name)] for name in ("reports-en", "reports-sv", "reports-sv-scanned")
+    )
+    typed = [path for path in swedish if reading.is_typed(path)]
+    measures = {
+        "extract": lambda: reading.beside_others(filings, typed),
+        "batch": lambda: commands.batch([*filings, *typed]),
+        "scan": lambda: commands.scan(scans[0]),
+        "second": lambda: commands.second(filings),
+        "help": commands.start,
+        "growth": lambda: growth.tenfold(typed[0], filings[0]),
+    }
+    for part in parts or measures:
+        yield from measures[part]()
 
 
 if __name__ == "__main__":
-    files = {name: [case["files"][0] for case in cases(Path(sys.argv[1]), name)] for name in SETS}
-    longest, in_all = max(files["reports-en"], key=page_count), Counter()
-    print(f"peak memory for {page_count(longest)} pages: {peak_megabytes(longest):.0f} MB", flush=True)
-    peak_megabytes(*files["reports-sv"], *files["reports-en"])  # fills the OCR cache
-    our_seconds(files["reports-sv"][0])  # and this loads the schemas
-    for name, step in SETS.items():
-        took = Counter()
-        for path in files[name]:
-            took.update(pages=page_count(path), ours=our_seconds(path), theirs=pdfplumbers_seconds(path, step))
-        report(name, took)
-        in_all.update(took)
-    report("in all", in_all)
+    for what, ratio, figures in rows(Path(sys.argv[1]), sys.argv[2:]):
+        print(f"{what:<62}{ratio:6.2f}  {figures}", flush=True)
