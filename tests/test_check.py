@@ -42,6 +42,8 @@ def judged(text, sources, **options):
         ("Cash was between $200 million and $250 million at June 30, 2024.", "ss"),
         ("Investing activities used $96 million in 2024.", "s"),
         ("Diluted EPS was $2.28 in 2024.", "s"),
+        ("Norvale earned $2.28 a share in 2024.", "s"),
+        ("Net income was $118 million ($2.28 per diluted share), compared with $88 million in 2023.", "sss"),
         ("The company employs about 4,300 people.", "s"),
         ("Dividends paid were thirty-one million dollars in 2024.", "s"),
         ("Operating cash flow more than doubled from 2022 to 2024.", "d"),
@@ -113,6 +115,19 @@ def test_a_wrong_period_is_told_with_both_years_and_the_page(sources):
 @pytest.mark.parametrize("text", ["Marketing cost $94 million in 2024.", "Revenue was $1,234 million in 2019."])
 def test_digits_that_occur_elsewhere_are_not_enough(sources, text):
     assert [claim.verdict for claim in judged(text, sources["filing"])] == ["unsupported"]
+
+
+@pytest.mark.parametrize("text", ["Walcorp's net sales were $1,234 million.", "Walcorp reported sales of $1,234m."])
+def test_another_companys_figure_is_not_borne_out_by_this_ones(sources, text):
+    assert [claim.reason for claim in judged(text, sources["filing"])] == ["The sources give no figures for “Walcorp”."]
+    assert tieout.check(text.replace("Walcorp", "Norvale"), sources["filing"]).ok
+
+
+def test_a_draft_in_a_folder_of_sources_does_not_bear_itself_out(saved, tmp_path):
+    saved(filing(), "10-k.pdf")
+    draft = saved("The backlog was $999 million in 2024.", "memo.md")
+    assert not tieout.check(draft, tmp_path).ok
+    assert not tieout.check(draft, tieout.load(tmp_path)).ok
 
 
 def test_no_derivation_is_tried_that_the_words_do_not_select(sources):

@@ -73,6 +73,24 @@ def source(tmp_path_factory):
         "In 2023 cash was $275 million. A year later it was $310 million.",
         "# Memo, March 2025\n\nCash was $310 million.",
         "| Year | Revenue ($m) | Growth |\n|---|---|---|\n| 2024 | 1,234 | 12% |\n| 2023 | 1,102 | 16% |",
+        "Revenue was $1,234 million, compared with $1,102 million in 2023.\n\nCash was $310 million.",
+        "- Revenue: $1,234 million (2023: $1,102 million)\n- Cash: $310 million",
+        "Revenue was $1,234 million in 2024, up from $1,102 million in 2023 and $950 million in 2022.",
+        "R&D fell to $120 million after rising to $131 million in 2023.",
+        "R&D was $120 million, down from $131 million in 2023 but above the $99 million of 2022.",
+        "Revenue growth slowed to 12% in 2024 from 16% in 2023.",
+        "Revenue topped $1.2 billion in 2024, a gain of 12%.",
+        "Total assets of $2,450 million exceeded equity of $980 million.",
+        "Europe, the smallest region, contributed $434 million of revenue.",
+        "Europe was the weak spot, with revenue of $434 million.",
+        "R&D took 10 cents of every dollar of revenue in 2024.",
+        "R&D took 9.7% of revenue, down 220 bps.",
+        "Three things stand out in the $1,234 million of revenue.",
+        "Omsättningen ökade med 12 procent 2024 men forskning och utveckling minskade med 8 procent.",
+        "Revenue rose 12% in 2024 ((1,234 - 1,102) / 1,102 * 100).",
+        "The operating margin was $414 million / $1,234 million = 33.5% in 2024.",
+        "Cash as against operating income: 310 / 414 = 0.75.",
+        "| USD m | Revenue | Operating income | Margin |\n|---|---|---|---|\n| Total | 1,234 | 414 | 33.5% |",
         "| Region | Revenue 2024 ($m) | Share |\n|---|---|---|\n| Europe | 434 | 35% |\n| Americas | 800 | 65% |",
     ],
 )
@@ -97,6 +115,12 @@ def test_a_true_text_holds_and_so_it_does_with_citations_added(source, text):
         "Revenue was not $1,234 million in 2024.",
         "Revenue was 1,234 million pounds in 2024.",
         "Revenue grew threefold in 2024.",
+        "Revenue growth slowed to 12% in 2024 from 14% in 2023.",
+        "Revenue was $1,234 million in 2024, up from $1,102 million in 2023 and $1,102 million in 2022.",
+        "R&D took 14 cents of every dollar of revenue in 2024.",
+        "R&D was nearly $132 million in 2024.",
+        "Revenue rose 12% in 2024 ((1,234 - 1,120) / 1,102).",
+        "Cash as against operating income: 310 / 414 = 0.85.",
         *(f"Revenue was {amount}." for amount in ("$9.9T", "$9.9bln", "9.9B USD", "9999M", "EUR9.9bn", "$9xyz")),
         "It has a 900-employee workforce.",
         "The company had 2000 employees.",
@@ -141,6 +165,33 @@ def test_a_heading_above_a_table_of_segments_does_not_name_them_all(saved):
     source = saved(f"## Sensors\n\nIn millions of dollars:\n\n| | 2024 | 2023 |\n|---|---|---|\n{rows}", "note.md")
     assert tieout.check("Sensors had an operating margin of 25% in 2024.", source).ok
     assert not tieout.check("Sensors had net sales of $400 million in 2024.", source).ok
+
+
+def _table(heading, rows):
+    return (
+        f"## {heading}\n\n| USD m | 2024 | 2023 |\n|---|---|---|\n"
+        + "".join(f"| {name} | {now} | 9 |\n" for name, now in rows.items())
+        + "\n"
+    )
+
+
+def test_a_segments_line_is_not_the_companys_though_no_statement_has_it(saved):
+    tables = {"Revenue": {"Optics": 400, "Sensors": 200}, "Orders": {"Backlog": 900}, "Optics": {"Backlog": 550}}
+    source = saved("".join(_table(*table) for table in tables.items()), "note.md")
+    assert tieout.check("Optics had a backlog of $550 million.", source).ok
+    assert tieout.check("The backlog was $550 million.", source).rewritten(fix=True) == "The backlog was $900 million."
+
+
+def test_an_accrued_cost_is_not_the_years_cost(saved):
+    source = saved(_table("Running costs", {"District heating": 570}) + _table("Accrued", {"Heating": 61}), "note.md")
+    assert tieout.check("Heating cost $570 million, and accrued heating was $61 million.", source).ok
+    assert not tieout.check("Heating cost $61 million.", source).ok
+
+
+def test_a_word_is_not_taken_for_another_languages_inflection(saved):
+    source = saved(_table("Assets", {"Land": 70, "Kortfristiga skulder": 45}), "note.md")
+    assert not tieout.check("The market was $70 million.", source).ok
+    assert tieout.check("Current liabilities were $45 million.", source).ok
 
 
 def test_a_regions_table_does_not_speak_for_the_whole(saved):

@@ -2,11 +2,13 @@
 
 import os
 from decimal import Decimal
+from pathlib import Path
 
 from tieout.api.sources import Inputs, Sources, load
 from tieout.claims import check_draft
 from tieout.claims.results import Check
 from tieout.core.errors import UsageError
+from tieout.core.paths import files_in
 from tieout.read import read_file
 from tieout.read.document import Document
 from tieout.read.options import Options
@@ -27,7 +29,18 @@ def check(
         raise UsageError(f"the text is a {type(text).__name__}; give a string, or a pathlib.Path to a draft")
     options = Options(locale=locale, as_prose=True)
     draft = read_markdown(text, "text", options) if isinstance(text, str) else read_file(text, options)
+    if not isinstance(text, str):
+        sources = _without(Path(text), sources)
     return check_document(draft, load(sources, password=password, locale=locale), tolerance, require_citations)
+
+
+def _without(draft: Path, sources: Inputs) -> Inputs:
+    """A draft that lies in a folder of sources must not bear itself out."""
+    if isinstance(sources, Sources):
+        others = [source for source in sources._sources if Path(source.name).resolve() != draft.resolve()]
+        return sources if len(others) == len(sources) else Sources(others)
+    given = [sources] if isinstance(sources, str | os.PathLike) else sources
+    return [path for path in files_in(given) if Path(path).resolve() != draft.resolve()]
 
 
 def check_document(draft: Document, sources: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
@@ -18,13 +19,15 @@ _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
 _APT = 0.55  # the fit from which a row in a table of money may be a count
 _PRICES = frozenset(("price", "rate", "per", "average"))
 _ALIKE = Decimal("0.05")
+_HALF_A_BASIS_POINT = Decimal("0.005")
 _THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
+_SLIPS = tuple(Decimal(10) ** power for power in (3, -3, 6, -6, 9, -9, 2, -2))
 _RATE_LIKE = re.compile(
     r"(?i)\brates?\b|\bratios?\b|margin|percent|share of|change|growth|yield|return|ränt|zins|andel|quote|%"
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Stated:
     """A figure as a claim states it. `slack` is how far its writing allows the truth to be from it."""
 
@@ -39,6 +42,18 @@ class Stated:
     def amount(self) -> Amount:
         return self.mention.figure.amount
 
+    @cached_property
+    def _said(self) -> frozenset[str]:
+        """The ideas of its sentence, and of the sentence and headings before."""
+        phrase = self.mention.phrase
+        runs = (*phrase.subject, *phrase.near, *phrase.context, *phrase.background)
+        return frozenset(term.idea for run in runs for term in terms_of(run))
+
+    def leaves_aside(self, candidate: Candidate) -> bool:
+        """Whether a candidate is for a segment, or from a kind of note, that no word calls for."""
+        scope = candidate.track.item.scope
+        return bool(scope) and scope.isdisjoint(self._said) and not candidate.is_tied
+
     def counterpart(self, candidate: Candidate) -> Amount | None:
         """The candidate's amount as this figure would put it, or None if it is another kind of thing."""
         found, fact, wanted = candidate.quantity.amount, candidate.quantity.fact, self.amount.unit or ""
@@ -50,9 +65,12 @@ class Stated:
             )
             return replace(bare, unit=PERCENT) if wanted == PERCENT and is_percent else None
         if "/" in wanted and fact and per != wanted.partition("/")[2]:
-            return bare if not per and abs(bare.value) < 10**5 else None
+            may_be_per = "per" in candidate.track.item.ideas or self.is_alike(bare)
+            return bare if not per and may_be_per and abs(bare.value) < 10**5 else None
         if self.mention.phrase.unit == "times" and fact and unit in CURRENCIES:
             return None
+        if wanted and fact and fact.sentence and not unit and not self.is_alike(found):
+            return None  # a sentence's bare number is a count
         is_unscaled = wanted in ("", "items") or not _PRICES.isdisjoint(candidate.track.item.names[0])
         if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
             return bare  # a figure with no unit may be in the table's own scale, and a price never is
@@ -79,6 +97,10 @@ class Stated:
         """Of about the same size, so that one may be a mistake for the other."""
         return _likeness(found.value, self.amount.value) > _ALIKE
 
+    def has_digits_of(self, found: Amount) -> bool:
+        """In another scale."""
+        return bool(found.value) and any(self.is_near(found.times(factor)) for factor in _SLIPS)
+
     @property
     def is_exact(self) -> bool:
         """Whether it has so many digits that it would hardly agree with anything by chance."""
@@ -91,9 +113,8 @@ class Stated:
         gap = abs(found.value) - value
         if not gap or abs(gap) < slack:
             return hedge not in ("over", "under") or (gap >= -found.slack if hedge == "over" else gap <= found.slack)
-        return (hedge in ("just_over", "over") and 0 < gap < value * _NEAR) or (
-            hedge in ("nearly", "under") and 0 < -gap < value * _NEAR
-        )
+        reach = value * _NEAR if hedge in ("over", "under") else min(value * _NEAR, _step_of(self.amount))
+        return 0 < {"just_over": gap, "over": gap, "nearly": -gap, "under": -gap}.get(hedge or "", 0) < reach
 
     def is_within_bound(self, found: Amount) -> bool:
         gap = abs(found.value) - abs(self.amount.value)
@@ -137,6 +158,12 @@ def _likeness(a: Decimal, b: Decimal) -> Decimal:
     return min(abs(a), abs(b)) / max(abs(a), abs(b)) if a or b else Decimal(1)
 
 
+def _step_of(amount: Amount) -> Decimal:
+    """How far off the next figure that is as round would be, and half as far again: 1.5 for 22, and 7.5 for 25."""
+    _, digits, exponent = abs(amount.value).normalize().as_tuple()
+    return Decimal("1.5").scaleb(int(exponent)) * (5 if digits[-1] == 5 and len(digits) > 1 else 1)
+
+
 def _is_unmarked_rate(fact: Fact) -> bool:
     """A table often prints "%" only on its first row."""
     unmarked = not fact.sentence and not re.search(r"[^\d\s.,()−–-]", fact.evidence.text)
@@ -157,10 +184,14 @@ def _written_slack(mention: Mention) -> Decimal:
     """Half the last digit. Closing zeros may be rounding: whole thousands of them, or any after "about"."""
     amount = mention.figure.amount
     digits = int(abs(amount.value) / (2 * amount.slack)) if amount.slack else 0
-    is_whole = 2 * amount.slack >= amount.scale or (mention.phrase.unit == "points" and digits >= 100)  # basis points
+    is_whole = 2 * amount.slack >= amount.scale
     zeros = len(str(digits)) - len(str(digits).rstrip("0")) if digits and is_whole else 0
     if mention.figure.told_as or not digits:
         return amount.slack
+    if mention.phrase.unit == "points" and amount.slack == _HALF_A_BASIS_POINT and digits % 10 == 0:
+        return max(
+            10 * amount.slack, abs(amount.value) / 20 * (mention.hedge == "about")
+        )  # from rates with one decimal
     if mention.hedge != "about":
         rounded = amount.slack * 10 ** (zeros if zeros >= 3 else 0)
         return max(amount.slack, min(rounded, abs(amount.value) / (20 if mention.hedge else 100)))

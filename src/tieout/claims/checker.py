@@ -1,6 +1,6 @@
 """Checking one statement: its figures, its citations, and the numbers that are no claims."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
@@ -9,7 +9,9 @@ from tieout.claims.citations import Citation, citation_of
 from tieout.claims.corrections import Edit, edits, restated
 from tieout.claims.diagnosis import diagnose, wrong_way
 from tieout.claims.draft import Statement
+from tieout.claims.formulas import Formula
 from tieout.claims.judge import Judgement, judge
+from tieout.claims.operands import rulings_on_operands
 from tieout.claims.quotations import rulings_on_quotations
 from tieout.claims.reasons import reason
 from tieout.claims.results import Claim
@@ -18,12 +20,13 @@ from tieout.claims.workings import Ruling, rulings_on
 from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
+from tieout.core.text import words
+from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.search import Index
 from tieout.phrases import candidates
 
 _SMALL_COUNT = 12
-_DETERMINERS = {"the", "its", "our", "their", "these", "all", "de", "dess", "sina", "våra", "alla", "die", "der", "den"}
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,9 @@ class Checker:
 
     def claims(self) -> Iterator[Claim]:
         rulings = rulings_on(self.statement, self.index) or rulings_on_quotations(self.statement, self.index)
-        return map(self._ruled, rulings) if rulings else self._worded()
+        return (self._ruled(ruling, cited=True) for ruling in rulings) if rulings else self._worded()
 
-    def _ruled(self, ruling: Ruling) -> Claim:
+    def _ruled(self, ruling: Ruling, cited: bool) -> Claim:
         amount = ruling.amount
         return self._placed(
             ruling.start,
@@ -50,21 +53,22 @@ class Checker:
             value=amount and amount.value,
             unit=amount and amount.unit,
             error="arithmetic" if ruling.verdict == "contradicted" else None,
-            cited=True,
+            cited=cited,
         )
 
     def _worded(self) -> Iterator[Claim]:
         cited_at = {citation.start for citation in self.statement.citations}
-        figures = [mention for mention in self.statement.mentions if mention.figure.start not in cited_at]
-        judged = judge_together(figures, self.index, self.tolerance, self.statement.citations)
+        judged = judge_together(self.statement, self.index, self.tolerance)
+        worked = [ruling for formula in self.statement.formulas for ruling in self._formula(formula, judged)]
         quoted: list[Fact] = []
         for citation in self.statement.citations:
             claim, facts = self._citation(citation, judged)
             quoted += facts
             yield claim
+        yield from (self._ruled(ruling, _are_quoted(ruling.facts, quoted)) for ruling in worked)
         for mention, judgement in judged.items():
             facts = judgement.candidate.quantity.facts if judgement.candidate else ()
-            cited = bool(facts) and all(any(_same(fact, other) for other in quoted) for fact in facts)
+            cited = _are_quoted(facts, quoted)
             is_followed = any(0 <= start - mention.figure.end < 3 for start in cited_at)
             yield self._claim(mention, judgement, cited or (is_followed and not judgement.holds))
         for token in self.statement.tokens:
@@ -72,6 +76,19 @@ class Checker:
                 yield self._placed(
                     token.start, token.end, verdict="skipped", reason=f"Not a claim: {token.note or 'a date'}."
                 )
+
+    def _formula(self, formula: Formula, judged: dict[Mention, Judgement]) -> list[Ruling]:
+        """On its operands. A result that the words alone do not explain is taken out of `judged`, and run."""
+        rulings = rulings_on_operands(formula, self.statement, judged, self.index)
+        result = next((mention for mention in judged if mention.figure.start == formula.result_at), None)
+        is_sound = all(ruling.verdict != "unsupported" for ruling in rulings)
+        if result and is_sound and judged[result].verdict == "unsupported" and formula.gives(result.figure.amount):
+            del judged[result]
+            figure, facts = result.figure, tuple(fact for ruling in rulings for fact in ruling.facts)
+            rulings.append(
+                Ruling(figure.start, figure.end, "derived", "It is what its formula gives.", facts, figure.amount)
+            )
+        return rulings
 
     def _claim(self, mention: Mention, judgement: Judgement, cited: bool) -> Claim:
         figure, sentence = mention.figure, self.statement.content.text
@@ -113,12 +130,12 @@ class Checker:
         figure = mention.figure
         if judgement.holds or not figure.worded or figure.amount.unit or figure.amount.value > _SMALL_COUNT:
             return False
-        before = self.statement.content.text[max(0, figure.start - 12) : figure.start].lower().split()[-1:]
+        before = words(self.statement.content.text[max(0, figure.start - 12) : figure.start])[-1:]
         is_counted = (
             judgement.verdict == "contradicted" and judgement.candidate and judgement.candidate.track.item.mentions
         )
         leads_on = not is_counted and mention is not self.statement.mentions[-1]
-        return leads_on or not _DETERMINERS.isdisjoint(before)
+        return leads_on or not CLASSES["definite"].isdisjoint(before)
 
     def _opens_range(self, mention: Mention) -> bool:
         return mention.hedge == "over" and any(
@@ -180,6 +197,10 @@ class Checker:
         places = self.statement.content.places
         start = places[edit.start]
         return Edit(start, places[edit.end - 1] + 1 if edit.end > edit.start else start, edit.text)
+
+
+def _are_quoted(facts: Sequence[Fact], quoted: Sequence[Fact]) -> bool:
+    return bool(facts) and all(any(_same(fact, other) for other in quoted) for fact in facts)
 
 
 def _same(a: Fact, b: Fact) -> bool:

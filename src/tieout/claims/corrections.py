@@ -36,7 +36,7 @@ def edits(text: str, stated: Stated, judgement: Judgement, convention: Conventio
     figure, right, best = stated.mention.figure, judgement.amount, judgement.candidate
     if right is None or best is None or figure.told_as or not judgement.error:
         return []
-    if judgement.error in ("digits", "arithmetic") and best.fit < _SURE_FIT:
+    if judgement.error in ("digits", "arithmetic") and (best.fit < _SURE_FIT or not stated.is_alike(right)):
         return []  # too loose a match to rewrite anything by
     if judgement.error == "direction" and not stated.mention.is_change:
         return list(_opposite(text, stated.mention.role.move, convention))

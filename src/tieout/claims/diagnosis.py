@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
 
 from tieout.claims.agreement import Stated
 from tieout.claims.judge import Judgement
@@ -12,7 +11,6 @@ from tieout.facts.search import Index
 from tieout.phrases import Candidate, evaluate
 from tieout.phrases.tracks import Track
 
-_FACTORS = tuple(Decimal(10) ** power for power in (3, -3, 6, -6, 9, -9, 2, -2))
 _LARGEST_TABLE = 600  # items; beyond that some row agrees by chance
 
 
@@ -24,7 +22,7 @@ def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
     phrase = stated.mention.phrase
     if stated.mention.hedge in ("over", "under"):  # a bound is too loose to tell what it was mistaken for
         return replace(judgement, error="digits" if judgement.verdict == "contradicted" else None, twin=None)
-    if any(stated.is_near(amount.times(factor)) for factor in _FACTORS) and amount.value:
+    if stated.has_digits_of(amount):
         return replace(judgement, verdict="contradicted", error="scale", twin=None)
     if twin := _agreeing(stated, _at_other_periods(best, phrase)):
         return replace(judgement, verdict="contradicted", error="period", twin=twin)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.claims.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
+from tieout.claims.formulas import Formula, formulas_in
 from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention, find_numbers
@@ -24,7 +25,9 @@ from tieout.read.text import read_markdown
 
 _NAMING = ("word", "name", "portion", "average", "cagr")
 _SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
-_RELATIVE = re.compile(rf"{_SHARE.pattern}|in|i|")  # with the cues of change, all that a relative column's header says
+_RELATIVE = re.compile(
+    rf"{_SHARE.pattern}|margin|marginal|marge|in|i|"
+)  # with the cues of change, all that a relative column's header says
 _POINTS = re.compile(r"\bpp\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
 
 
@@ -36,6 +39,7 @@ class Statement:
     tokens: Sequence[Token]
     mentions: Sequence[Mention]
     citations: Sequence[Citation] = ()
+    formulas: Sequence[Formula] = ()
 
 
 def statements_of(draft: Source) -> Iterator[Statement]:
@@ -67,7 +71,9 @@ def _sentences(content: Text, convention: Convention, carried: Carried) -> Itera
             for found in NOT_IN_DATA.finditer(sentence.text)
         )
         tokens = tokens_of(sentence.text, convention, given)
-        statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations)
+        formulas = formulas_in(sentence.text, [token for token in tokens if token not in given])
+        tokens = [token for token in tokens if not any(one.start <= token.start < one.end for one in formulas)]
+        statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations, formulas)
         carried = carried.after(tokens, statement.mentions)
         yield statement
 
@@ -80,10 +86,7 @@ def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement
         columns = zip(row.cells, facts, table.table.headers, table.periods, strict=False)
         for at, (cell, fact, header, period) in enumerate(columns):
             said = [t for t in tokens_of(f"{fact.label if fact else row.name} {header}", convention) if not t.figure]
-            if at and all(
-                t.kind in MOVES or _RELATIVE.fullmatch(" ".join(t.words)) for t in tokens_of(header, convention)
-            ):
-                said = [*_named(table.table.headers[0], convention), *said]  # "Growth" is that of the first column
+            said = [*_referred_to(table.table.headers[: at + 1], convention), *said]
             when = (fact.period if fact else period) or timing_of(said).period or latest
             above = (words_in(tokens_of(heading, convention)) for heading in (fact.section if fact else ()))
             here = Carried((*carried.headings, *above), (words_in(said),), row.name, carried.words, when)
@@ -93,8 +96,15 @@ def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement
                 yield from _sentences(_with_citations(cell, whole), convention, here)
 
 
-def _named(header: str, convention: Convention) -> list[Token]:
-    return [token for token in tokens_of(header.partition("(")[0], convention) if token.kind == "word"]
+def _referred_to(headers: Sequence[str], convention: Convention) -> list[Token]:
+    """A last header that is only "Growth", "Share" or "Margin" is that of the nearest column that names something."""
+
+    def is_relative(header: str) -> bool:
+        return all(t.kind in MOVES or _RELATIVE.fullmatch(" ".join(t.words)) for t in tokens_of(header, convention))
+
+    before = (header.partition("(")[0] for header in reversed(headers[:-1]) if not is_relative(header))
+    named = ([token for token in tokens_of(header, convention) if token.kind == "word"] for header in before)
+    return next(filter(None, named), []) if is_relative(headers[-1]) else []
 
 
 def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried, convention: Convention) -> Statement:

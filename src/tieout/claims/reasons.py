@@ -4,10 +4,11 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from tieout.claims.judge import Judgement
-from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
+from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount, grouped
 from tieout.core.dates import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.phrases import Candidate
+from tieout.phrases.tracks import Quantity
 
 _OPERATIONS = {
     "change": "the change in ",
@@ -21,16 +22,18 @@ def reason(
     written: str, mention: Mention, judgement: Judgement, restate: Callable[[Amount], str], name_files: bool
 ) -> str:
     best, amount = judgement.candidate, judgement.amount
+    if judgement.stranger:
+        return f"The sources give no figures for “{judgement.stranger}”."
     if judgement.verdict == "unsupported" or not best or not amount:
         about = f"“{mention.label}”" if mention.label else "this"
         when = f" for {mention.phrase.period}" if mention.phrase.period else ""
         return f"Nothing in the sources gives {about}{when}."
     where, what, right = _where(best, name_files), _what(best), restate(amount)
-    working = best.quantity.written(in_figures=True)
+    working = _working(best.quantity)
     if judgement.verdict == "supported":
         return _sentence(f"{what} is {best.quantity.facts[0].evidence.text}{_scale(best, amount)} ({where})")
     if judgement.verdict == "derived":
-        return _sentence(f"{what}: {working} = {_rounded(amount)} ({where})")
+        return _sentence(f"{what}: {working} = {_result(amount, best.quantity)} ({where})")
     truth = f"{what} is {right}" + ("" if best.quantity.fact else f", by {working}") + f" ({where})"
     twin = judgement.twin
     match judgement.error:
@@ -43,7 +46,11 @@ def reason(
             return f"{written} is the change in {units[0]}, not in {units[1]}; {truth}."
         case "direction":
             went = "rose" if amount.value > 0 else "fell"
-            by = f" by {right.removeprefix('-')}" if best.quantity.fact else f": {working} = {_rounded(amount)}"
+            by = (
+                f" by {right.removeprefix('-')}"
+                if best.quantity.fact
+                else f": {working} = {_result(amount, best.quantity)}"
+            )
             return _sentence(f"{_named(best)} {went}{by} ({where})")
         case "sign":
             return f"Wrong sign: {what} is {'negative' if amount.value < 0 else 'positive'}, {right} ({where})."
@@ -79,9 +86,26 @@ def _scale(candidate: Candidate, amount: Amount) -> str:
     return "" if not word or fact.sentence or amount.unit == PERCENT or amount.scale == 1 else f" in {word}s"
 
 
-def _rounded(amount: Amount) -> Amount:
-    size = abs(amount.value)
-    return Amount(round(amount.value, 0 if size >= 1000 else 2 if size >= 1 else 4), amount.unit)
+def _common_scale(quantity: Quantity) -> int:
+    """The scale in which all its operands are printed, unless it multiplies or divides unlike things."""
+    scales = {(leaf.amount.scale, leaf.amount.unit) for leaf in quantity.leaves}
+    return scale if len(scales) == 1 and (scale := scales.pop()[0]) in SCALE_WORDS else 1
+
+
+def _working(quantity: Quantity) -> str:
+    """Over the figures as they are printed."""
+    scale = _common_scale(quantity)
+    return quantity.spelt(lambda leaf: grouped(leaf.amount.value / scale))
+
+
+def _result(amount: Amount, quantity: Quantity) -> str:
+    is_like_its_terms = "/" not in quantity.written(in_figures=True) and "count" not in quantity.formula
+    scale = _common_scale(quantity) if is_like_its_terms and amount.unit != PERCENT else 1
+    value = amount.value / scale
+    rounded = round(value, 0 if abs(value) >= 1000 and scale == 1 else 2 if abs(value) >= 1 else 4)
+    if scale == 1:
+        return str(Amount(rounded, amount.unit))
+    return f"{grouped(rounded)} {SCALE_WORDS[scale]} {amount.unit or ''}".rstrip()
 
 
 def _when(period: Period | None) -> str:

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import dropwhile, takewhile
 
 from tieout.claims.agreement import Stated
 from tieout.claims.citations import Citation
 from tieout.claims.diagnosis import diagnose, wrong_way
+from tieout.claims.draft import Statement
 from tieout.claims.judge import Judgement, judge
+from tieout.claims.names import stranger_in
 from tieout.core.dates import Period
+from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.search import Index
-from tieout.facts.terms import WEAK
+from tieout.facts.terms import WEAK, terms_of
 from tieout.phrases import Candidate, candidates
 from tieout.phrases.tracks import Track
 
@@ -20,17 +25,17 @@ _AS_GOOD = 0.25  # how much worse the cited reading of a figure may fit than the
 _NEAREST = 6  # figures that bear on one
 
 
-def judge_together(
-    mentions: Sequence[Mention], index: Index, tolerance: Decimal, citations: Sequence[Citation] = ()
-) -> dict[Mention, Judgement]:
+def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> dict[Mention, Judgement]:
     """Levels first. A figure that fails is tried again if others have been tied since."""
+    cited_at = {citation.start for citation in statement.citations}
+    mentions = [mention for mention in statement.mentions if mention.figure.start not in cited_at]
     judged: dict[Mention, Judgement] = {}
     tied: list[tuple[int, Track]] = []
     tried_with: dict[Mention, int] = {}
     for mention in 2 * sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level"):
         if mention in judged and (judged[mention].holds or tried_with[mention] == len(tied)):
             continue
-        judgement = judged[mention] = _judged(Stated.of(mention, tolerance), tied[-_NEAREST:], index, citations)
+        judgement = judged[mention] = _judged(Stated.of(mention, tolerance), tied[-_NEAREST:], index, statement)
         tried_with[mention] = len(tied)
         if judgement.holds and judgement.candidate and judgement.candidate.operation == "level":
             tied.append((mention.topic, judgement.candidate.track))
@@ -48,20 +53,35 @@ def _is_unheard_of(period: Period | None, index: Index) -> bool:
     return period is not None and period.year > index.latest_year
 
 
-def _judged(
-    stated: Stated, tied: Sequence[tuple[int, Track]], index: Index, citations: Sequence[Citation]
-) -> Judgement:
+def _judged(stated: Stated, tied: Sequence[tuple[int, Track]], index: Index, statement: Statement) -> Judgement:
     phrase, others = stated.mention.phrase, [track for _, track in tied]
-    own = [track for topic, track in tied if topic == stated.mention.topic and phrase.operations[0] != "level"]
+    if stranger := stranger_in(statement.content.text, stated.mention, index):
+        return Judgement("unsupported", stranger=stranger)
+    if phrase.unit == "m2":
+        phrase = replace(phrase, near=(*phrase.near, ("area",)))
+    own = [track for topic, track in tied if topic == stated.mention.topic]
     found = candidates(phrase, index, own, others)
     judgement = judge(stated, found)
+    if not judgement.holds and (segment := _opening_segment(statement, phrase, index)):
+        within = candidates(replace(phrase, subject=(segment, *phrase.subject)), index, own, others)
+        ideas = {term.idea for term in terms_of(segment)}
+        second = judge(stated, [candidate for candidate in within if ideas <= candidate.track.item.ideas])
+        judgement = second if second.holds or second.error else judgement
     if judgement.verdict == "unsupported":  # the subject may have been left to another clause
         period = None if stated.mention.is_undated and _is_unheard_of(phrase.period, index) else phrase.period
         wider = candidates(replace(phrase, near=(*phrase.near, *phrase.context), period=period), index, own, others)
         found += (replace(candidate, fit=candidate.fit * _WIDENED) for candidate in wider)
         second = judge(stated, sorted(found, key=lambda candidate: -candidate.fit))
         judgement = second if second.holds or second.error else judgement
-    return diagnose(stated, _as_cited(stated, judgement, found, citations), index)
+    return diagnose(stated, _as_cited(stated, judgement, found, statement.citations), index)
+
+
+def _opening_segment(statement: Statement, phrase: Phrase, index: Index) -> Words:
+    """In "Europe earned 5 on sales of 20", the sales may be Europe's."""
+    if any(index.is_segment(word) for run in phrase.subject for word in run):
+        return ()
+    opening = words_in(list(takewhile(lambda token: not token.figure, statement.tokens)))
+    return tuple(takewhile(index.is_segment, dropwhile(lambda word: not index.is_segment(word), opening)))
 
 
 def _as_cited(

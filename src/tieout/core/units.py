@@ -78,7 +78,8 @@ _DECLARED = lazy(
     rf"|(?:^|, ){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,)])"
     rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})(?! (?:and|in|i|per)\b|[/ ]?[0-9.]|/)"
 )
-_LETTERS = {"k": "thousand", "m": "million", "mm": "million", "b": "billion", "000": "thousand"}
+_LETTERS = _spellings("letters") | {"000": "thousand"}
+SCALE_LETTERS = {letters: _MEANINGS[word].scale for letters, word in _spellings("letters").items()}
 _SHORT_SCALE = lazy(  # "EUR m", "$bn", "£'000", "€ million"
     rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?:in )?'?"
     rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"

@@ -73,7 +73,11 @@ class Query:
             unmet = self.weights.keys() - name.keys() - item.around - WEAK
             is_other = any(map(is_listed, unsaid)) and any(map(is_listed, unmet))
             return _INAPT if is_other else 1  # the right country, but inflation for unemployment
-        if item.regions and item.regions.isdisjoint(self.weights) and item.regions.isdisjoint(self.context):
+        if (
+            item.regions
+            and (item.regions | item.scope).isdisjoint(self.weights)
+            and item.regions.isdisjoint(self.context)
+        ):
             return _NARROWER**2  # its table is headed by a region that the words do not name
         return _NARROWER if unsaid & QUALIFIERS else 1
 

@@ -68,6 +68,7 @@ def _number_words() -> dict[str, int]:
 
 
 FILLER = frozenset(words(_DATA["filler"]))
+CLASSES = {name: frozenset(words(text)) for name, text in _DATA["classes"].items()}
 CUES = Phrasebook(
     {word: cue for pair in _pairs("direction") for word, cue in zip(pair, ("up", "down"), strict=True)}
     | {word: "change" for pair in _pairs("merit") for word in pair}

@@ -20,6 +20,7 @@ from tieout.facts.items import (
 from tieout.facts.labels import is_total
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
 from tieout.facts.prose import read_mentions
+from tieout.facts.scopes import mark_scopes
 from tieout.facts.source import Section, Source
 from tieout.facts.tables import FactTable
 from tieout.facts.terms import is_listed, places, terms_of
@@ -32,8 +33,14 @@ _SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are l
 _CAPTION = 300  # characters
 
 
-def read_items(source: Source) -> Iterator[Item]:
+def read_items(source: Source) -> list[Item]:
     """Its own, without those of its attachments."""
+    items = list(_in_sections(source))
+    mark_scopes(items, source)
+    return items
+
+
+def _in_sections(source: Source) -> Iterator[Item]:
     about = whose(source)
     is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
     for section in source.sections:

@@ -47,6 +47,7 @@ class Entry:
     scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
     line: Line | None = None  # what it shares with the other columns of its row
     table_rows: int = 0
+    scope: frozenset[str] = frozenset()  # the segment, region or kind of note that it speaks for, if not the whole
     terms: frozenset[Line] = frozenset()  # the lines that it is the total of
     mentions: list[Told] = field(default_factory=list)  # one for each fact in prose
 
@@ -62,6 +63,11 @@ class Item(Entry):
     def is_primary(self) -> bool:
         """Whether it is in one of the financial statements."""
         return self.part in STATEMENTS
+
+    @cached_property
+    def ideas(self) -> frozenset[str]:
+        """Those of its names and of its headings."""
+        return self.around.union(*self.names)
 
     @cached_property
     def title(self) -> str:

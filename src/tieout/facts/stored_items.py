@@ -21,7 +21,7 @@ def _kept(source: Source) -> list[Item]:
     records, part = Records[list[list[Entry]]](source.document.cache_key), f"items of {source.name}"
     if groups := records.get(part):
         return [item for entries in groups for item in _as_one_group(entries, source)]
-    items = list(read_items(source))
+    items = read_items(source)
     records.put(part, [list(map(_entry, group)) for _, group in groupby(items, key=lambda item: id(item.group))])
     return items
 

@@ -11,8 +11,9 @@ from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
 
 _DATA = load_toml("tieout.facts", "glossary.toml")
-WEAK, SIGNED, UNSIGNED, BURDENS, QUALIFIERS = (
-    frozenset(_DATA[kind].split()) for kind in ("weak", "signed", "unsigned", "burdens", "qualifiers")
+WEAK, SIGNED, UNSIGNED, BURDENS, QUALIFIERS, NARROWING, _PLAIN = (
+    frozenset(_DATA[kind].split())
+    for kind in ("weak", "signed", "unsigned", "burdens", "qualifiers", "narrowing", "plain")
 )
 _IDEAS = frozenset(idea for key in _DATA["words"] for idea in key.split())
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
@@ -132,13 +133,19 @@ def _phrases() -> Phrasebook[tuple[str, ...]]:
 def _known(word: str) -> str | None:
     """The glossary's form of a word."""
     english, others = _spellings()
-    if word in FILLER or len(word) < 3:
+    if word in FILLER or len(word) < 3 or _is_plain(word):
         return None
+    if word.endswith("ing") and word in _IDEAS:
+        return word  # "marketing" is not "market"
     singular = (word[:-3] + "y" if word.endswith("ies") else word.removesuffix(ending) for ending in _ENGLISH[1:])
     return next(
         (form for form in (*singular, word, word.removesuffix("ing") + "e" * word.endswith("ing")) if form in english),
         None,
     ) or _inflected(word, others)
+
+
+def _is_plain(word: str) -> bool:
+    return word in _PLAIN or word.removesuffix("s") in _PLAIN or f"{word.removesuffix('ies')}y" in _PLAIN
 
 
 def _inflected(word: str, listed: dict[str, tuple[str, ...]]) -> str | None:
@@ -159,18 +166,29 @@ def _unlisted(word: str) -> tuple[Term, ...]:
     if word.isdigit():
         return (Term(word, word),) if len(word) < 4 else ()
     word = word.rstrip("0123456789") if word[:4].isalpha() else word  # a footnote mark
+    if _is_plain(word):
+        return (Term(stem := _stem(word), stem),)
     if named := _phrases().at([_known(word) or word], 0) or _phrases().at([word.removesuffix("s")], 0):
         return tuple(Term(idea, word) for idea in named[0])
     if word in _IDEAS:  # one that the glossary has only beside another, as "equipment" is
         return (Term(word, word),)
+    if _spellings()[1].get(word) == () and (alone := _alone(word)):
+        return alone
     return _compound(word) or ((Term(stem := _stem(word), stem),) if len(word) > 1 else ())
+
+
+def _alone(word: str) -> tuple[Term, ...]:
+    """A word that the glossary has in a phrase may also be a form of one of its entries, as "skulder" is."""
+    entries = {entry: ideas for entry, ideas in _spellings()[1].items() if ideas}
+    known = _inflected(word, entries)
+    return tuple(Term(idea, known) for idea in entries[known]) if known else ()
 
 
 @lru_cache(maxsize=65536)
 def _parted(word: str) -> tuple[str, ...]:
     """Two English words that have lost the space between them, as they do where a line was wrapped."""
     english = _spellings()[0]
-    cuts = () if word in FILLER or _known(word) or len(word) > 30 else range(2, len(word) - 3)
+    cuts = () if word in FILLER or _known(word) or _is_plain(word) or len(word) > 30 else range(2, len(word) - 3)
     for first, second in ((word[:cut], word[cut:]) for cut in cuts):
         if (_known(second) in english or second in FILLER) and (_known(first) in english or first in _SHORT_WORDS):
             return first, second

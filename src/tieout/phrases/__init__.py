@@ -25,6 +25,7 @@ class Candidate:
     fit: float
     track: Track
     operation: Operation
+    is_tied: bool = False  # another figure on the same subject is known to be of this track
 
 
 def candidates(
@@ -33,7 +34,7 @@ def candidates(
     """The best first. `tied` are tracks known to be the subject, and `others` those of the rest of its sentence."""
     tracks = tracks_for(phrase, index)
     best = max((track.fit for track in tracks), default=0.6)
-    if tied:
+    if tied and phrase.operations[0] != "level":
         printed = [track for track in tracks if not track.operands]
         tracks = [*(replace(track, fit=max(best, track.fit) + 0.06) for track in tied), *printed]
     if "share" in phrase.operations or "gap" in phrase.operations:
@@ -45,8 +46,11 @@ def candidates(
     if "sum" in phrase.operations:  # "in all" speaks for a total
         tracks = [replace(t, fit=t.fit + _TOTAL) if t.operands or t.item.facts[0].is_total else t for t in tracks]
     tracks.sort(key=lambda track: -track.fit)
+    keys = {track.key for track in tied}
     found = [
-        Candidate(quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation)
+        Candidate(
+            quantity, track.fit - quantity.doubt - _SECOND_CHOICE * bool(rank), track, operation, track.key in keys
+        )
         for rank, operation in enumerate(_over_tracks(phrase))
         for track in (tracks if operation == "level" else tracks[:_MOST_COMPUTED])
         for quantity in evaluate(operation, track, phrase, tracks)

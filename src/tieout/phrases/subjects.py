@@ -1,5 +1,6 @@
 """The tracks that a phrase's subject may mean: rows, sums of rows and named metrics."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -15,6 +16,7 @@ from tieout.phrases.tracks import Track, over_all
 
 _LEAST_FIT, _SURE_FIT, _STATED_FIT, KNOWN_FIT = 0.2, 0.6, 0.75, 1.2
 _IDLE = WEAK - {"rate", "average", "per", "share", "other", "m2", "item", "group"}  # these never make another line
+_OF_WHICH = re.compile(r"of which|varav|davon", re.IGNORECASE)
 _OPERANDS, _TABLES, _MOST_TERMS = 5, 6, 12  # how many of each are tried
 _UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
 _LESS_USUAL = 0.01  # and a formula beside an earlier one of the same name
@@ -46,7 +48,7 @@ def _sums(hits: Sequence[Hit], query: Query, lists: bool = False) -> Iterator[Tr
         key = id(item.group), item.column, first.amount.unit, first.series and first.series.indicator
         tables.setdefault(key, []).append(hit)
     for found in islice((found for found in tables.values() if len(found) > 1), _TABLES):
-        for summed in (_alike(found), _one_of_each(found) if lists else []):
+        for summed in (_alike(found), *(_listed(found) if lists else ())):
             if 1 < len(summed) <= _MOST_TERMS:
                 lead = summed[0].item
                 name = {
@@ -64,9 +66,17 @@ def _own(hit: Hit) -> frozenset[str]:
 
 
 def _alike(hits: Sequence[Hit]) -> list[Hit]:
-    lines = [hit for hit in hits if "total" not in hit.item.names[0]]
+    lines = [hit for hit in hits if "total" not in hit.item.names[0] and not _OF_WHICH.match(hit.item.title)]
     lines = [hit for hit in lines if hit.item.facts[0].amount.unit != PERCENT]
     return [hit for hit in lines if hit.matched == lines[0].matched and _own(hit) == _own(lines[0])]
+
+
+def _listed(hits: Sequence[Hit]) -> Iterator[list[Hit]]:
+    """The rows that fit best, and if those are under different headings, the best under the first one's."""
+    yield (chosen := _one_of_each(hits))
+    sections = [hit.item.facts[0].section for hit in chosen]
+    if len(set(sections)) > 1 and chosen[0].item.is_primary:
+        yield _one_of_each([hit for hit in hits if hit.item.facts[0].section == sections[0]])
 
 
 def _one_of_each(hits: Sequence[Hit]) -> list[Hit]:

@@ -28,19 +28,23 @@ def pieces(result: Check) -> Iterator[tuple[str, int, Claim | None]]:
 
 
 def for_terminal(result: Check) -> Iterator[RenderableType]:
-    """The text with each number marked, then the reasons. A verdict never shows by colour alone."""
-    marked, reasons, uncited = Text(), Table.grid(padding=(0, 2)), set(map(id, result.missing_citations))
+    """The text with each number marked, then the reasons, the failures last. A verdict never shows by colour alone."""
+    marked, uncited = Text(), set(map(id, result.missing_citations))
+    holding, failing = Table.grid(padding=(0, 2)), Table.grid(padding=(0, 2))
     for words, number, claim in pieces(result):
         words, style = re.sub(r"\r\n?", "\n", words), _STYLES[claim.verdict] if claim else ""
         marked.append(text(words, style))
         if claim:
             marked.append(f"[{MARKS[claim.verdict]}{number}]", style)
             head = text(f"{' '.join(words.split())}  {verdict_of(claim, id(claim) in uncited)}", style)
+            reasons = failing if claim.verdict in FAILING or id(claim) in uncited else holding
             reasons.add_row(Text(f"{MARKS[claim.verdict]}{number}", style), Group(head, Wrapped(claim.reason)))
     marked.rstrip()
-    yield from (marked, "", reasons) if reasons.rows else ()
+    yield from (marked, "") if holding.rows or failing.rows else ()
+    yield from (holding,) if holding.rows else ()
     if skipped := skipped_in(result):
         yield Wrapped(f"Skipped: {skipped}", "dim")
+    yield from ("", failing) if failing.rows else ()
     yield from findings(result.findings)
     yield Text.assemble("\n", ("OK. ", "green") if result.ok else ("Not OK. ", "bold red"), result.summary)
 

@@ -17,7 +17,7 @@ _AFTER = (
     ("efter",),
     ("nach",),
     ("men",),
-)  # after a comma these start a clause; elsewhere they are in a label
+)  # after a comma these start a clause; elsewhere they are a label's
 _TELLING = ("word", "name", "until", "average", "sum", "age")
 
 
@@ -67,10 +67,8 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             if end and not any(inside.figure or inside.period for inside in tokens[at:end]):
                 skipped = end + 1
         following = tokens[at + 1].kind if at + 1 < len(tokens) else ""
-        if token.kind == "comma" and following in _STOPS:  # "Sales, helped by prices, rose to 5"
-            end = next((i for i in range(at + 1, min(at + 24, len(tokens) - 1)) if tokens[i].kind == "comma"), None)
-            if end and tokens[end + 1].kind in (*_BINDS, *_LEADS) and not any(t.figure for t in tokens[at:end]):
-                skipped = end + 1
+        if token.kind == "comma" and following and (end := _end_of_aside(tokens, at)):
+            skipped = end + 1
         after_date = token.kind == "comma" and at and tokens[at - 1].period and following in ("to", "is", "versus")
         if at < skipped or after_date or (token.kind == "comma" and _sets_off_respectively(tokens, at)):
             continue
@@ -81,6 +79,22 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
             yield replace(token, kind="to")  # a list of periods parts no clauses
         else:
             yield replace(token, kind="break") if previous.kind == "comma" and token.words in _AFTER else token
+
+
+def _end_of_aside(tokens: Sequence[Token], at: int) -> int | None:
+    """The second comma of "Sales, helped by prices, rose to 5" and of "Spain, the largest market, gave 5"."""
+    is_apposition = (
+        tokens[at + 1].is_in("apposing")
+        and not tokens[0].is_in("preposition")
+        and words_in(tokens[:at])
+        and not any(token.figure for token in tokens[:at])
+    )
+    if not is_apposition and tokens[at + 1].kind not in _STOPS:
+        return None
+    end = next((i for i in range(at + 1, min(at + 24, len(tokens) - 1)) if tokens[i].kind == "comma"), None)
+    if not end or any(token.figure for token in tokens[at:end]):
+        return None
+    return end if tokens[end + 1].kind in (*_BINDS, *_LEADS) or tokens[end + 1].is_in("stating") else None
 
 
 def _sets_off_respectively(tokens: Sequence[Token], at: int) -> bool:

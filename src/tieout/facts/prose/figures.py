@@ -2,24 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
-from tieout.core.units import CURRENCIES, measure_around
-from tieout.facts.grammar import GROWTHS, NAMES, NUMBERS, SHARES
+from tieout.core.units import CURRENCIES, SCALE_LETTERS, measure_around
+from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBERS, SHARES
 
-_LETTERS = {"k": 10**3} | dict.fromkeys(("m", "mm", "mil", "mln", "-million"), 10**6)
-_LETTERS |= dict.fromkeys(("b", "bil", "bln", "-billion"), 10**9) | dict.fromkeys(("t", "tn", "trn"), 10**12)
+_LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
 _INITIAL = re.compile(r"\d[A-Z]")  # one digit and a capital make a name, such as 5G
 _GLUED_CODE = re.compile(rf"\b(?:{'|'.join(CURRENCIES).lower()})(?=\d)")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
 _THOUSAND = ("thousand", "tusen", "tausend")
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
-_ARTICLES = ("a", "one", "en", "ett", "ein", "eine", "einen")
-_OPENERS = {*_ARTICLES, *NUMBERS.first_words, *GROWTHS.first_words, *SHARES.first_words}
+_CENTS = re.compile(r" (?:cents?|ore)\b")
+_OF_EACH = re.compile(
+    r"(?: \[[^]]*\])* (?:(?:out )?of|on|in|av|pa) (?:every|each|the|varje) (?:\w+ )?(?:dollar|euro|krona)"
+)
+_A_SHARE = re.compile(r" (?:an? (?:\w+ )?share\b(?! of| (?:re)?(?:purchase|buy|price|issue))|apiece\b)")
+_PER_SHARE = re.compile(r" per (?:\w+ )?(?:share|aktie)\b")
+_OPENERS = {*CLASSES["one"], *NUMBERS.first_words, *GROWTHS.first_words, *SHARES.first_words}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +65,26 @@ def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Fig
             value, measure, start = -value, after.within(measure), min(start, number.start - 1)
         amount = Amount.printed(value, measure.unit, measure.scale or 1)
         first = number.start + (not folded[number.start].isdigit() and folded[number.start] != ".")
-        yield Figure(amount, start, end, (first, number.end), value < 0 or folded[start] == "+")
+        figure = Figure(amount, start, end, (first, number.end), value < 0 or folded[start] == "+")
+        yield _per_share(_in_cents(figure, folded), folded)
+
+
+def _in_cents(figure: Figure, folded: str) -> Figure:
+    """ "14 cents of every dollar" is 14%, and any other 14 cents is 0.14."""
+    if figure.amount.unit or not (cents := _CENTS.match(folded, figure.end)):
+        return figure
+    in_percent = _OF_EACH.match(folded, cents.end())
+    amount = replace(figure.amount, unit=PERCENT) if in_percent else figure.amount.times(Decimal("0.01"))
+    return replace(figure, amount=amount, end=cents.end())
+
+
+def _per_share(figure: Figure, folded: str) -> Figure:
+    """As in "$1.96 a share", and in "49 cents per share", whose currency is unsaid."""
+    unit = figure.amount.unit
+    is_price = figure.amount.scale == 1 and (unit in CURRENCIES or (not unit and figure.end > figure.digits[1]))
+    if not is_price or not (per := _A_SHARE.match(folded, figure.end) or _PER_SHARE.match(folded, figure.end)):
+        return figure
+    return replace(figure, amount=replace(figure.amount, unit=f"{unit or ''}/share"), end=per.end())
 
 
 def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]:
@@ -74,7 +97,7 @@ def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]
                     value = Decimal(found[0])
                     amount = Amount(value, PERCENT, 1, abs(value) / 10)
                     yield Figure(amount, word.start(), end, (word.start(), end), worded=True, told_as=told_as)
-        is_article = word[0] in _ARTICLES and (NUMBERS.at(texts, at) or (0, 1))[1] == 1
+        is_article = word[0] in CLASSES["one"] and (NUMBERS.at(texts, at) or (0, 1))[1] == 1
         if number := _spelt(texts, at) or ((Decimal(1), 1) if is_article else None):
             span = word.start(), words[at + number[1] - 1].end()
             measure, start, end = measure_around(folded, *span)

@@ -8,15 +8,13 @@ from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.timing import listed_periods
 from tieout.facts.prose.token import Token
 
-_RESPECTIVELY = {"respectively", "respektive", "bzw", "beziehungsweise"}
-
 
 def paired_lists(
     clauses: Sequence[Clause], tokens: Sequence[Token]
 ) -> Iterator[tuple[range, Sequence[Period], Sequence[Sequence[Token]]]]:
     """Each list's clauses by index, with either a period or a subject for each."""
     starts = [at for at, clause in enumerate(clauses) if not at or not _are_listed(clauses[at - 1], clause)]
-    says_so = any(_RESPECTIVELY.intersection(token.words) for token in tokens)
+    says_so = any(token.is_in("respectively") for token in tokens)
     for members in map(range, starts, [*starts[1:], len(clauses)]):
         if len(members) < 2:
             continue

@@ -6,7 +6,7 @@ from itertools import permutations, takewhile, zip_longest
 
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
-from tieout.facts.grammar import FILLER, SIGNS
+from tieout.facts.grammar import CLASSES, FILLER, SIGNS
 from tieout.facts.prose.clauses import Clause, clauses_of, words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
@@ -15,9 +15,6 @@ from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.timing import in_order, timing_of, timings_of
 from tieout.facts.prose.token import Token
 
-_IN = (("in",), ("for",), ("i",), ("fur",))
-_TIMES = ("period", "quarter", "comparable", "corresponding", "last", "prior", "previous", "perioden", "motsvarande")
-_PEOPLE = ("people", "persons", "personer", "personen")  # these leave it to the subject to say who is counted
 _LONGEST_TAIL = 8  # words
 
 
@@ -53,7 +50,7 @@ class Carried:
         said = words_in(tokens)
         subject, label = (mentions[0].phrase.subject, mentions[0].label) if mentions else ((said,), " ".join(said))
         opening = list(takewhile(lambda token: not words_in([token]), tokens))
-        period = timing_of(tokens if mentions else opening).period  # "It was built in 1962" sets no year
+        period = _period_told(tokens, mentions) if mentions else timing_of(opening).period  # not "It was built in 1962"
         if period and self.period and not said:  # in a list of years, the latest goes on standing
             period = max(period, self.period, key=in_order)
         return Carried(self.headings, subject, label, said + self.words[:30], period or self.period_for(tokens))
@@ -65,13 +62,27 @@ class Carried:
         return None if "now" in kinds else self.period
 
 
+def _period_told(tokens: Sequence[Token], mentions: Sequence[Mention]) -> Period | None:
+    """The one that a sentence is about. A year that it only looks back to is not carried on."""
+    named = timing_of(tokens).period
+    main = next((mention.phrase.period for mention in mentions if mention.role.side != "from"), None)
+    return max(main, named, key=in_order) if main and named else None
+
+
+def _going_on_from(mentions: Sequence[Mention], clause: Clause) -> Mention | None:
+    """The figure before. In "$5m ($0.10 per share), against $4m" the one per share is an aside."""
+    is_total = clause.figure.figure is not None and clause.figure.figure.amount.scale > 1
+    totals = (mention for mention in reversed(mentions) if not (is_total and "/" in (mention.role.unit or "")))
+    return next(totals, mentions[-1] if mentions else None)
+
+
 def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Mention]:
     clauses, mentions = clauses_of(tokens), list[Mention]()
     if not clauses:
         return []
     around = Phrase(context=(words_in(tokens),), background=(*carried.headings, carried.words))
     for clause in clauses:
-        mentions.append(_mention(text, clause, around, mentions[-1] if mentions else None, len(mentions)))
+        mentions.append(_mention(text, clause, around, _going_on_from(mentions, clause), len(mentions)))
     named = next((mention for mention in mentions if mention.phrase.subject), None)
     subject, label = (named.phrase.subject, named.label) if named else (carried.subject, carried.label)
     for at, mention in enumerate(mentions):
@@ -87,7 +98,7 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
     for members, listed, subjects in paired_lists(clauses, tokens):
         first = mentions[members[0]]
         # In "sales in Spain and Italy", what comes before "in" goes for both.
-        shared = words_in(list(takewhile(lambda token: token.words not in _IN, subjects[0]))) if subjects else ()
+        shared = words_in(list(takewhile(lambda token: not token.is_in("place"), subjects[0]))) if subjects else ()
         shared = shared if subjects and shared != words_in(subjects[0]) else ()
         periods.update(zip(members, listed, strict=False))
         for at, run in zip_longest(members, subjects):
@@ -114,12 +125,17 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     subject: tuple[Words, ...] = own, tail, clause.figure.words
     near: tuple[Words, ...] = (lead,)
     topic, label = number, _written(text, before, after)
-    if role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in _PEOPLE:  # "The house has 48 flats"
+    if (
+        role.unit in (None, "items") and words_in(after[:1]) and tail[0] not in CLASSES["people"]
+    ):  # "The house has 48 flats"
         subject, near = (tail,), (lead, own)
     sign = _sign([*clause.lead, *before]) or _sign(after[:3])
-    if continues and "per" in (*clause.figure.words[:1], *tail[:1]):  # "or 600 per square metre"
+    is_per_unit = "per" in (*clause.figure.words[:1], *tail[:1])
+    if (
+        continues and is_per_unit and not ("/" in (role.unit or "") and role.unit == continues.role.unit)
+    ):  # "or 600 per square metre"
         subject, label = (*continues.phrase.subject, (*clause.figure.words, *tail)), continues.label
-    elif continues and not (tail and _is_named_after(after)):
+    elif continues and not (tail and (_is_named_after(after) or any(token.is_in("having") for token in before))):
         inherited = continues.phrase
         sign = sign or continues.sign
         if tail and (not role.is_change or role.unit == continues.role.unit):  # "and 5 million in Norway"
@@ -164,7 +180,7 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
         when = next(
             (at for at in range(than, len(after)) if after[at].period or after[at].kind == "earlier"), len(after)
         )
-        other = tuple(word for word in words_in(after[than:when]) if word not in _TIMES)
+        other = tuple(word for word in words_in(after[than:when]) if word not in CLASSES["time"])
         return (
             before,
             after[:than],

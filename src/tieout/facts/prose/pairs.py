@@ -46,6 +46,8 @@ def with_units(tokens: list[Token]) -> list[Token]:
             tokens[at] = _like(first, second)
     for at in range(2, len(tokens)):
         if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "571 tkr (525)"
+            if tokens[at + 1 : at + 2] and tokens[at + 1].words == ("per",):
+                continue
             tokens[at] = _like(tokens[at], tokens[at - 2])
     return tokens
 

@@ -39,7 +39,10 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
         return Role(unit, ("cagr", "level"), move=move)
     if trailing and last not in ("to", "from") and (trailing.kind != "change" or not move):
         return Role(unit, ("gap" if has_other else "change",), move=trailing)
-    if last == "from" or (clause.opener and (last == "versus" or ("versus" in kinds[:2] and not move))):
+    if last in ("to", "from") and unit == PERCENT and (growth := _growth(before, continued)):
+        return Role(unit, ("change", *level), "from" if last == "from" else "", growth)  # "growth slowed to 5%"
+    is_compared = last == "versus" or kinds[-2:] == ["versus", "earlier"] or ("versus" in kinds[:2] and not move)
+    if last == "from" or (clause.opener and is_compared):
         if continued and continued.is_change and last != "from" and continued.unit == unit:
             return Role(unit, ("change", *level), "from")  # "grew 5%, against 3% the year before"
         goes_on = continued and continued.unit == unit and not continued.is_change
@@ -49,7 +52,10 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     if move and has_other and "versus" in kinds:
         return Role(unit, ("gap",), move=move)
     if move:
-        may_be_level = last != "by" and words_in(before[before.index(move) :])  # "higher sales of 5"
+        is_after_colon = last == "is" and not before[-1].words  # "dearer: 5"
+        may_be_level = is_after_colon or (
+            last != "by" and words_in(before[before.index(move) :])
+        )  # "higher sales of 5"
         return Role(unit, ("change", *(level if may_be_level else level[:is_share])), move=move)
     if last == "is" and (move := _move(list(clause.lead))):  # "The change in sales, from 2023 to 2024, was 5"
         return Role(unit, (*level, "change"), move=move)
@@ -65,14 +71,22 @@ def _move(tokens: list[Token]) -> Token | None:
     return next((token for token in reversed(moves) if token.kind != "change"), moves[-1] if moves else None)
 
 
+def _growth(before: list[Token], continued: Role | None) -> Token | None:
+    """The word that makes a rate of growth the subject, here or for the figure before."""
+    is_rate = continued and continued.operations[:2] == ("change", "level") and continued.unit == PERCENT
+    said = (*before, continued.move if continued and is_rate else None)
+    return next((token for token in said if token and token.is_in("growth")), None)
+
+
 def _going_on(clause: Clause, continued: Role, unit: str | None, signed: bool) -> Role:
     """A figure that is only joined to the one before: ", or 4%", " (525)", "and ended at 571"."""
     if continued.is_change:
         has_verb = any(token.kind in ("word", "is") for token in clause.before) and clause.before[-1].kind != "by"
         operations = ("level", *continued.operations) if has_verb else continued.operations
         return replace(continued, unit=unit, operations=operations, side="", move=None if has_verb else continued.move)
-    if clause.opener == "open" and unit == continued.unit:
-        return Role(unit, continued.operations, "from")  # last year's figure
+    is_listed = continued.side == "from" and all(token.kind in ("and", "comma") for token in clause.before)
+    if (clause.opener == "open" or is_listed) and unit == continued.unit:
+        return Role(unit, continued.operations, "from")  # last year's figure, or "from 5 in 2023 and 4 in 2022"
     if unit == PERCENT and continued.unit != PERCENT:
         return Role(unit, ("level", "change") if signed else ("level", "share", "change"))
     return Role(unit, continued.operations)

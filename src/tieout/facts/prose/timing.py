@@ -35,12 +35,18 @@ def timings_of(
         for at, clause in enumerate(clauses)
     ]
     ends = [None if is_start else when.period for when, is_start in zip(own, starts, strict=True)]
-    standing = opening.period or next(filter(None, ends), None) or carried
+    at_once = (end for at, end in enumerate(ends) if not _is_another_time(0, at, clauses, topics))
+    standing = opening.period or next(filter(None, at_once), None) or carried
     for at, (topic, role) in enumerate(topics):
         nearby = range(max(0, at - _REACH), min(len(topics), at + _REACH))
         peers = sorted((i for i in nearby if topics[i][0] == topic), key=lambda i: abs(i - at))
-        period = next((ends[i] for i in peers if ends[i]), None) or standing
-        base = next(filter(None, (own[i].period if starts[i] else own[i].base for i in peers)), None) or opening.base
+        period = (
+            next((ends[i] for i in peers if ends[i] and not _is_another_time(at, i, clauses, topics)), None) or standing
+        )
+        bases = (
+            own[i].period if starts[i] else own[i].base for i in peers if not (starts[i] and topics[i][1].is_change)
+        )
+        base = next(filter(None, bases), None) or opening.base
         base = base if base != period and not (at in listed and not starts[at] and base in listed.values()) else None
         if starts[at] and (len(peers) > 1 or own[at].period or own[at].earlier or not at):
             start = own[at].period or base
@@ -48,6 +54,13 @@ def timings_of(
         else:
             standing = period
             yield Timing(period, base, own[at].earlier and not own[at].period and not role.is_change)
+
+
+def _is_another_time(at: int, later: int, clauses: Sequence[Clause], topics: Sequence[tuple[int, Role]]) -> bool:
+    """One thing has one figure at a time, so in "rose to 7 after falling to 5 in 2023" the 7 is not for 2023."""
+    (topic, role), (other_topic, other) = topics[at], topics[later]
+    is_same_thing = (topic, role.unit, role.is_change) == (other_topic, other.unit, other.is_change)
+    return is_same_thing and any(clause.opener == "break" for clause in clauses[at + 1 : later + 1])
 
 
 def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:

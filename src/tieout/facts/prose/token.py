@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tieout.core.dates import Period
+from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.figures import Figure
 
 
@@ -18,3 +19,7 @@ class Token:
     figure: Figure | None = None
     note: str | None = None  # for a figure "points" or "times", and for a name what it is
     hedge: str | None = None
+
+    def is_in(self, word_class: str) -> bool:
+        """Whether it is one word, of one of grammar.toml's classes."""
+        return len(self.words) == 1 and self.words[0] in CLASSES[word_class]

@@ -70,8 +70,16 @@ def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token
             name = folded[figure.start : glued.end()]
             yield Token("name", figure.start, glued.end(), tuple(words(name)), note="a name")
         else:
-            per = re.split(r"/| per ", folded[figure.digits[1] : figure.end], maxsplit=1)[1:]
-            said = ("per", *words(per[0])) if per else ("shares",) if figure.amount.unit == "shares" else ()
+            per = re.split(r"/| per | an? (?=.*share)| a(?=piece)", folded[figure.digits[1] : figure.end], maxsplit=1)[
+                1:
+            ]
+            said = (
+                ("per", *words(per[0].replace("piece", "share")))
+                if per
+                else ("shares",)
+                if figure.amount.unit == "shares"
+                else ()
+            )
             yield Token("figure", figure.start, figure.end, said, figure=figure)
 
 
