@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tieout.core.amounts import Amount
 from tieout.facts.terms import WEAK
 from tieout.phrases import Candidate
-from tieout.phrases.tracks import Track
+from tieout.phrases.tracks import NOT_CURRENT, Track
 
 # How much better a disagreeing candidate must fit. Rows of one table are worded to be told apart, so little is enough
 # there. Elsewhere the same thing goes by other words, and other things by the same.
@@ -33,6 +33,8 @@ def overrules(rival: Reading, reading: Reading) -> bool:
         return lead > _LEAD_ELSEWHERE and _may_overrule_if_computed(theirs, ours)
     if theirs.track.item is ours.track.item:
         return False
+    if _is_for_another_time(ours, theirs) and lead > 0:
+        return True
     if theirs.track.item.mentions:
         return lead > (2 * LEAD_IN_TABLE if _stand_together(theirs, ours) else _LEAD_OF_PROSE)
     return _row_overrules(rival, reading, lead)
@@ -50,7 +52,7 @@ def _row_overrules(rival: Reading, reading: Reading, lead: float) -> bool:
     theirs, ours = rival.candidate, reading.candidate
     if ours.quantity.fact and lead > -LEAD_IN_TABLE and _knows_better(rival, reading):
         return True
-    if theirs.is_tied and ours.track.item.mentions and lead > 0:
+    if theirs.is_tied and not ours.is_tied and lead > (0 if ours.track.item.mentions else 2 * LEAD_IN_TABLE):
         return True  # the sentence's other figure is from that row
     if theirs.track.matched > ours.track.matched and theirs.track.precision > _WELL_NAMED and lead > 2 * LEAD_IN_TABLE:
         return True  # it has every word that the other has, and more
@@ -66,6 +68,12 @@ def _stand_together(a: Candidate, b: Candidate) -> bool:
 
 def _says_as_much(theirs: Track, ours: Track) -> bool:
     return theirs.formula == ours.formula and theirs.matched >= ours.matched and theirs.precision > _WELL_NAMED
+
+
+def _is_for_another_time(ours: Candidate, theirs: Candidate) -> bool:
+    """Whether ours is for an earlier year or a part of one, while the same thing is given for the period itself."""
+    is_same_thing = theirs.track.matched >= ours.track.matched and theirs.track.precision >= ours.track.precision
+    return is_same_thing and ours.quantity.doubt >= NOT_CURRENT and not theirs.quantity.doubt
 
 
 def _is_headline(track: Track) -> bool:

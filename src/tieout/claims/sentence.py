@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import dropwhile, takewhile
+from functools import partial
+from itertools import dropwhile, pairwise, takewhile
 
 from tieout.claims.agreement import Stated
 from tieout.claims.citations import Citation
@@ -11,7 +12,7 @@ from tieout.claims.diagnosis import diagnose, wrong_way
 from tieout.claims.draft import Statement
 from tieout.claims.judge import Judgement, judge
 from tieout.claims.names import stranger_in
-from tieout.core.dates import Period
+from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.phrase import Phrase, Words
@@ -48,28 +49,33 @@ def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> di
     return judged
 
 
-def _is_unheard_of(period: Period | None, index: Index) -> bool:
-    """A year later than the sources' is the draft's own date, and not what its figures are for."""
-    return period is not None and period.year > index.latest_year
+def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool:
+    """A year later than the sources' may be the draft's own date, or what a rate is fixed "to"."""
+    period = mention.phrase.period
+    is_end = any(word.kind == "to" and when.period == period for word, when in pairwise(statement.tokens))
+    return period is not None and period.year > index.latest_year and (mention.is_undated or is_end)
 
 
 def _judged(stated: Stated, tied: Sequence[tuple[int, Track]], index: Index, statement: Statement) -> Judgement:
-    phrase, others = stated.mention.phrase, [track for _, track in tied]
-    if stranger := stranger_in(statement.content.text, stated.mention, index):
+    """By its own words, and failing that with those that the sentence left to another clause."""
+    mention, phrase = stated.mention, stated.mention.phrase
+    if stranger := stranger_in(statement.content.text, mention, index):
         return Judgement("unsupported", stranger=stranger)
     if phrase.unit == "m2":
         phrase = replace(phrase, near=(*phrase.near, ("area",)))
-    own = [track for topic, track in tied if topic == stated.mention.topic]
-    found = candidates(phrase, index, own, others)
+    own, others = [track for topic, track in tied if topic == mention.topic], [track for _, track in tied]
+    find = partial(candidates, index=index, tied=own, others=others)
+    found = find(phrase)
     judgement = judge(stated, found)
-    if not judgement.holds and (segment := _opening_segment(statement, phrase, index)):
-        within = candidates(replace(phrase, subject=(segment, *phrase.subject)), index, own, others)
-        ideas = {term.idea for term in terms_of(segment)}
-        second = judge(stated, [candidate for candidate in within if ideas <= candidate.track.item.ideas])
-        judgement = second if second.holds or second.error else judgement
-    if judgement.verdict == "unsupported":  # the subject may have been left to another clause
-        period = None if stated.mention.is_undated and _is_unheard_of(phrase.period, index) else phrase.period
-        wider = candidates(replace(phrase, near=(*phrase.near, *phrase.context), period=period), index, own, others)
+    says_segment = any(word in CLASSES["segment"] for run in phrase.subject for word in run)  # "the segment's loss"
+    if (says_segment or not judgement.holds) and (segment := _opening_segment(statement, phrase, index)):
+        ideas, within = {term.idea for term in terms_of(segment)}, replace(phrase, subject=(segment, *phrase.subject))
+        second = judge(stated, [candidate for candidate in find(within) if ideas <= candidate.track.item.ideas])
+        if second.holds or second.error or (says_segment and second.verdict == "contradicted"):
+            judgement = second
+    if judgement.verdict == "unsupported":
+        period = None if _is_unheard_of(mention, statement, index) else phrase.period
+        wider = find(replace(phrase, near=(*phrase.near, *phrase.context), period=period))
         found += (replace(candidate, fit=candidate.fit * _WIDENED) for candidate in wider)
         second = judge(stated, sorted(found, key=lambda candidate: -candidate.fit))
         judgement = second if second.holds or second.error else judgement

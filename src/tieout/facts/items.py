@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
+from tieout.core.cache import Records
 from tieout.core.facts import Fact
 from tieout.core.text import words
 from tieout.facts.grammar import CUES, SIGNS
@@ -18,6 +19,7 @@ from tieout.read.document import Passage
 Name = Mapping[str, str]  # each idea with its spelling
 Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
 _ASIDE = re.compile(r"\([^()]*\)")
+_GROUP = re.compile(r".{3,50} and (?:consolidated )?subsidiar(?:ies|y companies)", re.IGNORECASE)
 _PERIOD_WORDS = re.compile(
     r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december"
     r"|years? ended|(?:three|six|nine|twelve) months|weeks|fy|q[1-4]|\d{1,2}(?=,| \d{4}|\W*$))\b|\d{4}(?:-\d\d-\d\d)?",
@@ -127,11 +129,20 @@ def is_signed(ideas: Mapping[str, object]) -> bool:
 
 
 def whose(source: Source) -> frozenset[str]:
-    """The words that say whose report it is: those of its file's name and its cover that are in no glossary."""
+    """The words that say whose report it is: those of its name, cover and statements' heads that no glossary has."""
+    if not source.document.page_count:
+        return frozenset()
+    return Records[frozenset[str]](source.document.cache_key).remembered(
+        f"owner of {source.name}", lambda: _owner(source)
+    )
+
+
+def _owner(source: Source) -> frozenset[str]:
     document = source.document
     cover = [block.text for block in document.blocks[:40] if isinstance(block, Passage) and block.content.page == 1]
     cover = [text for text in cover if len(text) < 80]
-    texts = (PurePath(source.name).stem, *cover) if document.page_count else ()
+    heads = (block.text for block in document.blocks if isinstance(block, Passage) and _GROUP.fullmatch(block.text))
+    texts = (PurePath(source.name).stem, *cover, *heads)
     return frozenset(idea for text in texts for idea in ideas_in(text) if not is_listed(idea) and idea.isalpha())
 
 

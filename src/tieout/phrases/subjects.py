@@ -34,6 +34,9 @@ def tracks_for(phrase: Phrase, index: Index, metrics: Sequence[Metric] = SHIPPED
 def neighbours(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[Track]:
     """What stands in one row or sentence with another of the sentence's figures, as a loan's rate does with its sum."""
     query = index.query(phrase)
+    if phrase.unit in (None, "items"):  # "four loans, of 5 million in all" counts the rows of that sum
+        sums = (track for track in tied if track.formula.startswith("table_sum"))
+        yield from (replace(track, fit=query.hit(track.item).fit) for track in sums)
     for track in (track for track in tied if not track.formula and track.item.group != "statistics"):
         for item in index.groups[id(track.item.group)]:
             if item.line == track.item.line and item.facts[0].amount.unit != track.item.facts[0].amount.unit:

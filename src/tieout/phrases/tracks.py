@@ -15,7 +15,7 @@ from tieout.facts.items import Item, title_of
 from tieout.facts.prose.timing import in_order
 
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
-_UNDATED, _OTHER_YEAR, _OTHER_PART, _NOT_CURRENT = 0.06, 0.1, 0.15, 0.12  # what each costs in fit
+_UNDATED, _OTHER_YEAR, _OTHER_PART, NOT_CURRENT = 0.06, 0.1, 0.15, 0.12  # what each costs in fit
 # The only bare numbers in a program: counts of periods, days and weeks in a year, an index's base, and scales.
 CONSTANTS = frozenset(map(Decimal, (*range(1, 13), 52, 100, 360, 365, 10**3, 10**6, 10**9)))
 
@@ -164,7 +164,7 @@ class Track:
         if not wanted and self.periods:
             wanted = next((period for period in self.periods if self.item.source.is_current(period)), None)
             is_past = own and self.periods[0].year <= own.year and self.item.source.document.page_count
-            doubt, wanted = _NOT_CURRENT if is_past and not wanted else 0, wanted or self.periods[0]
+            doubt, wanted = NOT_CURRENT if is_past and not wanted else 0, wanted or self.periods[0]
         found = list(self._dated(wanted))
         least = min((cost for cost, _ in found), default=0)
         return [self._quantity(at, doubt + cost) for cost, at in found if cost <= least + 0.01]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from tieout.facts.grammar import FILLER
 from tieout.facts.prose.phrase import Words
@@ -37,7 +37,7 @@ class Clause:
 
 
 def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
-    tokens = list(_without_asides(tokens))
+    tokens = _with_nouns_first(list(_without_asides(tokens)))
     places = [at for at, token in enumerate(tokens) if token.figure]
     if not places:
         return []
@@ -46,6 +46,8 @@ def clauses_of(tokens: Sequence[Token]) -> list[Clause]:
     afters = [*(own for own, _ in splits), _tail(tokens[places[-1] + 1 :])]
     if splits and afters[-1] and afters[-1][0].kind == "close":  # in "571 (525) in 2024" the year is the first one's
         afters[-2:] = [*afters[-2], *afters[-1][1:]], ()
+    if [token.words for token in befores[0]] == [("at",)]:
+        afters[0] = [*afters[0], *_subject_after_comma(tokens[places[0] :])]
     return [
         Clause(tokens[at], *_nearest(before), after, before[0].kind if before and at != places[0] else "")
         for at, before, after in zip(places, befores, afters, strict=True)
@@ -56,6 +58,21 @@ def words_in(tokens: Sequence[Token]) -> Words:
     """The words that may name a subject, or nothing if they are all filler."""
     said = [word for token in tokens if token.kind in _TELLING for word in token.words]
     return () if FILLER.issuperset(said) else tuple(said)
+
+
+def _with_nouns_first(tokens: list[Token]) -> list[Token]:
+    """What is counted comes after last year's count, so "58 (54) members" becomes "58 members (54)"."""
+    for at in range(len(tokens) - 4):
+        if _is_count(tokens[at]) and [token.kind for token in tokens[at + 1 : at + 4]] == ["open", "figure", "close"]:
+            nouns = list(takewhile(lambda token: token.kind == "word", tokens[at + 4 :]))
+            tokens[at + 1 : at + 4 + len(nouns)] = *nouns, *tokens[at + 1 : at + 4]
+    return tokens
+
+
+def _subject_after_comma(tokens: Sequence[Token]) -> Iterator[Token]:
+    """As in "At 5 million, debt is high"."""
+    rest = list(dropwhile(lambda token: token.kind != "comma", tokens))[1:]
+    return takewhile(lambda token: token.kind == "word", rest)
 
 
 def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:

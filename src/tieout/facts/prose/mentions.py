@@ -135,6 +135,7 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
         continues and is_per_unit and not ("/" in (role.unit or "") and role.unit == continues.role.unit)
     ):  # "or 600 per square metre"
         subject, label = (*continues.phrase.subject, (*clause.figure.words, *tail)), continues.label
+        sign = sign or continues.sign
     elif continues and not (tail and (_is_named_after(after) or any(token.is_in("having") for token in before))):
         inherited = continues.phrase
         sign = sign or continues.sign

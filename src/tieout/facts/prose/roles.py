@@ -28,7 +28,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     assert figure
     kinds, everywhere = [token.kind for token in before], {token.kind for token in clause.tokens}
     last, unit, move = kinds[-1] if kinds else "", clause.figure.note or figure.amount.unit, _move(before)
-    trailing = next((t for t in clause.after[:2] if t.kind in MOVES and (t is clause.after[0] or not move)), None)
+    following = clause.after[: 1 if move or last == "of" else 2]  # "costs of 5 pulled down profit" is no fall of 5
+    trailing = next((token for token in following if token.kind in MOVES), None)
     is_share = has_other or "portion" in kinds or ("part" in kinds and unit == PERCENT)
     over_time: tuple[Operation, ...] = ("average", "sum")
     level: tuple[Operation, ...] = ("share", "level") if is_share else ("level",)
