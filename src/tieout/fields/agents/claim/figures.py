@@ -42,6 +42,7 @@ _GLUED_CODE = re.compile(r"\b(?:eur|sek|gbp|chf|usd|kr)\.?(?=\d)")
 _CENTS = re.compile(r"(?<=\d)[.,]\d\d$")
 _NO_CENTS = re.compile(r"[.,:]--?")
 _DAY_OR_TIME = re.compile(r"[0-3]?\d\.[01]\d\.|\S+ ?(?:uhr|[ap]m)\b|\S+[/:-]\d")
+_AS_OF = re.compile(r"\b(?:\w*stand|stichtag|per|as of|as at|saldo|balance)\W+(?:(?:am|zum|vom|den|on|at) )?$")
 _SLASHED = re.compile(r"/\d")  # "RS 26/204" is a file number, and no rupees
 _END = re.compile(r"[.!?]\s+(?=[A-ZÄÖÜÅ])|; ")
 _ABBREVIATION = re.compile(
@@ -76,7 +77,7 @@ class Figure:
     role: str | None
     in_row: bool = False
     marks: frozenset[str] = frozenset()
-    day: date | None = None  # that is named before it
+    day: date | None = None  # for which a balance is given
 
     def marked(self, *marks: str) -> "Figure":
         return replace(self, marks=self.marks.union(marks))
@@ -150,7 +151,8 @@ class Piece:
     ) -> Figure:
         """A figure with a label, even an empty one, stands in a row. In a sentence, its words start at `since`."""
         before = self.text.text[since : money.start] if label is None else label
-        days = find_dates(before, self.convention) if role in TOTALS and _DIGIT.search(before) else []
+        dates = find_dates(before, self.convention) if role in TOTALS and _DIGIT.search(before) else []
+        days = [one for one in dates if _AS_OF.search(folded(before), 0, one.start)]
         evidence = self.text.evidence(self.source, money.start, money.end)
         evidence = replace(evidence, row=label) if label else evidence
         return Figure(

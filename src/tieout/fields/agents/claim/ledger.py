@@ -69,7 +69,7 @@ def _read(figures: Sequence[Figure], words: Set[str]) -> Iterator[Found]:
 
 def _latest(figures: Sequence[Figure]) -> list[Figure]:
     """Of balances for several days, the earlier ones are former. Nothing is said of a day in a list of bookings."""
-    days = [figure.day for figure in figures if figure.day]
+    days = [figure.day for figure in figures if figure.day and "condition" not in figure.marks]
     if len(set(days)) < 2 or any(figure.in_row and not figure.day for figure in figures):
         return list(figures)
     return [figure.marked("former") if figure.day and figure.day < max(days) else figure for figure in figures]
@@ -92,7 +92,7 @@ def _qualified(figure: Figure) -> Figure:
     if figure.role in COMPONENTS and figure.marks & {"condition", "asked"}:
         return replace(figure, role="other")
     if figure.role in ("interest", "costs") and "waived" in figure.marks:
-        return replace(figure, role="other")
+        return figure.marked("hedge") if "negation" in figure.marks else replace(figure, role="other")
     if figure.role == "payments" and "unpaid" in figure.marks and figure.amount.value > 0:
         return replace(figure, role="claim")
     if figure.role in (None, "amount") and figure.marks & {"now", "unpaid", "rest"} and not figure.in_row:

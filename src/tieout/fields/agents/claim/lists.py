@@ -6,14 +6,17 @@ from decimal import Decimal
 
 from tieout.fields.agents.claim.figures import ASIDE, COMPONENTS, TOTALS, Figure, closes, signed
 
+_FEWEST_UNNAMED = 3  # rows. Fewer amounts that no word explains may be any two facts of an account
+
 
 def items_and_totals(rows: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:
     """Subtotals are neither."""
     rows = _as_owed(rows)
     if len(rows) > 2 and rows[-1].role in (None, *TOTALS) and any(row.role in ASIDE for row in rows):
-        whole = [replace(row, role=None) if row.role in ASIDE else row for row in rows[:-1]]
-        if closes(whole, rows[-1:]):  # they are items after all
-            return whole, list(rows[-1:])
+        for role in (None, "payments"):
+            whole = [replace(row, role=role) if row.role in ASIDE else row for row in rows[:-1]]
+            if closes(whole, rows[-1:]):  # they are items after all
+                return whole, list(rows[-1:])
     if rows and rows[-1].role == "subtotal" and all(row.role not in TOTALS for row in rows):  # a page may be missing
         rows = [row.marked("partial") for row in rows]
     rows = _without_asides([row for row in rows if row.role != "subtotal"])
@@ -25,6 +28,8 @@ def items_and_totals(rows: Sequence[Figure]) -> tuple[list[Figure], list[Figure]
             return [opening, *later], totals[-1:]
     if len(totals) == 1 and all(_only_describes(item, totals[0], rows) for item in items):
         return [], totals
+    if not totals and len(items) < _FEWEST_UNNAMED and not any(item.role for item in items):
+        return [item.marked("partial") for item in items], totals
     return items, totals
 
 
@@ -40,7 +45,8 @@ def _sorted_out(rows: Sequence[Figure]) -> tuple[list[Figure], list[Figure]]:
             continue
         sums_all = at == len(rows) - 1 and not totals and row.role != "payments" and closes(items, [row])
         ends_list = is_last and row.role in (*TOTALS, None) and (repeats or row.role == "claim")
-        if sums_all or ends_list or row.role in ("total", "sum"):
+        is_current = row.role == "claim" and "now" in row.marks
+        if sums_all or ends_list or is_current or row.role in ("total", "sum"):
             totals.append(row)
         elif not (repeats and "adds" in row.marks):
             items.append(replace(row, role=None) if row.role in TOTALS else row)

@@ -16,7 +16,7 @@ _PARTICLES = "von|van|der|den|de|zu|af|al|el|di|da|dos|del|bin|la|le"
 _WORD = r"(?:[OD]')?[A-Z][a-z]\w*(?:-[A-Za-z]\w+)*|[A-Z]{3,}(?:-[A-Z]+)?\b(?![-/]\d)|[A-Z]\.(?= [A-Z])"
 _CAPITALISED = re.compile(rf"(?=[A-Z])(?<![\w@./-])(?:{_WORD})(?:(?: (?:{_PARTICLES})){{0,2}},? (?:{_WORD}))*")
 _PART = re.compile(r"[^\s,]+")
-_OWNS = re.compile(r"(?<=s) (?:skuld|konto|arende|lan|fordr)")  # a Swedish genitive
+_OWNS = re.compile(r"(?<=s) (?:\w*(?:skuld|konto|arende|lan\b|kredit)|lan|fordr)")  # a Swedish genitive
 _BEFORE_A_TITLE = ("debtor", "salutation", "staff", "creditor", "farewell")
 _MOST_WORDS = 4
 _Words = Sequence[re.Match[str]]

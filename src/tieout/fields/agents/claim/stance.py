@@ -94,4 +94,4 @@ def reason_in(stances: Sequence[Stance], figures: Sequence[Figure]) -> tuple[str
         return _HINTS[hints[0]], said[hints[0]]
     if (has_offer or (no and len(figures) == 2)) and "principle" not in said:
         return "quota_too_low", no or said["negation"]
-    return ("other", no) if no else None
+    return ("other", why) if (why := no or said.get("principle")) else None

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence, Set
 from decimal import Decimal
+from itertools import accumulate
 
 from tieout.fields.agents.claim.figures import ASIDE, COMPONENTS, OPTIONAL, Figure, Found, differ, signed
 
 SURE, LIKELY, FAIR, DOUBTFUL, GUESSED = 0.9, 0.8, 0.72, 0.62, 0.5
-_TRIFLE = Decimal("0.03")
-_OPEN = {"pending", "incomplete", "stale"}
+_ROUND_CENTS = {Decimal(cents) / 100 for cents in (0, 50, 90, 95, 99)}
+_TRIFLE = Decimal("0.03")  # of the total
+_OPEN = {"pending", "incomplete", "stale"}  # words that leave any figure open
 _ANSWERS = {"refusal", "too_low", "reluctance", "acceptance", "instalment"}
 
 
@@ -16,14 +18,23 @@ def is_complete(items: Sequence[Figure], said: Sequence[Figure], words: Set[str]
     largest = max(items, key=lambda item: item.amount.value)
     is_qualified = any(item.marks & {"hedge", "former", "partial"} for item in items)
     may_hold_total = not largest.in_row and (largest.role != "principal" or "now" in items[-1].marks)
-    leaves_out = any(f.role not in ASIDE and all(differ(f, item) for item in items) for f in said)
     goes_on = "more" in items[-1].marks or ("running" in words and all(item.role != "interest" for item in items))
     is_bare = len(items) == 1 and "unpaid" not in largest.marks
-    holds_sum = any(
-        abs(sum(map(signed, items[:at]))) == abs(item.amount.value) for at, item in enumerate(items) if at > 1
-    )
-    is_doubtful = is_qualified or may_hold_total or holds_sum or leaves_out or goes_on or is_bare
-    return not (is_doubtful or words & {"settled", *_OPEN} or sum(map(signed, items)) < 0)
+    is_doubtful = is_qualified or may_hold_total or goes_on or is_bare or _holds_its_sum(items)
+    return not (is_doubtful or _leaves_out(items, said) or words & {"settled", *_OPEN} or sum(map(signed, items)) < 0)
+
+
+def _holds_its_sum(items: Sequence[Figure]) -> bool:
+    sums = list(accumulate(map(signed, items)))
+    return any(abs(above) == abs(item.amount.value) for above, item in zip(sums[1:], items[2:], strict=False))
+
+
+def _leaves_out(items: Sequence[Figure], said: Sequence[Figure]) -> bool:
+    """The text has an amount that may be another item, or it passes over one in the midst of them."""
+    printed = {item.evidence for item in items}
+    places = [at for at, figure in enumerate(said) if figure.evidence in printed] or [0]
+    is_torn = any(f.role in ASIDE and not f.marks & {"each", "waived"} for f in said[places[0] : places[-1]])
+    return is_torn or any(f.role not in ASIDE and all(differ(f, item) for item in items) for f in said)
 
 
 def sureness(total: Figure, said: list[Figure], loose: list[Figure], items: list[Figure], words: Set[str]) -> float:
@@ -33,11 +44,8 @@ def sureness(total: Figure, said: list[Figure], loose: list[Figure], items: list
     if words & _ANSWERS and total.role in ("sum", "amount") and not (total.in_row or "unpaid" in total.marks):
         return GUESSED  # it may be what is offered
     later = said[said.index(total) + 1 :] if total in said else said
-    if (
-        _is_qualified(total, [*said, *items], words)
-        or _may_change(total, later, loose)
-        or _has_parts_astray(total, items)
-    ):
+    is_open = _is_qualified(total, [*said, *items], words) or _may_change(total, later, loose)
+    if is_open or _has_parts_astray(total, items):
         return DOUBTFUL
     if total.role == "total":
         return SURE
@@ -48,10 +56,8 @@ def sureness(total: Figure, said: list[Figure], loose: list[Figure], items: list
 
 def _is_qualified(total: Figure, others: Sequence[Figure], words: Set[str]) -> bool:
     """The words themselves leave it open."""
-    has_payments = any(figure.role == "payments" for figure in others)
-    lacks_payment = not has_payments and (
-        "deduction" in words or total.marks & {"past", "now", "unpaid", "rest"} == {"past"}
-    )
+    is_paid = total.marks & {"past", "now", "unpaid", "rest"} == {"past"}
+    lacks_payment = (is_paid or "deduction" in words) and all(figure.role != "payments" for figure in others)
     is_supposed = ("condition" in total.marks or "clouded" in words) and not words & _ANSWERS
     return bool(total.marks & {"hedge", "partial", "more"} or words & _OPEN or lacks_payment or is_supposed)
 
@@ -69,12 +75,8 @@ def _may_change(total: Figure, later: Sequence[Figure], loose: Sequence[Figure])
 
 def _is_harmless(figure: Figure, total: Figure) -> bool:
     """An amount with no word for it is a part of the total, or is supposed, or is too small to be a debt."""
-    is_trifle = figure.amount.value < _TRIFLE * total.amount.value and not figure.marks & {
-        "plus",
-        "also",
-        "and",
-        "unpaid",
-    }
+    is_added = figure.marks & {"plus", "also", "and", "unpaid"}
+    is_trifle = figure.amount.value < _TRIFLE * total.amount.value and not is_added
     return not figure.role and bool(is_trifle or figure.marks & {"including", "condition"})
 
 
@@ -110,9 +112,8 @@ def _is_comparable(figure: Figure, total: Figure) -> bool:
 
 
 def _may_rival(figure: Figure, total: Figure, later: Sequence[Figure]) -> bool:
-    return "including" not in figure.marks and (
-        figure.amount.value > total.amount.value or (figure in later and not _is_harmless(figure, total))
-    )
+    is_larger = figure.amount.value > total.amount.value
+    return "including" not in figure.marks and (is_larger or (figure in later and not _is_harmless(figure, total)))
 
 
 def guess(candidates: Sequence[Figure], figures: Sequence[Figure], words: Set[str]) -> Found | None:
@@ -126,10 +127,21 @@ def guess(candidates: Sequence[Figure], figures: Sequence[Figure], words: Set[st
     if not asserted:
         return None
     best = max(asserted, key=lambda one: ("former" not in one.marks, one.amount.value))
-    is_sole = all(f.role == "other" or f.marks & {"former", "including"} or not differ(f, best) for f in figures)
-    is_firm = not best.role and best.marks <= {"rest", "including", "said", "named"}
-    is_firm &= not is_deferred and not words & {*_ANSWERS, "settled", "clouded"}
-    is_of_debt = "of_debt" in words or "named" in best.marks or ("said" in best.marks and words & {"claim", "total"})
-    is_confirmed = len(figures) == 1 and "confirmation" in words and not words & {*_OPEN, "plus", "outdated"}
-    is_confirmed &= not best.marks & {"hedge", "condition"}
-    return Found("total_claim", (best,), FAIR if is_confirmed or (is_sole and is_firm and is_of_debt) else GUESSED)
+    is_trusted = _is_confirmed(best, figures, words) or (not is_deferred and _stands_alone(best, figures, words))
+    return Found("total_claim", (best,), FAIR if is_trusted else GUESSED)
+
+
+def _is_confirmed(figure: Figure, figures: Sequence[Figure], words: Set[str]) -> bool:
+    is_reserved = words & {*_OPEN, "plus", "outdated"} or figure.marks & {"hedge", "condition"}
+    return len(figures) == 1 and "confirmation" in words and not is_reserved
+
+
+def _stands_alone(figure: Figure, figures: Sequence[Figure], words: Set[str]) -> bool:
+    """It is the only amount that counts, nothing qualifies it, and something ties it to the debt."""
+    is_sole = all(f.role == "other" or f.marks & {"former", "including"} or not differ(f, figure) for f in figures)
+    is_firm = not figure.role and figure.marks <= {"rest", "including", "said", "named"}
+    is_odd = figure.amount.value % 1 not in _ROUND_CENTS  # a price, a loan or a limit is round, and a balance seldom
+    is_tied = ("named" in figure.marks and is_odd) or ("said" in figure.marks and words & {"claim", "total"})
+    return bool(
+        is_sole and is_firm and (is_tied or "of_debt" in words) and not words & {*_ANSWERS, "settled", "clouded"}
+    )

@@ -52,7 +52,8 @@ def _with_charges_included(figures: list[Figure]) -> list[Figure]:
 def _continued(figures: list[Figure]) -> list[Figure]:
     """A claim to which more is added is only the principal. A "hedge" says that the sum is a person's to confirm."""
     if any(figure.role == "principal" for figure in figures):
-        return figures
+        is_added = not figures[-1].role and "plus" in figures[-1].marks and _are_all(figures[:-1], COMPONENTS)
+        return [*figures[:-1], _principal(figures[-1]).marked("hedge")] if is_added else figures
     for at, figure in enumerate(figures[:-1]):
         before, following, after = figures[:at], figures[at + 1], figures[at + 1 :]
         is_charged = following.role in ("interest", "costs")
