@@ -1,22 +1,15 @@
 """The only code that talks to a model. Jobs send a `Request`, and get a `Reply` whatever happens."""
 
-import asyncio
-import os
 from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from math import inf
-from threading import Lock, Thread
 
 from tieout.core import extras
 from tieout.core.errors import UsageError
-from tieout.models.calls import Call, Shared
 from tieout.models.endpoints import SEARCH, Endpoint, endpoints
-from tieout.models.limits import Gate
 from tieout.models.messages import Output, Reply, Request, Usage
-
-_STARTING = Lock()
 
 
 class Models:
@@ -49,6 +42,9 @@ class Models:
         _verify("timeout", timeout, 0.01)
         _verify("concurrency", concurrency, 1)
         _verify("context", 512 if context is None else context, 512)
+        from tieout.models.calls import Shared  # late, since asyncio is slow to import and most jobs have no model
+        from tieout.models.limits import Gate
+
         self._endpoints = endpoints(models, url, context)
         self._shared = Shared(Gate(concurrency, budget), timeout, cache)
         limits = {"budget": budget, "timeout": timeout, "concurrency": concurrency, "context": context}
@@ -73,10 +69,10 @@ class Models:
         return self._start(request).result()
 
     def _start(self, request: Request[Output]) -> Future[Reply[Output]]:
+        from tieout.models.calls import Call, started
+
         temperature = self._temperatures.get(request.role, self._temperatures.get("*", request.temperature))
-        call = Call(replace(request, temperature=temperature), self._shared)
-        with _STARTING:  # or two threads' first calls could each start a loop
-            return asyncio.run_coroutine_threadsafe(call.reply(self._chain(request.role)), _loop(os.getpid()))
+        return started(Call(replace(request, temperature=temperature), self._shared), self._chain(request.role))
 
     def _chain(self, role: str) -> list[Endpoint]:
         own = [endpoint for endpoint in self._endpoints if endpoint.role == role]
@@ -92,11 +88,3 @@ def _verify(name: str, value: object, least: float, most: float = inf) -> None:
     if not isinstance(value, int | float) or not least <= value <= most:
         allowed = f"at least {least}" if most == inf else f"from {least} to {most}"
         raise UsageError(f"the models' {name} is {value!r:.40}; give a number {allowed}")
-
-
-@cache
-def _loop(process: int) -> asyncio.AbstractEventLoop:
-    """Calls run in a thread of their own, so that jobs stay plain functions and also work inside a running loop."""
-    loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, name=f"tieout-models-{process}", daemon=True).start()
-    return loop

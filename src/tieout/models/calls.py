@@ -2,10 +2,14 @@
 
 import asyncio
 import logging
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from functools import cache
+from threading import Lock, Thread
 from typing import Generic
 
 from tieout.core.cache import Cache
@@ -18,6 +22,7 @@ from tieout.models.prompts import Prompt, fitted, parsed
 _BACKOFF = (0.25, 1.0)  # seconds before the second and the third try
 _NO_SCHEMAS = re.compile(r"HTTP 4(?:00|22).*(?:response_format|schema|output_config|grammar)", re.IGNORECASE)
 _NO_TEMPERATURE = re.compile(r"HTTP 4(?:00|22).*(?:temperature|anthropic-version)", re.IGNORECASE)
+_STARTING = Lock()
 _log = logging.getLogger("tieout.models")
 
 
@@ -51,9 +56,9 @@ class Call(Generic[Output]):
     async def _from(self, endpoint: Endpoint, prompt: Prompt) -> tuple[Output, tuple[Link, ...]]:
         request, shared = self._request, self._shared
         asked = repr((prompt.system, prompt.user, prompt.temperature)).encode()
-        cache = Cache("replies", str, asked, f"{endpoint} {endpoint.url}", request.secret)
+        kept = Cache("replies", str, asked, f"{endpoint} {endpoint.url}", request.secret)
         keep = shared.cache and endpoint.role != SEARCH  # the web changes
-        if keep and (text := cache.get("")):
+        if keep and (text := kept.get("")):
             self._spend(Usage(cached=1))
             return parsed(text, request.output), ()
         async with shared.gate.place(prompt.tokens, prompt.reply_tokens) as reply_tokens:
@@ -64,10 +69,10 @@ class Call(Generic[Output]):
             raise completion.fault
         output = parsed(completion.text, request.output)
         if keep:
-            cache.put("", completion.text)
+            kept.put("", completion.text)
             if not shared.trimmed:
                 shared.trimmed = True
-                cache.trim()
+                kept.trim()
         return output, completion.links
 
     async def _in_time(self, endpoint: Endpoint, prompt: Prompt) -> Completion:
@@ -120,3 +125,16 @@ def _findings(failures: Sequence[tuple[Endpoint, CallError]], answered: Endpoint
         )
         for endpoint, error in failures
     )
+
+
+def started(call: Call[Output], chain: Sequence[Endpoint]) -> Future[Reply[Output]]:
+    with _STARTING:  # or two threads' first calls could each start a loop
+        return asyncio.run_coroutine_threadsafe(call.reply(chain), _loop(os.getpid()))
+
+
+@cache
+def _loop(process: int) -> asyncio.AbstractEventLoop:
+    """Calls run in a thread of their own, so that jobs stay plain functions and also work inside a running loop."""
+    loop = asyncio.new_event_loop()
+    Thread(target=loop.run_forever, name=f"tieout-models-{process}", daemon=True).start()
+    return loop

@@ -12,7 +12,6 @@ from tieout.panel.library import Library, ideas_of
 from tieout.panel.question import is_open, turned_to
 from tieout.panel.results import Briefing
 from tieout.panel.roster import load_panel
-from tieout.panel.sitting import brief
 
 
 class Desk:
@@ -27,6 +26,8 @@ class Desk:
         """None for a question that wants one figure."""
         if not (whole := self.taken(text)):
             return None
+        from tieout.panel.sitting import brief  # late, since most questions never need the panel
+
         return replace(brief(whole, self._library, self._forced, self._models, timeline), question=text)
 
     def taken(self, text: str) -> str:

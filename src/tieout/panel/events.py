@@ -1,6 +1,5 @@
 """Each step's start and end, for a callback or an async stream."""
 
-import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
@@ -76,6 +75,8 @@ class Timeline:
 
 async def streamed(job: Callable[[Listener], object]) -> AsyncIterator[Event]:
     """The job runs in a thread, so the caller's loop stays free."""
+    import asyncio  # slow to import, and only streams need it
+
     loop, queue, start = asyncio.get_running_loop(), asyncio.Queue[Event | None](), time.perf_counter()
 
     def put(event: Event | None) -> None:

@@ -1,7 +1,7 @@
 """What a panel returns."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tieout.claims.results import Check
 from tieout.core.amounts import Amount, plain
@@ -9,10 +9,12 @@ from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
 from tieout.models.messages import Usage
-from tieout.panel.dossier import Indicator
 from tieout.panel.events import Event
 from tieout.panel.library import Entity
 from tieout.phrases.tracks import Quantity
+
+if TYPE_CHECKING:
+    from tieout.panel.dossier import Indicator
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,7 +123,7 @@ class Briefing:
     findings: tuple[Finding, ...]
     usage: Usage | None
     _check: Check = field(repr=False)
-    _charted: tuple[Indicator, ...] = field(repr=False)
+    _charted: "tuple[Indicator, ...]" = field(repr=False)
     _subject: Entity | None = field(repr=False)
     value: None = None
     unit: None = None
