@@ -19,6 +19,7 @@ _SHOWS_POINT = lazy(
     r"(?<![\d.,])(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{2,3})+,\d{3}"
     r"|\d{1,3}(?:'\d{3})+|(?<=[$£])\d{1,3},\d{3})(?![.,]?\d)"
 )
+_FIGURE, _MARKED = re.compile(r"[\d.,'$£-]{3,}"), re.compile("[.,']")
 _UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
 _ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
@@ -53,7 +54,8 @@ def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
 
 
 def _marks_shown(text: str) -> tuple[int, int]:
-    return len(_SHOWS_COMMA.findall(text)), len(_SHOWS_POINT.findall(text))
+    marked = " ".join(filter(_MARKED.search, _FIGURE.findall(text)))  # far quicker to search than the whole text
+    return len(_SHOWS_COMMA.findall(marked)), len(_SHOWS_POINT.findall(marked))
 
 
 @lru_cache(maxsize=2)

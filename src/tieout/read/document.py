@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 from tieout.core.evidence import Box, Evidence
@@ -69,9 +70,9 @@ class Text:
             if piece.places
             for place in (*piece.places, *[piece.places[-1] + 1] * len(separator))[: len(text)]
         ]
-        words = tuple(word for piece in pieces for word in piece.words)
-        columns = pieces[0].columns[0], pieces[-1].columns[1]
-        return replace(pieces[0], text=whole, words=words, places=tuple(places[: len(whole)]), columns=columns)
+        first, words = pieces[0], tuple(chain.from_iterable([piece.words for piece in pieces]))
+        columns = first.columns[0], pieces[-1].columns[1]
+        return cls(whole, first.page, words, tuple(places[: len(whole)]), first.cell, columns, first.line_starts)
 
     def part(self, start: int, end: int | None = None) -> "Text":
         """A stretch of a text that is not on a page."""
@@ -131,8 +132,8 @@ class Text:
 
 
 def _hyphenated(text: str, following: str) -> bool:
-    conjunction = following.partition(" ")[0] in ("och", "eller", "samt", "and", "or", "und", "oder")
-    return text[-1:] == "-" and text[-2:-1].isalpha() and following[:1].islower() and not conjunction
+    is_broken = text[-1:] == "-" and text[-2:-1].isalpha() and following[:1].islower()
+    return is_broken and following.partition(" ")[0] not in ("och", "eller", "samt", "and", "or", "und", "oder")
 
 
 @dataclass(frozen=True, slots=True)

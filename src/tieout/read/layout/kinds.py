@@ -29,7 +29,12 @@ def is_period(text: str) -> bool:
 
 
 def is_figure(cell: Text) -> bool:
-    return len(cell.text) < 40 and is_amount(cell.text) and not is_period(cell.text)
+    return len(cell.text) < 40 and _is_figure(cell.text)
+
+
+@lru_cache(maxsize=8192)
+def _is_figure(text: str) -> bool:
+    return is_amount(text) and not is_period(text)
 
 
 def names_day(text: str) -> bool:

@@ -136,7 +136,8 @@ def _cells(row: list[Word]) -> list[list[Word]]:
             cells.append([word])
         else:
             cells[-1].append(word)
-    if len(cells) > 1 and len(row) > 4 and _is_justified(row):
+    is_text = len(cells) == 1 and row[0].text[0].isalpha() and row[-1].text not in "$€£"
+    if is_text or (len(cells) > 1 and len(row) > 4 and _is_justified(row)):
         return [row]
     if len(cells) > 1 and len(cells[0]) == 1 and cells[0][0].text in _BULLETS and cells[1][0].text[0].isalpha():
         cells[:2] = [cells[0] + cells[1]]

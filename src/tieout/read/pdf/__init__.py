@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
@@ -155,9 +156,9 @@ def _respelt(line: Line, spellings: dict[str, str]) -> Line:
 
 
 def _is_garbled(body: list[Line]) -> bool:
-    return _are_garbled([word.text for word in _words(body[:: max(1, len(body) // 12)])])
+    return _are_garbled(" ".join([line.text for line in body[:: max(1, len(body) // 12)]]).split())
 
 
 def _are_garbled(sample: list[str]) -> bool:
-    legible = sum(bool(_LEGIBLE.search(text)) and not _ILLEGIBLE.search(text) for text in sample)
+    legible = len(list(filterfalse(_ILLEGIBLE.search, filter(_LEGIBLE.search, sample))))
     return len(sample) > _FEW_WORDS and legible < len(sample) / 2

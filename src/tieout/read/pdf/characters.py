@@ -51,7 +51,6 @@ class Characters:
 
     def __init__(self, text_page: pdfium.PdfTextPage) -> None:
         self._page, self._handle = text_page, ctypes.byref(text_page.raw.contents)
-        self._styles: dict[int | None, Style] = {}  # of each text object
 
     def text(self) -> str:
         """With one character for each index."""
@@ -78,9 +77,9 @@ class Characters:
 
     def styles(self, indices: Sequence[int]) -> list[Style]:
         objects = self.objects(indices)
-        if new := {key: index for key, index in zip(objects, indices, strict=True) if key not in self._styles}:
-            self._styles.update(zip(new, self._read_styles(list(new), list(new.values())), strict=True))
-        return [self._styles[key] for key in objects]
+        each = dict(zip(objects, indices, strict=True))  # one character tells for its whole text object
+        styles = dict(zip(each, self._read_styles(list(each), list(each.values())), strict=True))
+        return list(map(styles.__getitem__, objects))
 
     def _read_styles(self, objects: list[int | None], indices: list[int]) -> Iterable[Style]:
         matrices = self._filled(_get_matrix, indices, ctypes.c_float, 6)
@@ -101,7 +100,8 @@ class Characters:
         offsets = (range(_SLOT * at, _SLOT * len(array), _SLOT * width) for at in range(pointers))
         targets = (map(ctypes.byref, repeat(array), each) for each in offsets)
         deque(map(getter, repeat(self._handle), indices, *targets), maxlen=0)
-        return list(array[:])
+        values: list[Any] = memoryview(array).cast("B").cast(kind._type_).tolist() if indices else []
+        return values
 
 
 @lru_cache(maxsize=1024)

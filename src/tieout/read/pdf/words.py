@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import compress
+from operator import ne
 
 import pypdfium2 as pdfium
 
@@ -69,7 +71,7 @@ def _unseen(page: pdfium.PdfPage, tokens: list[_Token], covered: dict[int, bool]
         (_, box, style, _), place = tokens[at], Box(*edges)
         if (
             covered.get(at)
-            or (style.hidden and any(_overlap(box, other) for other in inked))  # the ink there is another word's
+            or (style.hidden and _overlaps_any(box, inked))  # the ink there is another word's
             or (style.pale and not ink.is_dark(place))
             or ((style.unpainted or at in covered) and not ink.has_marks(place))
         ):
@@ -111,8 +113,10 @@ def _spans(characters: Characters, text: str) -> list[tuple[int, int]]:
     """Where each token is, with a number cut where hidden digits touch visible ones."""
     spans = [match.span() for match in _TOKEN.finditer(text)]
     numbers = [(start, end) for start, end in spans if text[end - 1].isdigit()]
-    firsts, lasts = characters.styles([s for s, _ in numbers]), characters.styles([e - 1 for _, e in numbers])
-    for (start, end), first, last in zip(numbers, firsts, lasts, strict=True):
+    drawn_by = characters.objects([s for s, _ in numbers]), characters.objects([e - 1 for _, e in numbers])
+    mixed = list(compress(numbers, map(ne, *drawn_by)))
+    ends = characters.styles([index for start, end in mixed for index in (start, end - 1)]) if mixed else []
+    for (start, end), first, last in zip(mixed, ends[0::2], ends[1::2], strict=True):
         if first.hidden != last.hidden:
             cut = start + [style.hidden for style in characters.styles(range(start, end))].index(last.hidden)
             at = spans.index((start, end))
@@ -155,8 +159,9 @@ def _pieces(text: str, boxes: Iterator[Rect]) -> Iterator[tuple[str, Rect]]:
     yield piece, around
 
 
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a[0] < b[2] + 0.5 and b[0] < a[2] + 0.5 and b[1] < (a[1] + a[3]) / 2 < b[3]
+def _overlaps_any(box: Rect, others: list[Rect]) -> bool:
+    middle = (box[1] + box[3]) / 2
+    return any(box[0] < x1 + 0.5 and x0 < box[2] + 0.5 for x0, y0, x1, y1 in others if y0 < middle < y1)
 
 
 def _union(a: Rect, b: Rect) -> Rect:
