@@ -9,7 +9,7 @@ from example_filing import BALANCE, CASH_FLOWS, INCOME, STATEMENTS, filing, pros
 from typeset import Typesetter
 
 import tieout
-from tieout.read import pdf as pdf_reader
+from tieout.read.pdf import typed
 
 
 @pytest.fixture(autouse=True)
@@ -21,8 +21,8 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def laid_out(monkeypatch):
     """The numbers of the pages whose words are made into lines."""
-    numbers, lines_of = [], pdf_reader.lines_of
-    monkeypatch.setattr(pdf_reader, "lines_of", lambda words, page: numbers.append(page) or lines_of(words, page))
+    numbers, lines_of = [], typed.lines_of
+    monkeypatch.setattr(typed, "lines_of", lambda words, page: numbers.append(page) or lines_of(words, page))
     return numbers
 
 

@@ -21,7 +21,8 @@ from tieout.facts.labels import is_total
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
 from tieout.facts.prose import read_mentions
 from tieout.facts.scopes import mark_scopes
-from tieout.facts.source import Section, Source
+from tieout.facts.sections import Section
+from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.facts.terms import is_listed, places, terms_of
 from tieout.facts.vocabulary import concept_of

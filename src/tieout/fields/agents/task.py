@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 from tieout.core.evidence import Evidence
 from tieout.facts.labels import Labels
 from tieout.facts.parts import OTHER_DOCUMENT
-from tieout.facts.source import Section, Source
+from tieout.facts.sections import Section
+from tieout.facts.source import Source
 from tieout.facts.vocabulary import PARTS, synonyms
 from tieout.fields.readings import Reading
 from tieout.fields.schema import MARGINS, FieldSpec, Look, Role, Schema
