@@ -13,9 +13,11 @@ from cases import Tally, cases, is_same_answer
 import tieout
 from tieout.answers.calculator import Plan
 from tieout.answers.chain import Chain
-from tieout.answers.dialogue import Dialogue, decide
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.dialogue import Dialogue
+from tieout.answers.extractor import Search
+from tieout.answers.judgement import decide
 from tieout.answers.message import read_message
+from tieout.answers.operands import Operand
 from tieout.answers.planner import ROUNDS, Planner, Reading, turn_of
 from tieout.answers.proposals import plan_of
 from tieout.answers.supervisor import Request
@@ -38,7 +40,7 @@ def accuracy(name: str, labelled: list[dict], rounds: int, times: list[float], m
     tally = Tally()
     for case in labelled:
         sources = loaded(*case["files"])
-        dialogue = Dialogue(sources._sources, sources._index, rounds, models)
+        dialogue = Dialogue(sources._fields, rounds, models)
         for turn in case["turns"]:
             started = time.process_time()
             answer = dialogue.answer(turn["question"])

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tieout.answers.calculator import Plan
-from tieout.answers.extractor import Operand
+from tieout.answers.operands import Operand
 from tieout.answers.question import Question
 from tieout.phrases.tracks import Quantity
 

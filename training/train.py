@@ -22,7 +22,7 @@ from turns import FOLDS, Example, bundled, examples_of, fold_of, search_for, wit
 
 from tieout.answers.chain import Chain
 from tieout.answers.clues import question_clues
-from tieout.answers.dialogue import decide
+from tieout.answers.judgement import decide
 from tieout.answers.planner import Outcome, Planner, turn_of
 from tieout.answers.weights import Weights, table_of
 

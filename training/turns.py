@@ -20,7 +20,7 @@ from tieout.answers.message import read_message
 from tieout.answers.planner import Reading, turn_of
 from tieout.answers.question import Question, read_question
 from tieout.answers.shapes import KINDS
-from tieout.answers.supervisor import Request, Turn
+from tieout.answers.supervisor import Turn
 from tieout.answers.weights import buckets_of
 from tieout.facts.search import Index
 from tieout.facts.source import Source
@@ -56,7 +56,7 @@ def sources_of(*files: Path) -> tuple[Index, tuple[Metric, ...]]:
 
 
 def search_for(turn: dict, case: dict, earlier: list[Turn]) -> Search:
-    return Search(Request.after(earlier, read_message(turn["question"]).questions[-1]), *sources_of(*case["files"]))
+    return Search.after(earlier, read_message(turn["question"]).questions[-1], *sources_of(*case["files"]))
 
 
 def fold_of(case: dict) -> int:

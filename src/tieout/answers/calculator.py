@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import combinations, permutations
-from typing import NamedTuple
 
 from tieout.answers import shapes
-from tieout.answers.extractor import INDEX_BASE, Operand, Search
+from tieout.answers.extractor import Search
+from tieout.answers.operands import ALONG_ROW, CHOSEN, DOWN_COLUMN, INDEX_BASE, OF_GROUP, OF_LAST, Draft, Operand
 from tieout.answers.question import Question
 from tieout.answers.shapes import Shape
 from tieout.calc import parse
@@ -18,14 +18,7 @@ from tieout.phrases.tracks import Quantity, Track, computed, over_all
 _FIGURES, _LOOKED_UP, _OF_THREE, _LONGEST_LIST = 7, 10, 4, 40  # how many operands are tried
 _DRAFTS = 200
 _LISTS = (shapes.SUM, shapes.AVERAGE, shapes.MAX, shapes.MIN)
-# How a list of operands was gathered.
-CHOSEN, ALONG_ROW, DOWN_COLUMN, OF_GROUP, OF_LAST = range(5)
-
-
-class Draft(NamedTuple):
-    shape: Shape
-    operands: tuple[Operand, ...]
-    gathered: int = CHOSEN
+_FIT_ODDS = 25  # what a whole point of fit adds to the logarithm of a program's odds
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +61,15 @@ def propose(search: Search, operands: Sequence[Operand], kinds: Mapping[str, flo
     promising = sorted(((promise(draft), draft) for draft in _drafts(search, ranked)), key=lambda pair: -pair[0])
     for worth, draft in promising[:_DRAFTS]:
         for signs, quantities in _signed(draft.operands, search.is_excerpt):
-            if quantity := _run(draft.shape, quantities, search.request.question):
+            if quantity := _run(draft, quantities, search.request.question):
                 yield Plan(draft, _kind(draft), quantity, worth, signs)
+
+
+def prescribe(search: Search) -> Iterator[Plan]:
+    """The programs that the form of the question calls for. Their promise is how well their rows fit."""
+    for draft in search.called_for or ():
+        if quantity := _run(draft, [one.quantity for one in draft.operands], search.request.question):
+            yield Plan(draft, _kind(draft), quantity, _FIT_ODDS * sum(one.fits.own for one in draft.operands[:2]))
 
 
 def _drafts(search: Search, ranked: Sequence[Operand]) -> Iterator[Draft]:
@@ -221,12 +221,15 @@ def _signed(operands: Sequence[Operand], is_excerpt: bool) -> Iterator[tuple[int
             yield signs, turned
 
 
-def _run(shape: Shape, operands: Sequence[Quantity], question: Question) -> Quantity | None:
-    if not any(operand.facts for operand in operands):
+def _run(draft: Draft, operands: Sequence[Quantity], question: Question) -> Quantity | None:
+    shape = draft.shape
+    given = {one.amount.unit for one in operands if not one.facts} & CURRENCIES
+    cited = {one.amount.unit for one in operands if one.facts} & CURRENCIES
+    if not any(operand.facts for operand in operands) or (given and cited and given != cited):
         return None
     operands = operands[::-1] if shape is shapes.COMPARE and question.direction < 0 else operands  # "is a below b?"
     first, last, formula = operands[0], operands[-1], shape.formula
-    wants_percent = question.says("percent", "portion")
+    wants_percent = draft.in_percent or question.says("percent", "portion")
     is_percent = (
         shape.kind in ("growth", "cagr") or formula.endswith("/ 100") or (shape.kind == "ratio" and wants_percent)
     )
@@ -234,7 +237,9 @@ def _run(shape: Shape, operands: Sequence[Quantity], question: Question) -> Quan
         return computed("a", [first], True) or first if wants_percent and "/" in first.formula else first
     if shape.kind == "product" and "/" in first.formula and not last.facts and last.amount.value == 100:
         return computed("a", [first], True) or first  # "times 100" asks for it in percent
-    if shape is shapes.CAGR:
+    if shape is shapes.PRODUCT and draft.is_called_for and not last.amount.unit:
+        formula = "a / 100% * b"  # or a percentage of a count would stay a percentage
+    elif shape is shapes.CAGR:
         years = first.period.year - last.period.year if first.period and last.period else 0
         if years < 1:
             return None
@@ -243,7 +248,7 @@ def _run(shape: Shape, operands: Sequence[Quantity], question: Question) -> Quan
         formula = "(a - b) / -b"  # or a loss that turned into a profit would have fallen
     elif "(" not in formula and formula.startswith("table_"):
         formula = over_all(formula, len(operands))
-    per_unit = computed(formula, operands) if shape.kind == "ratio" and last.facts else None
+    per_unit = computed(formula, operands) if shape.kind == "ratio" and last.facts and not draft.in_percent else None
     return per_unit if per_unit and per_unit.amount.unit else leniently(formula, operands, is_percent)
 
 
@@ -255,5 +260,5 @@ def leniently(formula: str, operands: Sequence[Quantity], in_percent: bool) -> Q
 def _without_laid_on_unit(quantity: Quantity) -> Quantity:
     """A table lays its currency on its counts too."""
     fact = quantity.fact
-    is_laid_on = fact and not fact.sentence and quantity.amount.unit in CURRENCIES
+    is_laid_on = quantity.amount.unit == "items" or (fact and not fact.sentence and quantity.amount.unit in CURRENCIES)
     return replace(quantity, amount=replace(quantity.amount, unit=None)) if is_laid_on else quantity

@@ -8,7 +8,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.extractor import Search
+from tieout.answers.operands import Operand
 from tieout.answers.question import NUMBER, PERIOD, SUBJECT, WORDING
 from tieout.answers.shapes import KINDS
 from tieout.answers.supervisor import Request

@@ -1,116 +1,33 @@
 """The extractor: the figures that a question may be about, with how well each fits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
-from typing import NamedTuple
 
-from tieout.answers.aptness import aptness
-from tieout.answers.supervisor import Request, Turn
-from tieout.core.amounts import PERCENT, Amount
-from tieout.core.dates import Period
-from tieout.core.text import words
-from tieout.facts.fit import Query
-from tieout.facts.prose.phrase import Phrase, Words
-from tieout.facts.search import Index
-from tieout.phrases.metrics import Metric
+from tieout.answers.forms import called_for
+from tieout.answers.lookup import Lookup
+from tieout.answers.operands import INDEX_BASE, Draft, Fits, Operand
+from tieout.answers.supervisor import Turn
+from tieout.core.amounts import PERCENT
 from tieout.phrases.ratios import per_unit, set_against
-from tieout.phrases.subjects import KNOWN_FIT, tracks_for
+from tieout.phrases.subjects import KNOWN_FIT
 from tieout.phrases.tracks import Quantity, Track
 
-_EXCERPT = 130  # items
 _RIVAL, _RIVAL_SERIES = 0.55, 0.8  # in a whole document, the share of the best fit that makes a candidate
-_TRACKS, _RATIOS, _SIDES, _TURNS, _NUMBERS = 12, 3, 3, 4, 3  # how many of each are taken
+_TRACKS, _RATIOS, _TURNS, _NUMBERS = 12, 3, 4, 3  # how many of each are taken
 _PRINTED = 0.55  # the fit from which a printed ratio is taken to be the one that is meant
 _NAMED = 0.8  # and from which a named metric is
 _LONG_SERIES = 8  # figures
-INDEX_BASE = Quantity(Amount(Decimal(100)), None, formula="100")
 
 
-class Fits(NamedTuple):
-    """Of a track: to the question's own words, to those and the carried ones, and to the best part of the subject."""
-
-    own: float = 0
-    merged: float = 0
-    side: float = 0
-    side_at: int = -1
-    precision: float = 0
-    matched: frozenset[str] = frozenset()
-    is_found: bool = False  # by the words, and not only carried over
-
-
-_NO_FITS = Fits()
-
-
-@dataclass(eq=False, slots=True)
-class Operand:
-    """A figure on a track, an earlier answer, a number in the question, or a named constant."""
-
-    quantity: Quantity
-    track: Track | None = None
-    turn: Turn | None = None  # whose answer it is
-    fits: Fits = _NO_FITS
-    score: float = 0  # the chance that the answer needs it
-
-
-@dataclass(frozen=True)
-class Search:
+class Search(Lookup):
     """One question's look through the sources."""
 
-    request: Request
-    index: Index
-    known: tuple[Metric, ...] = ()  # figures that have been extracted
-
     @cached_property
-    def is_excerpt(self) -> bool:
-        """Whether the sources are only a table or a page, so short that every figure is a candidate."""
-        is_whole = (item.source.document.page_count or item.group == "statistics" for item in self.index.items)
-        return len(self.index.items) <= _EXCERPT and not any(is_whole)
-
-    @cached_property
-    def metrics(self) -> tuple[Metric, ...]:
-        return *self.known, *self.request.metrics
-
-    @cached_property
-    def periods(self) -> tuple[Period, ...]:
-        if self.request.keeps_years and not self.is_excerpt:
-            return tuple(map(Period, self.request.last_years))
-        return self.request.periods(self.index.latest_year if self.index.latest_year < 9999 else None)
-
-    @cached_property
-    def years(self) -> list[int]:
-        return [period.year for period in self.periods]
-
-    @cached_property
-    def phrases(self) -> list[Phrase]:
-        """Its own words, those with the carried ones, and each part of its subject."""
-        request, question = self.request, self.request.question
-        member = (tuple(words(request.group.members[0])),) if request.group else ()
-        sides = question.sides[:_SIDES] if len(question.sides) > 1 else ()
-
-        background = request.carried if self.is_excerpt or request.leans else ()
-
-        def phrase(subject: Words, *context: Words) -> Phrase:
-            runs = tuple(filter(None, (subject, *member)))
-            return Phrase(
-                runs, (), (*runs, *context, question.context), (background,), lists=question.says("and", "plus")
-            )
-
-        shared = request.carried if request.narrows else ()
-        own = phrase(request.subject if request.telling and not request.narrows else question.subject)
-        return [own, phrase(request.merged), *(phrase((*side, *shared), question.subject) for side in sides)]
-
-    @cached_property
-    def queries(self) -> list[Query]:
-        return [self.index.query(phrase) for phrase in self.phrases]
-
-    @cached_property
-    def found(self) -> list[list[Track]]:
-        """For each phrase, the best first."""
-        tracks = {phrase: self._apt(phrase) for phrase in set(self.phrases)}
-        return [tracks[phrase] for phrase in self.phrases]
+    def called_for(self) -> list[Draft] | None:
+        """An excerpt's questions are left to the rankers, which learnt from such questions."""
+        return None if self.is_excerpt else called_for(self)
 
     @cached_property
     def operands(self) -> list[Operand]:
@@ -130,30 +47,12 @@ class Search:
             Operand(turn.quantity, None, turn) for turn in answered if turn.quantity and not turn.quantity.fact
         )
         operands += (Operand(Quantity(number, None)) for number in self.request.question.numbers[:_NUMBERS])
-        return [*operands, Operand(INDEX_BASE)]
-
-    def for_country(self, track: Track, country: str) -> list[Track]:
-        """The same statistic, from the same file."""
-        indicator = getattr(track.item.facts[0].series, "indicator", None)
-        query = self.index.query(Phrase((tuple(words(country)), tuple(words(indicator or "")))))
-        items = (hit.item for hit in self.index.search(query, most=20) if hit.item.source is track.item.source)
-        return [Track.of(item, 1) for item in items if getattr(item.facts[0].series, "indicator", None) == indicator]
-
-    def _apt(self, phrase: Phrase) -> list[Track]:
-        plain = tuple(tuple(word for word in run if word != "average") for run in phrase.subject)
-        is_mean = not self.is_excerpt and (len(self.years) > 1 or self.request.question.span or self.request.group)
-        phrase = replace(phrase, subject=plain) if is_mean else phrase
-        found = tracks_for(phrase, self.index, self.metrics) if phrase.subject else []
-        if self.is_excerpt:
-            return found
-        apt = [replace(track, fit=track.fit * self._aptness(track)) for track in found]
-        return sorted(apt, key=lambda track: -track.fit)
+        called = list(dict.fromkeys(one for draft in self.called_for or () for one in draft.operands))
+        taken = {one.key for one in called}
+        return [*called, *(one for one in operands if one.key not in taken), Operand(INDEX_BASE)]
 
     def _rivals(self, track: Track, best: Track) -> bool:
         return self.is_excerpt or track.fit >= best.fit * (_RIVAL_SERIES if best.item.group == "statistics" else _RIVAL)
-
-    def _aptness(self, track: Track) -> float:
-        return 1 if self.is_excerpt or track.fit >= KNOWN_FIT else aptness(track, self.request.question)
 
     def _tracks(self, answered: Sequence[Turn]) -> Iterator[tuple[Track, Fits]]:
         found = [[one for one in tracks[:_TRACKS] if self._rivals(one, tracks[0])] for tracks in self.found]
@@ -172,7 +71,7 @@ class Search:
                 precision, matched = 1.0, self.request.telling if own else frozenset()
             else:
                 hits = [query.hit(track.item) for query in self.queries]
-                apt = self._aptness(replace(track, fit=0))
+                apt = self.aptness(replace(track, fit=0))
                 own, merged, *sides = (
                     max(known.get(key, 0), hit.fit * apt if query.weights else 0)
                     for hit, query, known in zip(hits, self.queries, fits, strict=True)

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from importlib.resources import files
 from pathlib import PurePath
 
 from tieout.answers.question import SUBJECT, WORDING, Question
 from tieout.answers.results import Answer
+from tieout.answers.supervisor import Request, Turn
+from tieout.answers.wording import doubting
 from tieout.claims.quotations import quotation_of
 from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
@@ -16,8 +19,8 @@ from tieout.facts.grammar import Phrasebook, meanings_in
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.fields.choice import chosen
-from tieout.fields.detection import detect
 from tieout.fields.extract import extract_fields
+from tieout.fields.loading import from_toml
 from tieout.fields.results import Extraction, Field
 from tieout.fields.values import to_json
 from tieout.phrases.metrics import Metric
@@ -27,10 +30,12 @@ _NAMES = Phrasebook(meanings_in(WORDING["fields"]))
 _OF_FIGURES = ("how_much", "how_many", "percent", "portion", "change", "up", "down", "average", "verb")
 
 
-def field_asked_by(question: Question) -> str | None:
+def field_asked_by(question: Question, earlier: Sequence[Turn] = ()) -> str | None:
     """The field with the longest name in the question, unless it asks for a figure: "what did the auditor cost?"."""
+    if earlier and earlier[-1].field and not question.subject and not question.says(*_OF_FIGURES):
+        return earlier[-1].field
     named = [(found, at) for at in range(len(question.words)) if (found := _NAMES.at(question.words, at))]
-    if not named or (question.says(*_OF_FIGURES) and not question.says("who", "when")):
+    if not named or (question.says(*_OF_FIGURES) and not question.says("who", "when")) or "cost" in question.senses:
         return None
     (name, length), at = max(named, key=lambda pair: pair[0][1])
     others = {word for piece in question.pieces if piece.gloss == SUBJECT for word in piece.words}
@@ -39,25 +44,26 @@ def field_asked_by(question: Question) -> str | None:
 
 
 class Fields:
-    """Each source's fields, extracted when one is first asked for."""
+    """Each source's fields, extracted once, when one is first asked for."""
 
     def __init__(self, sources: Sequence[Source], index: Index) -> None:
-        self._sources, self._index = sources, index
+        self.sources, self.index = sources, index
 
     @cached_property
     def figures(self) -> tuple[Metric, ...]:
         """The rows that extraction has cross-validated. In one report, they settle which row "the loans" are."""
-        with suppress(UsageError):
-            if len(self._sources) == 1 and (names := WORDING["figures"].get(detect(self._sources[0]).name)):
-                found = [(one.fields[name], listed) for one in self._extractions for name, listed in names.items()]
-                return tuple(one for field, listed in found for one in self._figure(field, tuple(listed.split(", "))))
-        return ()
+        found = (
+            (extraction.fields[name], tuple(listed.split(", ")))
+            for extraction in (self._extractions if len(self.sources) == 1 else ())
+            for name, listed in WORDING["figures"].get(extraction.schema, {}).items()
+        )
+        return tuple(one for field, names in found for one in self._figure(field, names))
 
     def _figure(self, field: Field, names: tuple[str, ...]) -> Iterator[Metric]:
         """From the reading that covers most years."""
         found = []
         for reading in field._readings if field.status == "accepted" else ():
-            alike = ((item, fact, one) for one in reading.evidence for item, fact in self._index.printing(one.text))
+            alike = ((item, fact, one) for one in reading.evidence for item, fact in self.index.printing(one.text))
             printed = [(item, fact) for item, fact, evidence in alike if _is_at(fact, evidence)]
             if printed and abs(sum(fact.amount.value for _, fact in printed)) == abs(field.value):
                 found.append(tuple(item for item, _ in printed))
@@ -67,16 +73,26 @@ class Fields:
     @cached_property
     def _extractions(self) -> list[Extraction]:
         found = []
-        for source in sorted(self._sources, key=lambda source: source.name):
+        for source in sorted(self.sources, key=lambda source: source.name):
             with suppress(UsageError):  # no schema is for its kind
                 found.append(extract_fields(*chosen(source, None)))
         return found
 
-    def answers(self, name: str, question: Question) -> Iterator[Answer]:
+    @cached_property
+    def _auditors(self) -> list[Extraction]:
+        """A filing's schema has no auditor, since that would have every extraction read the audit report."""
+        filings = {one.source for one in self._extractions if one.schema == "annual-report"}
+        schema = from_toml(files("tieout.answers").joinpath("auditor.toml").read_text("utf-8"), "auditor")
+        return [extract_fields(source, schema) for source in self.sources if source.name in filings]
+
+    def answers(self, name: str, request: Request) -> Iterator[Answer]:
         """One for each source that has the field. A source that the question names, or whose year, comes alone."""
-        having = [one for one in self._extractions if name in one.fields and one.fields[name].value is not None]
-        years = {period.year for period in question.periods}
-        having = [one for one in having if not years or _year(one) in (None, *years)]
+        question, asked = request.question, request.periods(self.index.latest_year)
+        years = {period.year for period in (asked[-1:] if question.says("earlier", "later") else asked)}
+        dated = {one.source for one in self._extractions if not years or _year(one) in (None, *years)}
+        extractions = [*self._extractions, *(self._auditors if name in ("auditor", "audit_firm") else ())]
+        having = [one for one in extractions if name in one.fields and one.fields[name].value is not None]
+        having = [one for one in having if one.source in dated]
         named = [
             one
             for one in having
@@ -101,10 +117,11 @@ def _answer(name: str, field: Field, question: Question) -> Answer:
     quoted = ", ".join(map(quotation_of, field._readings[0].evidence if field._readings else field.evidence))
     is_read_off = headline in ("yes", "no") or isinstance(field.value, date)  # and so is not printed as it is given
     said = f"{headline}.\n\nPrinted: {quoted}" if is_read_off else quoted
+    text, is_sure = f"{name.replace('_', ' ').capitalize()}: {said}.", field.status == "accepted"
     return Answer(
         question.text,
-        "answered" if field.status == "accepted" else "unsure",
-        f"{name.replace('_', ' ').capitalize()}: {said}.",
+        "answered" if is_sure else "unsure",
+        text if is_sure else doubting(text),
         field.value,
         field.unit,
         field.confidence,

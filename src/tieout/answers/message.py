@@ -93,7 +93,7 @@ def _without_asides(sentence: str, asides: list[str]) -> str:
     """Brackets and clauses that only instruct are moved to `asides`."""
 
     def kept(text: str, is_aside: object) -> str | None:
-        if not is_aside or re.search(_ASKING, text, re.IGNORECASE):
+        if not is_aside or re.search(_ASKING, re.sub(r"(?i)^when \w+(?:ly|ing)\b", "", text), re.IGNORECASE):
             return None
         asides.append(text)
         return _kept(text) or " "
@@ -103,7 +103,10 @@ def _without_asides(sentence: str, asides: list[str]) -> str:
         sentence,
     )
     clauses = _CLAUSE_END.split(sentence)
-    return " ".join(kept(one, clauses[1:] and _only_instructs(one)) or one for one in clauses).strip()
+    asking = next((at for at, one in enumerate(clauses) if re.match(_ASKING, one, re.IGNORECASE)), 0)
+    leads = asking if any(_manners(words(one)) for one in clauses[:asking]) else 0  # "Given the balance sheet, what"
+    said = (kept(one, at < leads or (clauses[1:] and _only_instructs(one))) or one for at, one in enumerate(clauses))
+    return " ".join(said).strip()
 
 
 def _only_instructs(clause: str) -> bool:

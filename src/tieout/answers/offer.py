@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import PurePath
 
-from tieout.answers.calculator import OF_GROUP, Plan
-from tieout.answers.extractor import Fits, Operand, Search
+from tieout.answers.calculator import Plan
+from tieout.answers.extractor import Search
+from tieout.answers.operands import OF_GROUP, Fits, Operand
 from tieout.answers.proposals import plan_of
 from tieout.answers.supervisor import Turn
 from tieout.calc import parse

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from tieout.answers.calculator import Plan
 from tieout.answers.chain import Chain
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.extractor import Search
+from tieout.answers.judgement import Decision
 from tieout.answers.model import ROLE, Attempt, attempt
 from tieout.answers.offer import Offer
+from tieout.answers.operands import Operand
 from tieout.answers.planner import Reading
 from tieout.answers.validator import criticise
 from tieout.core.amounts import PERCENT
@@ -18,9 +20,6 @@ from tieout.models import Models
 from tieout.models.messages import Usage
 from tieout.phrases.tracks import Quantity
 
-if TYPE_CHECKING:
-    from tieout.answers.dialogue import Decision
-
 _NO_NEED = 0.9  # the planner's confidence from which the model is not asked
 _ALONE = 0.5  # the confidence of what only the model says
 _WEAK = 0.4  # the planner's confidence under which the model's "not there" prevails
@@ -29,7 +28,7 @@ _CLOSE = Decimal("1e-9")
 
 
 class Opinion(NamedTuple):
-    decision: "Decision"
+    decision: Decision
     findings: tuple[Finding, ...]
     usage: Usage
 
@@ -42,7 +41,7 @@ class Opinions:
         self._secret = any(source.document.options.password for source in sources)
         self._unvouched: list[Quantity] = []  # answers that rest on the model's choice
 
-    def weigh(self, offline: "Decision", search: Search, message: str, chain: Chain) -> Opinion:
+    def weigh(self, offline: Decision, search: Search, message: str, chain: Chain) -> Opinion:
         made = Attempt()
         if offline.status == "answered" and offline.confidence >= _NO_NEED:
             chain.add("supervisor", "The planner is confident, so the model is not asked.")
@@ -55,7 +54,7 @@ class Opinions:
             remark = remark or _remark("model_only", "This builds on an answer that only the model gave.")
         return Opinion(decision, (*made.findings, *filter(None, [remark])), made.usage)
 
-    def _joined(self, offline: "Decision", made: Attempt, search: Search) -> tuple["Decision", Finding | None]:
+    def _joined(self, offline: Decision, made: Attempt, search: Search) -> tuple[Decision, Finding | None]:
         """Agreement halves the planner's doubt, and disagreement its confidence."""
         status, confidence, readings = offline
         agreed, doubted = (1 + confidence) / 2, offline._replace(status="unsure", confidence=confidence / 2)
@@ -81,7 +80,7 @@ class Opinions:
         remark = _remark("model_only", f"Only the model gave this reading; {said}.")
         return doubted._replace(confidence=_ALONE, readings=(theirs, *readings[:1])), remark
 
-    def _rests_on_model(self, plan: Plan, offline: "Decision", search: Search) -> bool:
+    def _rests_on_model(self, plan: Plan, offline: Decision, search: Search) -> bool:
         """Also through "that" or "and the year before?", or a second question would get its choice accepted."""
         turns = [turn for turn in search.request.history if any(turn.quantity is one for one in self._unvouched)]
         rows = {track.key for turn in turns for track in turn.tracks}

@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from tieout.answers.calculator import Plan
 from tieout.answers.clues import NONE, Clues, size_apart, stems, wording_of
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.extractor import Search
+from tieout.answers.operands import Operand
 from tieout.answers.shapes import KINDS, SAYING, SHAPES
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES

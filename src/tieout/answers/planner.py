@@ -5,18 +5,25 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from tieout.answers.calculator import Plan, propose
+import numpy as np
+
+from tieout.answers.calculator import Plan, prescribe, propose
 from tieout.answers.chain import Chain
 from tieout.answers.clues import NONE, Clues, operand_clues, phrases_of, question_clues
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.doubts import doubt, stands_in, unmet
+from tieout.answers.extractor import Search
+from tieout.answers.operands import OF_GROUP, Operand
 from tieout.answers.plan_clues import plan_clues
 from tieout.answers.supervisor import Request, Turn
 from tieout.answers.validator import OF_OPERANDS, OF_PLANS, Objection, criticise, is_fatal
-from tieout.answers.weights import Weights, buckets_of, table_of
+from tieout.answers.weights import Weights, buckets_of, softmax, table_of
+from tieout.core.amounts import PERCENT
 from tieout.facts.terms import terms_of
+from tieout.phrases.tracks import Track
 
 ROUNDS = 4
 _PROGRAMS = 48  # how many are ranked
+_RANKERS_SAY = 0.2  # beside the fit, among programs that the question calls for
 # The clues of which confidence sees the least among a program's figures.
 _WEAKEST = ("own", "merged", "side", "precision", "recall", "label_recall", "label_precision", "pairs", "year_asked")
 
@@ -36,6 +43,8 @@ class Outcome:
     readings: Sequence[Reading] = ()
     objection: Objection | None = None
     clues: Clues | None = None  # what confidence is judged by; None if the question must be refused
+    doubt: str | None = None
+    has_all_words: bool = False  # whether the question calls for the best reading, and its rows have all that it names
 
 
 class Planner:
@@ -59,8 +68,7 @@ class Planner:
                 break
             objection = criticise(readings[0].plan, search) if rounds else None
             if not objection:
-                self.chain.add("validator", "Accepted: rows, periods, units, size and type fit the question.")
-                return Outcome(readings, None, self._clues(readings, first, objections))
+                return self._accepted(readings, self._clues(readings, first, objections))
             objections.append(objection)
             self.chain.add("validator", f"Rejected, back to the {objection.role}: {objection.reason}.")
             if len(objections) == rounds:
@@ -68,6 +76,18 @@ class Planner:
         if not first or any(is_fatal(one, first[0].plan, search) for one in objections):
             return Outcome()
         return Outcome(first, objections[0], self._clues(first, first, objections, stands=True))
+
+    def _accepted(self, readings: Sequence[Reading], clues: Clues) -> Outcome:
+        plan = readings[0].plan
+        if reason := stands_in(plan, self.search):
+            self.chain.add("validator", f"Refused: {reason}.")
+            return Outcome()
+        reason = doubt(plan, self.search)
+        verdict = (
+            f"Accepted, but {reason}." if reason else "Accepted: rows, periods, units, size and type fit the question."
+        )
+        self.chain.add("validator", verdict)
+        return Outcome(readings, None, clues, reason, plan.draft.is_called_for and not unmet(plan, self.search))
 
     def candidates(self, objections: Sequence[Objection] = ()) -> tuple[list[Plan], list[Clues]]:
         search = self.search
@@ -79,7 +99,8 @@ class Planner:
         sound = (
             plan for plan in propose(search, operands, self.kinds) if not any(flaw(plan, search) for flaw in flaws)
         )
-        plans = list(islice(sound, _PROGRAMS))
+        called = [] if objections else sorted(prescribe(search), key=lambda plan: -plan.promise)
+        plans = list(islice(called or sound, _PROGRAMS))
         return plans, list(plan_clues(search, plans, self.known, self.kinds))
 
     def _readings(self, objections: Sequence[Objection]) -> list[Reading]:
@@ -87,9 +108,11 @@ class Planner:
         if not plans:
             self.chain.add("calculator", "No program is left.")
             return []
-        chances = self.weights.chosen(table_of(clues, self.shared), self.buckets).tolist()
+        chances = self.weights.chosen(table_of(clues, self.shared), self.buckets)
+        if plans[0].draft.is_called_for:
+            chances = softmax(np.array([plan.promise for plan in plans]) + _RANKERS_SAY * np.log(chances + 1e-6))
         readings: dict[str, Reading] = {}
-        for chance, plan, row in sorted(zip(chances, plans, clues, strict=True), key=lambda found: -found[0]):
+        for chance, plan, row in sorted(zip(chances.tolist(), plans, clues, strict=True), key=lambda found: -found[0]):
             best = readings.setdefault(_digits(plan), Reading(plan, 0, row))
             readings[_digits(plan)] = best._replace(support=best.support + chance)
         ranked = sorted(readings.values(), key=lambda reading: -reading.support)
@@ -109,8 +132,8 @@ class Planner:
         figures = [self.known[one] for one in plan.draft.operands if one in self.known and one.track]
         best = search.found[0][0] if search.found[0] else None
         asked, held = search.queries[0].weights, {period.year for period in best.periods} if best else set()
-        unmet = search.request.telling.difference(*(one.fits.matched for one in plan.draft.operands))
-        unknown = [idea for idea in unmet if not search.index.has(idea)]
+        lacking = search.request.telling.difference(*(one.fits.matched for one in plan.draft.operands))
+        unknown = [idea for idea in lacking if not search.index.has(idea)]
         return {
             "support": support,
             "second_support": readings[1].support if readings[1:] else 0,
@@ -124,7 +147,7 @@ class Planner:
             "best_fit": best.fit if best else NONE,
             "best_has_years": held.issuperset(search.years) if held else NONE,
             "head_unknown": any(term.idea in unknown for term in terms_of(search.request.question.subject)[-1:]),
-            "unmet": sum(asked.get(idea, 0) for idea in unmet) / (sum(asked.values()) or 1),
+            "unmet": sum(asked.get(idea, 0) for idea in lacking) / (sum(asked.values()) or 1),
             "unknown": len(unknown),
             "unknown_share": len(unknown) / (len(search.request.telling) or 1),
             **{f"least_{name}": min((row[name] for row in figures), default=NONE) for name in _WEAKEST},
@@ -133,12 +156,33 @@ class Planner:
         }
 
 
-def turn_of(request: Request, reading: Reading | None) -> Turn:
-    turn = Turn(request.question, request.subject, group=request.group)
+def turn_of(request: Request, reading: Reading | None, is_sure: bool = True) -> Turn:
+    turn = Turn(request.question, request.subject, group=request.group, is_sure=is_sure)
     if not reading:
         return turn
+    if any(one.turn and not one.turn.group for one in reading.plan.draft.operands) and request.question.says("that"):
+        turn = replace(turn, group=None)  # it was only set against the group
     plan, support = reading.plan, reading.support * _carried(reading.plan)
-    return replace(turn, shape=plan.kind, quantity=plan.quantity, tracks=plan.tracks, support=support)
+    return replace(
+        turn, shape=plan.kind, quantity=plan.quantity, tracks=plan.tracks, support=support, focus=_focus(plan)
+    )
+
+
+def _focus(plan: Plan) -> Track | None:
+    """The one row that it follows over time, the row that won, or else the whole program as a track."""
+    operands, quantity = plan.draft.operands, plan.quantity
+    tracks = [track for one in operands if (track := one.track or (one.turn and one.turn.focus))]
+    if len(tracks) < len(operands):
+        return None
+    if len({track.key for track in tracks}) == 1:
+        return tracks[0]
+    if plan.kind in ("max", "min") and plan.draft.gathered != OF_GROUP:
+        return tracks[[one.quantity.amount.value for one in operands].index(quantity.amount.value)]
+    if len({one.quantity.period.year for one in operands if one.quantity.period}) > 1:
+        return tracks[0]
+    in_percent = quantity.amount.unit == PERCENT and "/" in quantity.formula
+    name = ", ".join(dict.fromkeys(track.name for track in tracks))
+    return Track(1, tracks[0].item, name, quantity.formula, tuple(tracks), in_percent, True)
 
 
 def _carried(plan: Plan) -> float:

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from string import ascii_lowercase
 
 from tieout.answers import shapes
-from tieout.answers.calculator import Draft, Plan, leniently
-from tieout.answers.extractor import Operand
+from tieout.answers.calculator import Plan, leniently
+from tieout.answers.operands import Draft, Operand
 from tieout.answers.shapes import Shape
 from tieout.calc import parse
 from tieout.calc.program import Constant, Earlier, Name, Step
 from tieout.core.amounts import PERCENT
 from tieout.core.errors import CalculationError
-from tieout.phrases.tracks import CONSTANTS
+from tieout.phrases.tracks import free_constant
 
 _SHAPES = {shape.formula: shape for shape in shapes.SHAPES if shape is not shapes.COMPARE}
 _SHAPES |= {"a + b": shapes.SUM, "(a + b) / 2": shapes.AVERAGE, "a / b - 1": shapes.GROWTH}
@@ -23,8 +23,7 @@ def plan_of(text: str, known: Mapping[str, Operand]) -> Plan:
     program = parse(parse(text).infix())  # in which the names come in the order of their use
     if unknown := [name for name in program.names if name not in known]:
         raise CalculationError(f"{unknown[0]} is not one of the figures")
-    constants = (one for step in program.steps for one in step.operands if isinstance(one, Constant))
-    if free := next((one for one in constants if abs(one.amount.value) not in CONSTANTS), None):
+    if free := free_constant(program):
         raise CalculationError(f"{free} is a free number; name a figure in its place")
     operands = tuple(known[name] for name in program.names)
     if not any(operand.quantity.facts for operand in operands) or len(operands) > len(ascii_lowercase):

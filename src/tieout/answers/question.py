@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -21,12 +21,13 @@ from tieout.phrases.metrics import Metric
 
 WORDING = load_toml("tieout.answers", "questions.toml")
 _ASKS, _HINTS, _PARAPHRASES = (Phrasebook(meanings_in(WORDING[table])) for table in ("asks", "hints", "paraphrases"))
+_SENSES = {sense: Phrasebook(meanings_in({sense: listed})) for sense, listed in WORDING["senses"].items()}
 SUBJECT, PERIOD, NUMBER = "X", "Y", "N"
 _NAMING = ("word", "name", "until", "age")
 _INSIDE_SUBJECT = ("", "of", "open", "close", "dash", "verb", "year", "amount", "scale", PERIOD)
 _VERB_FIRST = {"is", "does"}
 _HAS = {"has", "have", "had", "har", "hade", "hat", "hatte", "haben"}
-_OPEN = {"what", "which", "how_much", "how_many", "how", "who", "when", "or"}
+OPEN = {"what", "which", "how_much", "how_many", "how", "who", "when", "or"}
 _COMPARING = {"up", "down", "versus"}
 _YEARS = {"year", "years", "ar", "aren", "ars", "jahre", "jahren", "jahres"}
 _AGO = {"earlier", "before", "ago", "prior", "previously", "tidigare", "innan", "sedan", "fruher", "zuvor", "davor"}
@@ -101,7 +102,7 @@ class Question:
         opens = first.gloss in _VERB_FIRST | {"up", "down"} or bool(_HAS.intersection(first.words))
         is_label = first.gloss in ("up", "down") and not first.words[0].endswith(("de", "te", "eg", "nk", "en"))
         is_german = first.words == ("was",) and bool({"is", "what"}.intersection(self.glosses[1:2]))
-        compares = not _COMPARING.isdisjoint(self.glosses) and _OPEN.isdisjoint(self.glosses)
+        compares = not _COMPARING.isdisjoint(self.glosses) and OPEN.isdisjoint(self.glosses)
         return opens and compares and not is_label and not is_german
 
     @property
@@ -116,6 +117,30 @@ class Question:
 
     def says(self, *glosses: str) -> bool:
         return any(gloss in self.glosses for gloss in glosses)
+
+    @cached_property
+    def senses(self) -> frozenset[str]:
+        """The names of the lists under [senses] that have one of its words."""
+        starts = range(len(self.words))
+        return frozenset(sense for sense, book in _SENSES.items() if any(book.at(self.words, at) for at in starts))
+
+    @property
+    def is_about_part(self) -> bool:
+        """As "how much of that is land?" is."""
+        return (
+            ("of", "that") in pairwise(self.glosses) and self.says("how_much", "how_many")
+        ) or "thereof" in self.senses
+
+    @property
+    def names(self) -> Words:
+        """The words of the subject that have a capital inside a sentence, and are no abbreviations."""
+        capitals = words(" ".join(re.findall(r"(?<=[\w,] )[A-ZÅÄÖ][a-zåäö]+", self.text)))
+        return () if "german" in self.senses else tuple(word for word in self.subject if word in capitals)
+
+    def only(self, pieces: Sequence[Piece]) -> "Question":
+        """A stretch of it, as a question of its own."""
+        has_group = any(piece.gloss == "group" for piece in pieces)
+        return replace(self, pieces=tuple(pieces), group=self.group if has_group else None)
 
 
 def read_question(text: str) -> Question:
@@ -170,7 +195,11 @@ def _worded(tokens: Sequence[Token], text: str) -> Iterator[tuple[Piece, Group |
             yield Piece(SUBJECT, tuple(meant.split()), names=True), None
             at += said
             continue
-        if group:
+        if text[token.start : token.end].lower() == "är":  # which is "år" without its diacritics
+            piece = Piece("is", ("ar",))
+        elif token.kind == "up" and token.start and text[token.start : token.end] == "Greater":  # as in Greater China
+            piece = Piece("", ("greater",), names=True)
+        elif group:
             piece = Piece("group", tuple(flat[at : at + length]))
         elif asked >= left:
             piece = Piece(gloss, tuple(flat[at : at + asked]))

@@ -38,16 +38,17 @@ class Shape(NamedTuple):
 
 
 LEVEL, GROWTH, RATIO = Shape("level", "a"), Shape("growth", "(a - b) / b"), Shape("ratio", "a / b")
+DIFFERENCE, PRODUCT = Shape("difference", "a - b"), Shape("product", "a * b", False)
 COMPARE, CAGR = Shape("compare", "a - b"), Shape("cagr", "(a / b) ^ (1 / n) - 1")
 SUM, AVERAGE, MAX, MIN = (Shape(kind, f"table_{kind}", False) for kind in ("sum", "average", "max", "min"))
 SHIFT_OF_AVERAGE = Shape("other", "table_average(a, b) - table_average(c, d)")
 OF_TWO = (
-    Shape("difference", "a - b"),
+    DIFFERENCE,
     GROWTH,
     RATIO,
     SUM,
     AVERAGE,
-    Shape("product", "a * b", False),
+    PRODUCT,
     Shape("growth", "(a - b) / a", rarity=2.5),
     Shape("ratio", "a / (a + b)", rarity=2),
     Shape("other", "(a - b) / 100", rarity=1),

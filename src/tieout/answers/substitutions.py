@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from tieout.answers.calculator import CHOSEN, Plan
+from tieout.answers.calculator import Plan
 from tieout.answers.clues import wording_of
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.extractor import Search
+from tieout.answers.operands import CHOSEN, Operand
 from tieout.core.text import words
 from tieout.facts.groups import group_at
 from tieout.facts.terms import places, terms_of

@@ -13,6 +13,7 @@ from tieout.phrases.metrics import SHIPPED, Line, Metric
 from tieout.phrases.tracks import Quantity, Track
 
 _REMEMBERED = 6  # turns
+_COMPARING = ("versus", "from", "change", "up", "down", "and")
 _RIVALS = (frozenset({"male", "female", "total"}), frozenset({"urban", "rural"}), frozenset({"current", "long"}))
 
 
@@ -27,6 +28,9 @@ class Turn:
     tracks: tuple[Track, ...] = ()
     support: float = 1  # how much of the ranker's belief the answer had
     group: Group | None = None
+    focus: Track | None = None  # what the answer measures, to be taken for another year
+    is_sure: bool = True
+    field: str | None = None  # the extracted field that it asked for, if it was no figure
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,22 @@ class Request:
     def narrows(self) -> bool:
         """Whether it changes only whose figure is meant: "and Kuwait?", "just young women?"."""
         ideas = {term.idea for term in terms_of(_without_places(self.question.subject))}
+        is_in_report = self.last and any(track.item.source.document.page_count for track in self.last.tracks)
+        is_whole = self.question.says("what", "how_much") and self.question.says("is", "does")
+        if is_in_report and is_whole and len(ideas) > 1 and not self.question.says("that"):
+            return False  # "what is the current ratio?"
         return ideas <= WEAK.union(*_RIVALS, {"youth"})
+
+    @property
+    def names_place_only(self) -> bool:
+        return self.narrows and bool(self.telling & _places())
 
     @cached_property
     def carried(self) -> Words:
         """The last subject, less the country or the like that this question replaces."""
         said = {term.idea for term in terms_of(self.question.subject)}
         replaced = frozenset[str]().union(*(kind for kind in _RIVALS if kind & said))
-        is_elsewhere = bool(self.question.group or self.telling & places())
+        is_elsewhere = bool(self.question.group or self.telling & _places())
         subject = self.history[0].subject if self.history else ()
         return tuple(
             word
@@ -78,7 +90,7 @@ class Request:
         if self.narrows:
             return tuple(dict.fromkeys(self.merged))
         is_statistic = self.last and any(track.item.group == "statistics" for track in self.last.tracks)
-        stays = is_statistic and not self.telling & places() and not self.question.group
+        stays = is_statistic and not self.telling & _places() and not self.question.group
         return *self.question.subject, *(w for w in self.carried if stays and w not in _without_places(self.carried))
 
     @cached_property
@@ -122,7 +134,9 @@ class Request:
 
     @cached_property
     def group(self) -> Group | None:
-        stays = self.history and self.narrows and not self.telling & places()
+        if "members" in self.question.senses and not self.question.group:
+            return next((turn.group for turn in self.history if turn.group), None)
+        stays = self.history and self.narrows and not self.telling & _places()
         return self.question.group or (self.history[0].group if stays else None)
 
     @cached_property
@@ -137,10 +151,16 @@ class Request:
         """The periods that are asked for, by name or as "the year before". `own` is the sources' latest year."""
         question = self.question
         known = [period.year for period in question.periods] or self.last_years or [own or 0]
-        if not known[0] or not question.says("earlier", "later"):
+        is_reports_own = "last_year" in question.senses and self.telling and not question.says(*_COMPARING)
+        if not known[0] or not question.says("earlier", "later") or is_reports_own:
             return question.periods
         back = question.span or 1
         return *question.periods, Period(min(known) - back if question.says("earlier") else max(known) + 1)
+
+
+def _places() -> frozenset[str]:
+    """Statistics have a row for the world too."""
+    return places() | {"world"}
 
 
 def _without_places(subject: Words) -> Words:
@@ -155,4 +175,4 @@ def _without_places(subject: Words) -> Words:
 
 def _is_place(said: Words) -> bool:
     ideas = tuple(term.idea for term in terms_of(said))
-    return ideas in country_names() or (len(said) == len(ideas) == 1 and ideas[0] in places())
+    return ideas in country_names() or (len(said) == len(ideas) == 1 and ideas[0] in _places())

@@ -6,8 +6,9 @@ from itertools import pairwise
 from typing import Literal
 
 from tieout.answers import shapes
-from tieout.answers.calculator import CHOSEN, Plan
-from tieout.answers.extractor import Operand, Search
+from tieout.answers.calculator import Plan
+from tieout.answers.extractor import Search
+from tieout.answers.operands import CHOSEN, Operand
 from tieout.answers.question import SUBJECT, Question
 from tieout.answers.substitutions import (
     country_left_out,
@@ -23,6 +24,7 @@ from tieout.core.units import CURRENCIES
 
 _MOST_GROWTH, _MOST_SHARE = 1_000_000, 100_000  # percent
 _SUBSTITUTIONS = ("definition", "period", "year", "country", "countries", "row", "group")
+_OF_ANY_PLAN = ("definition", "units", "magnitude")  # one that is called for has its rows and years from the words
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +37,13 @@ class Objection:
 
 
 def criticise(plan: Plan, search: Search) -> Objection | None:
-    chosen = plan.draft.operands if plan.draft.gathered == CHOSEN else ()
+    is_tried = not plan.draft.is_called_for
+    chosen = plan.draft.operands if is_tried and plan.draft.gathered == CHOSEN else ()
     for rule, fault in OF_OPERANDS.items():
         if reason := next(filter(None, (fault(operand, search) for operand in chosen)), None):
             return Objection("extractor", rule, reason)
     for rule, flaw in OF_PLANS.items():
-        if reason := flaw(plan, search):
+        if (is_tried or rule in _OF_ANY_PLAN) and (reason := flaw(plan, search)):
             return Objection("calculator", rule, reason)
     return None
 

@@ -50,8 +50,8 @@ def answer_of(question: str, plan: Plan, manner: Manner, status: Status, confide
     )
 
 
-def doubting(answer: Answer, other: Answer | None) -> str:
-    readings = (answer.text, "Another reading:", other.text) if other else (answer.text,)
+def doubting(text: str, other: str | None = None) -> str:
+    readings = (text, "Another reading:", other) if other else (text,)
     return "\n\n".join(("Unsure, so look at the source.", *readings))
 
 

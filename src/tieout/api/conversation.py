@@ -39,7 +39,7 @@ class Conversation:
         self._sources, models = load(sources, password=password, locale=locale), as_models(model)
         if not self._sources:
             raise UsageError("there are no sources to ask about; give a file or a folder")
-        self._dialogue = Dialogue(self._sources._sources, self._sources._index, models=models)
+        self._dialogue = Dialogue(self._sources._fields, models=models)
         self._desk = Desk(self._sources._sources, self._sources._index, panel, models)
         self._unread = tuple(finding for source in self._sources._sources for finding in source.document.unread)
         self._listeners = [on_event] if on_event else []

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cached_property
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 from tieout.core import extras
 from tieout.core.paths import StrPath as StrPath
@@ -12,6 +13,9 @@ from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.read import read_file
 from tieout.read.options import Options
+
+if TYPE_CHECKING:
+    from tieout.answers.fields import Fields
 
 
 class Sources:
@@ -23,6 +27,12 @@ class Sources:
     @cached_property
     def _index(self) -> Index:
         return Index(self._sources)
+
+    @cached_property
+    def _fields(self) -> "Fields":
+        from tieout.answers.fields import Fields
+
+        return Fields(self._sources, self._index)
 
     def __len__(self) -> int:
         return len(self._sources)

@@ -7,7 +7,6 @@ from decimal import Decimal
 
 from tieout.calc import execute, parse
 from tieout.calc.operations import equal
-from tieout.calc.program import Constant
 from tieout.claims.citations import Citation, citation_of
 from tieout.claims.draft import Statement
 from tieout.claims.judge import Verdict
@@ -19,7 +18,7 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.items import Item, title_of
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Index
-from tieout.phrases.tracks import CONSTANTS, Quantity
+from tieout.phrases.tracks import Quantity, free_constant
 
 _LABEL = re.compile(r"“([^“”]*)” $")
 _GIVEN = re.compile(r"(-?\d+(?:\.\d+)?)(%)? \(given\)")
@@ -83,8 +82,7 @@ def _outcome(
     formula: str, operands: list[Ruling], stated: Amount | None
 ) -> tuple[Verdict, str, tuple[Fact, ...], Amount | None]:
     facts, program = tuple(fact for operand in operands for fact in operand.facts), parse(formula)
-    constants = (o for step in program.steps for o in step.operands if isinstance(o, Constant))
-    if free := next((constant for constant in constants if abs(constant.amount.value) not in CONSTANTS), None):
+    if free := free_constant(program):
         return "unsupported", f"{free} in its working is neither cited nor marked as given.", facts, stated
     if not all(operand.amount for operand in operands):
         return "unsupported", "A citation in its working does not hold.", facts, stated

@@ -129,6 +129,10 @@ def parse_date(text: str, convention: Convention = _USUAL) -> date | None:
     return found[0].value if len(found) == 1 else None
 
 
+def month_named(word: str) -> int | None:
+    return _MONTHS.get(word)
+
+
 def find_years(text: str) -> Iterator[tuple[int, int, int]]:
     """Each year with its span. "2022/23" is one broken year, 2023."""
     for match in _YEARS.finditer(bare(text).lower()):

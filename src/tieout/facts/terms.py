@@ -139,7 +139,11 @@ def _known(word: str) -> str | None:
         return word  # "marketing" is not "market"
     singular = (word[:-3] + "y" if word.endswith("ies") else word.removesuffix(ending) for ending in _ENGLISH[1:])
     return next(
-        (form for form in (*singular, word, word.removesuffix("ing") + "e" * word.endswith("ing")) if form in english),
+        (
+            form
+            for form in (*singular, word, word.removesuffix("ing") + "e" * word.endswith("ing"))
+            if form in english and len(form) > 1
+        ),
         None,
     ) or _inflected(word, others)
 

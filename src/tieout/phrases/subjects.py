@@ -113,7 +113,10 @@ def _metrics(phrase: Phrase, query: Query, index: Index, metrics: Sequence[Metri
 def _known(metric: Metric, query: Query) -> Iterator[Track]:
     """It outranks any row, but only for words that say no more than its name."""
     said = query.weights.keys() - _IDLE | query.marks
-    if any(said == ideas - _IDLE and not ideas.isdisjoint(query.weights) for ideas in metric.ideas.values()):
+    names = (
+        ideas for ideas in metric.ideas.values() if ideas & {"value"} <= query.weights.keys()
+    )  # tax is no tax value
+    if any(said == ideas - _IDLE and not ideas.isdisjoint(query.weights) for ideas in names):
         first, *others = rows = tuple(Track.of(item, KNOWN_FIT, matched=frozenset(said)) for item in metric.rows)
         yield Track(KNOWN_FIT, first.item, metric.names[0], metric.formula, rows) if others else first
 
@@ -137,7 +140,8 @@ def _lines(phrase: Phrase, index: Index, metrics: Sequence[Metric]) -> list[Trac
     """
     query, said = index.query(phrase), {term.idea for term in terms(" ".join(phrase.subject[0]))}
     hits = [hit for hit in index.search(query, most=30) if hit.item.names[0].get("flow") != "" or "flow" in said]
-    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *_sums(hits, query)]
+    sums = (one for one in _sums(hits, query) if not one.item.is_primary or _are_alike(one.operands))
+    tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *sums]
     if any(ideas - WEAK == said - WEAK for metric in metrics for ideas in metric.ideas.values()):
         tracks += _metrics(phrase, query, index, metrics)
     sure = (track for track in tracks if track.fit >= _SURE_FIT and track.unit != PERCENT and not track.item.is_change)
@@ -146,6 +150,11 @@ def _lines(phrase: Phrase, index: Index, metrics: Sequence[Metric]) -> list[Trac
         [] if any(phrase.near) else [track for track in ranked if track.item.is_primary and track.fit > _STATED_FIT]
     )
     return [track for track in stated if track.fit > stated[0].fit - _UNPRINTED] or ranked
+
+
+def _are_alike(rows: Sequence[Track]) -> bool:
+    """In a statement, short and long-term loans add up to a line. Dividends paid and dividends declared do not."""
+    return all(row.item.names[0].keys() & {"loan", "depreciation", "amortization", "inventory"} for row in rows)
 
 
 def _closeness(item: Item, other: Item) -> float:

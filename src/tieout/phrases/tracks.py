@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tieout.calc import execute, parse
-from tieout.calc.program import Name
+from tieout.calc.program import Constant, Name, Program
 from tieout.core.amounts import PERCENT, Amount, grouped
 from tieout.core.dates import Period
 from tieout.core.errors import CalculationError
@@ -83,6 +83,12 @@ def computed(formula: str, operands: Sequence[Quantity], in_percent: bool = Fals
         result = Amount(result.value * 100, PERCENT, 1, result.slack * 100)
     period = next((operand.period for operand in operands if operand.period), None)
     return Quantity(result, period, None, formula, tuple(operands), max(operand.doubt for operand in operands))
+
+
+def free_constant(program: Program) -> Constant | None:
+    """The first bare number that is none of the CONSTANTS."""
+    constants = (one for step in program.steps for one in step.operands if isinstance(one, Constant))
+    return next((one for one in constants if abs(one.amount.value) not in CONSTANTS), None)
 
 
 def over_all(operation: str, count: int) -> str:

@@ -1,0 +1,82 @@
+"""A question without its small talk. A whole document has a row for almost any word, so such words must choose none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tieout.answers.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
+from tieout.facts.grammar import Phrasebook, meanings_in
+from tieout.facts.terms import QUALIFIERS, places, terms_of
+
+_CHATTER = Phrasebook(meanings_in(WORDING["chatter"]))
+_RESTATING = Phrasebook(meanings_in({"restated": WORDING["senses"]["restated"]}))
+_REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount")
+_OPERATORS = ("divided", "minus", "plus", "portion")
+
+
+def without_chatter(question: Question) -> Question:
+    """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
+    pieces = _without_remark(_restated(list(_in_context(list(_glossed(question.pieces))))))
+    kept = {word for piece in pieces if piece.names for word in piece.words}
+    chatter = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
+    return replace(question, pieces=tuple(pieces), context=(*question.context, *chatter))
+
+
+def _glossed(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    said = [word for piece in pieces for word in piece.words]
+    at, until, gloss = 0, 0, ""
+    for piece in pieces:
+        found = _CHATTER.at(said, at) if piece.words and at >= until else None
+        if found and found[1] >= len(piece.words) and not _is_in_phrase(said, at, at + found[1]):
+            gloss, until = found[0].replace("nothing", ""), at + found[1]
+        is_chatter = piece.words and at < until and (gloss or piece.gloss)  # filler stays, to hold a subject together
+        yield Piece(gloss, piece.words) if is_chatter else piece
+        at += len(piece.words)
+
+
+def _is_in_phrase(said: Sequence[str], start: int, end: int) -> bool:
+    """Whether some words mean something together with their neighbours, as "line" does in "top line"."""
+    before, own, after = said[max(0, start - 2) : start], said[start:end], said[end : end + 2]
+    apart = _ideas([*before, *after]) | _ideas(before) | _ideas(own) | _ideas(after)
+    return not _ideas([*before, *own, *after]) <= apart
+
+
+def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Words whose job depends on what follows them."""
+    for at, piece in enumerate(pieces):
+        rest = [one for one in pieces[at + 1 :] if one.gloss]
+        following = [one.gloss for one in rest[:3]]
+        is_dated_twice = [gloss for gloss in following if gloss != "earlier"][:2] == ["comma", PERIOD]
+        is_article = piece.words == ("det",) and following[:1] in (["max"], ["min"])
+        if piece.words == ("over",) and following[:1] in ([PERIOD], ["span"]):
+            yield Piece("from", piece.words)
+        elif piece.words in (("before",), ("fore",)) and rest and _ideas(rest[0].words) == {"depreciation"}:
+            yield Piece("minus", piece.words)
+        elif is_article or (piece.gloss in ("span", "earlier") and is_dated_twice):  # "five years ago, 2019"
+            yield Piece("", piece.words)
+        else:
+            yield piece
+
+
+def _restated(pieces: list[Piece]) -> list[Piece]:
+    """In "net cash, i.e. cash minus debt", the second wording says how. One that says no more is dropped."""
+    for at in range(1, len(pieces)):
+        said = [word for piece in pieces[at:] for word in piece.words]
+        if pieces[at - 1].gloss == "comma" and pieces[at].words and (found := _RESTATING.at(said, 0)):
+            rest = pieces[at + found[1] :]
+            if any(piece.gloss in _OPERATORS for piece in rest) and sum(piece.gloss == SUBJECT for piece in rest) > 1:
+                return [*(piece for piece in pieces[:at] if piece.gloss in OPEN or piece.period), *rest]
+    return pieces
+
+
+def _without_remark(pieces: list[Piece]) -> list[Piece]:
+    """A last clause may only remark on a whole question, as in "how many members, trials included?"."""
+    comma = max((at for at, piece in enumerate(pieces) if piece.gloss == "comma"), default=0)
+    before, after = pieces[:comma], pieces[comma:]
+    is_whole = any(piece.gloss in OPEN for piece in before) and any(piece.gloss == SUBJECT for piece in before)
+    narrows = _ideas([word for piece in after for word in piece.words]) & (places() | QUALIFIERS - {"free"})
+    is_remark = is_whole and not narrows and all(piece.gloss in _REMARKING for piece in after)
+    return [*before, *(piece for piece in after if not piece.names)] if is_remark else pieces
+
+
+def _ideas(said: Sequence[str]) -> set[str]:
+    return {term.idea for term in terms_of(tuple(said))}

@@ -1,0 +1,54 @@
+"""What the validator holds against a program over a whole document, though it has no better one to offer."""
+
+from tieout.answers.aptness import ideas_of
+from tieout.answers.calculator import Plan
+from tieout.answers.extractor import Search
+from tieout.facts.terms import is_listed, terms_of
+
+_SURE_SUPPORT = 0.5
+_LOOSE = 0.45  # of fit
+_UNITS = {"kwh", "m3", "forecast", "appraisal", "arrears"}  # no figure that lacks one of these can stand in
+_TERMS = frozenset({"current", "long"})  # together they say nothing
+
+
+def unmet(plan: Plan, search: Search) -> frozenset[str]:
+    """The subject's telling ideas that none of the program's rows has."""
+    telling = search.request.telling
+    return (telling - _TERMS if telling >= _TERMS else telling).difference(*map(ideas_of, plan.tracks))
+
+
+def stands_in(plan: Plan, search: Search) -> str | None:
+    """Why its figure is only the nearest to one that the sources lack."""
+    lacking, request = unmet(plan, search), search.request
+    if search.is_excerpt:
+        return None
+    if plan.kind == "level" and request.telling and all(search.sought.is_wrong_kind(track) for track in plan.tracks):
+        return "its figure is not of the kind that is asked for"
+    if not lacking:
+        return None
+    names = {term.idea for term in terms_of(request.question.names) if not is_listed(term.idea)}
+    is_series = any(track.item.group == "statistics" for track in plan.tracks)
+    if lacking & (names | _UNITS) or (is_series and any(map(is_listed, lacking))):
+        return "its rows lack a word that makes the figure another"
+    is_foreign = not plan.draft.is_called_for or any(
+        not is_listed(idea) or not search.index.has(idea) for idea in lacking
+    )
+    if is_foreign and min(one.fits.own for one in plan.draft.operands) < _LOOSE and plan.kind in ("level", "ratio"):
+        return "its rows fit loosely, and lack a word that may be the very thing asked for"
+    return "its rows have none of the question's words" if lacking == request.telling and plan.kind == "level" else None
+
+
+def doubt(plan: Plan, search: Search) -> str | None:
+    if search.is_excerpt:
+        return None
+    request = search.request
+    carried = [one.turn for one in plan.draft.operands if one.turn and not one.track]
+    if request.last and (request.narrows or request.question.says("that")):
+        carried += [request.last] if {one.key for one in plan.tracks} & {one.key for one in request.last.tracks} else []
+    if any(not turn.is_sure or turn.support < _SURE_SUPPORT for turn in carried):
+        return "it builds on a doubtful answer"
+    if search.called_for is not None and not plan.draft.is_called_for:
+        return "the program that the question calls for could not be built"
+    if unmet(plan, search):
+        return "its rows lack some of the question's words"
+    return None

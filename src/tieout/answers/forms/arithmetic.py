@@ -1,0 +1,127 @@
+"""Forms that put things together: quotients, amounts per unit, sums, differences, and figures for a group."""
+
+from dataclasses import replace
+
+from tieout.answers import shapes
+from tieout.answers.aptness import ideas_of, is_per_unit, is_rate
+from tieout.answers.forms.terms import Cut, Pieces, Terms, answer_of, as_levels, size
+from tieout.answers.operands import OF_GROUP, Draft, Operand
+from tieout.core.text import words
+from tieout.facts.prose.phrase import Phrase
+from tieout.facts.terms import WEAK, terms_of
+from tieout.phrases.ratios import per_unit
+from tieout.phrases.tracks import Track
+
+_OVER_GROUP = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM, "total": shapes.SUM}
+_WITH_OTHERS = ("change", "up", "down", "portion", "minus", "divided", "versus", "times", "cagr", "ratio")
+_LONG_AND_SHORT = frozenset({"current", "long"})
+_WHOLE = 0.85  # the fit from which a row is taken to be both long and short-term
+
+
+def over_group(terms: Terms) -> list[Draft] | None:
+    question, last = terms.question, terms.last
+    if question.says(*_WITH_OTHERS) or terms.lookup.years[1:] or not (members := terms.members):
+        return None
+    goes_on = last if last and last.group else None
+    said = next((kind for kind in _OVER_GROUP if question.says(kind)), goes_on.shape if goes_on else "")
+    usual = shapes.AVERAGE if is_rate(members[0]) or is_per_unit(members[0]) else shapes.SUM
+    latest = max(set.intersection(*(set(one.periods) for one in members)), key=lambda one: one.year, default=None)
+    period = terms.period or (terms.last_period if goes_on and not question.says("latest") else latest)
+    figures = [terms.operand(member, one) for member in members for one in member.at(period)[:1]]
+    is_complete = period and len(figures) == len(members)
+    return [Draft(_OVER_GROUP.get(said, usual), tuple(figures), OF_GROUP)] if is_complete else []
+
+
+def quotient(terms: Terms) -> list[Draft] | None:
+    """ "A per B", "A divided by B" and "the ratio of A to B"."""
+    if cut := terms.cut("per"):
+        amount = terms.of(piece for piece in cut.before if piece.gloss != "average")
+        unit = terms.of([cut.at, *cut.after])
+        return (_printed_per(terms, amount, unit) or _per(terms, amount, unit)) if unit.is_named else None
+    if not (cut := terms.cut("divided") or (terms.cut("to") if terms.question.says("ratio") else None)):
+        return None
+    if printed := terms.printed(track for track in terms.tracks if is_rate(track) or "/" in track.formula):
+        return printed
+    before, after = ([piece for piece in side if piece.gloss != "ratio"] for side in (cut.before, cut.after))
+    return [Draft(shapes.RATIO, pair) for pair in terms.pairs(before, after)]
+
+
+def _printed_per(terms: Terms, amount: Terms, unit: Terms) -> list[Draft]:
+    said = amount.question.subject or (terms.last.subject if terms.last else ())
+    ideas = {term.idea for term in terms_of(said)} - WEAK | {term.idea for term in terms_of(unit.question.subject)[1:2]}
+    needed = set(filter(terms.lookup.index.has, ideas))
+    found = terms.tracks if amount.is_named else terms.lookup.tracks(Phrase((said, unit.question.subject)))
+    priced = (one for one in found if is_per_unit(one) or (one.item.mentions and "per" in one.item.around))
+    fitting = (one for one in priced if said and needed <= ideas_of(one) and _is_per_area(one) == ("m2" in needed))
+    return as_levels(terms.among(fitting).levels(terms.period))
+
+
+def _is_per_area(track: Track) -> bool:
+    return track.unit.endswith("/m2") or "m2" in track.item.names[0]
+
+
+def _per(terms: Terms, amount: Terms, unit: Terms) -> list[Draft]:
+    lookup, period = terms.lookup, terms.period or (None if amount.is_named else terms.last_period)
+    drafts = []
+    for one in amount.figures(period):
+        tied = [replace(track, fit=1) for track in [_track_of(one)] if track]
+        each = per_unit(Phrase((unit.question.subject,)), tied, lookup.index, lookup.metrics)
+        counts = unit.among(sorted((track.operands[1] for track in each), key=lambda track: -track.fit))
+        drafts += [Draft(shapes.RATIO, (one, count)) for count in counts.figures(period) or counts.figures(None)]
+    return drafts
+
+
+def combined(terms: Terms) -> list[Draft] | None:
+    """Sums and differences of things that are named, or of earlier answers."""
+    question = terms.question
+    if cut := terms.cut("minus", "plus"):
+        return _with_operator(terms, cut)
+    if not question.says("sum", "total"):
+        return None
+    if not terms.plain.request.telling:
+        earlier = terms.answered[: 3 if "three" in question.senses else 2]
+        is_about_them = question.says("sum", "that") or "both" in question.senses
+        return [Draft(shapes.SUM, tuple(map(answer_of, earlier[::-1])))] if earlier[1:] and is_about_them else None
+    if not (cut := terms.cut("and")):
+        return None
+    listed = [*terms.stretches(cut.before, "comma")[-1:], *terms.stretches(cut.after, "sum")[:1]]
+    return _printed_sum(terms) or _summed(terms, [one for pieces in listed for one in terms.stretches(pieces, "sum")])
+
+
+def _printed_sum(terms: Terms) -> list[Draft]:
+    """ "Debt, short and long-term" is the row that is neither."""
+    if not terms.request.telling >= _LONG_AND_SHORT:
+        return terms.printed(track for track in terms.tracks[:3] if not track.formula or track.lags)
+    wholes = terms.among(one for one in terms.tracks if one.formula or _LONG_AND_SHORT.isdisjoint(one.item.names[0]))
+    return as_levels(one for one in wholes.levels(terms.period) if one.fits.own > _WHOLE)
+
+
+def _summed(terms: Terms, stretches: list[Pieces]) -> list[Draft] | None:
+    """In "short and long-term debt", the last stretch has the noun."""
+    if len(stretches) < 2:
+        return None
+    final = terms.of(stretches[-1])
+    each = (terms.of(stretch, final if terms.of(stretch).request.narrows else None) for stretch in stretches[:-1])
+    figures = {size(one): one for side in (*each, final) for one in side.figures(terms.period)[:1]}
+    return [Draft(shapes.SUM, tuple(figures.values()))] if len(figures) == len(stretches) else None
+
+
+def _with_operator(terms: Terms, cut: Cut) -> list[Draft] | None:
+    """A result "without" a cost is that cost added back."""
+    senses, is_left_named = terms.question.senses, terms.of(cut.before).is_named
+    if printed := terms.printed(one for one in terms.tracks[:3] if cut.at.words[0][:4] in " ".join(words(one.name))):
+        return printed
+    if "including" in senses if is_left_named else not terms.of(cut.after).is_named:
+        return None
+    source = None if is_left_named else terms.cut("from", "to")  # "subtract A from B"
+    if source and terms.of(source.after).is_named:
+        pairs = terms.pairs(source.after, source.before)
+    else:
+        pairs = terms.pairs(cut.before, cut.after)
+    signed = [track and track.signed for track in map(_track_of, pairs[0])] if pairs else []
+    adds = cut.at.gloss == "plus" or ("without" in senses and signed == [True, False])
+    return [Draft(shapes.SUM if adds else shapes.DIFFERENCE, pair) for pair in pairs]
+
+
+def _track_of(operand: Operand) -> Track | None:
+    return operand.track or (operand.turn.focus if operand.turn else None)
