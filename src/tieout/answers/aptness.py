@@ -186,7 +186,9 @@ class Sought:
     def _is_one(self, total: Track) -> bool:
         """ "Fees, flats" and "Fees, shops" are all the fees. "Transfer fees" and "Social fees" add up to nothing."""
         firsts = (next((idea for idea in term.item.names[0] if idea not in WEAK), "") for term in total.operands)
-        return len({term.name for term in total.operands}) == 1 or self._ideas.issuperset(firsts)
+        is_one_list = len({term.item.facts[0].section for term in total.operands}) == 1
+        is_one_name = len({term.name for term in total.operands}) == 1 and (is_one_list or total.item.is_primary)
+        return is_one_name or (len({term.name for term in total.operands}) > 1 and self._ideas.issuperset(firsts))
 
 
 def _is_bare_total(item: Item) -> bool:

@@ -227,6 +227,8 @@ def _run(draft: Draft, operands: Sequence[Quantity], question: Question) -> Quan
     cited = {one.amount.unit for one in operands if one.facts} & CURRENCIES
     if not any(operand.facts for operand in operands) or (given and cited and given != cited):
         return None
+    if given and not cited:  # a working cites no unit for a given number
+        operands = [one if one.facts else replace(one, amount=replace(one.amount, unit=None)) for one in operands]
     operands = operands[::-1] if shape is shapes.COMPARE and question.direction < 0 else operands  # "is a below b?"
     first, last, formula = operands[0], operands[-1], shape.formula
     wants_percent = draft.in_percent or question.says("percent", "portion")
