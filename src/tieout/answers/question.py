@@ -197,8 +197,6 @@ def _worded(tokens: Sequence[Token], text: str) -> Iterator[tuple[Piece, Group |
             continue
         if text[token.start : token.end].lower() == "är":  # which is "år" without its diacritics
             piece = Piece("is", ("ar",))
-        elif token.kind == "up" and token.start and text[token.start : token.end] == "Greater":  # as in Greater China
-            piece = Piece("", ("greater",), names=True)
         elif group:
             piece = Piece("group", tuple(flat[at : at + length]))
         elif asked >= left:

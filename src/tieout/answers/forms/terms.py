@@ -16,7 +16,6 @@ from tieout.answers.question import PERIOD, Piece
 from tieout.answers.supervisor import Turn
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
-from tieout.facts.terms import WEAK
 from tieout.phrases.tracks import Quantity, Track, over_all
 
 PRINTED = 0.5  # the fit from which a row with all the words is taken before any program
@@ -199,7 +198,7 @@ class Terms:
         is_metric = track and track.lags and not self.question.defined and not self.question.names_statement
         is_rounded = track and track.item.mentions and amount.scale > 1
         for row in self.lookup.meant[:_TRIED] if is_metric or is_rounded else ():
-            is_its_name = is_metric and row.item.names[0].keys() - WEAK == self.request.telling
+            is_its_name = is_metric and row.item.names[0].keys() - {"total"} == self.lookup.queries[0].weights.keys()
             is_row = (
                 row.item.table_rows and not (row.formula or row.item.label_is_change) and not self.lookup.unmet(row)
             )
