@@ -131,3 +131,18 @@ def test_a_second_report_in_the_file_is_set_aside(saved):
     assert result.fields["total_assets"].value == ASSETS[0]
     assert result.fields["total_assets"].status == "accepted"
     assert any(f.rule == "second_document" and "page 7" in f.message for f in result.findings)
+
+
+def test_a_ligature_that_a_browser_printed_stays_in_its_word(saved):
+    pdf = Typesetter()
+    pdf.canvas.setFont("Regular", 10)
+    x = LEFT
+    for piece in ("The ", "ﬁ", "rst pro", "ﬁ", "t came in ", "ﬁ", "ve years, and was 40 million."):
+        pdf.canvas.addLiteral("/Span <</ActualText (fi)>> BDC" if piece == "ﬁ" else "/Span BMC")
+        pdf.canvas.drawString(x, pdf.y, piece)
+        pdf.canvas.addLiteral("EMC")
+        x += pdf.canvas.stringWidth(piece)
+    pdf.down()
+    assert (
+        tieout.load(saved(pdf.finish()))._sources[0].text == "The first profit came in five years, and was 40 million."
+    )

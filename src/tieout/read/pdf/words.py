@@ -17,6 +17,7 @@ from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
 _TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
+_LIGATURE = re.compile("ff[il]|f[fijlt]|t[it]")  # browsers give its letters the box of its ink, not that of the line
 _SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
 
 # A word's text, box and style, and the index of its first character. Plain tuples, since a filing has 100,000.
@@ -149,8 +150,11 @@ def _pieces(text: str, boxes: Iterator[Rect]) -> Iterator[tuple[str, Rect]]:
     """Split a token that runs over a line break, across a gap or into a footnote mark."""
     piece, around = text[0], next(boxes)
     previous = around
-    for character, box in zip(text[1:], boxes, strict=True):
-        if _in_one_piece(previous, box, 2) or abs(box[0] - previous[2]) + abs(box[1] - previous[1]) < 0.5:
+    ligatures = {edge for match in _LIGATURE.finditer(text) for edge in match.span()}
+    for at, (character, box) in enumerate(zip(text[1:], boxes, strict=True), 1):
+        gap, rise, height = abs(box[0] - previous[2]), abs(box[1] - previous[1]), around[3] - around[1]
+        by_ligature = at in ligatures and not character.isdigit() and max(gap, rise) < 0.5 * height
+        if by_ligature or _in_one_piece(previous, box, 2) or gap + rise < 0.5:
             piece, around = piece + character, _union(around, box)
         else:
             yield piece, around
