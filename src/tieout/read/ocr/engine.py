@@ -1,6 +1,8 @@
 """Looking at a page: find the text, see which way it runs, and read each stretch of it level."""
 
 import math
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import cv2
@@ -9,11 +11,12 @@ from PIL.Image import Image
 
 from tieout.core.evidence import Box
 from tieout.read.ocr.leftovers import Leftovers
-from tieout.read.ocr.models import LINE_HEIGHT, Pixels, models
+from tieout.read.ocr.models import LINE_HEIGHT, Letter, Pixels, models
 from tieout.read.ocr.sight import Sight, Strip, pixels_per_point
 
 _DETECTION = 1.6  # pixels per point at which text is looked for; it is read at the picture's own resolution
 _LONG = 5  # a stretch this many times as long as it is high has a slope that can be trusted
+_TELLING = 12  # letters; fewer, like digits, may read as well upside down
 _INK_SAMPLE = 40_000  # pixels
 _MOST_SQUEEZED = 6400  # pixels of one line's picture
 
@@ -89,14 +92,21 @@ def _sharpened(grey: Pixels, outlines: list[Pixels], slope: float) -> float:
 
 
 def _upright(grey: Pixels, outlines: list[Pixels], slope: float) -> float:
-    """The slope or its opposite, whichever a few lines read better in."""
+    """The slope or its opposite, whichever a few lines read better in. Words that read well settle it."""
 
-    def legibility(angle: float) -> float:
-        places = sorted(_places(outlines, angle), key=lambda place: abs(_proportion(place.box) - 9))[:4]
-        lines = [models().letters(_line_at(grey, place, angle)) for place in places]
-        return sum(letter.certainty**4 for line in lines for letter in line if letter.text != " ")
+    def lines(angle: float) -> Iterator[list[Letter]]:
+        for place in sorted(_places(outlines, angle), key=lambda place: abs(_proportion(place.box) - 9))[:4]:
+            yield [letter for letter in models().letters(_line_at(grey, place, angle)) if letter.text != " "]
 
-    return slope + math.pi if legibility(slope + math.pi) > 1.15 * legibility(slope) else slope
+    def legibility(letters: Iterable[Letter]) -> float:
+        return sum(letter.certainty**4 for letter in letters)
+
+    level: list[Letter] = []
+    for line in lines(slope):
+        if sum(letter.text.isalpha() for letter in line) >= _TELLING and legibility(line) > 0.98 * len(line):
+            return slope
+        level += line
+    return slope + math.pi if legibility(chain(*lines(slope + math.pi))) > 1.15 * legibility(level) else slope
 
 
 def _proportion(box: Box) -> float:

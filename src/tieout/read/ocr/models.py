@@ -50,8 +50,10 @@ class Models:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self._recogniser = onnxruntime.InferenceSession(str(recogniser), options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
-        kinds = [_kind(letter) for letter in self._alphabet]
-        self._kinds = np.unique(kinds, return_inverse=True)[1]
+        codes: dict[str, list[int]] = {}
+        for code, letter in enumerate(self._alphabet):
+            codes.setdefault(_kind(letter), []).append(code)
+        self._alike = [codes[_kind(letter)] for letter in self._alphabet]
 
     def outlines(self, grey: Pixels) -> list[Pixels]:
         """The four corners of each stretch of text."""
@@ -71,7 +73,7 @@ class Models:
         ]
 
     def _certainty(self, slices: Pixels, code: int) -> float:
-        return min(float(slices[:, self._kinds == self._kinds[code]].sum(axis=1).max()), 1.0)
+        return min(float(slices[:, self._alike[code]].sum(axis=1).max()), 1.0)
 
 
 def _kind(letter: str) -> str:
