@@ -70,9 +70,11 @@ class Job(ABC):
 
     @cached_property
     def _schema(self) -> Schema | None:
+        if not self.schema:
+            return None
         from tieout.fields.loading import load_schema
 
-        return load_schema(self.schema) if self.schema else None
+        return load_schema(self.schema)
 
     @abstractmethod
     def _run(self, name: str, schema: Schema | None, options: Options) -> tuple[Extraction, Source]: ...

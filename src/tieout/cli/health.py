@@ -110,6 +110,8 @@ def _tesseract() -> Part:
 
 
 def _cache() -> Part:
+    if not cache.most_bytes():
+        return Part("absent", "TIEOUT_CACHE_MB is 0, so nothing is kept")
     folder = cache.folder().absolute()
     nearest = next(one for one in (folder, *folder.parents) if one.exists())
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):

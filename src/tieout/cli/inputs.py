@@ -23,7 +23,6 @@ def expand(paths: Sequence[str]) -> list[str]:
 def read_each(names: Sequence[str], password: str | None, locale: str | None) -> list["Source | Failure"]:
     from tieout.facts.source import Source
     from tieout.read.options import Options
-    from tieout.render.wording import Failure
 
     read: list[Source | Failure] = []
     with Bars(len(names)) as bars:
@@ -32,6 +31,8 @@ def read_each(names: Sequence[str], password: str | None, locale: str | None) ->
                 with bars.file(name) as progress:
                     read.append(Source(read_input(name, Options(password, locale, progress=progress))))
             except Exception as error:
+                from tieout.render.wording import Failure
+
                 complain(message := explained(name, error))
                 read.append(Failure(as_typed(name), message))
     return read

@@ -17,6 +17,7 @@ from types import MappingProxyType
 from typing import IO, Any, cast
 
 from tieout.core.errors import TieoutError
+from tieout.core.pickling import read_only
 
 Process = subprocess.Popen[bytes]
 # Ctrl-C is for the parent, which then ends its processes. That holds from before their slow imports.
@@ -74,7 +75,7 @@ class Parent:
     def __init__(self) -> None:
         self._replies, self._orders = os.fdopen(os.dup(1), "wb"), SimpleQueue[Any]()
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # what a library prints must not mix with the replies
-        copyreg.pickle(MappingProxyType, lambda proxy: (_read_only, (dict(proxy),)))  # as a result's fields are
+        copyreg.pickle(MappingProxyType, lambda proxy: (read_only, (dict(proxy),)))  # as a result's fields are
         Thread(target=self._listen, daemon=True).start()
 
     def order(self) -> Any:
@@ -100,7 +101,3 @@ class Parent:
         with suppress(BrokenPipeError):  # the parent is gone, which `_listen` is about to find
             self._replies.write(pickle.dumps((kind, content)))
             self._replies.flush()
-
-
-def _read_only(items: dict[Any, Any]) -> MappingProxyType[Any, Any]:
-    return MappingProxyType(items)
