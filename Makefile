@@ -24,7 +24,10 @@ lint: .venv/dev-installed
 pytest: .venv/dev-installed
 	$(BIN)/pytest -n 3 --dist worksteal
 
+# uv installs in a tenth of pip's time, but knows nothing of pip's settings, such as a mirror.
 .venv/%-installed: pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --disable-pip-version-check --editable '.[$*]'
+	test -x $(BIN)/uv || $(BIN)/pip install --quiet --disable-pip-version-check 'uv>=0.9,<1'
+	$(BIN)/uv pip install --quiet --python .venv --editable '.[$*]' \
+		|| $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --editable '.[$*]'
 	touch $@
