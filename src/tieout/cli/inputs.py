@@ -31,10 +31,10 @@ def read_each(names: Sequence[str], password: str | None, locale: str | None) ->
                 with bars.file(name) as progress:
                     read.append(Source(read_input(name, Options(password, locale, progress=progress))))
             except Exception as error:
-                from tieout.render.wording import Failure
+                from tieout.render import wording
 
                 complain(message := explained(name, error))
-                read.append(Failure(as_typed(name), message))
+                read.append(wording.Failure(as_typed(name), message))
     return read
 
 

@@ -49,7 +49,7 @@ def install_command(extra: str) -> str:
         installer = ("uv", "pip", "install", f"--python={sys.executable}")
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     needs = [need.partition(";")[0].strip() for need in installed.requires or () if re.search(f"== .{extra}.", need)]
-    return _line(*installer, *(_from_origin(extra, origin) or needs))
+    return _line(*installer, *(_from_origin(extra, origin) or needs))  # its dependencies can always be named
 
 
 def _from_origin(extra: str, origin: dict[str, Any]) -> list[str]:
@@ -57,13 +57,13 @@ def _from_origin(extra: str, origin: dict[str, Any]) -> list[str]:
     from urllib.parse import urlsplit
     from urllib.request import url2pathname
 
-    url = origin.get("url", "")
+    url, vcs = origin.get("url", ""), origin.get("vcs_info")
     path = url2pathname(urlsplit(url).path)
-    if not url or "subdirectory" in origin or (url.startswith("file:") and not Path(path).exists()):
+    is_usable = not url.startswith("file:") or (Path(path).exists() and not vcs)  # old pips refuse "NAME @ git+file:"
+    if not url or not is_usable or "subdirectory" in origin:
         return []
     if origin.get("dir_info", {}).get("editable"):
         return ["-e", f"{path}[{extra}]"]
-    vcs = origin.get("vcs_info")
     return [f"tieout[{extra}] @ {vcs['vcs']}+{url}@{vcs['commit_id']}" if vcs else f"tieout[{extra}] @ {url}"]
 
 
