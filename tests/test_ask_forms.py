@@ -86,6 +86,7 @@ BRF = {
     "an opening balance": [("What did they have in the bank going into 2024?", 1_604_118)],
     "a ratio as printed": [("What's the equity ratio?", 75)],
     "an amount per unit": [("So what's the average debt per apartment?", 24_305_000 / 48)],
+    "by the month": [("Vad kostar värmen om året?", 571_236), ("Per lägenhet och månad?", 571_236 / 48 / 12)],
     "small talk": [("I'm thinking of buying here. How much do they actually owe suppliers, roughly?", 486_213)],
     "last year in a report": [("What did heating cost last year?", 571_236)],
     "a tax is no tax value": [("Vad betalar föreningen i fastighetsavgift?", 78_240)],
@@ -112,6 +113,7 @@ FILING = {
     "a margin changes in points": [
         ("What is the change in operating margin from FY2023 to FY2024, in percent?", 100 * (172 / 1234 - 134 / 1102))
     ],
+    "what is not asked for": [("How much of sales was Gauges rather than Sensors?", 444 * MILLION)],
     "the auditor": [("Who is the auditor?", "Marlow & Quist LLP"), ("and the year before?", None)],
 }
 STATISTIC = {
@@ -126,6 +128,12 @@ STATISTIC = {
     "the same for another country": [
         ("Average unemployment in Oman over 2022-2024?", 20.2 / 3),
         ("And Qatar?", 14.2 / 3),
+    ],
+    "a headcount": [("How many people in Qatar were of working age in 2023?", 0.73 * 2_400_000)],
+    "years later": [
+        ("Oman's unemployment in 2022?", 7.4),
+        ("Two years later?", 6.6),
+        ("Is that above Qatar's?", "yes"),
     ],
     "an extreme since a year": [("What was Qatar's highest unemployment since 2023?", 4.6)],
     "an implied growth rate": [

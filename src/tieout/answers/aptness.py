@@ -1,5 +1,6 @@
 """A whole report prints one label as a cost, an income, an accrual, a count and a change. The question chooses."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,8 @@ _OUTSIDE, _OUTSIDE_NAMED = 0.93, 0.75  # and outside the statements, by whether 
 _STATED = 1.12  # and in them, where a row has all the words
 _MANY = 50_000  # more flats or members than this, printed in full, are an amount of money
 _RATES = {"rate", "margin", "return", "ratio", "interest", "sensitivity", "inflation", "share"}
+_FLOWS = {"cost", "revenue"}
+_NEGATIONS = {"non", "not", "ej"}
 _MEASURED = {"area", "m2"}
 _COUNTED = {"number", "staff", "member", "home", "place", "meeting", "population", "transfer"}
 _ACCRUALS = {"accrued", "prepaid", "deferred", "receivable"}
@@ -113,7 +116,10 @@ class Sought:
             and "cost" not in ideas
             and not question.says("how_much", "amount")
         )
-        return (ideas >= {"interest", "rate"} or ideas >= {"interest", "average"} or is_on_loan) and not question.span
+        is_ranked = "interest" in ideas and "cost" not in ideas and question.says("max", "min", "average")
+        return (
+            ideas >= {"interest", "rate"} or ideas >= {"interest", "average"} or is_on_loan or is_ranked
+        ) and not question.span
 
     @cached_property
     def wants_money(self) -> bool:
@@ -157,7 +163,11 @@ class Sought:
             "per" in ideas and not is_per_unit(track),
             track.formula.startswith("table_sum") and not question.says("and", "plus") and not self._is_one(track),
             track.formula.startswith("table_sum") and not track.periods,
-            "non" in item.names[0] and "non" not in ideas,
+            item.names[0].get("flow") == ""
+            and "tax" not in item.names[0]
+            and not moves
+            and "flow" not in ideas,  # a balance's change
+            not item.mentions and bool(_NEGATIONS.intersection(words(item.title)).difference(question.words)),
             nature == "accrual" and not ideas & (_ACCRUALS | {"liability", "asset"}),
             nature == "income" and self._is_cost and "fee" not in ideas,
             nature == "cost" and self._is_income and not self._is_cost,
@@ -171,6 +181,10 @@ class Sought:
             is_flow and not item.is_primary and not item.mentions and not track.periods,
             bool(item.mentions) and not self.wants_count and not item.is_change and not self._is_named_in_full(item),
             bool(item.column) and not track.formula and not item.facts[0].is_total and self._is_unnamed_row(item),
+            "equity" in self._ideas
+            and "owners" in self.question.senses
+            and not re.search("(?i)holder|owner", item.title),
+            bool(item.scope) and item.scope.isdisjoint(self._ideas),
             "opening" in item.names[0] and "opening" not in self._ideas,
         )
 
@@ -188,7 +202,8 @@ class Sought:
         firsts = (next((idea for idea in term.item.names[0] if idea not in WEAK), "") for term in total.operands)
         is_one_list = len({term.item.facts[0].section for term in total.operands}) == 1
         is_one_name = len({term.name for term in total.operands}) == 1 and (is_one_list or total.item.is_primary)
-        return is_one_name or (len({term.name for term in total.operands}) > 1 and self._ideas.issuperset(firsts))
+        are_kinds = len({term.name for term in total.operands}) > 1 and total.item.part != "cash_flow"
+        return is_one_name or (are_kinds and self._ideas.issuperset(firsts))
 
 
 def _is_bare_total(item: Item) -> bool:
@@ -199,13 +214,15 @@ def _is_bare_total(item: Item) -> bool:
 
 
 def _nature(item: Item) -> str:
-    """What the headings of a note make of its rows."""
+    """What its label and headings make of a row: an accrual, a cost, an income, or nothing."""
     if item.mentions:
         return ""
-    if item.is_primary:
-        return next((nature for idea, nature in (("cost", "cost"), ("revenue", "income")) if idea in item.names[0]), "")
     above = {term.idea for heading in item.facts[0].section[-2:] for term in terms(heading)}
-    if above & _ACCRUALS:
+    said = set(item.names[0]) & _FLOWS
+    if item.is_primary:  # where only "Cost of revenue:" says more than the label
+        said = said or ({"cost"} if "goods" in above else set())
+    elif above & _ACCRUALS:
         return "accrual"
-    said = (above | item.names[0].keys()) & {"cost", "revenue"} or item.around & {"cost", "revenue"}
+    else:
+        said = said | (above & _FLOWS) or _FLOWS.intersection(item.around)
     return "cost" if "cost" in said else "income" if said else ""

@@ -8,21 +8,32 @@ from tieout.facts.grammar import Phrasebook, meanings_in
 from tieout.facts.terms import QUALIFIERS, places, terms_of
 
 _CHATTER = Phrasebook(meanings_in(WORDING["chatter"]))
-_RESTATING = Phrasebook(meanings_in({"restated": WORDING["senses"]["restated"]}))
+_RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
+_YEARLY = {"year", "annum", "annually", "ar", "aret", "arligen", "jahr"}
 _REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount")
 _OPERATORS = ("divided", "minus", "plus", "portion")
 
 
 def without_chatter(question: Question) -> Question:
     """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
-    pieces = _without_remark(_restated(list(_in_context(list(_glossed(question.pieces))))))
+    pieces = _without_remark(_restated(list(_in_context(list(_glossed(_until_instead(question.pieces)))))))
     kept = {word for piece in pieces if piece.names for word in piece.words}
     chatter = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
     return replace(question, pieces=tuple(pieces), context=(*question.context, *chatter))
 
 
+def _until_instead(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """What follows "rather than" is not asked for."""
+    starts = (at for at, piece in enumerate(pieces) if piece.words and _INSTEAD.at(_words(pieces[at:]), 0))
+    return pieces[: next(starts, len(pieces))]
+
+
+def _words(pieces: Sequence[Piece]) -> list[str]:
+    return [word for piece in pieces for word in piece.words]
+
+
 def _glossed(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    said = [word for piece in pieces for word in piece.words]
+    said = _words(pieces)
     at, until, gloss = 0, 0, ""
     for piece in pieces:
         found = _CHATTER.at(said, at) if piece.words and at >= until else None
@@ -42,16 +53,29 @@ def _is_in_phrase(said: Sequence[str], start: int, end: int) -> bool:
 
 def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Words whose job depends on what follows them."""
+    moves = sum(bool(one.period) for one in pieces) > 1 or any(one.gloss in ("up", "down", "change") for one in pieces)
     for at, piece in enumerate(pieces):
         rest = [one for one in pieces[at + 1 :] if one.gloss]
         following = [one.gloss for one in rest[:3]]
         is_dated_twice = [gloss for gloss in following if gloss != "earlier"][:2] == ["comma", PERIOD]
         is_article = piece.words == ("det",) and following[:1] in (["max"], ["min"])
+        is_yearly = (
+            piece.gloss == "cagr"
+            and piece.words[-1] in _YEARLY
+            and not moves
+            and SUBJECT in [one.gloss for one in pieces]
+        )
         if piece.words == ("over",) and following[:1] in ([PERIOD], ["span"]):
             yield Piece("from", piece.words)
         elif piece.words in (("before",), ("fore",)) and rest and _ideas(rest[0].words) == {"depreciation"}:
             yield Piece("minus", piece.words)
-        elif is_article or (piece.gloss in ("span", "earlier") and is_dated_twice):  # "five years ago, 2019"
+        elif piece.words in (("later",), ("senare",), ("spater",)) and at and pieces[at - 1].gloss == "span":
+            yield Piece("later", piece.words)
+        elif piece.words == ("add",) and moves:
+            yield Piece("up", piece.words)
+        elif (
+            is_article or is_yearly or (piece.gloss in ("span", "earlier") and is_dated_twice)
+        ):  # "five years ago, 2019"
             yield Piece("", piece.words)
         else:
             yield piece
@@ -60,8 +84,7 @@ def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
 def _restated(pieces: list[Piece]) -> list[Piece]:
     """In "net cash, i.e. cash minus debt", the second wording says how. One that says no more is dropped."""
     for at in range(1, len(pieces)):
-        said = [word for piece in pieces[at:] for word in piece.words]
-        if pieces[at - 1].gloss == "comma" and pieces[at].words and (found := _RESTATING.at(said, 0)):
+        if pieces[at - 1].gloss == "comma" and pieces[at].words and (found := _RESTATING.at(_words(pieces[at:]), 0)):
             rest = pieces[at + found[1] :]
             if any(piece.gloss in _OPERATORS for piece in rest) and sum(piece.gloss == SUBJECT for piece in rest) > 1:
                 return [*(piece for piece in pieces[:at] if piece.gloss in OPEN or piece.period), *rest]
@@ -73,7 +96,7 @@ def _without_remark(pieces: list[Piece]) -> list[Piece]:
     comma = max((at for at, piece in enumerate(pieces) if piece.gloss == "comma"), default=0)
     before, after = pieces[:comma], pieces[comma:]
     is_whole = any(piece.gloss in OPEN for piece in before) and any(piece.gloss == SUBJECT for piece in before)
-    narrows = _ideas([word for piece in after for word in piece.words]) & (places() | QUALIFIERS - {"free"})
+    narrows = _ideas(_words(after)) & (places() | QUALIFIERS - {"free"})
     is_remark = is_whole and not narrows and all(piece.gloss in _REMARKING for piece in after)
     return [*before, *(piece for piece in after if not piece.names)] if is_remark else pieces
 

@@ -1,19 +1,21 @@
 """What the validator holds against a program over a whole document, though it has no better one to offer."""
 
-from tieout.answers.aptness import ideas_of
+from tieout.answers.aptness import ideas_of, is_rate
 from tieout.answers.calculator import Plan
 from tieout.answers.extractor import Search
+from tieout.core.amounts import PERCENT
 from tieout.facts.terms import is_listed, terms_of
 
 _SURE_SUPPORT = 0.5
-_LOOSE = 0.45  # of fit
+_LOOSE, _SURE_SUM = 0.45, 0.7  # of fit
 _UNITS = {"kwh", "m3", "forecast", "appraisal", "arrears"}  # no figure that lacks one of these can stand in
 _TERMS = frozenset({"current", "long"})  # together they say nothing
 
 
 def unmet(plan: Plan, search: Search) -> frozenset[str]:
     """The subject's telling ideas that none of the program's rows has."""
-    telling = search.request.telling
+    given = (one.fits.matched for one in plan.draft.operands if not one.track)
+    telling = search.request.telling.difference(*given)
     return (telling - _TERMS if telling >= _TERMS else telling).difference(*map(ideas_of, plan.tracks))
 
 
@@ -51,4 +53,21 @@ def doubt(plan: Plan, search: Search) -> str | None:
         return "the program that the question calls for could not be built"
     if unmet(plan, search):
         return "its rows lack some of the question's words"
+    return _left_undone(plan, search)
+
+
+def _left_undone(plan: Plan, search: Search) -> str | None:
+    """A form attends to its own words, and the question may have others."""
+    question, quantity = search.request.question, plan.quantity
+    is_relative = quantity.amount.unit == PERCENT or "/" in quantity.formula or any(map(is_rate, plan.tracks))
+    if question.says("percent", "portion", "points") and not is_relative and plan.kind != "compare":
+        return "the question speaks of a percentage, and this gives an amount"
+    years = {leaf.period.year for leaf in quantity.leaves if leaf.period}
+    if question.says("same_year") and len(years) > max(1, len(search.request.last_years)):
+        return "the question is about one year"
+    if plan.kind == "sum" and "including" in question.senses and not any(one.turn for one in plan.draft.operands):
+        return "what is included may be in the first figure already"
+    sums = (track for track in plan.tracks if track.formula.startswith("table_sum") and track.fit < _SURE_SUM)
+    if any(len({one.name for one in track.operands}) > 1 and track.item.group != "statistics" for track in sums):
+        return "it adds up rows that only share a word"
     return None

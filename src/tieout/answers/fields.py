@@ -1,7 +1,9 @@
 """What extraction knows: the answer to "who is the auditor?", and which rows are a report's main figures."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from importlib.resources import files
@@ -24,9 +26,12 @@ from tieout.fields.loading import from_toml
 from tieout.fields.results import Extraction, Field
 from tieout.fields.values import to_json
 from tieout.phrases.metrics import Metric
-from tieout.phrases.tracks import over_all
+from tieout.phrases.tracks import Track, over_all
 
 _NAMES = Phrasebook(meanings_in(WORDING["fields"]))
+_OWNERS_RESULT = re.compile(
+    r"(?i)(?!.*(?:controlling|minority|continu|per share))net \W?(?:income|earnings|loss).* attributable"
+)
 _OF_FIGURES = ("how_much", "how_many", "percent", "portion", "change", "up", "down", "average", "verb")
 
 
@@ -57,7 +62,15 @@ class Fields:
             for extraction in (self._extractions if len(self.sources) == 1 else ())
             for name, listed in WORDING["figures"].get(extraction.schema, {}).items()
         )
-        return tuple(one for field, names in found for one in self._figure(field, names))
+        return tuple(self._for_owners(one) for field, names in found for one in self._figure(field, names))
+
+    def _for_owners(self, figure: Metric) -> Metric:
+        """Extraction's net income includes that of non-controlling interests, which people seldom mean."""
+        if "net income" not in figure.names:
+            return figure
+        rows = self.index.groups[id(figure.rows[0].group)]
+        own = [row for row in rows if _OWNERS_RESULT.match(row.facts[0].label) and "/" not in Track.of(row, 1).unit]
+        return replace(figure, formula=over_all("table_sum", 1), rows=(own[0],)) if own else figure
 
     def _figure(self, field: Field, names: tuple[str, ...]) -> Iterator[Metric]:
         """From the reading that covers most years."""

@@ -24,6 +24,7 @@ _UNSAID = tuple(WORDING["unsaid"].split())
 _SIDES = 3
 _KIN = 1.3  # what a row gains in a follow-up for standing with the last answer
 _LACKING = 0.88  # what is left of the fit of a row that lacks a word which another row has
+_BEST_ROW = 1.06
 _SCOPED = 0.55  # the fit from which a segment has the figure that a follow-up names
 
 
@@ -146,7 +147,7 @@ class Lookup:
         said = {term.idea for run in phrase.subject for term in terms_of(run) if self.index.has(term.idea)} - WEAK
         lacking = [len(said - ideas_of(track)) for track in found]
         apt = [
-            replace(track, fit=track.fit * self.aptness(track) * (_LACKING if lacks > min(lacking) else 1))
+            replace(track, fit=_capped(track, self.aptness(track) * (_LACKING if lacks > min(lacking) else 1)))
             for track, lacks in zip(found, lacking, strict=True)
         ]
         return sorted(apt, key=lambda track: -track.fit)
@@ -195,3 +196,8 @@ class Lookup:
     def _names_scope(self, word: str) -> bool:
         ideas = [term.idea for term in terms_of((word,))]
         return self.index.is_segment(word) and all(idea in places() or not is_listed(idea) for idea in ideas)
+
+
+def _capped(track: Track, factor: float) -> float:
+    """No row is a rival of one that extraction has cross-validated."""
+    return track.fit * factor if track.fit >= KNOWN_FIT else min(_BEST_ROW, track.fit * factor)

@@ -155,7 +155,7 @@ class Request:
         if not known[0] or not question.says("earlier", "later") or is_reports_own:
             return question.periods
         back = question.span or 1
-        return *question.periods, Period(min(known) - back if question.says("earlier") else max(known) + 1)
+        return *question.periods, Period(min(known) - back if question.says("earlier") else max(known) + back)
 
 
 def _places() -> frozenset[str]:

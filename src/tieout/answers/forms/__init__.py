@@ -12,6 +12,7 @@ from tieout.answers.operands import Draft
 
 # The first that knows the question has it.
 _FORMS = (
+    arithmetic.monthly,
     rows.decided_change,
     rows.same_row,
     rows.extreme_row,
@@ -24,6 +25,7 @@ _FORMS = (
     arithmetic.quotient,
     arithmetic.combined,
     shares.percent_applied,
+    shares.headcount,
     shares.part,
     rows.level,
 )
@@ -32,8 +34,8 @@ _FORMS = (
 def called_for(lookup: Lookup) -> list[Draft] | None:
     """None if the question has none of the forms."""
     question = lookup.request.question
-    if question.is_yes_or_no or question.numbers:
+    if question.numbers:
         return None
-    terms = Terms(lookup)
-    drafts = next((found for form in _FORMS if (found := form(terms)) is not None), None)
+    terms, forms = Terms(lookup), (comparisons.compared,) if question.is_yes_or_no else _FORMS
+    drafts = next((found for form in forms if (found := form(terms)) is not None), None)
     return drafts and [draft._replace(is_called_for=True) for draft in drafts]

@@ -1,20 +1,25 @@
 """Forms that put things together: quotients, amounts per unit, sums, differences, and figures for a group."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from tieout.answers import shapes
 from tieout.answers.aptness import ideas_of, is_per_unit, is_rate
 from tieout.answers.forms.terms import Cut, Pieces, Terms, answer_of, as_levels, size
-from tieout.answers.operands import OF_GROUP, Draft, Operand
+from tieout.answers.operands import OF_GROUP, Draft, Fits, Operand
+from tieout.answers.question import Piece
+from tieout.core.amounts import Amount
 from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.terms import WEAK, terms_of
 from tieout.phrases.ratios import per_unit
-from tieout.phrases.tracks import Track
+from tieout.phrases.tracks import Quantity, Track, computed
 
 _OVER_GROUP = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM, "total": shapes.SUM}
 _WITH_OTHERS = ("change", "up", "down", "portion", "minus", "divided", "versus", "times", "cagr", "ratio")
 _LONG_AND_SHORT = frozenset({"current", "long"})
+_MONTH = {"month", "monthly", "manad", "manaden", "monat"}
+_TWELVE = Quantity(Amount(Decimal(12)), None, formula="12")
 _WHOLE = 0.85  # the fit from which a row is taken to be both long and short-term
 
 
@@ -62,13 +67,35 @@ def _is_per_area(track: Track) -> bool:
 
 def _per(terms: Terms, amount: Terms, unit: Terms) -> list[Draft]:
     lookup, period = terms.lookup, terms.period or (None if amount.is_named else terms.last_period)
+    narrower = terms.of([*amount.question.pieces, *(piece for piece in unit.question.pieces if _qualifies(piece))])
+    is_qualified = amount.is_named and narrower.tracks and not narrower.lookup.unmet(narrower.tracks[0])
     drafts = []
-    for one in amount.figures(period):
+    for one in (narrower if is_qualified else amount).figures(period):
         tied = [replace(track, fit=1) for track in [_track_of(one)] if track]
         each = per_unit(Phrase((unit.question.subject,)), tied, lookup.index, lookup.metrics)
         counts = unit.among(sorted((track.operands[1] for track in each), key=lambda track: -track.fit))
         drafts += [Draft(shapes.RATIO, (one, count)) for count in counts.figures(period) or counts.figures(None)]
     return drafts
+
+
+def _qualifies(piece: Piece) -> bool:
+    """In "rent per square metre of premises", the rent is that of the premises too."""
+    return {term.idea for term in terms_of(piece.words)} == {"premises"}
+
+
+def monthly(terms: Terms) -> list[Draft] | None:
+    """ "And per month?" or "per flat and month?", after a year's amount."""
+    question, last = terms.question, terms.last
+    said = [piece for piece in question.pieces if piece.names and not _MONTH.intersection(piece.words)]
+    first = next((piece for piece in said if piece.gloss), None)
+    if "monthly" not in question.senses or not last or (first and first.gloss != "per"):
+        return None
+    unit, twelve = terms.of(said), Operand(_TWELVE, fits=Fits(1, 1, 1, matched=terms.request.telling))
+    if not unit.request.telling:
+        return [Draft(shapes.RATIO, (answer_of(last), twelve))]
+    each = (computed("a / b", [one.quantity for one in draft.operands]) for draft in _per(terms, terms.of(()), unit))
+    wholes = (replace(answer_of(last), quantity=one, track=None) for one in each if one)
+    return [Draft(shapes.RATIO, (whole, twelve)) for whole in wholes]
 
 
 def combined(terms: Terms) -> list[Draft] | None:
@@ -108,8 +135,9 @@ def _summed(terms: Terms, stretches: list[Pieces]) -> list[Draft] | None:
 
 def _with_operator(terms: Terms, cut: Cut) -> list[Draft] | None:
     """A result "without" a cost is that cost added back."""
+    rows = [track for track in terms.tracks[:3] if not track.formula]
     senses, is_left_named = terms.question.senses, terms.of(cut.before).is_named
-    if printed := terms.printed(one for one in terms.tracks[:3] if cut.at.words[0][:4] in " ".join(words(one.name))):
+    if printed := terms.printed(one for one in rows if cut.at.words[0][:4] in " ".join(words(one.name))):
         return printed
     if "including" in senses if is_left_named else not terms.of(cut.after).is_named:
         return None

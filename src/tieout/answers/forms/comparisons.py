@@ -14,6 +14,8 @@ def compared(terms: Terms) -> list[Draft] | None:
         return None
     if (pairs := _pairs(terms, is_multiple)) is None:
         return None
+    if question.is_yes_or_no:
+        return [Draft(shapes.COMPARE, pair) for pair in pairs]
     if is_multiple:
         return [Draft(shapes.RATIO, tuple(sorted(pair, key=size, reverse=True))) for pair in pairs]
     if question.says("percent") and not question.says("points"):
@@ -63,6 +65,6 @@ def _with_last(terms: Terms, has_two_sides: bool, comes_first: bool) -> list[Pai
     found = named.figures(terms.period or terms.last_period)
     for pair in (earlier, (earlier[1], earlier[0])) if earlier else ():
         if size(pair[0]) in map(size, found):
-            return [pair]
+            return [pair if comes_first or not refers else (pair[1], pair[0])]
     pairs = [(one, last) for one in found for last in terms.referred(terms.period) if size(one) != size(last)]
     return [(one, last) if comes_first else (last, one) for one, last in pairs if refers] or None

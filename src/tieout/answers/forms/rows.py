@@ -21,8 +21,15 @@ _IN_LIST = 0.4  # the fit from which a row shows which list is meant
 
 def level(terms: Terms) -> list[Draft] | None:
     question, last = terms.question, terms.last
-    is_over_years = question.periods[1:] or (question.says("span") and not question.says("earlier"))
+    is_over_years = question.periods[1:] or (question.says("span") and not question.says("earlier", "later"))
     asks_again = terms.lookup.periods or question.says("latest", "now")
+    if (
+        last
+        and not terms.is_named
+        and set(question.glosses) <= {"and", "how_much", "how_many", "is", "that"}
+        and question.says("how_much", "how_many")
+    ):
+        return as_levels(terms.referred(None))  # "which was highest, and how much?"
     if question.says(*_OPERATIONS) or is_over_years or not (terms.is_named or asks_again):
         return None
     found = terms.levels(terms.period)
@@ -87,7 +94,13 @@ def extreme_row(terms: Terms) -> list[Draft] | None:
     """ "The highest rate", "the largest cost", or "the rate on the biggest loan"."""
     cut, question = terms.cut("max", "min"), terms.question
     is_over_time = terms.lookup.years[1:] or question.says("span", "from") or terms.request.group
-    if not cut or is_over_time or not terms.tracks or terms.tracks[0].item.group == "statistics":
+    if (
+        not cut
+        or is_over_time
+        or question.says("portion", "change", "versus")
+        or not terms.tracks
+        or terms.tracks[0].item.group == "statistics"
+    ):
         return None
     ranked = terms.of(cut.after)
     is_by_size = ranked.is_named and not ranked.lookup.sought.wants_rate and "dear" not in question.senses

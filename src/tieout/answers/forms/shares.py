@@ -11,6 +11,7 @@ from tieout.answers.operands import Draft, Operand
 from tieout.answers.question import PERIOD, Piece
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
+from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.terms import WEAK, terms_of
 from tieout.phrases.tracks import Track
@@ -64,6 +65,19 @@ def percent_applied(terms: Terms) -> list[Draft] | None:
         return None
     wholes = [one for one in terms.figures(terms.last_period) if one.track and not is_rate(one.track)]
     return [Draft(shapes.PRODUCT, (answer_of(last), one)) for one in wholes]
+
+
+def headcount(terms: Terms) -> list[Draft] | None:
+    """ "How many people were of working age?", where a series gives their share of the population."""
+    if not terms.lookup.sought.wants_count and "persons" not in terms.question.senses:
+        return None
+    for share in terms.levels(terms.period)[:1]:
+        series = share.quantity.facts[0].series
+        if series and series.entity and "% of total population" in (series.indicator or ""):
+            people = terms.lookup.tracks(Phrase((tuple(words(series.entity)), ("population", "total"))))
+            wholes = terms.among(one for one in people[:1] if not is_rate(one)).levels(share.quantity.period)
+            return [Draft(shapes.PRODUCT, (share, whole)) for whole in wholes]
+    return None
 
 
 def as_tracks(terms: Terms) -> list[Track]:

@@ -159,6 +159,8 @@ class Terms:
         if not self.tracks:
             return []
         lead, *others = self.tracks
+        if lead.lags and all(map(lead.at, periods)):  # a metric's other formulas are for when the usual one fails
+            others = [one for one in others if one.name != lead.name or one.formula == lead.formula]
         whole = (found for track in (lead, *self._twins(lead, periods)) if (found := list(self._along(track, periods))))
         found = [*next(whole, ()), *(one for track in others for one in self._along(track, periods))]
         best, is_series = max(map(_fit, found), default=0), lead.item.group == "statistics"
