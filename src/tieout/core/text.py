@@ -18,7 +18,9 @@ def bare(text: str) -> str:
     try:  # both ways are quicker than str.translate, the first many times
         return text.encode("latin-1").translate(_LATIN_1).decode("latin-1")
     except UnicodeEncodeError:
-        return _FOREIGN.sub(lambda found: _BARE.get(ord(found[0]), found[0]), text)
+        for letter in set(_FOREIGN.findall(text)):
+            text = text.replace(letter, _BARE.get(ord(letter), letter))
+        return text
 
 
 def words(text: str) -> list[str]:
