@@ -79,6 +79,8 @@ def source(tmp_path_factory):
         "R&D fell to $120 million after rising to $131 million in 2023.",
         "R&D was $120 million, down from $131 million in 2023 but above the $99 million of 2022.",
         "Revenue growth slowed to 12% in 2024 from 16% in 2023.",
+        "Revenue rose to $1,234 million in 2024 as it opened new plants.",
+        "At $2,450 million, total assets are large.",
         "Revenue topped $1.2 billion in 2024, a gain of 12%.",
         "Total assets of $2,450 million exceeded equity of $980 million.",
         "Europe, the smallest region, contributed $434 million of revenue.",
@@ -188,10 +190,33 @@ def test_an_accrued_cost_is_not_the_years_cost(saved):
     assert not tieout.check("Heating cost $61 million.", source).ok
 
 
+def test_last_years_count_in_brackets_does_not_hide_what_is_counted(saved):
+    source = saved("Föreningen hade vid årsskiftet 58 (54) medlemmar. Styrelsen har 5 ledamöter.", "note.md")
+    assert tieout.check("Antalet medlemmar var 58.", source).ok
+
+
 def test_a_word_is_not_taken_for_another_languages_inflection(saved):
     source = saved(_table("Assets", {"Land": 70, "Kortfristiga skulder": 45}), "note.md")
     assert not tieout.check("The market was $70 million.", source).ok
     assert tieout.check("Current liabilities were $45 million.", source).ok
+
+
+def test_a_sheet_of_records_adds_up_over_all_its_rows_or_those_that_are_named(saved):
+    figures = {
+        "North,Lenses": (100, 120),
+        "North,Mirrors": (50, 55),
+        "South,Lenses": (70, 90),
+        "South,Mirrors": (30, 45),
+    }
+    rows = "".join(
+        f"{key},{2023 + at},{revenue}\n" for key, years in figures.items() for at, revenue in enumerate(years)
+    )
+    source = tieout.load(saved(f"region,product,year,revenue\n{rows}", "sales.csv"))
+    true = "Revenue grew 24% to 310 in 2024. Revenue from lenses was 210. The North had 56% of revenue."
+    assert tieout.check(true, source).ok
+    assert (
+        tieout.check("Total revenue was 120 in 2024.", source).rewritten(fix=True) == "Total revenue was 310 in 2024."
+    )
 
 
 def test_a_regions_table_does_not_speak_for_the_whole(saved):

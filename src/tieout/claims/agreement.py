@@ -13,11 +13,10 @@ from tieout.facts.items import is_signed
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.terms import BURDENS, UNSIGNED, terms_of
 from tieout.phrases import Candidate
-from tieout.phrases.tracks import Quantity
+from tieout.phrases.tracks import RATES, Quantity
 
 _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
 _APT = 0.55  # the fit from which a row in a table of money may be a count
-_PRICES = frozenset(("price", "rate", "per", "average"))
 _ALIKE = Decimal("0.05")
 _HALF_A_BASIS_POINT = Decimal("0.005")
 _THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
@@ -71,7 +70,7 @@ class Stated:
             return None
         if wanted and fact and fact.sentence and not unit and not self.is_alike(found):
             return None  # a sentence's bare number is a count
-        is_unscaled = wanted in ("", "items") or not _PRICES.isdisjoint(candidate.track.item.names[0])
+        is_unscaled = wanted in ("", "items") or not RATES.isdisjoint(candidate.track.item.names[0])
         if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
             return bare  # a figure with no unit may be in the table's own scale, and a price never is
         if candidate.track.item.scale_unsaid and found.value and not per and "/" not in wanted:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from tieout.calc import execute, parse
 from tieout.core.amounts import PERCENT, Amount
@@ -84,4 +84,4 @@ def _formula(text: str, run: Sequence[Figure]) -> Formula | None:
 
 def _is_closed(program: str) -> bool:
     """Whether each closing bracket has its opening one."""
-    return all(program.count("(", 0, at) >= program.count(")", 0, at) for at in range(len(program) + 1))
+    return min(accumulate((character == "(") - (character == ")") for character in program)) >= 0

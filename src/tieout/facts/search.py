@@ -79,6 +79,14 @@ class Index:
                 printed[_digits(fact.evidence.text)].append((item, fact))
         return printed
 
+    @cached_property
+    def columns(self) -> list[tuple[str, list[Item]]]:
+        """The named columns of sheets, each with its rows."""
+        found: dict[tuple[Source, object, str], list[Item]] = defaultdict(list)
+        for item in (item for item in self.items if item.column and item.facts[0].evidence.cell):
+            found[item.source, id(item.group), item.column].append(item)
+        return [(column, items) for (_, _, column), items in found.items()]
+
     def has(self, idea: str) -> bool:
         return idea in self._weights
 

@@ -10,6 +10,7 @@ from tieout.facts.prose.timing import in_order
 from tieout.facts.search import Index
 from tieout.phrases.ratios import margins, per_unit, set_against
 from tieout.phrases.subjects import neighbours, tracks_for
+from tieout.phrases.totals import grand_totals
 from tieout.phrases.tracks import Quantity, Track, computed, over_all
 
 _MOST_COMPUTED = 25  # tracks that a change or an average is worked out for
@@ -32,11 +33,12 @@ def candidates(
     phrase: Phrase, index: Index, tied: Sequence[Track] = (), others: Sequence[Track] = ()
 ) -> list[Candidate]:
     """The best first. `tied` are tracks known to be the subject, and `others` those of the rest of its sentence."""
-    tracks = tracks_for(phrase, index)
+    tracks = [*tracks_for(phrase, index), *grand_totals(phrase, index)]
     best = max((track.fit for track in tracks), default=0.6)
     if tied and phrase.operations[0] != "level":
         printed = [track for track in tracks if not track.operands]
         tracks = [*(replace(track, fit=max(best, track.fit) + 0.06) for track in tied), *printed]
+    tracks.sort(key=lambda track: -track.fit)
     if "share" in phrase.operations or "gap" in phrase.operations:
         printed = (
             tracks_for(replace(phrase, subject=(*phrase.subject, phrase.other)), index) if phrase.other else tracks

@@ -11,6 +11,7 @@ from tieout.facts.search import Index
 from tieout.facts.terms import WEAK, terms_of
 from tieout.phrases.metrics import SHIPPED, Metric
 from tieout.phrases.subjects import tracks_for
+from tieout.phrases.totals import grand_totals
 from tieout.phrases.tracks import Track
 
 _PER = {"m2": ("area",), "capita": ("population",), "share": ("shares", "outstanding")}
@@ -80,7 +81,7 @@ def _others(phrase: Phrase, tied: Sequence[Track], index: Index, is_share: bool)
     other = Phrase((phrase.other,), () if is_share else phrase.subject, phrase.context, phrase.background)
     query = index.query(other)
     known = (replace(track, fit=query.hit(track.item).fit + 0.1) for track in tied)
-    tracks = sorted([*known, *tracks_for(other, index)], key=lambda track: -track.fit)
+    tracks = sorted([*known, *tracks_for(other, index), *grand_totals(other, index)], key=lambda track: -track.fit)
     return _amounts(tracks, 8 * _OPERANDS) if is_share else [track for track in tracks if not track.item.is_change]
 
 

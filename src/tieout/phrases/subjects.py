@@ -12,14 +12,13 @@ from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Index
 from tieout.facts.terms import WEAK, terms
 from tieout.phrases.metrics import SHIPPED, Metric
-from tieout.phrases.tracks import Track, over_all
+from tieout.phrases.tracks import UNPRINTED, Track, over_all
 
 _LEAST_FIT, _SURE_FIT, _STATED_FIT, KNOWN_FIT = 0.2, 0.6, 0.75, 1.2
 _IDLE = WEAK - {"rate", "average", "per", "share", "other", "m2", "item", "group"}  # these never make another line
 _OF_WHICH = re.compile(r"of which|varav|davon", re.IGNORECASE)
 _OPERANDS, _TABLES, _MOST_TERMS = 5, 6, 12  # how many of each are tried
-_UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
-_LESS_USUAL = 0.01  # and a formula beside an earlier one of the same name
+_LESS_USUAL = 0.01  # what a formula loses in fit beside an earlier one of the same name
 
 
 def tracks_for(phrase: Phrase, index: Index, metrics: Sequence[Metric] = SHIPPED) -> list[Track]:
@@ -40,7 +39,7 @@ def neighbours(phrase: Phrase, tied: Sequence[Track], index: Index) -> Iterator[
     for track in (track for track in tied if not track.formula and track.item.group != "statistics"):
         for item in index.groups[id(track.item.group)]:
             if item.line == track.item.line and item.facts[0].amount.unit != track.item.facts[0].amount.unit:
-                yield Track.of(item, (1 + query.hit(item).fit) / 2 - _UNPRINTED)
+                yield Track.of(item, (1 + query.hit(item).fit) / 2 - UNPRINTED)
 
 
 def _sums(hits: Sequence[Hit], query: Query, lists: bool = False) -> Iterator[Track]:
@@ -57,7 +56,7 @@ def _sums(hits: Sequence[Hit], query: Query, lists: bool = False) -> Iterator[Tr
                 name = {
                     idea: word for hit in summed for idea, word in hit.item.names[0].items() if idea in query.weights
                 }
-                fit = query.hit(replace(lead, names=(name,))).fit - 2 * _UNPRINTED
+                fit = query.hit(replace(lead, names=(name,))).fit - 2 * UNPRINTED
                 operands = tuple(Track.of(hit.item, hit.fit) for hit in summed)
                 label = " + ".join(dict.fromkeys(operand.name for operand in operands))
                 yield Track(fit, lead, label, over_all("table_sum", len(operands)), operands, signed=lead.is_signed)
@@ -101,7 +100,7 @@ def _metrics(phrase: Phrase, query: Query, index: Index, metrics: Sequence[Metri
         if metric.rows:
             yield from _known(metric, query)
         elif names := [name for name, ideas in metric.ideas.items() if ideas <= query.weights.keys()]:
-            lags, loss = tuple(line.lag for line in metric.lines), _UNPRINTED + _LESS_USUAL * earlier.count(names[0])
+            lags, loss = tuple(line.lag for line in metric.lines), UNPRINTED + _LESS_USUAL * earlier.count(names[0])
             earlier += names
             for operands in _operands(metric, phrase, index, [other for other in metrics if other is not metric]):
                 lead = operands[lags.index(0)].item
@@ -149,7 +148,7 @@ def _lines(phrase: Phrase, index: Index, metrics: Sequence[Metric]) -> list[Trac
     stated = (
         [] if any(phrase.near) else [track for track in ranked if track.item.is_primary and track.fit > _STATED_FIT]
     )
-    return [track for track in stated if track.fit > stated[0].fit - _UNPRINTED] or ranked
+    return [track for track in stated if track.fit > stated[0].fit - UNPRINTED] or ranked
 
 
 def _are_alike(rows: Sequence[Track]) -> bool:

@@ -16,6 +16,8 @@ from tieout.facts.prose.timing import in_order
 
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
 _UNDATED, _OTHER_YEAR, _OTHER_PART, NOT_CURRENT = 0.06, 0.1, 0.15, 0.12  # what each costs in fit
+UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
+RATES = frozenset(("price", "rate", "per", "average"))  # such figures do not add up, and a table's scale is not theirs
 # The only bare numbers in a program: counts of periods, days and weeks in a year, an index's base, and scales.
 CONSTANTS = frozenset(map(Decimal, (*range(1, 13), 52, 100, 360, 365, 10**3, 10**6, 10**9)))
 
