@@ -80,6 +80,10 @@ def source(tmp_path_factory):
         "R&D was $120 million, down from $131 million in 2023 but above the $99 million of 2022.",
         "Revenue growth slowed to 12% in 2024 from 16% in 2023.",
         "Revenue rose to $1,234 million in 2024 as it opened new plants.",
+        "Revenue has grown at a 14% annual rate since 2022.",
+        "The operating margin rose 440bps in 2024.",
+        "Revenue was $1,234 million, as 2023 had only $1,102 million of revenue.",
+        "| | 2024 | 2023 | YoY |\n|---|---|---|---|\n| Operating margin | 33.5% | 29.1% | +4.4pp |",
         "At $2,450 million, total assets are large.",
         "Revenue topped $1.2 billion in 2024, a gain of 12%.",
         "Total assets of $2,450 million exceeded equity of $980 million.",
@@ -120,6 +124,7 @@ def test_a_true_text_holds_and_so_it_does_with_citations_added(source, text):
         "Revenue growth slowed to 12% in 2024 from 14% in 2023.",
         "Revenue was $1,234 million in 2024, up from $1,102 million in 2023 and $1,102 million in 2022.",
         "R&D took 14 cents of every dollar of revenue in 2024.",
+        "Operating income weakened to $414 million in 2024.",
         "R&D was nearly $132 million in 2024.",
         "Revenue rose 12% in 2024 ((1,234 - 1,120) / 1,102).",
         "Cash as against operating income: 310 / 414 = 0.85.",
@@ -188,6 +193,20 @@ def test_an_accrued_cost_is_not_the_years_cost(saved):
     source = saved(_table("Running costs", {"District heating": 570}) + _table("Accrued", {"Heating": 61}), "note.md")
     assert tieout.check("Heating cost $570 million, and accrued heating was $61 million.", source).ok
     assert not tieout.check("Heating cost $61 million.", source).ok
+
+
+def test_a_cost_is_not_borne_out_by_income_of_the_same_name(saved):
+    source = saved(_table("Revenue", {"Water": 31}) + _table("Running costs", {"Water and sewage": 72}), "note.md")
+    assert tieout.check("Water cost $72 million.", source).ok
+    assert tieout.check("Water brought in $31 million.", source).ok
+    assert not tieout.check("Water cost $31 million.", source).ok
+
+
+def test_a_cash_flow_statement_has_changes_in_balances_and_takes_gains_back(saved):
+    flows = {"Gain on disposal of businesses": -22, "Inventories": 40, "Net cash provided by operating activities": 18}
+    source = saved(_table("Balance sheet", {"Inventories": 300}) + _table("Statement of cash flows", flows), "note.md")
+    assert tieout.check("Inventories were $300 million. The gain on disposals was $22 million.", source).ok
+    assert not tieout.check("Inventories were $40 million.", source).ok
 
 
 def test_last_years_count_in_brackets_does_not_hide_what_is_counted(saved):

@@ -8,9 +8,10 @@ from functools import cached_property
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
 from tieout.core.units import CURRENCIES
-from tieout.facts.grammar import MERITS
-from tieout.facts.items import is_signed
+from tieout.facts.grammar import CLASSES, MERITS
+from tieout.facts.items import is_signed, side_of
 from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.roles import MOVES
 from tieout.facts.terms import BURDENS, UNSIGNED, terms_of
 from tieout.phrases import Candidate
 from tieout.phrases.tracks import RATES, Quantity
@@ -48,10 +49,26 @@ class Stated:
         runs = (*phrase.subject, *phrase.near, *phrase.context, *phrase.background)
         return frozenset(term.idea for run in runs for term in terms_of(run))
 
+    @cached_property
+    def _side(self) -> str | None:
+        subject = self.mention.phrase.subject
+        earns = any(word in CLASSES["earning"] for run in subject for word in run)
+        return side_of({term.idea for run in subject for term in terms_of(run)} | ({"revenue"} if earns else set()))
+
     def leaves_aside(self, candidate: Candidate) -> bool:
-        """Whether a candidate is for a segment, or from a kind of note, that no word calls for."""
-        scope = candidate.track.item.scope
-        return bool(scope) and scope.isdisjoint(self._said) and not candidate.is_tied
+        """Whether a candidate is for a segment or a kind of note that no word names, or is income for a cost."""
+        item = candidate.track.item
+        is_unnamed = bool(item.scope) and item.scope.isdisjoint(self._said)
+        return not candidate.is_tied and (is_unnamed or {self._side, item.side} == {"revenue", "cost"})
+
+    @property
+    def direction(self) -> int:
+        """1 or -1 where its words say that it rose or fell. A result improves by rising, and a loss by shrinking."""
+        move, ideas = self.mention.role.move, {t.idea for run in self.mention.phrase.subject for t in terms_of(run)}
+        merit = MERITS.at(move.words, 0) if move and move.words else None
+        if merit and not (UNSIGNED | BURDENS) & ideas:
+            return merit[0] * (self.mention.phrase.sign or 1)
+        return MOVES.get(move.kind, 0) if move else 0
 
     def counterpart(self, candidate: Candidate) -> Amount | None:
         """The candidate's amount as this figure would put it, or None if it is another kind of thing."""
@@ -129,11 +146,9 @@ class Stated:
         ideas = {term.idea: None for run in mention.phrase.subject for term in terms_of(run)}
         written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
         if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
-            told = {"up": 1, "down": -1}.get(mention.role.move.kind if mention.role.move else "", 0)
-            merit = MERITS.at(mention.role.move.words, 0) if mention.role.move and mention.role.move.words else None
-            if merit and not (UNSIGNED | BURDENS) & ideas.keys():  # a result improves by rising, a loss by shrinking
-                told = merit[0] * (mention.phrase.sign or 1)
-            told = written or told or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
+            told = (
+                written or self.direction or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
+            )
             return (
                 mention.phrase.unit == "times"
                 or told * value >= 0

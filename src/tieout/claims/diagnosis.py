@@ -37,12 +37,12 @@ def diagnose(stated: Stated, judgement: Judgement, index: Index) -> Judgement:
 
 def wrong_way(stated: Stated, judgement: Judgement) -> Judgement | None:
     """A right level that the words reach from the wrong side: "rose to 5", when it fell to 5."""
-    best, move = judgement.candidate, stated.mention.role.move
-    if not best or not move or move.kind == "change" or stated.mention.role.side != "to":
+    best = judgement.candidate
+    if not best or not stated.direction or stated.mention.role.side != "to":
         return None
     unit = "points" if best.quantity.amount.unit == PERCENT else None
     change = next(evaluate("change", best.track, replace(stated.mention.phrase, unit=unit)), None)
-    if not change or change.amount.value * (1 if move.kind == "up" else -1) >= 0:
+    if not change or change.amount.value * stated.direction >= 0:
         return None
     return Judgement("contradicted", replace(best, quantity=change, operation="change"), change.amount, "direction")
 

@@ -3,14 +3,14 @@
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
-from tieout.facts.terms import WEAK
+from tieout.facts.terms import WEAK, is_listed
 from tieout.phrases import Candidate
 from tieout.phrases.tracks import NOT_CURRENT, Track
 
 # How much better a disagreeing candidate must fit. Rows of one table are worded to be told apart, so little is enough
 # there. Elsewhere the same thing goes by other words, and other things by the same.
 LEAD_IN_TABLE, _LEAD_ELSEWHERE, _LEAD_OF_PROSE = 0.07, 0.25, 0.35
-_WELL_NAMED = 0.75  # the share of a label that the words account for, from which they name it
+_WELL_NAMED, _HALF_NAMED = 0.75, 0.45  # shares of a label that the words account for
 
 
 class Reading(NamedTuple):
@@ -25,7 +25,7 @@ def overrules(rival: Reading, reading: Reading) -> bool:
     is_operand = not theirs.track.formula and any(theirs.track.item is track.item for track in ours.track.operands)
     if theirs.operation != ours.operation or is_operand or (rival.is_aside and not reading.is_aside):
         return False
-    if reading.is_aside and not rival.is_aside and lead > -LEAD_IN_TABLE and _says_as_much(theirs.track, ours.track):
+    if reading.is_aside and not rival.is_aside and _says_as_much(theirs, ours):
         return True
     if lead > 0 and _is_for_the_whole(theirs.track, ours.track):
         return True
@@ -58,6 +58,8 @@ def _row_overrules(rival: Reading, reading: Reading, lead: float) -> bool:
         return True  # it has every word that the other has, and more
     if _is_headline(ours.track) and not theirs.track.item.is_primary and ours.track.matched >= theirs.track.matched:
         return False
+    if _is_another_line(theirs.track, ours.track) and not _stand_together(theirs, ours):
+        return False
     is_apt = theirs.track.precision >= min(0.5, ours.track.precision)  # or its label is about something narrower
     return lead > (LEAD_IN_TABLE if is_apt and _stand_together(theirs, ours) else _LEAD_ELSEWHERE)
 
@@ -66,8 +68,20 @@ def _stand_together(a: Candidate, b: Candidate) -> bool:
     return a.track.item.group is b.track.item.group
 
 
-def _says_as_much(theirs: Track, ours: Track) -> bool:
-    return theirs.formula == ours.formula and theirs.matched >= ours.matched and theirs.precision > _WELL_NAMED
+def _says_as_much(theirs: Candidate, ours: Candidate) -> bool:
+    """A heading is less sure to speak for a sentence below it than for a table."""
+    a, b = theirs.track, ours.track
+    precision, lag = (
+        (_WELL_NAMED, LEAD_IN_TABLE) if b.item.mentions else (min(_HALF_NAMED, b.precision), 2 * LEAD_IN_TABLE)
+    )
+    return (
+        a.formula == b.formula and a.matched >= b.matched and a.precision >= precision and theirs.fit > ours.fit - lag
+    )
+
+
+def _is_another_line(theirs: Track, ours: Track) -> bool:
+    """As "Net interest income" is, where the words are just those of "Net income"."""
+    return ours.precision > 0.99 > theirs.precision and any(map(is_listed, ours.matched - theirs.matched))
 
 
 def _is_for_another_time(ours: Candidate, theirs: Candidate) -> bool:

@@ -1,7 +1,7 @@
 """Facts gathered into items: one thing that a source measures, with its figure for each period."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePath
@@ -96,6 +96,20 @@ class Item(Entry):
         return is_signed(heading if says_nothing else self.names[0])
 
     @cached_property
+    def side(self) -> str | None:
+        """A bare "Water" is "revenue" under one heading and "cost" under another."""
+        fact = self.facts[0]
+        is_bare = not self.mentions and self.names[0].keys().isdisjoint({"revenue", "cost", "result"})
+        return (
+            next(filter(None, (side_of(ideas_in(text)) for text in reversed(fact.section))), None) if is_bare else None
+        )
+
+    @cached_property
+    def is_taken_back(self) -> bool:
+        """A cash flow statement deducts a gain, and so prints it as negative."""
+        return self.part == "cash_flow" and "gain" in self.names[0] and "result" not in self.names[0]
+
+    @cached_property
     def label_is_change(self) -> bool:
         """As "Net increase in cash" is."""
         return not self.mentions and tells_change(self.facts[0].label)
@@ -126,6 +140,11 @@ def column_of(fact: Fact) -> str:
 def is_signed(ideas: Mapping[str, object]) -> bool:
     """By the first idea that tells: "Income before tax" may have either sign, but "Tax on income" is a cost."""
     return next((idea in SIGNED for idea in ideas if idea in SIGNED or idea in UNSIGNED), False)
+
+
+def side_of(ideas: Set[str]) -> str | None:
+    sides = ideas & {"revenue", "cost"}
+    return min(sides) if len(sides) == 1 else None
 
 
 def whose(source: Source) -> frozenset[str]:

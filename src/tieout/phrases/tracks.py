@@ -217,6 +217,8 @@ class Track:
             is_loss = told.sign < 0 and item.is_signed and not item.is_change
             fell = item.is_change and told.move == "down"
             amount = -amount if (is_loss or fell) and amount.value > 0 else amount
+        elif item.is_taken_back and fact.amount.value < 0 and "(" not in fact.label:
+            amount = -amount
         elif item.is_signed:
             is_loss = item.told_as_loss and not item.is_change and (self._one_sided(1) or "(" in fact.label)
             amount = -amount if is_loss else amount

@@ -7,7 +7,7 @@ from tieout.core.amounts import PERCENT
 from tieout.facts.grammar import CLASSES, CUES, HEDGES
 from tieout.facts.prose.token import Token
 
-_BY_NEIGHBOURS = {"above", "below", "at", "over", "von", "zu", "ab", "zuruck", "men", "gain", *CLASSES["after"]}
+_BY_NEIGHBOURS = {"above", "below", "at", "over", "von", "zu", "ab", "zuruck", "men", "gain", "as", *CLASSES["after"]}
 _REACH = 24  # tokens
 AFTER_FIGURE = ("points", "basis_points", "times")
 
@@ -71,6 +71,8 @@ def _by_neighbours(cue: str, texts: Sequence[str], tokens: Sequence[Token], at: 
             return "word"
         case "men" if not CLASSES["swedish"].isdisjoint(texts[max(0, at - _REACH) : at + _REACH]):
             return "break"
+        case "as" if at and tokens[at - 1].kind == "comma" and any(token.period for token in tokens[at + 1 : at + 2]):
+            return "cause"
         case "gain" if "of" in texts[at + 1 : at + 2] and any(map(_is_percent, tokens[at + 2 : at + 3])):
             return "up"
         case word if word in CLASSES["after"] and _leads_move(texts[at + 1 : at + 4]):  # "after falling to 5"

@@ -139,7 +139,9 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     elif continues and not (tail and (_is_named_after(after) or any(token.is_in("having") for token in before))):
         inherited = continues.phrase
         sign = sign or continues.sign
-        if tail and (not role.is_change or role.unit == continues.role.unit):  # "and 5 million in Norway"
+        if (
+            tail and role.side != "to" and (not role.is_change or role.unit == continues.role.unit)
+        ):  # "and 5 million in Norway"
             near, other = inherited.subject, other or inherited.other
         else:
             subject, near = (*inherited.subject, clause.figure.words), (*inherited.near, tail)

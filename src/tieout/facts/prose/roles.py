@@ -36,7 +36,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     level += tuple(operation for operation in over_time if operation in everywhere)
     if figure.told_as == "growth":
         return Role(unit, ("change",))
-    if "cagr" in everywhere and unit == PERCENT:
+    is_yearly = "cagr" in everywhere or (move and [token.words for token in clause.after[:1]] == [("annual",)])
+    if is_yearly and unit == PERCENT:
         return Role(unit, ("cagr", "level"), move=move)
     if trailing and last not in ("to", "from") and (trailing.kind != "change" or not move):
         return Role(unit, ("gap" if has_other else "change",), move=trailing)

@@ -60,7 +60,9 @@ def _is_another_time(at: int, later: int, clauses: Sequence[Clause], topics: Seq
     """One thing has one figure at a time, so in "rose to 7 after falling to 5 in 2023" the 7 is not for 2023."""
     (topic, role), (other_topic, other) = topics[at], topics[later]
     is_same_thing = (topic, role.unit, role.is_change) == (other_topic, other.unit, other.is_change)
-    return is_same_thing and any(clause.opener == "break" for clause in clauses[at + 1 : later + 1])
+    between = clauses[at + 1 : later + 1]
+    looks_back = any(token.kind == "cause" and token.words == ("as",) for clause in between for token in clause.tokens)
+    return looks_back or (is_same_thing and any(clause.opener == "break" for clause in between))
 
 
 def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:

@@ -81,6 +81,8 @@ def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token
                 else ()
             )
             yield Token("figure", figure.start, figure.end, said, figure=figure)
+            if glued:  # "40bps"
+                yield Token("word", *glued.span(), (glued[0],))
 
 
 def _without_attached(tokens: Iterable[Token], given: Sequence[Token]) -> Iterator[Token]:
