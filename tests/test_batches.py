@@ -23,8 +23,10 @@ def test_several_processes_give_just_what_one_does(job, command, saved, tmp_path
     contents = [Report().pdf(), b"", numbered(1), printed(GERMAN), CONFLICT]
     names = [saved(content, f"{number}.in").name for number, content in enumerate(contents)]
 
-    def given_out(jobs):
-        done = command(job, *names, "--out", "all.csv", "--out", "all.json", "--out", "all.html", TIEOUT_JOBS=jobs)
+    def given_out(processes):
+        done = command(
+            job, *names, "--out", "all.csv", "--out", "all.json", "--out", "all.html", TIEOUT_PROCESSES=processes
+        )
         files = [(tmp_path / f"all.{ending}").read_bytes() for ending in ("csv", "json", "html")]
         return done.returncode, done.stdout, done.stderr, files
 
@@ -35,7 +37,7 @@ def test_several_processes_give_just_what_one_does(job, command, saved, tmp_path
 
 
 def test_a_mistake_in_the_schema_is_told_once(command, saved):
-    done = command("extract", saved("a", "a.txt"), saved("b", "b.txt"), "--schema", "brff", "--jobs", 2, "--json")
+    done = command("extract", saved("a", "a.txt"), saved("b", "b.txt"), "--schema", "brff", "--processes", 2, "--json")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert "brff" in done.stderr
 
@@ -57,7 +59,7 @@ def stuck(require, saved, tmp_path):
     os.mkfifo(pipe := tmp_path / "stuck.pdf")
     held = os.open(pipe, os.O_RDWR)
     line = ["extract", pipe, *(saved(numbered(n), f"{n}.eml") for n in range(3)), "--schema", "creditor-claim"]
-    with running(*line, "--json", "--jobs", 2, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as batch:
+    with running(*line, "--json", "--processes", 2, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as batch:
 
         def children():
             lists = Path(f"/proc/{batch.pid}/task").glob("*/children")

@@ -71,7 +71,7 @@ def the_core_does_its_jobs(installed):
     folder = installed.folder
     report = (folder / "report.pdf").rename(folder / "årsredovisning €.pdf").name
     lines = installed.run(
-        "extract", report, "invoice.pdf", "--jobs", "2", "--json", "--out", "å.html", "--out", "å.xlsx"
+        "extract", report, "invoice.pdf", "--processes", "2", "--json", "--out", "å.html", "--out", "å.xlsx"
     )
     first, second = map(json.loads, lines.splitlines())
     assert (first["source"], first["fields"]["revenue"]["value"]) == (report, str(REVENUE[0]))

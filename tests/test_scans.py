@@ -232,7 +232,7 @@ def test_a_cut_off_picture_gets_one_line(saved):
         tieout.load(saved(as_file(scanned(table()))[:3000], "scan.png"))
 
 
-@pytest.mark.parametrize("size", [(1, 1), (600, 2), (600, 800)])
+@pytest.mark.parametrize("size", [(1, 1), (3000, 2), (600, 800)])
 def test_a_picture_with_no_text_is_reported_not_read_as_empty(saved, size):
     result = tieout.extract(saved(as_file([Image.new("L", size, 255)]), "blank.png"), "brf")
     assert "Page 1 not read: OCR found no text." in [finding.message for finding in result.findings]

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def run_batch(
-    job: Job, files: Sequence[str], as_json: bool, out: Sequence[Path], jobs: int | None = None
+    job: Job, files: Sequence[str], as_json: bool, out: Sequence[Path], processes: int | None = None
 ) -> list[dict[str, Any]]:
     """Gives each input's record. Exits with 2 at the end if one could not be read."""
     names = expand(files)
@@ -29,7 +29,7 @@ def run_batch(
     endings = {target.suffix.lower() for target in out}
     job = replace(job, keeps_result=not as_json or bool(endings & {".csv", ".xlsx"}), draws_panel=".html" in endings)
     outcomes = []
-    with closing(_outcomes(job, names, processes_for(job, names, jobs))) as each:
+    with closing(_outcomes(job, names, processes_for(job, names, processes))) as each:
         for outcome in each:
             outcomes.append(outcome)
             if outcome.error:

@@ -9,18 +9,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tieout.cli.models import with_models
-from tieout.cli.options import AsJson, Locale, Out, Password, Schema, Strict
+from tieout.cli.options import AsJson, Locale, Out, Password, Processes, Schema, Strict
 from tieout.cli.output import verify_targets
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.paths import STDIN
 
 if TYPE_CHECKING:
     from tieout.models import Models
-
-Jobs = Annotated[
-    int | None,
-    typer.Option(envvar="TIEOUT_JOBS", min=1, metavar="N", help="Files at a time: by default one for each core."),
-]
 
 
 @with_models
@@ -32,7 +27,7 @@ def extract(
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
-    jobs: Jobs = None,
+    processes: Processes = None,
     models: "Models | None" = None,
 ) -> None:
     """Read the fields of each document, and check them against each other."""
@@ -40,7 +35,7 @@ def extract(
     from tieout.cli.batch import run_batch
 
     job = Extracting(schema=schema, password=password, locale=locale, models=models)
-    records = run_batch(job, files, as_json, out or [], jobs)
+    records = run_batch(job, files, as_json, out or [], processes)
     raise typer.Exit(int(strict and any(record["needs_review"] for record in records)))
 
 
@@ -78,7 +73,7 @@ def triage(
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
-    jobs: Jobs = None,
+    processes: Processes = None,
     models: "Models | None" = None,
 ) -> None:
     """Tell what each creditor's mail is, what it claims, and whether a person must look. Nothing is stored."""
@@ -86,7 +81,7 @@ def triage(
     from tieout.cli.batch import run_batch
 
     job = Triaging(schema=schema, password=password, locale=locale, models=models)
-    records = run_batch(job, files, as_json, out or [], jobs)
+    records = run_batch(job, files, as_json, out or [], processes)
     raise typer.Exit(int(strict and any(record["needs_review"] for record in records)))
 
 

@@ -13,7 +13,7 @@ import typer
 
 from tieout.cli import completion
 from tieout.cli.models import with_models
-from tieout.cli.options import Locale, Password, Schema, Strict
+from tieout.cli.options import Locale, Password, Processes, Schema, Strict
 from tieout.cli.output import complain, display, json_line
 from tieout.cli.store import (
     DEFAULT,
@@ -23,7 +23,6 @@ from tieout.cli.store import (
     CloseAfter,
     Db,
     LogLevel,
-    Processes,
     TimeLimit,
     exists,
     opened,

@@ -30,3 +30,6 @@ Out = Annotated[
     list[Path] | None,
     typer.Option(metavar="FILE", help="Write a .html, .json, .csv or .xlsx file. May be repeated."),
 ]
+Processes = Annotated[
+    int | None, typer.Option(envvar="TIEOUT_PROCESSES", min=1, metavar="N", help="One for each core if left out.")
+]

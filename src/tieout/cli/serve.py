@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tieout.cli.models import with_models
-from tieout.cli.options import Locale, Password
+from tieout.cli.options import Locale, Password, Processes
 from tieout.cli.review import reviewer_name
-from tieout.cli.store import DEFAULT, TIME_LIMIT, Broker, CloseAfter, Db, LogLevel, Processes, opened
+from tieout.cli.store import DEFAULT, TIME_LIMIT, Broker, CloseAfter, Db, LogLevel, opened
 from tieout.core import extras
 
 if TYPE_CHECKING:

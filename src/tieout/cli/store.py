@@ -22,9 +22,6 @@ CloseAfter = Annotated[
 Broker = Annotated[
     str | None, typer.Option(envvar="TIEOUT_BROKER", metavar="URL", help="redis://..., to leave the work to workers.")
 ]
-Processes = Annotated[
-    int | None, typer.Option(envvar="TIEOUT_PROCESSES", min=1, metavar="N", help="One for each core if left out.")
-]
 TimeLimit = Annotated[
     float, typer.Option(envvar="TIEOUT_TIME_LIMIT", min=1, metavar="SECONDS", help="For one stage of one item.")
 ]

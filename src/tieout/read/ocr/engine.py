@@ -16,6 +16,7 @@ from tieout.read.ocr.sight import Sight, Strip, pixels_per_point
 
 _DETECTION = 1.6  # pixels per point at which text is looked for; it is read at the picture's own resolution
 _LONG = 5  # a stretch this many times as long as it is high has a slope that can be trusted
+_BLANK = 8  # grey levels; a picture with no more between its darkest and its palest holds no print
 _TELLING = 12  # letters; fewer, like digits, may read as well upside down
 _INK_SAMPLE = 40_000  # pixels
 _MOST_SQUEEZED = 6400  # pixels of one line's picture
@@ -28,7 +29,7 @@ class _Place(NamedTuple):
 
 def look_at(picture: Image) -> Sight:
     grey, unit = np.asarray(picture), pixels_per_point(*picture.size)
-    outlines = _outlines(grey, min(_DETECTION / unit, 2))
+    outlines = _outlines(grey, min(_DETECTION / unit, 2)) if np.ptp(grey) > _BLANK else []
     angle = _upright(grey, outlines, _sharpened(grey, outlines, _slope(outlines))) if outlines else 0.0
     places, leftovers = _places(outlines, angle), Leftovers(grey, angle, unit)
     missed = [_Place(box, 0.0) for box in leftovers.patches([place.box for place in places])]
