@@ -65,7 +65,7 @@ def test_a_folder_becomes_one_row_a_document(command, saved, tmp_path):
     ]
     assert rows[2]["source"] == "'=1+1.pdf"
     book = openpyxl.load_workbook(tmp_path / "all.xlsx")
-    assert book.sheetnames == ["Documents", "Fields", "Findings"]
+    assert book.sheetnames == ["Documents", "Fields", "Findings", "Comparison"]
     assert (book["Documents"]["A4"].value, book["Documents"]["A4"].data_type) == ("=1+1.pdf", "s")
     assert REVENUE[0] in [cell.value for cell in book["Documents"][2]]
 

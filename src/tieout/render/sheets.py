@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from pathlib import PurePath
+from statistics import median
 
 from tieout.core.amounts import plain
 from tieout.facts.source import Source
@@ -13,47 +15,99 @@ from tieout.fields.results import Extraction, Field
 from tieout.render.wording import Failure, places, printable, value_lines
 
 Cell = Decimal | date | float | str | None
-_LONGEST_CELL = 32_767  # Excel's limit
+Place = tuple[int, int]  # row and column, from 0 and below the headers
+_MOST_COMPARED = 200
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A CSV file has only the headers and the rows."""
+
     name: str
     headers: Sequence[str]
     rows: list[list[Cell]]
-    doubtful: set[tuple[int, int]] = field(default_factory=set)  # by row and column
+    doubtful: set[Place] = field(default_factory=set)
+    units: dict[Place, str] = field(default_factory=dict)
+    notes: dict[Place, str] = field(default_factory=dict)  # shown when the cell is selected
+
+    def describe(self, place: Place, result: Extraction, name: str) -> None:
+        """Give the cell of a field its unit, its source and its doubts."""
+        found = result.fields.get(name, Field())
+        if found.unit:
+            self.units[place] = found.unit
+        notes = [f"= {found.program}"] * bool(found.program) + [places(found.evidence)]
+        if found.status == "review":
+            self.doubtful.add(place)
+            reasons = [finding.message for finding in result.findings if name in finding.fields]
+            notes += ["To review:", *(reasons or [f"its confidence is {found.confidence}."])]
+        if found.evidence:
+            self.notes[place] = "\n".join(notes)
 
 
 def result_sheets(results: Sequence[Extraction | Failure]) -> list[Sheet]:
-    """One row for each document; then one for each field, and one for each finding."""
+    """One row for each document; then one for each field, and one for each finding; then documents side by side."""
     read = [result for result in results if isinstance(result, Extraction)]
+    kinds = ([result for result in read if result.schema == kind] for kind in dict.fromkeys(r.schema for r in read))
+    alike = [group for group in kinds if 1 < len(group) <= _MOST_COMPARED]
+    names = ["Comparison", *(f"Comparison {number}" for number in range(2, len(alike) + 1))]
+    return [_documents(results, read), _fields(read), _findings(read), *map(_comparison, names, alike)]
+
+
+def _documents(results: Sequence[Extraction | Failure], read: Sequence[Extraction]) -> Sheet:
     names = list(dict.fromkeys(name for result in read for name in result.fields))
-    wide = Sheet("Documents", ["source", "needs_review", *names, "fields_to_review", "error"], [])
-    for result in results:
+    sheet = Sheet("Documents", ["source", "needs_review", *names, "fields_to_review", "error"], [])
+    for row, result in enumerate(results):
         if isinstance(result, Failure):
-            wide.rows.append([result.source, "yes", *[None] * len(names), None, result.error])
+            sheet.rows.append([result.source, "yes", *[None] * len(names), None, result.error])
             continue
         doubtful = [name for name, found in result.fields.items() if found.status == "review"]
-        wide.doubtful.update((len(wide.rows), 2 + names.index(name)) for name in doubtful)
         values = [cell_of(result.fields.get(name, Field())) for name in names]
-        wide.rows.append([result.source, "yes" if result.needs_review else "no", *values, ", ".join(doubtful), None])
-    fields: list[list[Cell]] = [
+        sheet.rows.append([result.source, "yes" if result.needs_review else "no", *values, ", ".join(doubtful), None])
+        for column, name in enumerate(names, 2):
+            sheet.describe((row, column), result, name)
+    return sheet
+
+
+def _fields(results: Sequence[Extraction]) -> Sheet:
+    headers = ["source", "field", "value", "unit", "status", "confidence", "derived_by", "where", "printed"]
+    rows: list[list[Cell]] = [
         [r.source, name, cell_of(f), f.unit, f.status, f.confidence, f.program, places(f.evidence), _printed(f)]
-        for r in read
+        for r in results
         for name, f in r.fields.items()
     ]
-    findings: list[list[Cell]] = [
-        [r.source, f.severity, f.rule, f.message, ", ".join(f.fields), f.suggestion] for r in read for f in r.findings
+    return Sheet("Fields", headers, rows, {(at, 2) for at, row in enumerate(rows) if row[4] == "review"})
+
+
+def _findings(results: Sequence[Extraction]) -> Sheet:
+    rows: list[list[Cell]] = [
+        [r.source, f.severity, f.rule, f.message, ", ".join(f.fields), f.suggestion]
+        for r in results
+        for f in r.findings
     ]
-    return [
-        wide,
-        Sheet(
-            "Fields",
-            ["source", "field", "value", "unit", "status", "confidence", "derived_by", "where", "printed"],
-            fields,
-        ),
-        Sheet("Findings", ["source", "severity", "rule", "message", "fields", "suggestion"], findings),
-    ]
+    return Sheet("Findings", ["source", "severity", "rule", "message", "fields", "suggestion"], rows)
+
+
+def _comparison(title: str, results: Sequence[Extraction]) -> Sheet:
+    """The dates and numbers of documents of one kind. Ratios, which are always computed, stand at the top."""
+    lines: dict[str, list[Field]] = {}
+    for result in results:
+        for name, found in result.fields.items():
+            if isinstance(found.value, Decimal | date):
+                lines.setdefault(name, []).append(found)
+    names = [name for name in dict.fromkeys(name for result in results for name in result.fields) if name in lines]
+    names.sort(key=lambda name: not all(found.derived and "/" in (found.program or "") for found in lines[name]))
+    stems = [PurePath(result.source).stem for result in results]
+    headers = stems if len(set(stems)) == len(stems) else [result.source for result in results]
+    sheet = Sheet(title, ["field", "median", *headers], [])
+    for row, name in enumerate(names):
+        numbers = [found.value for found in lines[name] if isinstance(found.value, Decimal)]
+        unit, *other_units = {found.unit for found in lines[name]}
+        middle = median(numbers) if numbers and not other_units else None
+        sheet.rows.append([name, middle, *(cell_of(result.fields.get(name, Field())) for result in results)])
+        sheet.units.update({(row, 1): unit} if unit and not other_units else {})
+        for column, result in enumerate(results, 2):
+            sheet.describe((row, column), result, name)
+    return sheet
 
 
 def fact_sheet(sources: Iterable[Source], pages: Sequence[int]) -> Sheet:
@@ -92,29 +146,6 @@ def to_csv(sheet: Sheet) -> bytes:
 
 
 def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Font, PatternFill
-    from openpyxl.utils import get_column_letter
+    from tieout.render.workbook import workbook_of  # openpyxl is slow to import
 
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    for sheet in sheets:
-        page = book.create_sheet(sheet.name)
-        page.freeze_panes = "B2"
-        for row, values in enumerate((sheet.headers, *sheet.rows), 1):
-            for column, value in enumerate(values, 1):
-                cell = page.cell(row, column, printable(value)[:_LONGEST_CELL] if isinstance(value, str) else value)
-                if isinstance(value, str):
-                    cell.data_type = "s"
-                elif isinstance(value, Decimal) and abs(value) >= 10_000:
-                    cell.number_format = "#,##0" if value == value.to_integral_value() else "#,##0.00"
-                if row == 1:
-                    cell.font = Font(bold=True)
-                elif (row - 2, column - 1) in sheet.doubtful:
-                    cell.fill = PatternFill("solid", fgColor="FFF2B3")
-        for column, cells in enumerate(zip(sheet.headers, *sheet.rows[:200], strict=True), 1):
-            widest = max(len(str(cell or "")) for cell in cells)
-            page.column_dimensions[get_column_letter(column)].width = min(50, widest + 5)
-    out = io.BytesIO()
-    book.save(out)
-    return out.getvalue()
+    return workbook_of(sheets)
