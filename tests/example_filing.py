@@ -52,12 +52,13 @@ STATEMENTS = (
 )
 
 
-def filing(appendices=0):
+def filing(appendices=0, income=INCOME):
     pdf = Typesetter("Norvale Instruments, Inc.")
     pdf.title("Item 1. Business")
     pdf.text("Norvale makes measuring instruments. As of June 30, 2024, we had approximately 4,300 employees.")
     pdf.page()
-    for parts in STATEMENTS:
+    statement(pdf, *STATEMENTS[0][:2], income)
+    for parts in STATEMENTS[1:]:
         statement(pdf, *parts)
     prose(pdf, appendices)
     return pdf.finish()

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from example_filing import filing
+from example_filing import INCOME, filing
 
 import tieout
 
@@ -41,3 +41,11 @@ def test_millions_do_not_reach_amounts_per_share(result):
 def test_total_liabilities_are_derived_where_no_line_has_them(result):
     liabilities = result.fields["total_liabilities"]
     assert (liabilities.value, liabilities.derived) == (1_260_000_000, True)
+
+
+def test_diluted_may_be_a_heading_and_the_tax_an_expense(saved):
+    income = [(label.replace("before income taxes", "before income tax expense"), *cells) for label, *cells in INCOME]
+    basic, diluted = (("Net income attributable to shareholders", *row[1:]) for row in INCOME[-2:])
+    income[-3:] = ("Basic earnings per share:",), basic, ("Diluted earnings per share:",), diluted
+    fields = tieout.extract(saved(filing(income=income))).fields
+    assert (fields["earnings_per_share"].value, fields["result_before_tax"].value) == (Decimal("2.28"), 155_000_000)

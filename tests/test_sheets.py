@@ -192,12 +192,12 @@ def test_scales_as_headers_abbreviate_them(unit):
 
 
 def test_cells_as_people_type_them():
-    content = "Date,Item,Net\n,,-\n45306,Rents,$1.2M\n45307,Fees,１２０\n45308,Refund,50.00 CR\n"
+    content = "Date,Item,Net\n,,-\n45306,Rents,$1.2M\n45307,Fees,１２０\n45308,Refund,50.00 est\n"
     assert [fact[:3] for fact in facts_of(content)] == [
         ("Rents", "2024-01-15", "1200000"),
         ("Fees", "2024-01-16", "120"),
     ]
-    assert "“50.00 CR” (C5)" in findings_of(content)["unread_cell"]
+    assert "“50.00 est” (C5)" in findings_of(content)["unread_cell"]
 
 
 def test_json_in_a_fence_as_models_write_it():

@@ -1,7 +1,7 @@
 """Dates and reporting periods, in English, German, French, Dutch, Swedish, Spanish and Italian."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -47,6 +47,7 @@ _FORMS = (
 _EITHER_ORDER = lazy(r"\d\d?[/-]\d\d?[/-]\d+")  # with points, the day is first everywhere
 _EITHER_END = lazy(r"\d\d-\d\d-\d\d")
 _LAST_CENTURY = 70  # a two-digit year from here on is 19xx
+_QUARTER_DAYS = 92
 _USUAL = Convention()
 _DATES = [lazy(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
 _MAY_BE_DATED = lazy(r"\d\D{1,24}\d\d|\d{4}(?:[-/]|\d{4})")  # spares most texts the search for each form
@@ -131,6 +132,16 @@ def parse_date(text: str, convention: Convention = _USUAL) -> date | None:
 
 def month_named(word: str) -> int | None:
     return _MONTHS.get(word)
+
+
+def day_near(text: str, known: Sequence[date]) -> date | None:
+    """A day without its year, "2 Jan", in the one year that brings it within a quarter of a known date."""
+    if not (found := DAY_OF_YEAR.fullmatch(bare(text))):
+        return None
+    years = {other.year + step for other in known for step in (-1, 0, 1)}
+    days = (_day(str(year), found["m"] or found["m2"], found["d"] or found["d2"]) for year in years)
+    near = [day for day in days if day and any(abs((day - other).days) <= _QUARTER_DAYS for other in known)]
+    return near[0] if len(near) == 1 else None
 
 
 def find_years(text: str) -> Iterator[tuple[int, int, int]]:

@@ -89,3 +89,7 @@ def has_year_first(text: str) -> bool:
     """Whether 24-03-12 starts with its year."""
     sample = text[:_SAMPLE]
     return bool(_ISO_DATE.search(sample) or _HINTS["year_first"].search(sample))
+
+
+def asks_for_payment(text: str) -> bool:
+    return bool(_HINTS["bill_words"].search(text[:_SAMPLE].lower()))

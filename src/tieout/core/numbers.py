@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from tieout.core.cldr import habits_of
-from tieout.core.locales import has_day_first, has_decimal_comma, has_year_first
+from tieout.core.locales import asks_for_payment, has_day_first, has_decimal_comma, has_year_first
 
 MINUS = "−–—‐‑-"  # the hyphen is last, so that this can end a character class
 _SPACE = "[ \xa0\u202f\u2009]"
@@ -20,8 +20,9 @@ _PLAIN = re.compile(
     r"-?(?![1-9][0-9]{0,2}[.,][0-9]{3}$)"
     r"(?:(?:[0-9]+|[1-9][0-9]{0,2}(?: [0-9]{3})+)(?:[.,][0-9]+)?|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+)"
 )
+_THOUSANDS = r"(?<=[$€£'’])000(?![0-9])"  # "$000s" is a scale
 _IN_PROSE = {
-    spaces: re.compile(rf"(?<![\w.,/])(?P<minus>(?<![^\s(:=$€£])[{MINUS}])?(?P<digits>{digits})")
+    spaces: re.compile(rf"(?<![\w.,/])(?P<minus>(?<![^\s(:=$€£])[{MINUS}])?(?!{_THOUSANDS})(?P<digits>{digits})")
     for spaces, digits in ((True, DIGITS), (False, _MARKED))
 }
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
@@ -41,18 +42,24 @@ class Convention:
     year_first: bool = True  # in 25-04-03
     decimal_guessed: bool = False
     order_guessed: bool = False
+    owed_is_positive: bool = False  # as on a bill, where "CR" is a minus; on an account's statement "DR" is
 
     @classmethod
     def of(cls, text: str, locale: str | None = None) -> "Convention":
         """The convention that a text's unambiguous numbers and dates follow, unless a locale is given."""
         spaced = len(_SHOWS_SPACES.findall(text))
         spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
+        owed = (" CR" in text or " DR" in text) and asks_for_payment(text)
         if locale:
             habits = habits_of(locale)
-            return cls("," if habits.decimal_comma else ".", spaces, habits.day_first, habits.year_first)
+            return cls(
+                "," if habits.decimal_comma else ".", spaces, habits.day_first, habits.year_first, owed_is_positive=owed
+            )
         comma = has_decimal_comma(text, spaces and spaced > 0)
         day = has_day_first(text, comma)
-        return cls("," if comma.holds else ".", spaces, day.holds, has_year_first(text), comma.guessed, day.guessed)
+        return cls(
+            "," if comma.holds else ".", spaces, day.holds, has_year_first(text), comma.guessed, day.guessed, owed
+        )
 
 
 class Number(NamedTuple):

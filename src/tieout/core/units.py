@@ -35,6 +35,7 @@ class Measure(NamedTuple):
 UNSAID = Measure()
 _DATA = load_toml("tieout.core", "units.toml")
 CURRENCIES = frozenset(_DATA["currencies"])
+MEASURES = frozenset(_DATA["measures"]) - {PERCENT, "items"}
 _USUAL = Convention()
 _SIGNS = "$€£¥₹"
 
@@ -67,6 +68,9 @@ _CELL = lazy(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}(?:(?<=[a-z])\.)? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
     rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
 )
+_SIDE = re.compile(r"(?P<amount>[^-−(]*\d[.,]\d\d) (?P<side>CR|DR)")  # in capitals, since "Cr" is also a crore
+_POINTS = re.compile(r"(?<=[\d)] )(?:pp|ppts?|p\.p\.?)$|(?<=\d)pp$")
+_THOUSANDS = lazy(rf"\(?(?:{_CURRENCY} ?'?|')000\)?")  # "$000" heads a column, and is not nil
 _NIL = lazy(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
 _LABEL_UNIT = lazy(
     rf"\((?:i |in )?({_UNITS})\)|(?:,| i| in) ({_UNITS})$|%"
@@ -116,7 +120,14 @@ def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | N
 
 @lru_cache(maxsize=8192)
 def _parse_marked(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
+    if marked := _SIDE.fullmatch(text):
+        parsed = parse_cell(marked["amount"], convention)
+        is_minus = (marked["side"] == "CR") == convention.owed_is_positive
+        return parsed and (-parsed[0] if is_minus else parsed[0], parsed[1])
     folded = _fold(_SHORT_AMOUNT.sub(lambda m: f"{m[1]} {_LETTERS[m[2].lower()]}", text)).strip()
+    folded = _POINTS.sub("%", folded)
+    if _THOUSANDS.fullmatch(folded):
+        return None
     if _NIL.fullmatch(folded):
         return Decimal(0), Measure()
     match = _CELL.fullmatch(folded) if len(folded) < 60 else None
@@ -177,7 +188,7 @@ def measure_declared(text: str) -> Measure:
         return Measure()
     match = next((match for match in found if not match["whole"]), found[0])
     if match["whole"]:
-        return Measure(_MEANINGS[match["whole"]].unit, 1)
+        return Measure(_MEANINGS[match["whole"]].unit, None if folded.strip() in _SIGNS else 1)
     currency = re.search(rf"(?<![a-z]){_CURRENCY}", folded[max(0, match.start() - 24) : match.end()])
     measure = _measure(match[0])
     return Measure(measure.unit or (_MEANINGS[currency[0]].unit if currency else None), measure.scale)

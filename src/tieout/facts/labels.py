@@ -69,6 +69,13 @@ class Labels:
     def __bool__(self) -> bool:
         return bool(self.synonyms)
 
+    def is_spelt_out(self, match: Match) -> bool:
+        return "*" not in self.synonyms[match.rank]
+
+    @cached_property
+    def has_digits(self) -> bool:
+        return bool(_digits("".join(self.synonyms)))
+
     def excludes(self, label: str) -> bool:
         return bool(self._excluded and self._excluded.fullmatch(self._gist(label)))
 

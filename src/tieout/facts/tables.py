@@ -4,40 +4,25 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.dates import Period
-from tieout.core.facts import Fact, Series
+from tieout.core.facts import Fact
 from tieout.core.machine import collector_paused
-from tieout.core.numbers import Convention
-from tieout.core.units import UNSAID, Measure, parse_cell
 from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import Labels, has_subject, is_total
+from tieout.facts.measuring import Setting as Setting
+from tieout.facts.measuring import amounts_of
 from tieout.facts.periods import column_periods, is_only_period, period_named
-from tieout.facts.records import COLUMNS, Keys, Record, measure_named
+from tieout.facts.records import COLUMNS, Keys, Record
 from tieout.facts.vocabulary import ROWS
-from tieout.read.document import Row, Table, Text
-from tieout.read.layout.kinds import NOTE_HEADING, is_period
+from tieout.read.document import Row, Table
+from tieout.read.layout.kinds import NOTE_HEADING
 
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
 _HEADS_PERIOD = re.compile(r"\b(?:ended|ending|as of|as at)\b|^(?:at|fiscal) ", re.IGNORECASE)
-_PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den |the )[a-z]{3}[^\d]*$", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 _LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
-
-
-class Setting(NamedTuple):
-    """What the text around a table or paragraph says about it."""
-
-    source: str
-    convention: Convention
-    section: tuple[str, ...]
-    measure: Measure
-    caption: str = ""
-    year: Period | None = None  # the report's own period
-    title: str = ""  # what names a bare total: the last heading that is not the header of a table's labels
-    origin: Series | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,10 +96,7 @@ class FactTable:
         rows, setting = self.table.rows, self.setting
         keys = Keys(self.table, setting.origin)
         records = list(keys.records(rows))
-        wider = Measure(None, setting.measure.scale) if keys.is_statistics else setting.measure
-        headers = enumerate(self.table.headers)
-        columns = [None if at in keys.roles else _measure(text, setting).within(wider) for at, text in headers]
-        figures = list(_figures(rows, records, columns, setting))
+        figures = amounts_of(self.table, keys, records, setting)
         adds_up = not keys.is_statistics and len(rows) <= _LONGEST_STATEMENT
         return records, figures, structure_of(rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
 
@@ -156,43 +138,6 @@ def _period(text: str, setting: Setting) -> Period | None:
 
 def _summable(amount: Amount | None) -> Amount | None:
     return None if amount is None or amount.unit == PERCENT or "/" in (amount.unit or "") else amount
-
-
-def _figures(
-    rows: Sequence[Row], records: list[Record], columns: list[Measure | None], setting: Setting
-) -> Iterator[list[Amount | None]]:
-    heading = UNSAID
-    in_context: dict[tuple[Measure, Measure], list[Measure | None]] = {}  # few rows differ in what they say
-    for row, record in zip(rows, records, strict=True):
-        stated = _measure(row.name, setting) if record.measure == UNSAID else record.measure
-        if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
-            heading = UNSAID if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
-        if (stated, heading) not in in_context:
-            in_context[stated, heading] = [
-                stated.within(heading.within(column)) if column and column.unit != PERCENT else column
-                for column in columns
-            ]
-        contexts = zip(row.cells, in_context[stated, heading], strict=False)
-        yield [_amount(cell, context, setting) if cell and context else None for cell, context in contexts]
-
-
-def _measure(label: str, setting: Setting) -> Measure:
-    stated = measure_named(label)
-    if stated.unit:
-        return stated
-    if " per " in label.lower() and _PER_SOMETHING.search(label):
-        return Measure(None, stated.scale or 1)
-    if label in ROWS["shares"]:
-        return Measure("shares", stated.scale or setting.measure.scale)
-    return Measure(PERCENT, 1) if label in ROWS["ratio"] else Measure("items", 1) if label in ROWS["count"] else stated
-
-
-def _amount(cell: Text, context: Measure, setting: Setting) -> Amount | None:
-    parsed = parse_cell(cell.text, setting.convention)
-    if not parsed or (cell.words and not setting.convention.spaces and context.scale != 1 and is_period(cell.text)):
-        return None
-    unit, scale = context if parsed[1] is UNSAID else parsed[1].within(context)
-    return Amount.printed(parsed[0], unit, scale or 1)
 
 
 def _labels(rows: Sequence[Row], structure: Structure, setting: Setting) -> list[str]:

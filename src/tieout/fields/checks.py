@@ -1,16 +1,16 @@
 """A schema's identities and derivations, run by the calculator over whichever values are being tried."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from decimal import Decimal
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Any, Literal
 
 from tieout.calc import Run, execute, parse
 from tieout.calc.execute import Input
-from tieout.core.amounts import Amount, grouped
+from tieout.core.amounts import PERCENT, Amount, grouped
 from tieout.core.errors import CalculationError
-from tieout.fields.schema import REPORT_YEAR, Schema
+from tieout.fields.schema import REPORT_YEAR, FieldSpec, Schema
 from tieout.fields.values import Value
 
 _CIRCULAR = "one term is derived from the others"
@@ -50,7 +50,7 @@ class Arithmetic:
         except CalculationError:
             return  # the field stays missing, and checks that need it say so
         if isinstance(run.value, Amount) and self.operands(run):
-            self.values[name], self.derived[name] = run.value, run
+            self.values[name], self.derived[name] = _as_field(run.value, self.schema.fields[name]), run
 
     def operands(self, run: Run) -> tuple[str, ...]:
         """The fields with a value that a run used."""
@@ -110,6 +110,14 @@ class Arithmetic:
         if value is None and self.schema.fields[field].zero_if_absent:
             return Amount(Decimal(0))
         return value if isinstance(value, Amount) else None
+
+
+def _as_field(result: Amount, spec: FieldSpec) -> Amount:
+    if spec.decimals is None:
+        return result
+    unit = result.unit or (PERCENT if spec.type == "percent" else None)
+    rounded = Amount.printed(result.value.quantize(Decimal(1).scaleb(-spec.decimals), ROUND_HALF_UP), unit)
+    return replace(rounded, slack=rounded.slack + result.slack)
 
 
 def checks_on(schema: Schema, fields: Iterable[str]) -> list[str]:

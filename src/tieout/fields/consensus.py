@@ -99,7 +99,7 @@ def _candidates(readings: list[Reading], spec: FieldSpec) -> list[Candidate]:
         group = next((group for group in groups if same(group[0].value, reading.value, spec)), None)
         if group is None:
             groups.append([reading])
-        elif all((other.evidence, other.by_model) != (reading.evidence, reading.by_model) for other in group):
+        elif _grounds(reading) not in map(_grounds, group):
             group.append(reading)
     return sorted(
         (Candidate(tuple(group)) for group in groups if any(r.role != "confirms" for r in readings)),
@@ -111,6 +111,11 @@ def _candidates(readings: list[Reading], spec: FieldSpec) -> list[Candidate]:
             _most_telling(c.readings[0]),
         ),
     )
+
+
+def _grounds(reading: Reading) -> tuple[Any, ...]:
+    """The same figure under the same label is no second witness."""
+    return reading.by_model, [(e.source, e.page, e.box, e.cell, e.span, e.text, e.row) for e in reading.evidence]
 
 
 def _most_telling(reading: Reading) -> tuple[Any, ...]:

@@ -11,6 +11,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.fields.agents import run_agents
+from tieout.fields.agents.task import synonyms_of
 from tieout.fields.checks import Arithmetic, Outcome
 from tieout.fields.consensus import Decision, decide
 from tieout.fields.fabrication import suspicions
@@ -184,9 +185,8 @@ def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "
     findings = verdicts.findings
     if absent := tuple(name for name, spec in schema.fields.items() if spec.required and fields[name].value is None):
         message = f"Required, but not found: {', '.join(absent)}."
-        findings.append(
-            Finding("missing_field", "medium", message, absent, suggestion="See what was read with `tieout show`.")
-        )
+        advice = f"{_labels_tried(schema, absent[0])}See what was read with `tieout show`."
+        findings.append(Finding("missing_field", "medium", message, absent, suggestion=advice))
     doubtful = bool(absent or source.document.unread) or any(field.status == "review" for field in fields.values())
     return Extraction(
         source.name,
@@ -197,3 +197,11 @@ def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "
         tuple(verdicts.outcomes),
         usage=opinions.usage if opinions else None,
     )
+
+
+def _labels_tried(schema: Schema, name: str) -> str:
+    """For a field that only its labels find, since those are what a schema's author can mend."""
+    if any(name in look.fields for looks in schema.agents.values() for look in looks):
+        return ""
+    labels = ", ".join(f"“{label}”" for label in synonyms_of(name, schema.fields[name])[:4])
+    return f"{name} was looked for as {labels}; add what the document calls it to its labels. "

@@ -7,11 +7,13 @@ from datetime import date
 from tieout.core.amounts import Amount
 from tieout.core.currencies import currency_of
 from tieout.core.dates import find_dates
+from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding, Severity
 from tieout.core.numbers import Convention, find_numbers
 from tieout.core.text import bare, words
 from tieout.facts.grammar import NUMBER_WORDS
 from tieout.facts.source import Source
+from tieout.fields.agents.cells import sheet_of
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
 from tieout.fields.values import Value, in_words
@@ -37,12 +39,19 @@ def suspicions(reading: Reading, spec: FieldSpec, source: Source) -> Iterator[Fi
         yield finding("impossible_date", "high", "a date that cannot belong to this document")
     if not reading.evidence:
         yield finding("no_evidence", "high", "with no evidence")
-    elif absent := next((e for e in reading.evidence if e.page and not source.prints(e.text, e.page)), None):
+    elif absent := next((e for e in reading.evidence if e.page and not _is_printed(e, source)), None):
         yield finding("not_on_page", "high", f"but “{absent.text}” is not on page {absent.page}")
     elif not _shown_by_evidence(reading, spec, source.document.convention):
         yield finding("not_on_page", "high", f"but {reading.place} says “{reading.evidence[0].text}”")
     if reading.period and source.period and not source.is_current(reading.period):
         yield finding("report_year", "high", f"for {reading.period}, but the report is for {source.period}")
+
+
+def _is_printed(evidence: Evidence, source: Source) -> bool:
+    """The two lines of a wrapped cell are not next to each other in the page's text."""
+    return source.prints(evidence.text, evidence.page or 0) or any(
+        cell.line.page == evidence.page and evidence.text in cell.text for cell in sheet_of(source).cells
+    )
 
 
 def is_placeholder(value: Value) -> bool:

@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 
 from tieout.core.errors import SchemaError
 from tieout.core.findings import Finding
+from tieout.core.text import words
 from tieout.fields.schema import FieldSpec
 from tieout.fields.validation import Rule
 
@@ -27,6 +28,9 @@ def as_table(model: type[BaseModel]) -> dict[str, Any]:
 
 
 def _fields(model: type[BaseModel], place: str, in_list: bool = False) -> dict[str, Any]:
+    for name in ("checks", "agents"):
+        if name in model.model_fields and isinstance(model.model_fields[name].default, dict):
+            raise SchemaError(f"{place}: {name}: pydantic takes it for a field; write {name}: ClassVar = {{...}}")
     return {name: _field(info, f"{place}: {name}", in_list) for name, info in model.model_fields.items()}
 
 
@@ -48,7 +52,10 @@ def _typed(kind: Any, place: str, in_list: bool) -> dict[str, Any]:
     kind = type(item) if get_origin(kind) is Literal else kind
     if isinstance(kind, type) and (known := [name for base, name in _TYPES.items() if issubclass(kind, base)]):
         return {"type": known[0]}
-    raise SchemaError(f"{place}: {kind} cannot be read; use Decimal, float, int, str, date, bool or a list of models")
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        raise SchemaError(f"{place}: {kind.__name__} cannot be read inside another model; move its fields up a level")
+    name = kind.__name__ if isinstance(kind, type) else kind
+    raise SchemaError(f"{place}: {name} cannot be read; use Decimal, float, int, str, date, bool or a list of models")
 
 
 def _unwrapped(kind: Any) -> tuple[Any, bool]:
@@ -82,11 +89,20 @@ def _given(model: type[BaseModel], values: Mapping[str, Any]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for name, info in model.model_fields.items():
         (kind, optional), value = _unwrapped(info.annotation), values.get(name)
+        if isinstance(value, str):
+            value = next((choice for choice in _choices(kind) if words(choice) == words(value)), value)
         if isinstance(value, tuple):
             value = [_given(get_args(kind)[0], item) if isinstance(item, dict) else item for item in value]
         if value is not None or (optional and info.is_required()):
             given[_key(name, info)] = value
     return given
+
+
+def _choices(kind: Any) -> list[str]:
+    """The texts that a `Literal` or an `Enum` allows. A document may spell one in another case."""
+    is_enum = isinstance(kind, type) and issubclass(kind, Enum)
+    allowed = [member.value for member in kind] if is_enum else get_args(kind) if get_origin(kind) is Literal else ()
+    return [choice for choice in allowed if isinstance(choice, str)]
 
 
 def _key(name: str, info: FieldInfo) -> str:

@@ -58,6 +58,7 @@ class FieldSpec(_Strict):
     zero_if_absent: bool = False
     estimate: bool = False
     derive: _Texts = ()
+    decimals: Annotated[int, Field(ge=0, le=12)] | None = None  # to which a derived value is rounded
     replaced_by: _Texts = ()
     plausible: str | None = None
     ignore: _Texts = ()
@@ -180,6 +181,9 @@ class Schema(_Strict):
         columns = [
             f"{n}.{c}" for n, spec in self.fields.items() for c in spec.columns if spec.columns[c].type in NUMERIC
         ]
+        if other := next((name for name in program.names if name in self.fields and name not in numeric), None):
+            remedy = "expressions take numbers only, so test it in a rule of your own"
+            raise MistakeError(place, f"{other!r} is not a numeric field; {remedy}")
         _verify(program.names, [*numeric, *columns, REPORT_YEAR], place, "numeric field")
         if compares != bool(program.steps and program.steps[-1].operation in _COMPARISONS):
             wanted = "compares nothing; use =, <, <=, > or >=" if compares else "should give a number, not compare"

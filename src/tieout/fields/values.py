@@ -13,7 +13,7 @@ from tieout.core.currencies import currency_of
 from tieout.core.dates import parse_date
 from tieout.core.numbers import Convention
 from tieout.core.text import words
-from tieout.core.units import CURRENCIES, Measure, parse_cell
+from tieout.core.units import CURRENCIES, MEASURES, Measure, parse_cell
 from tieout.fields.schema import NUMERIC, FieldSpec
 
 Scalar = Amount | str | date
@@ -55,6 +55,8 @@ def fitted(amount: Amount, spec: FieldSpec) -> Amount | None:
             amount = Amount(amount.value / amount.scale, unit + spec.unit, 1, amount.slack / amount.scale)
     else:
         wanted = PERCENT if spec.type == "percent" else spec.unit
+        if spec.type == "number" and unit in MEASURES and not per and (wanted or unit).lower() == unit.lower():
+            wanted = unit
         if amount.unit and amount.unit != wanted and (per or (unit not in CURRENCIES and unit != "items")):
             return None
         scale = amount.scale if unit in CURRENCIES else 1  # a table's currency and scale do not reach a count

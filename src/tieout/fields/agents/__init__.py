@@ -8,7 +8,7 @@ from tieout.core.findings import Finding
 from tieout.core.machine import collector_paused
 from tieout.facts.source import Source
 from tieout.fields.agents.sifting import sifted
-from tieout.fields.agents.task import Task
+from tieout.fields.agents.task import Task, labels_of, spelt_out, synonyms_of
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC, Look, Schema, Way
 from tieout.read.einvoice import EInvoice
@@ -80,7 +80,8 @@ def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]
     for name, spec in schema.fields.items():
         if name in given or (spec.derive and not spec.labels):
             continue
-        looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", role="backup"))
+        labels = _with_totals(name, schema) if spec.type in NUMERIC else ()
+        looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", labels=labels, role="backup"))
         if spec.type in NUMERIC:
             looks.append(Look(fields=(name,), undated=True, role="backup", confidence=0.6))
         if spec.type in NUMERIC and _compares_periods(source):  # then only the latest counts
@@ -88,6 +89,14 @@ def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]
         if spec.type == "currency":
             looks.append(Look(fields=(name,), by="any", prefer="commonest", role="backup", confidence=0.75))
     return {"labels": tuple(looks)}
+
+
+def _with_totals(name: str, schema: Schema) -> tuple[str, ...]:
+    """A field's labels, and each with "total" before it, unless that is what another field is called."""
+    own = synonyms_of(name, schema.fields[name])
+    others = [labels_of(synonyms_of(other, spec), True) for other, spec in schema.fields.items() if other != name]
+    totals = (f"total {label}" for label in spelt_out(own) if not label.startswith("!"))
+    return (*own, *(total for total in totals if not any(total in labels for labels in others)))
 
 
 def _compares_periods(source: Source) -> bool:

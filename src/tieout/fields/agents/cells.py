@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from tieout.core.currencies import currencies_in
-from tieout.core.dates import DATE
+from tieout.core.dates import DATE, find_dates
 from tieout.core.numbers import Convention
 from tieout.core.units import Measure
 from tieout.facts.source import Source
+from tieout.fields.agents.wrapping import unwrapped
 from tieout.read.document import Block, Line, Passage, Table, Text
 
 CENTS = re.compile(r"\d[.,]\d\d(?! ?%|[.,/]?\d)")
@@ -63,6 +65,12 @@ class Sheet:
         """The currency of unmarked amounts, if the document names only one."""
         named = {mention.code for cell in self.cells for mention in currencies_in(cell.text, self.text)}
         return named.pop() if len(named) == 1 else None
+
+    @cached_property
+    def days(self) -> list[date]:
+        """Those that are printed with their year in full."""
+        spans = find_dates(self.text, self.convention)
+        return [day for day, start, end in spans if day and str(day.year) in self.text[start:end]]
 
     def before(self, cell: Cell) -> tuple[Cell, ...]:
         """The cells to the left, the nearest first."""
@@ -128,16 +136,19 @@ def _lines(source: Source) -> list[tuple[list[Text], Line, Block, Measure]]:
     blocks += [(margin, Measure()) for margin in source.document.margins]
     # A table's caption is cut from its header lines, and only the table has those whole.
     heads = (line for block, _ in blocks if isinstance(block, Table) for line in block.lines[: block.header_lines])
-    in_heads = {id(word) for line in heads for word in line.words}
+    in_heads = {id(piece) for line in heads for piece in line.words or line.cells}
     lines = [
         (cells, line, block, measure if isinstance(block, Table) else Measure(measure.unit))
         for block, measure in blocks
         for line in block.lines
         if (cells := _phrases(line))
-        and not (isinstance(block, Passage) and any(id(word) in in_heads for word in line.words))
+        and not (isinstance(block, Passage) and any(id(piece) in in_heads for piece in line.words or line.cells))
     ]
-    on_pages = all(line.height for _, line, _, _ in lines)
-    return sorted(lines, key=lambda one: (one[1].page or 0, one[1].top + one[1].bottom)) if on_pages else lines
+    if not all(line.height for _, line, _, _ in lines):
+        return lines
+    lines.sort(key=lambda one: (one[1].page or 0, one[1].top + one[1].bottom))
+    rows = zip(unwrapped([cells for cells, _, _, _ in lines]), lines, strict=True)
+    return [(cells, line, block, measure) for cells, (_, line, block, measure) in rows if cells]
 
 
 def _phrases(line: Line) -> list[Text]:

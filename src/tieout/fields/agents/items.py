@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from tieout.core.dates import day_near
 from tieout.core.evidence import Evidence
 from tieout.core.units import is_amount
 from tieout.facts.labels import Labels, is_total
@@ -107,6 +108,8 @@ def _value(task: Task, sheet: Sheet, cell: Cell, spec: FieldSpec) -> tuple[Scala
         value = parse_value(count[0], spec, sheet.convention)
         return (value, cell.content.evidence(task.source.name, *count.span())) if value else None
     spans = find_values(cell, spec, sheet)
+    if spec.type == "date" and not spans and (day := day_near(cell.text, sheet.days)):
+        return day, cell.content.evidence(task.source.name)
     if spec.type == "amount":
         spans = spans[-1:] if len(wording(cell.text)) < 4 else []
     return next(((s.value, cell.content.evidence(task.source.name, s.start, s.end)) for s in spans), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, takewhile
 
 from tieout.core.text import bare
@@ -14,10 +14,11 @@ from tieout.fields.agents.spans import Span, find_values
 from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.agents.text import compiled
 from tieout.fields.readings import Reading
-from tieout.fields.schema import NUMERIC
+from tieout.fields.schema import NUMERIC, Look
 from tieout.read.document import Passage
 
 _BEFORE_A_DATE = re.compile(r"\W*(?:\w+, ?|\w{2,3}\.? )?")  # a weekday or a place
+_BY_LABEL = Look(fields=())
 _HALF_A_LABEL = 16  # characters
 _TERMS_REACH = 6  # amounts before a sum among which its terms are looked for
 
@@ -90,12 +91,30 @@ class _Form:
         run = self._inline(cell) or self._over_line_break(cell)
         if run and not self._is_numeric:
             return run
-        if label := self._named(cell, cell.text):
+        if (label := self._named(cell, cell.text)) and not self._heads_column(cell):
             run += self._beside(cell, label)
         return run or (self._under(cell, label) if label else [])
 
+    @property
+    def _is_words(self) -> bool:
+        """Whether a label could be taken for the field's value."""
+        return self.task.spec.type in ("text", "name")
+
     def _values(self, cell: Cell) -> list[Span]:
         return list(_values(self.task, cell))
+
+    def _heads_column(self, cell: Cell) -> bool:
+        """In a row of headers, the next is no value. It shows in figures below, where pairs would have a label."""
+        row, below = self.sheet.rows[cell.row], self.sheet.rows[cell.row + 1 : cell.row + 2]
+        if not self._is_words or len(row) < 3 or not below or any(re.search(r"\d|:$", other.text) for other in row):
+            return False
+        figures = [bool(re.search(r"\d", other.text)) for other in below[0]]
+        return len(figures) == len(row) and (figures[0] or any(figures[2::2]))
+
+    def _labels_another_field(self, cell: Cell) -> bool:
+        others = (replace(self.task, name=name, look=_BY_LABEL) for name in self.task.schema.fields)
+        labels = (labels_of(other.synonyms, every_word=True) for other in others if other.name != self.task.name)
+        return any((match := one.match(cell.text)) and one.is_spelt_out(match) for one in labels)
 
     def _inline(self, cell: Cell) -> list[Hit]:
         leads = ((span, self._named(cell, cell.text[: span.start])) for span in self._values(cell))
@@ -136,6 +155,8 @@ class _Form:
         if self.task.spec.type == "date":
             return [span for span in spans[:1] if _BEFORE_A_DATE.fullmatch(cell.text[: span.start])]
         if self.task.spec.type != "reference" and ":" in cell.text.lstrip(": "):
+            return []
+        if self._is_words and self._labels_another_field(cell):
             return []
         leads = {wording(cell.text[: span.start]): span for span in reversed(spans)}
         return [leads[lead] for lead in ("no", "") if lead in leads][:1]

@@ -32,7 +32,7 @@ def named(lead: str, labels: Labels) -> Named | None:
     for text, words in _endings(lead[-_LONGEST:]):
         if len(text) < _LONGEST / 2 and labels.excludes(words):
             return None
-        if match := labels.match(words):
+        if match := labels.match(words) or (labels.has_digits and labels.match(text)):
             return Named(text.strip(" :"), match.rank)
     return None
 

@@ -24,6 +24,7 @@ FIRM = lazy(rf"(?<![\w.'-]){_WORD}(?:{_NEXT_WORD}){{0,7}},? (?:{_FORM})(?![\w-])
 _RETURN_ADDRESS = lazy(r" ?[-–|·•,] .*\d{4}")
 _DOMAIN = lazy(r"(?:@|www\.|//)([\w.-]+)\.[a-z]{2,}")
 _LETTERHEAD = 4  # lines
+_WINDOW = 110  # points from the top; an envelope's window shows nothing higher
 _UNSURE = 0.75  # what is left of the confidence where little speaks for a name
 
 
@@ -44,13 +45,21 @@ def read_sender(task: Task) -> Iterator[Reading]:
     for mention in (*_firms(sheet), *_letterhead(sheet)):
         firms.setdefault("".join(words(mention.name)), []).append(mention)
     domains = " ".join("".join(words(domain)) for domain in _DOMAIN.findall(sheet.text.lower()))
-    ranked = sorted(
-        ((_score(sheet, mentions, domains), mentions[0]) for mentions in firms.values()), key=lambda pair: -pair[0]
-    )
-    if ranked and ranked[0][0] > 0:
-        (score, best), rival = ranked[0], max([0, *(score for score, _ in ranked[1:])])
+    ranked = sorted(firms.values(), key=lambda mentions: -_score(sheet, mentions, domains))
+    score, rival, *_ = [*(_score(sheet, mentions, domains) for mentions in ranked[:2]), 0, 0]
+    if score > 0:
+        best = ranked[0][0]
         reading = task.reading(best.name, [best.cell.content.evidence(task.source.name, best.start, best.end)])
-        yield reading if score - rival >= 2 else replace(reading, confidence=_UNSURE * reading.confidence)
+        is_shown = _signs_of_sender(sheet, ranked[0], domains) or any(map(_is_above_window, ranked[0]))
+        is_sure = is_shown and score - max(0, rival) >= 2
+        yield reading if is_sure else replace(reading, confidence=_UNSURE * reading.confidence)
+
+
+def _is_above_window(mention: _Mention) -> bool:
+    """Under a letterhead that is a picture, the first name on the page is the addressee's."""
+    line = mention.cell.line
+    is_typed_page = line.words and line.words[0].certainty is None
+    return mention.cell.row < _LETTERHEAD and not (is_typed_page and line.top > _WINDOW)
 
 
 def _firms(sheet: Sheet) -> Iterator[_Mention]:
@@ -77,18 +86,23 @@ def _letterhead(sheet: Sheet) -> Iterator[_Mention]:
 
 
 def _score(sheet: Sheet, mentions: list[_Mention], domains: str) -> int:
-    name = bare(mentions[0].name)
-    stem = max(words(name)[:2], key=len)
+    return (
+        bool(FIRM.search(bare(mentions[0].name)))
+        + (len(mentions) > 1)
+        + any(mention.cell.row < _LETTERHEAD for mention in mentions)
+        + _signs_of_sender(sheet, mentions, domains)
+        - 4 * any(_is_other(sheet, mention) for mention in mentions)
+    )
+
+
+def _signs_of_sender(sheet: Sheet, mentions: list[_Mention], domains: str) -> int:
+    stem = max(words(mentions[0].name)[:2], key=len)
     around = [cell for mention in mentions for cell in sheet.column(mention.cell, *range(-1, 5))]
     around += [cell for mention in mentions for cell in sheet.after(mention.cell) if cell.row >= _LETTERHEAD]
     return (
-        bool(FIRM.search(name))
-        + (len(mentions) > 1)
-        + any(mention.cell.row < _LETTERHEAD for mention in mentions)
-        + any(_CREDENTIALS.search(bare(cell.text)) for cell in around)
+        any(_CREDENTIALS.search(bare(cell.text)) for cell in around)
         + 2 * any(_RETURN_ADDRESS.match(mention.cell.text, mention.end) for mention in mentions)
         + 3 * (stem in domains)
-        - 4 * any(_is_other(sheet, mention) for mention in mentions)
     )
 
 

@@ -21,7 +21,7 @@ _NUMBER = {True: lazy(_ALONE.format(DIGITS)), False: lazy(_ALONE.format(r"\d+(?:
 _LIKE_MONEY = lazy(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
 _IDENTIFIER = lazy(r"0\d+|\d{9,}")
 _TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
-_REFERENCE = lazy(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,3}} )?{_TOKEN}(?![\w:]))*))")
+_REFERENCE = lazy(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,4}} )?{_TOKEN}(?![\w:]))*))")
 _IN_A_REFERENCE = lazy(r"[/_][A-Z]|[/_-]\d+(?![\d./:-])")
 _GLUED_TO_LABEL = lazy(r"(?i)(?:no|nr|nummer|\bref)\.")
 _PART_OF_AN_AMOUNT = lazy(r"(?<![\w./-])\d+[.,]\d\d(?![\w./-])|\d ?%|^\d[.,]\d")

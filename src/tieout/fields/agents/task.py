@@ -24,13 +24,19 @@ Result = TypeVar("Result")
 
 @cache
 def labels_of(synonyms: tuple[str, ...], every_word: bool = False) -> Labels:
+    return Labels(spelt_out(synonyms), every_word)
+
+
+def synonyms_of(name: str, spec: FieldSpec) -> tuple[str, ...]:
+    """The field's labels and the vocabulary's, or else its name."""
+    return spec.labels + synonyms(name) or (name.replace("_", " "),)
+
+
+def spelt_out(synonyms: Iterable[str]) -> Iterator[str]:
     """In a schema, "invoice no|number" stands for both."""
-    return Labels((label for synonym in synonyms for label in _spelt_out(synonym)), every_word)
-
-
-def _spelt_out(synonym: str) -> Iterator[str]:
-    choices = [word.split("|") for word in synonym.removeprefix("!").split(" ")]
-    return ("!" * synonym.startswith("!") + " ".join(filter(None, choice)) for choice in product(*choices))
+    for synonym in synonyms:
+        choices = [word.split("|") for word in synonym.removeprefix("!").split(" ")]
+        yield from ("!" * synonym.startswith("!") + " ".join(filter(None, choice)) for choice in product(*choices))
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,7 @@ class Task:
 
     @property
     def synonyms(self) -> tuple[str, ...]:
-        """The look's own, or else the field's and the vocabulary's, or else the field's name."""
-        return self.look.labels or self.spec.labels + synonyms(self.name) or (self.name.replace("_", " "),)
+        return self.look.labels or synonyms_of(self.name, self.spec)
 
     @property
     def sections(self) -> list[Section]:

@@ -24,7 +24,7 @@ _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
 _NO_VALUE = re.compile(r"\.{2,3}|…|:|\*{1,2}|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
 _ERROR = re.compile(r"#(?!N/A)[A-Z]")  # of a formula
-_LIKE_A_FIGURE = re.compile(r"[^\w(]{0,2} ?\(?(?:\d+[.,])+\d+\)? ?[A-Za-z]{1,3}")  # "100.00 CR"
+_LIKE_A_FIGURE = re.compile(r"[^\w(]{0,2} ?\(?(?:\d+[.,])+\d+\)? ?[A-Za-z]{1,3}")  # "100.00 est"
 _HEADS = re.compile(r"\d ?(?:years?|år|jahre?)$|^20[0-4]\d ?[^\d\s.,%)]", re.IGNORECASE)  # "5 years", "2019 €m"
 _SURELY_FIGURE = re.compile(  # a short cut past the parser, for shapes that no year or date has
     r"(?=.{1,24}$)-?(?:[0-9]+(?:[.,][0-9]+|(?<![0-9]{4}))|[0-9]{5,7}|[0-9]{9,}|[1-9][0-9]{0,2}(?:,[0-9]{3})+\.[0-9]+)"
@@ -57,7 +57,8 @@ def mended(row: Cells) -> Cells:
     cells: Cells = []
     for cell in row:
         last = cells[-1] if cells else None
-        if last and _OPENS.fullmatch(last.text) and is_amount(cell.text):
+        heads_years = len(cells) == 1 and counts_up(row)  # "$" in the corner of a table
+        if last and _OPENS.fullmatch(last.text) and is_amount(cell.text) and not heads_years:
             cells[-1] = replace(Text.joined([last, cell], ""), cell=cell.cell)
         elif last and _CLOSES.fullmatch(cell.text) and is_figure(last.text) and not is_piece(last):
             cells[-1] = replace(Text.joined([last, cell], ""), columns=last.columns)

@@ -6,11 +6,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from tieout.core.amounts import PERCENT, SCALE_WORDS
 from tieout.core.numbers import Convention
 from tieout.core.units import Measure, parse_cell
 
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([$€£¥₹])')
-_SCALES = {1: "", 1_000: " thousand", 1_000_000: " million", 1_000_000_000: " billion"}
 _MOST_DECIMALS = 15
 
 
@@ -61,10 +61,10 @@ def _format(code: str) -> Format:
     unit = parsed[1] if parsed else Measure()
     if commas:
         scale = 1000 ** len(commas[1])
-        return shape._replace(factor=1 / Decimal(scale), after=f"{_SCALES[scale]} {unit.unit or ''}".rstrip())
+        return shape._replace(factor=1 / Decimal(scale), after=f" {SCALE_WORDS[scale]} {unit.unit or ''}".rstrip())
     if unit == Measure():
         return shape
-    if unit.scale or unit.unit == "percent" or not re.fullmatch("[A-Z]{3}", unit.unit or ""):
+    if unit.scale or unit.unit == PERCENT or not re.fullmatch("[A-Z]{3}", unit.unit or ""):
         return shape._replace(after=f" {literal}")
     return shape._replace(before=literal if len(literal) == 1 else f"{literal} ")  # it leaves the scale to the table
 
