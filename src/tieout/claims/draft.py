@@ -18,7 +18,7 @@ from tieout.facts.prose.timing import in_order, timing_of
 from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.source import Source
-from tieout.facts.tables import FactTable, read_table
+from tieout.facts.tables import FactTable
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
 from tieout.read.text import read_markdown
@@ -46,7 +46,7 @@ def statements_of(draft: Source) -> Iterator[Statement]:
     convention, carried, title_period = draft.document.convention, Carried(), None
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
-            yield from _cells(read_table(block, setting), carried, draft.document.text)
+            yield from _cells(FactTable(block, setting), carried, draft.document.text)
             continue
         for statement in _sentences(block.content, convention, carried):
             carried = carried.after(statement.tokens, statement.mentions)

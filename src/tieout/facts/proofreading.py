@@ -10,7 +10,7 @@ from tieout.core.evidence import Box
 from tieout.core.numbers import Convention
 from tieout.core.units import parse_cell
 from tieout.facts.labels import is_total
-from tieout.facts.tables import FactTable, read_table
+from tieout.facts.tables import FactTable
 from tieout.read.document import Document, Line, Table, Text
 from tieout.read.layout.kinds import is_period
 from tieout.read.rereading import read_again
@@ -65,7 +65,7 @@ def _settled(table: FactTable, seen: Mapping[Text, Sequence[str]]) -> dict[Text,
     choice = {cell: texts[0] for cell, texts in rivals.items() if texts}
 
     def merit(choice: Mapping[Text, Text]) -> int:
-        footings = read_table(_changed_table(table.table, choice), table.setting).footings
+        footings = FactTable(_changed_table(table.table, choice), table.setting).footings
         return sum(2 if footing.holds else -1 for footing in footings)
 
     while trials := [choice | {cell: text} for cell, texts in rivals.items() for text in texts if text != choice[cell]]:

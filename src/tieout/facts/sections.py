@@ -8,9 +8,10 @@ from functools import cached_property
 
 from tieout.core.facts import Fact
 from tieout.facts.labels import is_total, subject
+from tieout.facts.measuring import Setting
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.prose import read_prose
-from tieout.facts.tables import FactTable, Setting, read_table
+from tieout.facts.tables import FactTable
 from tieout.read.document import Block, Passage, Row, Table, Text
 
 CAPTION = 90  # characters
@@ -28,7 +29,7 @@ class Section:
 
     @cached_property
     def tables(self) -> tuple[FactTable, ...]:
-        return tuple(read_table(table, setting) for table, setting in _joined(self.blocks, self.kind in STATEMENTS))
+        return tuple(FactTable(table, setting) for table, setting in _joined(self.blocks, self.kind in STATEMENTS))
 
     @property
     def texts(self) -> Iterator[tuple[Text, Setting]]:

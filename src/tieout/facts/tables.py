@@ -11,8 +11,7 @@ from tieout.core.facts import Fact
 from tieout.core.machine import collector_paused
 from tieout.facts.footing import Structure, structure_of
 from tieout.facts.labels import Labels, has_subject, is_total
-from tieout.facts.measuring import Setting as Setting
-from tieout.facts.measuring import amounts_of
+from tieout.facts.measuring import Setting, amounts_of
 from tieout.facts.periods import column_periods, is_only_period, period_named
 from tieout.facts.records import COLUMNS, Keys, Record
 from tieout.facts.vocabulary import ROWS
@@ -122,10 +121,6 @@ class FactTable:
                 series = replace(series, indicator=measured or setting.title or None)
             name = measured if across and measured else label
             yield Fact(amount, name, section, period or row_period, evidence, header, None, total, series)
-
-
-def read_table(table: Table, setting: Setting) -> FactTable:
-    return FactTable(table, setting)
 
 
 def _period(text: str, setting: Setting) -> Period | None:

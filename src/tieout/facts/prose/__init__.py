@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tieout.core.dates import DAY_OF_YEAR
 from tieout.core.facts import Fact
 from tieout.core.text import bare
+from tieout.facts.measuring import Setting
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
 from tieout.facts.prose.timing import year_before
 from tieout.facts.prose.tokens import tokens_of
-from tieout.facts.tables import Setting
 from tieout.read.document import Text
 
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}[.!?]|.[\d%)\]][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} )")
