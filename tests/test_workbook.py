@@ -4,6 +4,7 @@ import io
 
 import openpyxl
 import pytest
+from example_inbox import worked
 
 import tieout
 from tieout.render.sheets import result_sheets, to_xlsx
@@ -42,3 +43,11 @@ def test_a_cell_tells_its_place_and_why_it_needs_review(book):
     assert notes["C4"].startswith("line 1\nTo review:\n60 000 < 50 000 is false")
     assert [sheet[cell].fill.fill_type for cell in ("C2", "C4")] == [None, "solid"]
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("B2", "A1:H4")
+
+
+@pytest.mark.parametrize(("area", "ratio"), [("90", 100), (None, None)])
+def test_a_ratio_follows_a_reviewers_correction(saved, tmp_path, area, ratio):
+    with tieout.Intake(f"sqlite:///{tmp_path}/store.db") as intake:
+        [item] = worked(intake, b"Debt: 9000 kr\nArea: 30 m2\n", schema=saved(SCHEMA, "house.toml"))
+        assert item.result.fields["debt_per_m2"].value == 300
+        assert intake.correct(item, {"area": area}, "anna").result.fields["debt_per_m2"].value == ratio

@@ -124,13 +124,13 @@ def checks_on(schema: Schema, fields: Iterable[str]) -> list[str]:
     """The checks by expression that these fields' values can sway, directly or through what is derived from them."""
     swayed = set(fields)
     for name, spec in schema.fields.items():
-        if spec.derive and not swayed.isdisjoint(_fields_in(spec.derive)):
+        if spec.derive and not swayed.isdisjoint(fields_in(spec.derive)):
             swayed.add(name)
-    return [name for name, check in schema.checks.items() if not swayed.isdisjoint(_fields_in(check.holds))]
+    return [name for name, check in schema.checks.items() if not swayed.isdisjoint(fields_in(check.holds))]
 
 
 @lru_cache(maxsize=1024)
-def _fields_in(expressions: tuple[str, ...]) -> frozenset[str]:
+def fields_in(expressions: tuple[str, ...]) -> frozenset[str]:
     return frozenset(name.partition(".")[0] for expression in expressions for name in parse(expression).names)
 
 

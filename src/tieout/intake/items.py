@@ -14,6 +14,7 @@ from tieout.core.errors import NotFoundError, UsageError
 from tieout.core.findings import Finding
 from tieout.fields.audit import typed_value
 from tieout.fields.loading import built_in, from_toml
+from tieout.fields.ratios import ratios_after
 from tieout.fields.results import Field
 from tieout.fields.schema import Schema
 from tieout.fields.values import native, to_json
@@ -179,6 +180,7 @@ def corrected(result: Triage, corrections: Corrections, schema: Schema) -> Triag
             picked = next((r.evidence for r in (*found._readings, *rivals_of(found)) if native(r.value) == value), ())
             unit = correction["unit"] or found.unit
             fields[name] = Field() if value is None else Field(value, "accepted", 1.0, evidence=picked, unit=unit)
+    fields |= ratios_after(corrections.keys(), fields, schema)
     ordered = {name: fields[name] for name in schema.fields if name in fields}
     result = replace(result, schema=schema.name, fields=ordered)
     if INTENT in corrections and INTENT not in schema.fields:
