@@ -87,6 +87,7 @@ BRF = {
     "a ratio as printed": [("What's the equity ratio?", 75)],
     "an amount per unit": [("So what's the average debt per apartment?", 24_305_000 / 48)],
     "by the month": [("Vad kostar värmen om året?", 571_236), ("Per lägenhet och månad?", 571_236 / 48 / 12)],
+    "letters typed apart from their dots": [("Vad kostade va\u0308rmen?", 571_236)],
     "small talk": [("I'm thinking of buying here. How much do they actually owe suppliers, roughly?", 486_213)],
     "last year in a report": [("What did heating cost last year?", 571_236)],
     "a tax is no tax value": [("Vad betalar föreningen i fastighetsavgift?", 78_240)],
@@ -114,6 +115,11 @@ FILING = {
         ("What is the change in operating margin from FY2023 to FY2024, in percent?", 100 * (172 / 1234 - 134 / 1102))
     ],
     "what is not asked for": [("How much of sales was Gauges rather than Sensors?", 444 * MILLION)],
+    "a formula under another name": [
+        ("What is the 2024 free cash flow margin? FCF is defined as: net income - capex.", 100 * 22 / 1234),
+        ("What is the debt to assets ratio? It is defined as long-term debt / total assets.", 860 / 2350),
+    ],
+    "years in the order that they are said": [("Were net sales lower in 2023 than in 2024?", "yes")],
     "the auditor": [("Who is the auditor?", "Marlow & Quist LLP"), ("and the year before?", None)],
 }
 STATISTIC = {

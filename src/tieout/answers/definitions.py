@@ -54,7 +54,7 @@ def formulas_in(definitions: Sequence[Definition], question: Question, text: str
     if not definitions and re.search(r" [*/+×] ", question.text) and not question.says("ratio", "portion"):
         definitions = [Definition(" ".join(question.subject), _pieces(question.text))]
     for name, pieces in definitions:
-        named = read_question(name)
+        named = read_question(name) if read_question(name).subject else question  # "it is defined as"
         spelt_out, is_short_for, _ = text.partition(f"({name})")
         names = (named.subject, *(read_question(spelt_out).sides[-1:] if is_short_for else ()))
         with suppress(CalculationError):

@@ -1,22 +1,23 @@
 """What the validator holds against a program over a whole document, though it has no better one to offer."""
 
-from tieout.answers.aptness import ideas_of, is_rate
+from tieout.answers.aptness import ideas_of
 from tieout.answers.calculator import Plan
 from tieout.answers.extractor import Search
+from tieout.answers.forms.arithmetic import LONG_AND_SHORT
+from tieout.answers.sought import is_rate
 from tieout.core.amounts import PERCENT
 from tieout.facts.terms import is_listed, terms_of
 
 _SURE_SUPPORT = 0.5
 _LOOSE, _SURE_SUM = 0.45, 0.7  # of fit
-_UNITS = {"kwh", "m3", "forecast", "appraisal", "arrears"}  # no figure that lacks one of these can stand in
-_TERMS = frozenset({"current", "long"})  # together they say nothing
+_DEFINING = {"kwh", "m3", "forecast", "appraisal", "arrears"}  # no figure that lacks one of these can stand in
 
 
 def unmet(plan: Plan, search: Search) -> frozenset[str]:
     """The subject's telling ideas that none of the program's rows has."""
     given = (one.fits.matched for one in plan.draft.operands if not one.track)
     telling = search.request.telling.difference(*given)
-    return (telling - _TERMS if telling >= _TERMS else telling).difference(*map(ideas_of, plan.tracks))
+    return (telling - LONG_AND_SHORT if telling >= LONG_AND_SHORT else telling).difference(*map(ideas_of, plan.tracks))
 
 
 def stands_in(plan: Plan, search: Search) -> str | None:
@@ -30,7 +31,7 @@ def stands_in(plan: Plan, search: Search) -> str | None:
         return None
     names = {term.idea for term in terms_of(request.question.names) if not is_listed(term.idea)}
     is_series = any(track.item.group == "statistics" for track in plan.tracks)
-    if lacking & (names | _UNITS) or (is_series and any(map(is_listed, lacking))):
+    if lacking & (names | _DEFINING) or (is_series and any(map(is_listed, lacking))):
         return "its rows lack a word that makes the figure another"
     is_foreign = not plan.draft.is_called_for or any(
         not is_listed(idea) or not search.index.has(idea) for idea in lacking
@@ -41,6 +42,7 @@ def stands_in(plan: Plan, search: Search) -> str | None:
 
 
 def doubt(plan: Plan, search: Search) -> str | None:
+    """Why it can be no more than unsure."""
     if search.is_excerpt:
         return None
     request = search.request

@@ -20,7 +20,7 @@ from tieout.core.facts import Fact
 from tieout.facts.grammar import Phrasebook, meanings_in
 from tieout.facts.search import Index
 from tieout.facts.source import Source
-from tieout.fields.choice import chosen
+from tieout.fields.choice import fields_of
 from tieout.fields.extract import extract_fields
 from tieout.fields.loading import from_toml
 from tieout.fields.results import Extraction, Field
@@ -88,7 +88,7 @@ class Fields:
         found = []
         for source in sorted(self.sources, key=lambda source: source.name):
             with suppress(UsageError):  # no schema is for its kind
-                found.append(extract_fields(*chosen(source, None)))
+                found.append(fields_of(source, None)[0])
         return found
 
     @cached_property

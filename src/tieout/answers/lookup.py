@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from tieout.answers.aptness import Sought, ideas_of
+from tieout.answers.aptness import aptness, ideas_of
 from tieout.answers.chatter import without_chatter
 from tieout.answers.question import WORDING, Question
+from tieout.answers.sought import Sought
 from tieout.answers.supervisor import Request, Turn
 from tieout.core.dates import Period
 from tieout.core.text import words
@@ -124,7 +125,7 @@ class Lookup:
         return self.request.telling - ideas_of(track)
 
     def aptness(self, track: Track) -> float:
-        return 1 if self.is_excerpt else self.sought.aptness(track, track.fit >= KNOWN_FIT)
+        return 1 if self.is_excerpt else aptness(track, self.sought)
 
     def for_country(self, track: Track, country: str) -> list[Track]:
         """The same statistic, from the same file."""

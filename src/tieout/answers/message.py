@@ -1,6 +1,7 @@
 """What a user typed, parted into its questions, the formulas that it spells out, and how to write the answer."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePath
@@ -40,6 +41,7 @@ class Message:
 
 def read_message(text: str, owner: Sequence[str] = ()) -> Message:
     """`owner` has the names of the company that every source is about. To name it is to say nothing."""
+    text = unicodedata.normalize("NFC", text)  # a Mac may type "ä" as two characters
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
     defined = {sentence: found for sentence in sentences if (found := definition_in(sentence))}
     rest = [sentence for sentence in sentences if sentence not in defined] or [one.name for one in defined.values()]

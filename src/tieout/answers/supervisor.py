@@ -1,7 +1,7 @@
 """The supervisor: it keeps the conversation, and says what a question's "that" and "the year before" stand for."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tieout.answers.question import Question
@@ -105,12 +105,12 @@ class Request:
     @cached_property
     def metrics(self) -> tuple[Metric, ...]:
         """A formula that the user has spelt out stands for the rest of the conversation, in place of ours."""
-        own = [
-            one for question in (self.question, *(turn.question for turn in self.history)) for one in question.defined
-        ]
+        asked = (self.question, *(turn.question for turn in self.history))
+        own = [_with_synonyms(one) for question in asked for one in question.defined]
         taken = {ideas - WEAK for metric in own for ideas in metric.ideas.values()}
+        taken |= {ideas | {"margin"} for ideas in taken}
         metrics = [*own, *(one for one in SHIPPED if taken.isdisjoint(ideas - WEAK for ideas in one.ideas.values()))]
-        subject = self.question.subject
+        subject = tuple(word for word in self.question.subject if word != "average")
         if "margin" in subject[1:] and all(self.telling != i - WEAK for one in metrics for i in one.ideas.values()):
             lines = Line(subject[: subject.index("margin")]), Line(("revenue",))
             metrics.append(Metric((" ".join((*lines[0].words, "margin")),), "a / b", lines, in_percent=True))
@@ -156,6 +156,12 @@ class Request:
             return question.periods
         back = question.span or 1
         return *question.periods, Period(min(known) - back if question.says("earlier") else max(known) + back)
+
+
+def _with_synonyms(metric: Metric) -> Metric:
+    """A formula for FCF is one for free cash flow."""
+    same = (one for one in SHIPPED if not set(one.ideas.values()).isdisjoint(metric.ideas.values()))
+    return replace(metric, names=tuple(dict.fromkeys((*metric.names, *(name for one in same for name in one.names)))))
 
 
 def _places() -> frozenset[str]:

@@ -36,6 +36,6 @@ def called_for(lookup: Lookup) -> list[Draft] | None:
     question = lookup.request.question
     if question.numbers:
         return None
-    terms, forms = Terms(lookup), (comparisons.compared,) if question.is_yes_or_no else _FORMS
+    terms, forms = Terms(lookup), (comparisons.compared, over_time.change) if question.is_yes_or_no else _FORMS
     drafts = next((found for form in forms if (found := form(terms)) is not None), None)
     return drafts and [draft._replace(is_called_for=True) for draft in drafts]

@@ -4,10 +4,11 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tieout.answers import shapes
-from tieout.answers.aptness import ideas_of, is_per_unit, is_rate
+from tieout.answers.aptness import ideas_of
 from tieout.answers.forms.terms import Cut, Pieces, Terms, answer_of, as_levels, size
 from tieout.answers.operands import OF_GROUP, Draft, Fits, Operand
 from tieout.answers.question import Piece
+from tieout.answers.sought import is_per_unit, is_rate
 from tieout.core.amounts import Amount
 from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase
@@ -17,7 +18,7 @@ from tieout.phrases.tracks import Quantity, Track, computed
 
 _OVER_GROUP = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM, "total": shapes.SUM}
 _WITH_OTHERS = ("change", "up", "down", "portion", "minus", "divided", "versus", "times", "cagr", "ratio")
-_LONG_AND_SHORT = frozenset({"current", "long"})
+LONG_AND_SHORT = frozenset({"current", "long"})  # together they say nothing
 _MONTH = {"month", "monthly", "manad", "manaden", "monat"}
 _TWELVE = Quantity(Amount(Decimal(12)), None, formula="12")
 _WHOLE = 0.85  # the fit from which a row is taken to be both long and short-term
@@ -39,6 +40,12 @@ def over_group(terms: Terms) -> list[Draft] | None:
 
 def quotient(terms: Terms) -> list[Draft] | None:
     """ "A per B", "A divided by B" and "the ratio of A to B"."""
+    if any(
+        track.follows(one.formula) and not terms.lookup.unmet(track)
+        for one in terms.question.defined[:1]
+        for track in terms.tracks[:1]
+    ):
+        return None
     if cut := terms.cut("per"):
         amount = terms.of(piece for piece in cut.before if piece.gloss != "average")
         unit = terms.of([cut.at, *cut.after])
@@ -117,9 +124,9 @@ def combined(terms: Terms) -> list[Draft] | None:
 
 def _printed_sum(terms: Terms) -> list[Draft]:
     """ "Debt, short and long-term" is the row that is neither."""
-    if not terms.request.telling >= _LONG_AND_SHORT:
+    if not terms.request.telling >= LONG_AND_SHORT:
         return terms.printed(track for track in terms.tracks[:3] if not track.formula or track.lags)
-    wholes = terms.among(one for one in terms.tracks if one.formula or _LONG_AND_SHORT.isdisjoint(one.item.names[0]))
+    wholes = terms.among(one for one in terms.tracks if one.formula or LONG_AND_SHORT.isdisjoint(one.item.names[0]))
     return as_levels(one for one in wholes.levels(terms.period) if one.fits.own > _WHOLE)
 
 

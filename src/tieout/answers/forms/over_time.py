@@ -1,11 +1,11 @@
 """Forms that follow one thing over time: its change, its growth, and its average, sum or extreme over years."""
 
 from tieout.answers import shapes
-from tieout.answers.aptness import is_rate
 from tieout.answers.forms import shares
 from tieout.answers.forms.terms import Terms
 from tieout.answers.operands import ALONG_ROW, Draft, Operand
 from tieout.answers.shapes import Shape
+from tieout.answers.sought import is_rate
 from tieout.core.dates import Period
 
 _LISTS = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM}
@@ -120,6 +120,10 @@ def _changed(terms: Terms, end: Operand, start: Operand, is_relative: bool) -> D
     years = (
         end.quantity.period.year - start.quantity.period.year if end.quantity.period and start.quantity.period else 0
     )
+    if question.is_yes_or_no:
+        years_said = [period.year for period in question.periods]
+        is_turned = question.says("versus") and years_said != sorted(years_said, reverse=True)  # "in 2022 than 2023"
+        return Draft(shapes.COMPARE, (start, end) if is_turned else (end, start))
     shape: Shape = shapes.DIFFERENCE
     if question.says("cagr") and years > 1:
         shape = shapes.CAGR

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.answers import shapes
-from tieout.answers.aptness import ideas_of, is_rate
+from tieout.answers.aptness import ideas_of
 from tieout.answers.forms.terms import Terms, as_levels, size
 from tieout.answers.operands import DOWN_COLUMN, Draft, Operand
+from tieout.answers.sought import is_rate
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import YEAR, Period, month_named
 from tieout.core.text import words

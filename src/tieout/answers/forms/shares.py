@@ -4,11 +4,12 @@ from dataclasses import replace
 from itertools import product
 
 from tieout.answers import shapes
-from tieout.answers.aptness import ideas_of, is_rate
+from tieout.answers.aptness import ideas_of
 from tieout.answers.forms.comparisons import last_two
 from tieout.answers.forms.terms import PRINTED, Pair, Terms, answer_of, as_levels, size
 from tieout.answers.operands import Draft, Operand
 from tieout.answers.question import PERIOD, Piece
+from tieout.answers.sought import is_rate
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
 from tieout.core.text import words

@@ -8,11 +8,12 @@ from itertools import dropwhile, groupby, product
 from typing import NamedTuple
 
 from tieout.answers import shapes
-from tieout.answers.aptness import ideas_of, is_per_unit, is_rate
+from tieout.answers.aptness import ideas_of
 from tieout.answers.forms.twins import are_alike, twins_of
 from tieout.answers.lookup import Lookup
 from tieout.answers.operands import Draft, Fits, Operand
 from tieout.answers.question import PERIOD, Piece
+from tieout.answers.sought import is_per_unit, is_rate
 from tieout.answers.supervisor import Turn
 from tieout.core.amounts import PERCENT
 from tieout.core.dates import Period
@@ -159,8 +160,10 @@ class Terms:
         if not self.tracks:
             return []
         lead, *others = self.tracks
-        if lead.lags and all(map(lead.at, periods)):  # a metric's other formulas are for when the usual one fails
-            others = [one for one in others if one.name != lead.name or one.formula == lead.formula]
+        if lead.lags and all(map(lead.at, periods)):  # of a metric, its usual formula, over the fewest tables
+            usual = [one for one in self.tracks if (one.name, one.formula) == (lead.name, lead.formula)]
+            closest = min(usual, key=lambda one: len({id(line.item.group) for line in one.operands}) - 10 * one.fit)
+            lead, others = closest, [one for one in others if one.name != lead.name]
         whole = (found for track in (lead, *self._twins(lead, periods)) if (found := list(self._along(track, periods))))
         found = [*next(whole, ()), *(one for track in others for one in self._along(track, periods))]
         best, is_series = max(map(_fit, found), default=0), lead.item.group == "statistics"
