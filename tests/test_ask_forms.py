@@ -135,6 +135,7 @@ STATISTIC = {
         ("Average unemployment in Oman over 2022-2024?", 20.2 / 3),
         ("And Qatar?", 14.2 / 3),
     ],
+    "a group's states": [("Average unemployment across the GCC states in 2023?", 6.7)],
     "a headcount": [("How many people in Qatar were of working age in 2023?", 0.73 * 2_400_000)],
     "years later": [
         ("Oman's unemployment in 2022?", 7.4),

@@ -9,6 +9,7 @@ from tieout.facts.terms import QUALIFIERS, places, terms_of
 
 _CHATTER = Phrasebook(meanings_in(WORDING["chatter"]))
 _RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
+_MEMBERS = (("states",), ("countries",), ("members",), ("member",), ("economies",))
 _YEARLY = {"year", "annum", "annually", "ar", "aret", "arligen", "jahr"}
 _REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount")
 _OPERATORS = ("divided", "minus", "plus", "portion")
@@ -54,31 +55,29 @@ def _is_in_phrase(said: Sequence[str], start: int, end: int) -> bool:
 def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
     """Words whose job depends on what follows them."""
     moves = sum(bool(one.period) for one in pieces) > 1 or any(one.gloss in ("up", "down", "change") for one in pieces)
+    is_named = any(one.gloss == SUBJECT for one in pieces)
     for at, piece in enumerate(pieces):
+        before = pieces[at - 1].gloss if at else ""
         rest = [one for one in pieces[at + 1 :] if one.gloss]
         following = [one.gloss for one in rest[:3]]
-        is_dated_twice = [gloss for gloss in following if gloss != "earlier"][:2] == ["comma", PERIOD]
+        is_dated_twice = [gloss for gloss in following if gloss != "earlier"][:2] == [
+            "comma",
+            PERIOD,
+        ]  # "a year ago, 2019"
         is_article = piece.words == ("det",) and following[:1] in (["max"], ["min"])
-        is_yearly = (
-            piece.gloss == "cagr"
-            and piece.words[-1] in _YEARLY
-            and not moves
-            and SUBJECT in [one.gloss for one in pieces]
-        )
+        is_yearly = piece.gloss == "cagr" and piece.words[-1] in _YEARLY and is_named and not moves
+        is_members = piece.words in _MEMBERS and before == "group"  # "the GCC states"
+        is_idle = is_article or is_yearly or is_members or (piece.gloss in ("span", "earlier") and is_dated_twice)
         if piece.words == ("over",) and following[:1] in ([PERIOD], ["span"]):
             yield Piece("from", piece.words)
         elif piece.words in (("before",), ("fore",)) and rest and _ideas(rest[0].words) == {"depreciation"}:
             yield Piece("minus", piece.words)
-        elif piece.words in (("later",), ("senare",), ("spater",)) and at and pieces[at - 1].gloss == "span":
+        elif piece.words in (("later",), ("senare",), ("spater",)) and before == "span":
             yield Piece("later", piece.words)
         elif piece.words == ("add",) and moves:
             yield Piece("up", piece.words)
-        elif (
-            is_article or is_yearly or (piece.gloss in ("span", "earlier") and is_dated_twice)
-        ):  # "five years ago, 2019"
-            yield Piece("", piece.words)
         else:
-            yield piece
+            yield Piece("", piece.words) if is_idle else piece
 
 
 def _restated(pieces: list[Piece]) -> list[Piece]:

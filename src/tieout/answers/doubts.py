@@ -5,6 +5,7 @@ from tieout.answers.calculator import Plan
 from tieout.answers.extractor import Search
 from tieout.answers.forms.arithmetic import LONG_AND_SHORT
 from tieout.answers.sought import is_rate
+from tieout.answers.substitutions import group_left_out
 from tieout.core.amounts import PERCENT
 from tieout.facts.terms import is_listed, terms_of
 
@@ -69,6 +70,13 @@ def _left_undone(plan: Plan, search: Search) -> str | None:
         return "the question is about one year"
     if plan.kind == "sum" and "including" in question.senses and not any(one.turn for one in plan.draft.operands):
         return "what is included may be in the first figure already"
+    entities = {fact.series.entity for fact in quantity.facts if fact.series}
+    if (
+        search.request.group
+        and len(entities) < len(search.request.group.members)
+        and (reason := group_left_out(plan, search))
+    ):
+        return reason
     sums = (track for track in plan.tracks if track.formula.startswith("table_sum") and track.fit < _SURE_SUM)
     if any(len({one.name for one in track.operands}) > 1 and track.item.group != "statistics" for track in sums):
         return "it adds up rows that only share a word"

@@ -139,7 +139,8 @@ def _lines(phrase: Phrase, index: Index, metrics: Sequence[Metric]) -> list[Trac
     """
     query, said = index.query(phrase), {term.idea for term in terms(" ".join(phrase.subject[0]))}
     hits = [hit for hit in index.search(query, most=30) if hit.item.names[0].get("flow") != "" or "flow" in said]
-    hits = [hit for hit in hits if hit.item.part != "balance_sheet" or said - WEAK != {"tax"}]  # that tax is owed
+    if said - WEAK == {"tax"}:  # the year's own, and not what is owed, paid or deferred
+        hits = [hit for hit in hits if hit.item.part == "income_statement" and not hit.item.is_signed] or hits
     sums = (one for one in _sums(hits, query) if not one.item.is_primary or _are_alike(one.operands))
     tracks = [*(Track.of(hit.item, hit.fit) for hit in hits), *sums]
     if any(ideas - WEAK == said - WEAK for metric in metrics for ideas in metric.ideas.values()):
