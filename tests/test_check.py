@@ -193,6 +193,7 @@ PIECES = [
     *("Revenue", "net loss", "cash", "rose", "fell", "by", "to", "from", "of", "and", "per", "than", "respectively"),
     *("about", "over", "between", "average", "margin", "half of", "doubled", "three", "times", "points", "in 2024"),
     *("Q1", "2022–2024", "$", "€5", "1,234", "0", "0%", "-3.5", "(7)", "1 234,5", "1.2.3", "million", "%", "-", "İ"),
+    *("/", "*", "+", "=", "cents", "a share", "of every dollar", "after", "as", "At", "growth", "Acme's", "bps"),
     *(",", ".", "(", ")", "\n", "\n\n", "|", "|---|", "# ", "**", "[Per extraction: '5' from x 2024]", "NOT IN DATA"),
 ]
 

@@ -15,7 +15,7 @@ from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.roles import Role
 from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
-from tieout.phrases.tracks import mismatch
+from tieout.phrases.periods import mismatch
 
 _CITATION = re.compile(r"\[Per extraction:\s*['\"‘“]([^\[\]]{1,80}?)['\"’”]\s+from\s+([^\[\]]{1,300})\]", re.IGNORECASE)
 AFTER_FIGURE = re.compile(rf"(?<=[^\s|])(?: ?{_CITATION.pattern})+(?= *\|)", re.IGNORECASE)  # at the end of a cell

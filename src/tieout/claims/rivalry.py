@@ -5,7 +5,8 @@ from typing import NamedTuple
 from tieout.core.amounts import Amount
 from tieout.facts.terms import WEAK, is_listed
 from tieout.phrases import Candidate
-from tieout.phrases.tracks import NOT_CURRENT, Track
+from tieout.phrases.periods import NOT_CURRENT
+from tieout.phrases.tracks import Track
 
 # How much better a disagreeing candidate must fit. Rows of one table are worded to be told apart, so little is enough
 # there. Elsewhere the same thing goes by other words, and other things by the same.

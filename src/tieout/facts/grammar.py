@@ -78,7 +78,7 @@ SIGNS = Phrasebook({word: sign for pair in _pairs("sign") for word, sign in zip(
 MERITS = Phrasebook({word: sign for pair in _pairs("merit") for word, sign in zip(pair, (1, -1), strict=True)})
 HEDGES = Phrasebook(meanings_in(_DATA["hedges"]))
 NUMBER_WORDS = {" ".join(words(spelt)): value for spelt, value in _number_words().items()}
-NUMBERS = Phrasebook(_number_words())
+NUMBERS = Phrasebook(NUMBER_WORDS)
 SHARES, GROWTHS = Phrasebook(meanings_in(_DATA["shares"])), Phrasebook(meanings_in(_DATA["growths"]))
 _BOTH_WAYS = [way for kind in _DATA["opposites"] for pair in _pairs(kind) for way in (pair, pair[::-1])]
 NAMES = {kind: re.compile("|".join(patterns)) for kind, patterns in _DATA["names"].items()}

@@ -105,6 +105,11 @@ class Item(Entry):
         )
 
     @cached_property
+    def is_movement(self) -> bool:
+        """As "Inventories" is in a cash flow statement. Its name has the idea of a flow, though no word spells it."""
+        return self.names[0].get("flow") == ""
+
+    @cached_property
     def is_taken_back(self) -> bool:
         """A cash flow statement deducts a gain, and so prints it as negative."""
         return self.part == "cash_flow" and "gain" in self.names[0] and "result" not in self.names[0]

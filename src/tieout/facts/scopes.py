@@ -29,8 +29,8 @@ def mark_scopes(items: Sequence[Item], source: Source) -> None:
         short = frozenset(idea for text in _headings(item) for idea in _initials(text, acronyms))
         if not item.is_primary and not item.facts[0].series:
             item.scope = scope | (short if scope else frozenset()) | _kind_of_note(item, over)
-        elif item.names[0].get("flow") == "" and "tax" not in item.names[0]:
-            item.scope = frozenset({"cash", "flow"})  # "Inventories" in a cash flow statement is their change
+        elif item.is_movement and "tax" not in item.names[0]:
+            item.scope = frozenset({"cash", "flow"})
         own = () if item.mentions else _initials(item.facts[0].label, acronyms)
         item.names += tuple({idea: idea} for idea in own)
         item.around = item.around.union(short, own)

@@ -124,9 +124,10 @@ def _phrases() -> Phrasebook[tuple[str, ...]]:
             (name[:-1], "ese"),
         )
     }
-    countries = adjectives | {word: (word,) for ideas in countries.values() for word in ideas} | countries
+    countries = {word: (word,) for ideas in countries.values() for word in ideas} | countries
     entries = [*((ideas, words(name)) for name, ideas in countries.items()), *(entry[:2] for entry in _entries())]
-    return Phrasebook({" ".join(_known(word) or word for word in spelling): ideas for ideas, spelling in entries})
+    known = {" ".join(_known(word) or word for word in spelling): ideas for ideas, spelling in entries}
+    return Phrasebook(adjectives | known)
 
 
 @lru_cache(maxsize=65536)

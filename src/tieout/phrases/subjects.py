@@ -138,7 +138,7 @@ def _lines(phrase: Phrase, index: Index, metrics: Sequence[Metric]) -> list[Trac
     Unless a segment is named, the statements' own row is meant.
     """
     query, said = index.query(phrase), {term.idea for term in terms(" ".join(phrase.subject[0]))}
-    hits = [hit for hit in index.search(query, most=30) if hit.item.names[0].get("flow") != "" or "flow" in said]
+    hits = [hit for hit in index.search(query, most=30) if not hit.item.is_movement or "flow" in said]
     if said - WEAK == {"tax"}:  # the year's own, and not what is owed, paid or deferred
         hits = [hit for hit in hits if hit.item.part == "income_statement" and not hit.item.is_signed] or hits
     sums = (one for one in _sums(hits, query) if not one.item.is_primary or _are_alike(one.operands))

@@ -13,9 +13,9 @@ from tieout.core.errors import CalculationError
 from tieout.core.facts import Fact
 from tieout.facts.items import Item, title_of
 from tieout.facts.prose.timing import in_order
+from tieout.phrases.periods import NOT_CURRENT, UNDATED, mismatch
 
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
-_UNDATED, _OTHER_YEAR, _OTHER_PART, NOT_CURRENT = 0.06, 0.1, 0.15, 0.12  # what each costs in fit
 UNPRINTED = 0.04  # what a computed track loses in fit beside a printed one
 RATES = frozenset(("price", "rate", "per", "average"))  # such figures do not add up, and a table's scale is not theirs
 # The only bare numbers in a program: counts of periods, days and weeks in a year, an index's base, and scales.
@@ -186,11 +186,11 @@ class Track:
             elif not wanted:
                 yield 0, at
             elif not self.item.source.document.page_count or not own:
-                yield _UNDATED, at
+                yield UNDATED, at
             elif 0 <= wanted.year - own.year <= bool(self.item.mentions) and (
                 self.item.mentions or len(self.item.facts) < 3
             ):
-                yield _UNDATED, at  # the report's own year, or in a sentence perhaps the next
+                yield UNDATED, at  # the report's own year, or in a sentence perhaps the next
 
     def _has_part(self, wanted: Period, found: Period) -> bool:
         """A year's figure is not a quarter's, unless it is a balance or a single event."""
@@ -228,24 +228,3 @@ class Track:
 
     def _one_sided(self, sign: int) -> bool:
         return all(fact.amount.value * sign >= 0 for fact in self.item.facts)
-
-
-def mismatch(wanted: Period, found: Period) -> float | None:
-    """How loosely a fact's period fits, or None if it is another period."""
-    if wanted.year != found.year:
-        return _OTHER_YEAR if found.end and not wanted.end and _may_go_by(wanted, found, found.end.month) else None
-    if wanted.end and found.end and abs((wanted.end - found.end).days) > 31:
-        return None
-    if wanted.part == found.part:
-        return 0.02 if found.end and not wanted.end and found.end.month != 12 else 0
-    parts = {wanted.part, found.part}
-    if None in parts:
-        return 0.02 if wanted.end and found.end else _UNDATED if wanted.part else _OTHER_PART
-    return 0.02 if "3 months" in parts and any(str(part).startswith("Q") for part in parts) else None
-
-
-def _may_go_by(wanted: Period, found: Period, month: int) -> bool:
-    """A year that ends in January often goes by the one before, and an autumn quarter may open the next fiscal year."""
-    if found.part == "3 months" and wanted.part in ("Q1", "Q2"):
-        return found.year == wanted.year - 1 and month >= 9
-    return not found.part and found.year == wanted.year + 1 and month < 3
