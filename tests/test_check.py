@@ -150,6 +150,11 @@ def test_dates_names_and_list_numbers_are_listed_as_skipped(sources):
     assert "no numeric claims" in result.summary
 
 
+def test_digits_that_run_into_a_claim_are_listed_too(sources):
+    result = tieout.check("Sales were 1,234NOT IN DATA", sources["filing"])
+    assert any("1,234" in claim.text for claim in result.claims)
+
+
 def test_offsets_point_into_the_markdown_as_given(sources):
     text = "# Memo\r\n\r\n- **Revenue** was\r\n  *$1,234 million* in [2024](notes.md).\r\n"
     [claim] = judged(text, sources["filing"])

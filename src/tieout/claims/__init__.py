@@ -40,12 +40,10 @@ def _unscaled(claims: Sequence[Claim]) -> Iterator[Finding]:
 def _left_over(draft: Source, claims: Sequence[Claim]) -> Iterator[Claim]:
     """Every other run of digits, so that no number passes unmentioned."""
     text = draft.document.text
-    covered = bytearray(len(text))
+    rest = list(text)
     for claim in claims:
-        covered[claim.start : claim.end] = b"\1" * (claim.end - claim.start)
-    for found in _NUMBER.finditer(text):
-        if any(covered[found.start() : found.end()]):
-            continue
+        rest[claim.start : claim.end] = " " * (claim.end - claim.start)
+    for found in _NUMBER.finditer("".join(rest)):
         before = text[max(0, found.start() - 12) : found.start()].rpartition("\n")[2]
         if found[0].isdigit() and _LIST_NUMBER.fullmatch(before) and text[found.end() : found.end() + 1] in ".)":
             yield Claim(found[0], *found.span(), "skipped", "Not a claim: a list number.")

@@ -28,7 +28,7 @@ _SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
 _RELATIVE = re.compile(
     rf"{_SHARE.pattern}|margin|marginal|marge|in|i|"
 )  # with the cues of change, all that a relative column's header says
-_POINTS = re.compile(r"\bpp\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
+_POINTS = re.compile(r"(?<![a-z])(?:pp|ppts?|p\.p)\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +120,8 @@ def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried
         [*(t for t in words if not _RELATIVE.fullmatch(" ".join(t.words))), Token("part", 0, 0)] if is_share else words
     )
     moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
-    token = Token("figure", 0, end, figure=figure, note="points" if _POINTS.search(fact.column or "") else None)
+    is_points = _POINTS.search(f"{fact.column or ''} {cell.text[:end]}")
+    token = Token("figure", 0, end, figure=figure, note="points" if is_points else None)
     mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*words, *moves, token], here)]
     return Statement(cell, [token], mentions, list(citations_in(cell.text, convention)))
 
