@@ -2,10 +2,11 @@
 
 import io
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 
 from openpyxl import Workbook
-from openpyxl.styles import Font, PatternFill
+from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
@@ -17,7 +18,8 @@ from tieout.render.wording import printable
 _LONGEST_CELL, _LONGEST_NOTE = 32_767, 255  # Excel's limits
 _MOST_NOTES = 20_000  # different ones on a sheet; Excel allows 65,534, and is slow well before that
 _WIDEST, _SAMPLE = 50, 200
-_BOLD, _YELLOW = Font(bold=True), PatternFill("solid", fgColor="FFF2B3")
+_BOLD, _YELLOW = Font(name="Calibri", size=11, bold=True), PatternFill("solid", fgColor="FFF2B3")
+_OVER_FIGURES = Alignment(horizontal="right", indent=2)  # clear of the filter's button
 
 
 def workbook_of(sheets: Sequence[Sheet]) -> bytes:
@@ -31,6 +33,8 @@ def workbook_of(sheets: Sequence[Sheet]) -> bytes:
         for column, cells in enumerate(zip(sheet.headers, *sheet.rows[:_SAMPLE], strict=True)):
             widest = max(_width(cell, sheet.units.get((row, column))) for row, cell in enumerate(cells, -1))
             page.column_dimensions[get_column_letter(column + 1)].width = min(_WIDEST, widest + 4)
+            if any(isinstance(cell, Decimal | date) for cell in cells):
+                page.cell(1, column + 1).alignment = _OVER_FIGURES
     out = io.BytesIO()
     book.save(out)
     return out.getvalue()
