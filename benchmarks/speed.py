@@ -19,9 +19,10 @@ def rows(data: Path, parts: list[str]) -> Iterator[tuple[str, float, str]]:
         [case["files"][0] for case in cases(data, name)] for name in ("reports-en", "reports-sv", "reports-sv-scanned")
     )
     typed = [path for path in swedish if reading.is_typed(path)]
+    all_filings = sorted({*filings, *(case["files"][0] for case in cases(data, "financebench"))})
     measures = {
         "extract": lambda: reading.beside_others(filings, typed),
-        "batch": lambda: commands.batch([*filings, *typed]),
+        "batch": lambda: commands.batch([*all_filings, *typed]),
         "scan": lambda: commands.scan(scans[0]),
         "second": lambda: commands.second(filings),
         "help": commands.start,

@@ -9,7 +9,6 @@ from tieout.answers.extractor import Search
 from tieout.answers.fields import Fields, field_asked_by
 from tieout.answers.judgement import RULED_OUT, SURE, Decision, decide
 from tieout.answers.message import Manner, owner_of, read_message
-from tieout.answers.opinions import Opinions
 from tieout.answers.planner import ROUNDS, Planner, turn_of
 from tieout.answers.question import Question
 from tieout.answers.results import Answer
@@ -27,7 +26,11 @@ class Dialogue:
         self._fields, self._rounds, self._owner = fields, rounds, owner_of(fields.sources)
         self._known, self._weights = fields.figures, shipped()  # now, so that the first question need not wait
         self._turns: list[Turn] = []
-        self._opinions = Opinions(models, fields.sources, SURE) if models else None
+        self._opinions = None
+        if models:
+            from tieout.answers.opinions import Opinions  # late, since its prompts are slow to import
+
+            self._opinions = Opinions(models, fields.sources, SURE)
 
     def answer(self, text: str, chain: Chain | None = None) -> Answer:
         chain, message = chain or Chain(), read_message(text, self._owner)

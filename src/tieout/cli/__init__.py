@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -45,6 +46,7 @@ def _before_any_command(
 
 def main() -> None:
     collect_garbage_rarely()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its threads slow every start
     atexit.register(gc.freeze)  # or Python would go over every document once more on its way out
     spare_narrow_encodings()
     try:

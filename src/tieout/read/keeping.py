@@ -1,6 +1,7 @@
 """Long PDFs are kept on disk as they were read, so that a second command need not read them again."""
 
 import hashlib
+import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -55,7 +56,7 @@ def _engine() -> int:
 def _packed(document: Document) -> _Kept:
     pages = [tuple(blocks) for _, blocks in groupby(document.blocks, lambda block: block.lines[0].page)]
     return _Kept(
-        [pickling.dumps(blocks) for blocks in pages],
+        [zlib.compress(pickling.dumps(blocks), level=1) for blocks in pages],
         [len(blocks) for blocks in pages],
         document.convention,
         document.margins,
@@ -98,4 +99,6 @@ class _PackedBlocks(Sequence[Block]):
         return self._page(page)[at - self._starts[page]]
 
     def _page(self, page: int) -> tuple[Block, ...]:
-        return self._unpacked.get(page) or self._unpacked.setdefault(page, pickling.loads(self._packed[page]))
+        if page not in self._unpacked:  # threads must all get the same blocks, since some are told apart by identity
+            self._unpacked.setdefault(page, pickling.loads(zlib.decompress(self._packed[page])))
+        return self._unpacked[page]

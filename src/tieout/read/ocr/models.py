@@ -50,10 +50,10 @@ class Models:
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         self._recogniser = onnxruntime.InferenceSession(str(recogniser), options, providers=["CPUExecutionProvider"])
         self._alphabet = ["", *self._recogniser.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
-        codes: dict[str, list[int]] = {}
-        for code, letter in enumerate(self._alphabet):
-            codes.setdefault(_kind(letter), []).append(code)
-        self._alike = [codes[_kind(letter)] for letter in self._alphabet]
+        kinds, codes = [_kind(letter) for letter in self._alphabet], dict[str, list[int]]()
+        for code, kind in enumerate(kinds):
+            codes.setdefault(kind, []).append(code)
+        self._alike = [codes[kind] for kind in kinds]
 
     def outlines(self, grey: Pixels) -> list[Pixels]:
         """The four corners of each stretch of text."""

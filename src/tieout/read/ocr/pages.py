@@ -1,8 +1,7 @@
 """Reading many pages at once: from the cache, or else on all cores."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -35,22 +34,24 @@ def sights_of(
     from tieout.read.ocr.engine import look_at
 
     report = options.progress or (lambda done, total: None)
-    running = deque[tuple[int, Future[Sight]]]()
+    running: dict[Future[Sight], int] = {}
 
-    def finish_one() -> None:
-        number, future = running.popleft()
-        sights[number] = future.result()
-        cache.put(f"page {number}", sights[number])
-        report(len(sights), len(numbers))
+    def finish_some() -> None:
+        for future in wait(running, return_when=FIRST_COMPLETED).done:
+            number = running.pop(future)
+            sights[number] = future.result()
+            cache.put(f"page {number}", sights[number])
+            report(len(sights), len(numbers))
 
     report(len(sights), len(numbers))
     with ThreadPoolExecutor(threads := min(cores(), _MOST_THREADS)) as pool:
-        for number in [number for number in numbers if number not in sights]:
+        # From the back, where the small print is: a slow page that came last would leave the other cores idle.
+        for number in [number for number in reversed(numbers) if number not in sights]:
             # Drawing stays on this thread, for PDFium's sake, and only a little ahead, for memory's.
-            running.append((number, pool.submit(look_at, draw(number).convert("L"))))
-            if len(running) > threads + 1:
-                finish_one()
+            running[pool.submit(look_at, draw(number).convert("L"))] = number
+            if len(running) > threads:
+                finish_some()
         while running:
-            finish_one()
+            finish_some()
     cache.trim()
     return sights
