@@ -17,6 +17,7 @@ from tieout.read.ocr.sight import Sight, Strip, pixels_per_point
 _DETECTION = 1.6  # pixels per point at which text is looked for; it is read at the picture's own resolution
 _LONG = 5  # a stretch this many times as long as it is high has a slope that can be trusted
 _BLANK = 8  # grey levels; a picture with no more between its darkest and its palest holds no print
+_FAINTEST, _AROUND_PRINT = 20, 20  # grey levels, and pixels
 _TELLING = 12  # letters; fewer, like digits, may read as well upside down
 _INK_SAMPLE = 40_000  # pixels
 _MOST_SQUEEZED = 6400  # pixels of one line's picture
@@ -47,7 +48,20 @@ def _outlines(grey: Pixels, scale: float) -> list[Pixels]:
     size = np.array(grey.shape[::-1])
     width, height = (int(side) for side in np.clip(np.round(size * scale / 32), 2, 256) * 32)
     small = cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
-    return [corners * size / (width, height) - size / 2 for corners in models().outlines(small)]
+    rows, columns = _near_print(small), _near_print(small.T)
+    columns = np.arange(columns[0], columns[-1] + 1)  # the gaps within a line tell where its cells end
+    # The detector's time goes by area, and much of a page is blank. It takes sides that are multiples of 32.
+    rows, columns = (np.pad(kept, (0, -len(kept) % 32), mode="edge") for kept in (rows, columns))
+    outlines = (corners.round().astype(int) for corners in models().outlines(small[np.ix_(rows, columns)]))
+    unfolded = (np.stack([columns.take(c[:, 0], mode="clip"), rows.take(c[:, 1], mode="clip")], 1) for c in outlines)
+    return [corners * size / (width, height) - size / 2 for corners in unfolded]
+
+
+def _near_print(grey: Pixels) -> Pixels:
+    """The rows near one that differs from those above it. A rule or a shadow down the page does not count."""
+    differs = cv2.absdiff(grey[2:], grey[:-2]).max(axis=1) > _FAINTEST
+    near = np.convolve(np.pad(differs, 1), np.ones(2 * _AROUND_PRINT + 1), mode="same") > 0
+    return np.flatnonzero(near) if near.any() else np.arange(len(grey))
 
 
 def _long_side(corners: Pixels) -> tuple[float, float, float]:
