@@ -71,3 +71,8 @@ def test_the_chat_edits_lines_and_remembers_them(tmp_path, require):
 
     chat(b"income in 2024?\x01Net \r", b"118 million USD")  # Ctrl-A goes to the start of the line
     chat(b"\x1b[A\x7f\x7f3?\r", b"88 million USD")  # the up arrow brings it back
+
+
+def test_an_empty_pipe_is_told_of(command, saved):
+    done = command("ask", "--source", saved("Revenue was $5 million in 2024.", "note.txt"), stdin="")
+    assert (done.stdout, "had no question" in done.stderr) == ("", True)

@@ -176,3 +176,7 @@ def test_a_field_that_needs_review_says_that_it_is_unsure(saved):
     ]
     answer = tieout.Conversation(saved(printed("\n".join(lines)))).ask("What is the invoice number?")
     assert (answer.status, answer.text.partition(",")[0]) == ("unsure", "Unsure")
+
+
+def test_an_average_from_a_year_after_the_last_is_not_answered(sources):
+    assert tieout.Conversation(sources["norvale"]).ask("What were average net sales from 2031?").status != "answered"

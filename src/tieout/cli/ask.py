@@ -85,6 +85,8 @@ def ask(
             print(json_line(answer.to_dict()), flush=True)
         else:
             _show(answer, explain, echo=not is_chat and len(questions) != 1, first=not given[1:])
+    if not (given or failed or is_chat):
+        complain("standard input had no question; give one on each line, or as arguments")
     if out and given:
         from tieout.render.answers import answer_sheet
 

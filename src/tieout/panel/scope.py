@@ -102,7 +102,7 @@ def _latest(reports: Sequence[Entity], question: Question) -> list[Entity]:
 def _entity_at(said: Sequence[str], at: int, known: Mapping[Ideas, Entity]) -> tuple[Entity, int] | None:
     for length in range(min(_LONGEST_NAME, len(said) - at), 0, -1):
         run = tuple(said[at : at + length])
-        for ideas in (frozenset(term.idea for term in terms_of(run)), ideas_of("".join(run))):  # "cocacola.pdf"
+        for ideas in (frozenset(term.idea for term in terms_of(run)), ideas_of("".join(run))):  # "northstar.pdf"
             if (
                 ideas
                 and ideas in known

@@ -157,7 +157,7 @@ class Terms:
 
     def series(self, periods: Sequence[Period | None]) -> list[list[Operand]]:
         """For each of the best readings of the subject, its figure for every one of the periods."""
-        if not self.tracks:
+        if not self.tracks or not periods:
             return []
         lead, *others = self.tracks
         if lead.lags and all(map(lead.at, periods)):  # of a metric, its usual formula, over the fewest tables
