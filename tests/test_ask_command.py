@@ -74,5 +74,5 @@ def test_the_chat_edits_lines_and_remembers_them(tmp_path, require):
 
 
 def test_an_empty_pipe_is_told_of(command, saved):
-    done = command("ask", "--source", saved("Revenue was $5 million in 2024.", "note.txt"), stdin="")
+    done = command("ask", "--source", saved("Revenue was $5 million in 2024.", "note.txt"))
     assert (done.stdout, "had no question" in done.stderr) == ("", True)
