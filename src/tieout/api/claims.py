@@ -8,7 +8,7 @@ from tieout.api.sources import Inputs, Sources, load
 from tieout.claims import check_draft
 from tieout.claims.results import Check
 from tieout.core.errors import UsageError
-from tieout.core.paths import files_in
+from tieout.core.paths import files_in, is_same_file
 from tieout.read import read_file
 from tieout.read.document import Document
 from tieout.read.options import Options
@@ -37,10 +37,10 @@ def check(
 def _without(draft: Path, sources: Inputs) -> Inputs:
     """A draft that lies in a folder of sources must not bear itself out."""
     if isinstance(sources, Sources):
-        others = [source for source in sources._sources if Path(source.name).resolve() != draft.resolve()]
+        others = [source for source in sources._sources if not is_same_file(source.name, draft)]
         return sources if len(others) == len(sources) else Sources(others)
     given = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return [path for path in files_in(given) if Path(path).resolve() != draft.resolve()]
+    return [path for path in files_in(given) if not is_same_file(path, draft)]
 
 
 def check_document(draft: Document, sources: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:

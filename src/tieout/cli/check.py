@@ -1,7 +1,6 @@
 """`tieout check`."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -9,7 +8,7 @@ import typer
 from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
-from tieout.core.paths import STDIN, as_typed
+from tieout.core.paths import STDIN, as_typed, is_same_file
 
 if TYPE_CHECKING:
     from tieout.claims.results import Check
@@ -46,7 +45,7 @@ def check(
 
     if not (source or queries):
         raise UsageError("there are no sources to check against; give --source PATH or --queries FILE")
-    names = [name for name in expand([*(source or ()), *(more or ())]) if not _is_same_file(name, draft)]
+    names = [name for name in expand([*(source or ()), *(more or ())]) if not _is_the_draft(name, draft)]
     if draft == STDIN and STDIN in names:
         raise UsageError("only one of the draft and the sources can be standard input; give a file for the other")
     if as_json and (cite or fix):
@@ -84,9 +83,9 @@ def _show(result: "Check", draft: str, fix: bool, cite: bool) -> None:
     complain(result.summary)
 
 
-def _is_same_file(a: str, b: str) -> bool:
+def _is_the_draft(a: str, b: str) -> bool:
     """A draft that lies in a folder of sources must not bear itself out."""
-    return STDIN not in (a, b) and Path(a).resolve() == Path(b).resolve()
+    return STDIN not in (a, b) and is_same_file(a, b)
 
 
 def _share(text: str) -> float:

@@ -31,3 +31,7 @@ def as_typed(words: str) -> str:
         return words.encode(errors="surrogateescape").decode()
     except UnicodeError:
         return words
+
+
+def is_same_file(one: StrPath, other: StrPath) -> bool:
+    return Path(one).resolve() == Path(other).resolve()

@@ -201,7 +201,7 @@ def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "
 
 def _labels_tried(schema: Schema, name: str) -> str:
     """For a field that only its labels find, since those are what a schema's author can mend."""
-    if any(name in look.fields for looks in schema.agents.values() for look in looks):
+    if any(name in look.fields for look in schema.looks):
         return ""
     labels = ", ".join(f"“{label}”" for label in synonyms_of(name, schema.fields[name])[:4])
     return f"{name} was looked for as {labels}; add what the document calls it to its labels. "

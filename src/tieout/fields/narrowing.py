@@ -6,9 +6,7 @@ from tieout.fields.schema import Look, Schema
 
 def narrowed(schema: Schema) -> Schema | None:
     """None unless every field is derived or read from the statements, and rows elsewhere only confirm."""
-    given = {name for look in schema.looks for name in look.fields}
-    covered = all(name in given or (spec.derive and not spec.labels) for name, spec in schema.fields.items())
-    if not covered or not all(map(_is_confined, schema.looks)):
+    if schema.unassigned or not all(map(_is_confined, schema.looks)):
         return None
     agents = {
         agent: tuple(look for look in map(_in_core, looks) if look.parts or look.by == "period")

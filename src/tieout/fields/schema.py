@@ -118,6 +118,12 @@ class Schema(_Strict):
     def looks(self) -> list[Look]:
         return [look for looks in self.agents.values() for look in looks]
 
+    @property
+    def unassigned(self) -> dict[str, FieldSpec]:
+        """The fields that are to be read, and that no agent is given."""
+        given = {name for look in self.looks for name in look.fields}
+        return {n: spec for n, spec in self.fields.items() if n not in given and (spec.labels or not spec.derive)}
+
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         for name, spec in self.fields.items():

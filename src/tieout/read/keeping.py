@@ -4,7 +4,6 @@ import hashlib
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from importlib.util import find_spec
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -68,8 +67,18 @@ def _packed(document: Document) -> _Kept:
 
 
 def _restored(kept: _Kept, data: bytes, source: str, options: Options) -> Document:
-    document = Document(source, _PackedBlocks(kept), kept.convention, kept.margins, kept.page_count, (), data, options)
-    return replace(document, doubts=kept.doubts, slants=kept.slants, skipped=kept.skipped)
+    return Document(
+        source,
+        _PackedBlocks(kept),
+        kept.convention,
+        kept.margins,
+        kept.page_count,
+        original=data,
+        options=options,
+        doubts=kept.doubts,
+        slants=kept.slants,
+        skipped=kept.skipped,
+    )
 
 
 class _PackedBlocks(Sequence[Block]):

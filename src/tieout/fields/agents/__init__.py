@@ -75,11 +75,8 @@ def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
 
 def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]]:
     """A field that no agent is given is looked for by its labels, anywhere."""
-    given = {name for looks in schema.agents.values() for look in looks for name in look.fields}
     looks = []
-    for name, spec in schema.fields.items():
-        if name in given or (spec.derive and not spec.labels):
-            continue
+    for name, spec in schema.unassigned.items():
         labels = _with_totals(name, schema) if spec.type in NUMERIC else ()
         looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", labels=labels, role="backup"))
         if spec.type in NUMERIC:
