@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
-from tieout.facts.labels import is_total, subject
 from tieout.facts.vocabulary import ROWS
+from tieout.language.labels import is_total, subject
 from tieout.read.document import Row
 
 Figures = Sequence[Amount | None]

@@ -17,7 +17,6 @@ from tieout.facts.items import (
     whose,
     without_periods,
 )
-from tieout.facts.labels import is_total
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
 from tieout.facts.prose import read_mentions
 from tieout.facts.scopes import mark_scopes
@@ -26,6 +25,7 @@ from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.facts.terms import is_listed, places, terms_of
 from tieout.facts.vocabulary import concept_of
+from tieout.language.labels import is_total
 from tieout.read.document import Passage
 
 # In a cash flow statement, a row with one of these is a payment or a change, and not that balance or cost.

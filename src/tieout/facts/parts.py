@@ -8,8 +8,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tieout.core.dates import parse_period
-from tieout.facts.labels import Labels
 from tieout.facts.vocabulary import PARTS, TELLTALE_ROWS
+from tieout.language.labels import Labels
 from tieout.read.document import Block, Passage, Table
 from tieout.read.layout.kinds import NOTE_HEADING, is_note_heading, is_period
 

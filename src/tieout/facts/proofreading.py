@@ -9,8 +9,8 @@ from decimal import Decimal
 from tieout.core.evidence import Box
 from tieout.core.numbers import Convention
 from tieout.core.units import parse_cell
-from tieout.facts.labels import is_total
 from tieout.facts.tables import FactTable
+from tieout.language.labels import is_total
 from tieout.read.document import Document, Line, Table, Text
 from tieout.read.layout.kinds import is_period
 from tieout.read.rereading import read_again

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tieout.core.facts import Fact
-from tieout.facts.labels import is_total, subject
 from tieout.facts.measuring import Setting
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.prose import read_prose
 from tieout.facts.tables import FactTable
+from tieout.language.labels import is_total, subject
 from tieout.read.document import Block, Passage, Row, Table, Text
 
 CAPTION = 90  # characters

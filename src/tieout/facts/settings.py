@@ -11,13 +11,13 @@ from tieout.core.dates import Period
 from tieout.core.numbers import Convention
 from tieout.core.text import bare
 from tieout.core.units import Measure, main_currency, measure_declared
-from tieout.facts.labels import subject
 from tieout.facts.measuring import Setting
 from tieout.facts.parts import STATEMENTS, Part
 from tieout.facts.periods import column_periods
 from tieout.facts.records import origin_of
 from tieout.facts.sections import CAPTION, Section, names_something
 from tieout.facts.vocabulary import ROWS
+from tieout.language.labels import subject
 from tieout.read.document import Block, Document, Passage, Table
 from tieout.read.layout.kinds import is_note_heading, is_period
 

@@ -10,11 +10,11 @@ from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.machine import collector_paused
 from tieout.facts.footing import Structure, structure_of
-from tieout.facts.labels import Labels, has_subject, is_total
 from tieout.facts.measuring import Setting, amounts_of
 from tieout.facts.periods import column_periods, is_only_period, period_named
 from tieout.facts.records import COLUMNS, Keys, Record
 from tieout.facts.vocabulary import ROWS
+from tieout.language.labels import Labels, has_subject, is_total
 from tieout.read.document import Row, Table
 from tieout.read.layout.kinds import NOTE_HEADING
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from tieout.core.knowledge import load_toml
-from tieout.facts.labels import Labels
+from tieout.language.labels import Labels
 
 _DATA = load_toml("tieout.facts", "vocabulary.toml")
 

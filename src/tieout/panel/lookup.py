@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from tieout.core.amounts import PERCENT
 from tieout.core.text import words
 from tieout.facts.items import Item
-from tieout.facts.labels import Labels
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.facts.vocabulary import synonyms
 from tieout.fields.results import Field
+from tieout.language.labels import Labels
 from tieout.panel.library import Entity, Ideas, Library, gist, ideas_of
 from tieout.phrases.subjects import tracks_for
 from tieout.phrases.tracks import Track, over_all

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from tieout.read.options import Options
 
 LONG = 40  # pages; a PDF of this many is worth skimming, and keeping on disk
 _COLUMN_WIDTH = 100  # points; where there is no page, cells are placed as if on one
+HeaderPath = tuple[str, ...]  # the headers over a column, the outermost first
 
 
 class Word(NamedTuple):
@@ -192,15 +194,20 @@ class Row:
         return self.label.text if self.label else ""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Table:
-    """`headers` has one text for each column. `lines` is the table as printed, its own header lines first."""
+    """`lines` is the table as printed, its own header lines first."""
 
-    headers: tuple[str, ...]
+    header_paths: tuple[HeaderPath, ...]  # for each column, such as ("Group", "H1 2024")
     rows: tuple[Row, ...]
     lines: tuple[Line, ...]
     header_lines: int = 0  # none where the headers are carried over from an earlier table
     stub: str = ""  # the header of the labels, where the table has no pages
+
+    @cached_property
+    def headers(self) -> tuple[str, ...]:
+        """Each column's header as one text."""
+        return tuple(" ".join(path) for path in self.header_paths)
 
 
 Block = Passage | Table

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from tieout.core.dates import day_near
 from tieout.core.evidence import Evidence
 from tieout.core.units import is_amount
-from tieout.facts.labels import Labels, is_total
 from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.leads import wording
 from tieout.fields.agents.spans import find_values
@@ -14,6 +13,7 @@ from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
 from tieout.fields.values import Scalar, native, parse_value
+from tieout.language.labels import Labels, is_total
 
 Entry = dict[str, tuple[Scalar, Evidence]]
 Row = Sequence[Cell]

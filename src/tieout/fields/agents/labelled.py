@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, takewhile
 
 from tieout.core.text import bare
-from tieout.facts.labels import Labels
 from tieout.fields.agents.cells import CENTS, Cell, Sheet, sheet_of
 from tieout.fields.agents.hits import Hit, added, readings
 from tieout.fields.agents.leads import Named, is_label, named, wording
@@ -15,6 +14,7 @@ from tieout.fields.agents.task import Task, labels_of
 from tieout.fields.agents.text import compiled
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC, Look
+from tieout.language.labels import Labels
 from tieout.read.document import Passage
 
 _BEFORE_A_DATE = re.compile(r"\W*(?:\w+, ?|\w{2,3}\.? )?")  # a weekday or a place

@@ -9,7 +9,7 @@ from tieout.core.dates import find_dates
 from tieout.core.knowledge import load_toml
 from tieout.core.text import bare
 from tieout.core.units import find_currencies
-from tieout.facts.labels import Labels
+from tieout.language.labels import Labels
 
 _NEW_THOUGHT = re.compile(r"\d(?![\d.,]* ?%)\S* |[^\W\d]{6}[.!] |[,;|•·] | [-–/] |: (?=.*\w\w)")
 _CODE = re.compile(r"\b[A-Z]{0,5}[-/]?\d(?:[\w/-]*\d)?(?:[-/]\w+)*")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.dates import find_dates
 from tieout.core.evidence import Evidence
-from tieout.facts.labels import is_total
 from tieout.facts.tables import FactTable
 from tieout.fields.agents.task import Task, best_first, labels_of
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
 from tieout.fields.values import Item, Scalar, fitted, parse_value, same
+from tieout.language.labels import is_total
 from tieout.read.document import Text
 
 _PERCENTAGE = re.compile(r"-?\d+(?:[.,]\d+)? ?%")

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any, TypeVar
 
 from tieout.core.evidence import Evidence
-from tieout.facts.labels import Labels
 from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.sections import Section
 from tieout.facts.source import Source
@@ -15,6 +14,7 @@ from tieout.facts.vocabulary import PARTS, synonyms
 from tieout.fields.readings import Reading
 from tieout.fields.schema import MARGINS, FieldSpec, Look, Role, Schema
 from tieout.fields.values import Value
+from tieout.language.labels import Labels
 from tieout.read.document import Block
 
 _NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")

@@ -80,4 +80,4 @@ def _table(headers: list[str], body: list[list[str]]) -> Iterator[Table]:
     if body:
         lines = tuple(Line(tuple(map(Text, texts))) for texts in (headers, *body))
         rows = (Row(Text(label), tuple(Text(text) if text else None for text in texts)) for label, *texts in body)
-        yield Table(tuple(headers[1:]), tuple(rows), lines, header_lines=1)
+        yield Table(tuple((header,) for header in headers[1:]), tuple(rows), lines, header_lines=1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tieout.core.dates import find_years
 from tieout.core.units import Measure, is_unit, measure_declared
-from tieout.read.document import Text
+from tieout.read.document import HeaderPath, Text
 from tieout.read.grid.cells import Cells
 from tieout.read.layout.kinds import is_period, names_day
 
@@ -27,7 +27,9 @@ def declares(text: str) -> bool:
     return measure_declared(text) != Measure()
 
 
-def headers_of(rows: list[Cells], columns: list[Extent], label: Extent | None) -> tuple[tuple[str, ...], Cells, str]:
+def headers_of(
+    rows: list[Cells], columns: list[Extent], label: Extent | None
+) -> tuple[tuple[HeaderPath, ...], Cells, str]:
     """The headers, the texts that speak for the whole table, and the header of the labels."""
     parts: list[list[str]] = [[] for _ in columns]
     captions: Cells = []
@@ -44,7 +46,7 @@ def headers_of(rows: list[Cells], columns: list[Extent], label: Extent | None) -
             if cell and cell.text not in texts[:1]:
                 unit = cell.text.strip("[]")
                 texts.insert(0, f"({unit})" if len(rows) > 1 and is_unit(unit) else cell.text)
-    return tuple(" ".join(texts) for texts in parts), captions, stub
+    return tuple(map(tuple, parts)), captions, stub
 
 
 def _is_stub(cell: Text, columns: list[Extent], label: Extent | None) -> bool:

@@ -172,7 +172,7 @@ def _table(
     captions = [replace(passage, heading=True) for passage in passages_of(stubs, page.body_height)]
     if stubs and is_note_heading(stubs[0]) and all(stub.text.isupper() for stub in stubs):
         captions = [Passage.of(stubs, heading=True)]  # a title that wraps beside the headers
-    table = Table(tuple(column.header for column in columns), tuple(rows), (*head, *body), len(head))
+    table = Table(tuple(column.path for column in columns), tuple(rows), (*head, *body), len(head))
     return captions, table, columns
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from tieout.core.numbers import MINUS
 from tieout.core.units import is_amount
-from tieout.read.document import Text, Word
+from tieout.read.document import HeaderPath, Text, Word
 from tieout.read.layout.kinds import is_figure, is_period, names_day
 
 _NOTE_HEADER = re.compile(r"(?:not|noter|notes?|anhang)\b\.?(?: nr)?[ \d,]*", re.IGNORECASE)
@@ -26,6 +26,10 @@ class Column:
     @property
     def header(self) -> str:
         return Text.joined([Text(title) for title in self.titles]).text if self.titles else ""
+
+    @property
+    def path(self) -> HeaderPath:
+        return (self.header,) if self.titles else ()
 
     def aligns_with(self, other: "Column") -> bool:
         return abs(self.right - other.right) < 12 or abs(self.left + self.right - other.left - other.right) < 12

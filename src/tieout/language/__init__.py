@@ -1,0 +1,1 @@
+"""Words: labels and periods, parsed in one way wherever they stand."""
