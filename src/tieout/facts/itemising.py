@@ -24,9 +24,9 @@ from tieout.facts.sections import Section
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.facts.terms import is_listed, places, terms_of
-from tieout.facts.vocabulary import concept_of
 from tieout.language.labels import is_total
 from tieout.read.document import Passage
+from tieout.taxonomy import concept_of
 
 # In a cash flow statement, a row with one of these is a payment or a change, and not that balance or cost.
 _BALANCES = frozenset({"inventory", "receivable", "payable", "prepaid", "accrued", "tax"})
@@ -118,8 +118,8 @@ def _item(
     own = name_of(column) | name_of(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
     if "loan" in ideas_in(label):  # a balance sheet has loans under two headings, and neither row is all of them
         own |= {idea: idea for idea in ("long", "current") if idea in ideas_in(" ".join(fact.section[-1:]))}
-    concept = concept_of(fact.label) if look_up and not fact.series else None
-    names = (name_of(label) | own, *([name_of(concept.replace("_", " "), exact=False) | own] if concept else ()))
+    concept = concept_of(fact.label, headings=fact.section) if look_up and not fact.series else None
+    names = (name_of(label) | own, *([name_of(concept.id.replace("_", " "), exact=False) | own] if concept else ()))
     above = frozenset().union(*map(ideas_in, fact.section))
     if any(words(text) == ["consolidated"] for text in (*fact.section[-1:], label)):  # it ends the last segment
         above = frozenset(filter(is_listed, above - places()))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import Generic, NamedTuple, TypeVar
 
 from rapidfuzz.distance import Levenshtein
 
@@ -16,6 +16,8 @@ _NUMBERING = r"\d{1,2}[.)]?|(?!19[5-9]|20[0-4])[1-8]\d{3}"  # of a note or an ac
 _ASIDE = re.compile(rf"\([^()]*\)|^\s*(?:not|note)\.? ?(?:nr\.? ?)?\d+[a-z]?\b|^\s*(?:{_NUMBERING}) (?=[^\W\d])", re.I)
 _STRAY_LETTER = re.compile(r"(?<=[^\W\d]{3}) (?=[a-z]$)")  # "Balance Shee t"
 _TAIL = re.compile(r"(?: (?:(?:i )?(?:kr|tkr|sek|ksek|tsek|mkr)|m m|mm|forts|continued|not|notes?|\d{1,2}))+$")
+_UNSAID = re.compile(r"s\b|\b(?:and|the|och|und)\b| ")  # "Costs & expenses" is "cost and expense"
+Value = TypeVar("Value")
 
 
 class Match(NamedTuple):
@@ -128,6 +130,42 @@ class Labels:
     @cached_property
     def _excluded(self) -> re.Pattern[str] | None:
         return _any_of([_wildcard(synonym[1:]) for synonym in self.synonyms if synonym.startswith("!")])
+
+
+class LabelIndex(Generic[Value]):
+    """Thousands of labels, each with a value, that are looked up by hash.
+
+    Labels are added as `subject` would give them, though they may have diacritics and "*". Unlike `Labels` it forgives
+    no typo, since among so many labels a near spelling is often another label. Plurals and "and" do not count.
+    """
+
+    def __init__(self) -> None:
+        self._spelt_out: dict[str, list[Value]] = {}
+        self._wildcards: dict[str, list[tuple[str, list[str], Value]]] = {}  # by their longest whole word
+
+    def add(self, label: str, value: Value) -> None:
+        label = bare(label).casefold()
+        if "*" in label:
+            anchor = max([word for word in label.split() if "*" not in word], key=len, default="")
+            self._wildcards.setdefault(anchor, []).append((label, label.replace("*", " ").split(), value))
+        else:
+            self._spelt_out.setdefault(_UNSAID.sub("", label), []).append(value)
+
+    def find(self, label: str) -> list[tuple[int, Value]]:
+        """Return the value of each label that matches, with the number of characters that its wildcards stand for."""
+        if not (text := subject(label)):
+            return []
+        found = [(0, value) for value in self._spelt_out.get(_UNSAID.sub("", text), ())]
+        for word in dict.fromkeys(("", *text.split())):
+            for pattern, pieces, value in self._wildcards.get(word, ()):
+                if all(map(text.__contains__, pieces)) and _compiled(pattern).fullmatch(text):
+                    found.append((1 + len(text) - sum(map(len, pieces)), value))
+        return found
+
+
+@cache
+def _compiled(synonym: str) -> re.Pattern[str]:
+    return re.compile(_wildcard(synonym))
 
 
 def _typos_allowed(length: int) -> int:

@@ -9,16 +9,16 @@ from tieout.facts.items import Item
 from tieout.facts.prose.phrase import Phrase
 from tieout.facts.search import Index
 from tieout.facts.source import Source
-from tieout.facts.vocabulary import synonyms
 from tieout.fields.results import Field
 from tieout.language.labels import Labels
 from tieout.panel.library import Entity, Ideas, Library, gist, ideas_of
 from tieout.phrases.subjects import tracks_for
 from tieout.phrases.tracks import Track, over_all
+from tieout.taxonomy import concepts
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _BASE = re.compile(r"\(% (?![^()]*(?:\d|labor|labour|population|people))[^()]*\)")  # of what, where that is not plain
-_LOANS = Labels(synonyms("total_debt"))
+_LOANS = Labels(concepts()["total_debt"].labels)
 _UNSAID = frozenset(("total", "net", "year", "activity", "item", "per", "m2"))  # a row's label may add these
 
 

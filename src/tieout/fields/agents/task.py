@@ -10,12 +10,13 @@ from tieout.core.evidence import Evidence
 from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.sections import Section
 from tieout.facts.source import Source
-from tieout.facts.vocabulary import PARTS, synonyms
+from tieout.facts.vocabulary import PARTS
 from tieout.fields.readings import Reading
 from tieout.fields.schema import MARGINS, FieldSpec, Look, Role, Schema
 from tieout.fields.values import Value
 from tieout.language.labels import Labels
 from tieout.read.document import Block
+from tieout.taxonomy import concepts
 
 _NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")
 _MOST_BACKUPS = 3
@@ -28,8 +29,9 @@ def labels_of(synonyms: tuple[str, ...], every_word: bool = False) -> Labels:
 
 
 def synonyms_of(name: str, spec: FieldSpec) -> tuple[str, ...]:
-    """The field's labels and the vocabulary's, or else its name."""
-    return spec.labels + synonyms(name) or (name.replace("_", " "),)
+    """The field's labels and those of the concept that has its name, or else its name."""
+    concept = concepts().get(name)
+    return spec.labels + (concept.labels if concept else ()) or (name.replace("_", " "),)
 
 
 def spelt_out(synonyms: Iterable[str]) -> Iterator[str]:
