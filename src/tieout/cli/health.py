@@ -98,7 +98,7 @@ def _extra(extra: str) -> Part:
         return Part("absent", f"for {_PURPOSES[extra]}; {extras.remedy(extra)}")
     if extra == "ocr":  # these two need libraries of the system's, which pip does not bring
         import_module("cv2")
-        import_module("onnxruntime")
+        import_module("tieout.read.ocr.runtime")
     return Part("ok", f"installed, for {_PURPOSES[extra]}")
 
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-import onnxruntime
 import rapidocr
 from numpy.typing import NDArray
 
 from tieout.core.text import bare
+from tieout.read.ocr.runtime import onnxruntime
 
 Pixels = NDArray[Any]
 
