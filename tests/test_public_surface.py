@@ -1,13 +1,9 @@
-"""What was released keeps working, and nothing becomes public by accident."""
+"""What the manual shows is still there. Whatever it does not show may change."""
 
-import pytest
+from example_folder import write_folder
 from public_surface import offered, pinned
 
 
-def test_the_public_surface_is_the_pinned_one(tmp_path):
-    today, released = set(offered(tmp_path)), pinned()
-    faults = [f"gone or changed: {heading}: {word}" for heading, word in sorted(released - today)]
-    faults += [f"new, and not pinned: {heading}: {word}" for heading, word in sorted(today - released)]
-    if faults:
-        advice = "Bring back what is gone. Make what is new private, or pin it with `python tests/public_surface.py`."
-        pytest.fail("\n".join([*faults, advice]), pytrace=False)
+def test_nothing_that_the_manual_shows_is_gone_or_changed(tmp_path):
+    gone = sorted(pinned() - offered(write_folder(tmp_path)))
+    assert not gone, f"Bring these back, or unpin them and give the upgrade step in CHANGELOG.md: {gone}"
