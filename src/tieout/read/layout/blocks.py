@@ -1,52 +1,64 @@
-"""Finding each table among a page's lines: its body first, then the headers above it."""
+"""A document's lines into passages and tables, with headers carried over to tables that print none."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tieout.core.machine import collector_paused
 from tieout.read.document import Block, Line, Passage, Table, Text
-from tieout.read.layout.columns import Column, columns_of
-from tieout.read.layout.kinds import Kind, is_figure, is_note_heading, is_period, is_sentence, kind_of, names_day
+from tieout.read.layout.columns import Column, columns_of, tidied
+from tieout.read.layout.headers import entitle
+from tieout.read.layout.kinds import Kind, is_note_heading, is_period, names_time
 from tieout.read.layout.paragraphs import passages_of
 from tieout.read.layout.rows import rows_of
+from tieout.read.layout.spacing import Spacing
+from tieout.read.layout.spans import MOST_LABELS, Page, Span, introduces_table, is_title, stranded_headers, table_spans
 
-_MOST_LABELS = 7  # lines without figures in a row that a table can hold
-_MOST_HEADERS = 8
 _FEW_WORDS = 25
-_NOTE_OR_ACCOUNT = re.compile(r"\d\d?|(?!19[5-9]|20[0-4])\d{4}")  # a number before a row's label, but not a year
-
-
-@dataclass
-class _Page:
-    lines: list[Line]
-    kinds: list[Kind]
-    indent: float  # a first cell that starts right of this is a value, not a label
-    body_height: float
+_PAGE_GAP = 0.8  # line heights that a page break counts as, between headers and their table
 
 
 @collector_paused()
 def blocks_of(pages: Sequence[list[Line]]) -> tuple[Block, ...]:
-    usual, _ = _commonest_height([line for lines in pages for line in lines])
     blocks: list[Block] = []
-    previous: list[Column] = []
+    previous: list[Column] = []  # the columns of the last table that had headers
+    for page, spans in _pages(pages):
+        lines, done = page.lines, 0
+        for span in spans:
+            between = list(passages_of(lines[done : span.top], page.body_height))
+            if Kind.PERIODS in page.kinds[done : span.top] or (not done and span.top > MOST_LABELS):
+                previous = _page_headers(page, done, span.top)  # the last table's headers no longer hold
+            if any(introduces_table(passage.text) for passage in between[-2:]):
+                previous = []
+            follows = not between and bool(blocks) and isinstance(blocks[-1], Table)
+            captions, table, columns = _table(page, span, previous, follows)
+            blocks += [*between, *captions, table]
+            previous, done = columns if any(table.headers) else previous, span.end
+        blocks += (rest := list(passages_of(lines[done:], page.body_height)))
+        previous = previous if done and not any(introduces_table(passage.text) for passage in rest[-2:]) else []
+    return tuple(blocks)
+
+
+def _pages(pages: Sequence[list[Line]]) -> list[tuple[Page, list[Span]]]:
+    """Return each flow of lines with its tables. Headers that a page break cut off are moved to their table."""
+    usual, _ = _commonest_height([line for lines in pages for line in lines])
+    found: list[tuple[Page, list[Span]]] = []
     for lines in (flow for page_lines in pages for flow in _flows(page_lines)):
         own, words = _commonest_height(lines)  # pages from another program or scan may be set larger
-        body_height = own if usual < own < 1.5 * usual and words > _FEW_WORDS else usual
-        left, right = min(line.cells[0].left for line in lines), max(line.cells[-1].right for line in lines)
-        indent = left + max(0.25 * (right - left), 6 * body_height)
-        page, done = _Page(lines, [kind_of(line, indent) for line in lines], indent, body_height), 0
-        for top, first, end in _table_spans(page):
-            blocks += passages_of(lines[done:top], body_height)
-            if Kind.PERIODS in page.kinds[done:top] or (not done and top > _MOST_LABELS):
-                previous = _page_headers(page, done, top)  # the last table's headers no longer hold
-            captions, table, columns = _table(page, top, first, end, previous)
-            blocks += [*captions, table]
-            previous, done = columns if any(table.headers) else previous, end
-        blocks += passages_of(lines[done:], body_height)
-        previous = previous if done else []
-    return tuple(blocks)
+        page = Page.of(lines, own if usual < own < 1.5 * usual and words > _FEW_WORDS else usual)
+        spans = list(table_spans(page))
+        if found and spans and spans[0].top == 0:
+            last, its_spans = found[-1]
+            start = stranded_headers(last, its_spans[-1].end if its_spans else 0)
+            if stranded := last.lines[start:]:
+                shift = lines[0].top - _PAGE_GAP * lines[0].height - stranded[-1].bottom
+                moved = [replace(line, top=line.top + shift, bottom=line.bottom + shift) for line in stranded]
+                joined = replace(page, lines=moved + lines, kinds=last.kinds[start:] + page.kinds)
+                if (new_spans := list(table_spans(joined)))[0].top < len(moved):
+                    page, spans = joined, new_spans
+                    del last.lines[start:], last.kinds[start:]
+        found.append((page, spans))
+    return found
 
 
 def _commonest_height(lines: list[Line]) -> tuple[float, int]:
@@ -66,128 +78,107 @@ def _flows(lines: list[Line]) -> Iterator[list[Line]]:
             start = index
 
 
-def _table_spans(page: _Page) -> Iterator[tuple[int, int, int]]:
-    """For each table: its first header line, its first body line, and the line after its last."""
-    done = index = 0
-    while index < len(page.lines):
-        if page.kinds[index] is not Kind.FIGURES:
-            index += 1
-            continue
-        end = _body_end(page, index)
-        top, first = _head(page, done, index, _figures_left(page, index, end))
-        yield top, first, end
-        done = index = end
-
-
-def _figures_left(page: _Page, start: int, end: int) -> float:
-    """Where the column of the first amounts starts. Short ones are left out: they may be note references."""
-    cells = [cell for line in page.lines[start:end] for cell in _values(line, page.indent)]
-    return min((cell.left for cell in cells if len(cell.text) > 2 and is_figure(cell)), default=cells[-1].left)
-
-
-def _is_label(page: _Page, index: int, figures_left: float) -> bool:
-    """Whether a line without figures can stand inside a table, as a group's heading or part of a label."""
-    line = page.lines[index]
-    if page.kinds[index] is Kind.WORDS:  # a centred heading, or a label with only its note reference
-        centred = len(line.cells) == 1 and line.cells[0].left < figures_left - 60 and not _is_title(line)
-        centred = centred and not names_day(line.text) and (line.text.isupper() or line.cells[0].right < figures_left)
-        return centred or (len(line.cells) == 2 and is_note_heading(Line(line.cells[1:])))
-    fits = line.cells[-1].right < figures_left + 2 * line.height and line.height < 1.45 * page.body_height
-    return page.kinds[index] is Kind.TEXT and fits and not is_note_heading(line) and not is_sentence(line)
-
-
-def _body_end(page: _Page, start: int) -> int:
-    lines, end, figures_left = page.lines, start + 1, _figures_left(page, start, start + 1)
-    for index in range(start + 1, len(lines)):
-        if page.kinds[index] is Kind.FIGURES and not is_note_heading(lines[index]):
-            end, figures_left = index + 1, max(page.indent, _figures_left(page, index, index + 1))
-        elif index - end >= _MOST_LABELS or not _is_label(page, index, figures_left):
-            break
-        elif lines[index].height > 1.25 * lines[end - 1].height and lines[index].text[0].isupper():
-            break  # a title
-    if end < len(lines) and _is_label(page, end, figures_left):  # the tail of the last row's label
-        tail = lines[end]
-        end += tail.text[0].islower() and tail.top - lines[end - 1].bottom < 0.5 * tail.height
-    return end
-
-
-def _head(page: _Page, floor: int, start: int, figures_left: float) -> tuple[int, int]:
-    """Where the headers and the body begin, looking up from the first line of figures."""
-    lines, first = page.lines, start
-    while first > floor and start - first < _MOST_LABELS and _is_label(page, first - 1, figures_left):
-        first -= 1
-    top = first
-    for index in range(first - 1, max(floor, first - _MOST_HEADERS) - 1, -1):
-        line, gap = lines[index], lines[index + 1].top - lines[index].bottom
-        heads = page.kinds[index] in (Kind.PERIODS, Kind.WORDS) and line.cells[-1].right > figures_left - 40
-        if gap > (1.2 if top < first else 4) * line.height or is_sentence(line):
-            break
-        if heads and (top == first or not _is_title(line)):
-            top = index
-        elif index < top - 1 or page.kinds[index] is not Kind.TEXT or line.cells[-1].right > figures_left:
-            break
-    if top == first and first > 0:  # no headers: of the lines above, only the nearest belong to the table
-        first = top = max(first, start - 2)
-    return top, first
-
-
-def _is_title(line: Line) -> bool:
-    """A centred title or caption, which looks like a header that spans columns."""
-    text = line.text
-    return len(line.cells) == 1 and (len(text) > 45 or text.startswith("(") or "statement" in text.lower())
-
-
-def _values(line: Line, indent: float) -> tuple[Text, ...]:
-    if line.cells[0].left > indent:
-        return line.cells
-    named = len(line.cells) > 1 and is_note_heading(line) and len(line.cells[0].words) < 3
-    numbered = (
-        len(line.cells) > 2 and _NOTE_OR_ACCOUNT.fullmatch(line.cells[0].text) and line.cells[1].text[0].isupper()
-    )
-    return line.cells[2:] if numbered or (named and line.cells[1].text[0].isalpha()) else line.cells[1:]
-
-
 def _label(line: Line, values: tuple[Text, ...]) -> Text | None:
     cells = line.cells[: len(line.cells) - len(values)]
     return Text.joined(cells) if cells else None
 
 
-def _table(
-    page: _Page, top: int, first: int, end: int, previous: list[Column]
-) -> tuple[list[Passage], Table, list[Column]]:
-    head, body = page.lines[top:first], page.lines[first:end]
-    values = [
-        _values(line, page.indent) if kind is Kind.FIGURES else ()
-        for line, kind in zip(body, page.kinds[first:end], strict=True)
-    ]
-    titles = [() if _is_title(line) else _values(line, page.indent) for line in head]
+def _table(page: Page, span: Span, previous: list[Column], follows: bool) -> tuple[list[Passage], Table, list[Column]]:
+    """Return a table's captions, the table and its columns. It `follows` another if nothing stands between them."""
+    head, body = page.lines[span.top : span.first], page.lines[span.first : span.end]
+    has_figures = [kind is Kind.FIGURES for kind in page.kinds[span.top : span.end]]
+    spacing = Spacing.of([*head, *body], has_figures)
+    values = _body_values(page, body, has_figures[len(head) :])
+    left = min((cells[0].left for cells in values if cells), default=page.indent)
+    titles = [_header_cells(page, line, left) for line in head]
     columns = columns_of(values, titles)
+    entitle(columns, [replace(line, cells=cells) for line, cells in zip(head, titles, strict=True) if cells], spacing)
+    columns = tidied(columns)
     if not any(column.titles for column in columns):
-        _inherit_titles(columns, previous, top == 0)
-    labels = [_label(line, cells) if cells else line.cells[0] for line, cells in zip(body, values, strict=True)]
-    rows = rows_of(body, labels, [tuple(column.cells.get(i) for column in columns) for i in range(len(body))])
+        _inherit_titles(columns, previous, span.top == 0, follows)
+    elif follows and sum(map(len, titles)) == 1:
+        _inherit_names(columns, previous)
+    elif follows and 2 * len(untitled := [column for column in columns if not column.titles]) > len(columns):
+        _inherit_titles(untitled, previous, False, follows)  # one column changes its name in mid-table
+    labels = [_label(line, cells or page.values(line)) for line, cells in zip(body, values, strict=True)]
+    labels = [
+        label or (line.cells[0] if not cells and len(line.cells) == 1 else None)
+        for label, line, cells in zip(labels, body, values, strict=True)
+    ]
+    cells = [tuple(column.cells.get(at) for column in columns) for at in range(len(body))]
     stubs = [
         replace(line, cells=(stub,)) for line, cells in zip(head, titles, strict=True) if (stub := _label(line, cells))
     ]
-    captions = [replace(passage, heading=True) for passage in passages_of(stubs, page.body_height)]
+    rows = tuple(rows_of(body, labels, cells, spacing))
+    table = Table(tuple(column.path for column in columns), rows, (*head, *body), len(head))
+    return _captions(stubs, page.body_height), table, columns
+
+
+def _body_values(page: Page, body: list[Line], has_figures: list[bool]) -> list[tuple[Text, ...]]:
+    """Return each line's cells after its label. Words that stand where other rows' labels begin are label too."""
+    values = [page.values(line) if figures else () for line, figures in zip(body, has_figures, strict=True)]
+    starts = {round(line.cells[0].left) for line in body if line.cells[0].left <= page.indent}
+    return [
+        cells[1:] if len(cells) > 1 and cells[0].text[0].isalpha() and round(cells[0].left) in starts else cells
+        for cells in values
+    ]
+
+
+def _header_cells(page: Page, line: Line, values_left: float) -> tuple[Text, ...]:
+    """Return the cells of a header line that stand over values, and not over the labels."""
+    first = line.cells[0]
+    cells = line.cells if values_left < (first.left + first.right) / 2 + first.height else page.values(line)
+    is_caption = len(cells) == 1 and (len(line.cells) == 1 or cells[0].text.startswith("("))
+    return () if is_caption and is_title(Line(cells), values_left) else cells
+
+
+def _captions(stubs: list[Line], body_height: float) -> list[Passage]:
+    """Return the texts in the corner over the labels, each whole though it wraps beside the headers."""
     if stubs and is_note_heading(stubs[0]) and all(stub.text.isupper() for stub in stubs):
-        captions = [Passage.of(stubs, heading=True)]  # a title that wraps beside the headers
-    table = Table(tuple(column.path for column in columns), tuple(rows), (*head, *body), len(head))
-    return captions, table, columns
+        return [Passage.of(stubs, heading=True)]
+    groups: list[list[Line]] = []
+    for passage in passages_of(stubs, body_height):
+        if groups and passage.lines[0].top < groups[-1][-1].bottom and not passage.text.startswith("("):
+            groups[-1] += passage.lines
+        else:
+            groups.append([*passage.lines])
+    return [Passage.of(lines, heading=True) for lines in groups]
 
 
-def _page_headers(page: _Page, start: int, end: int) -> list[Column]:
-    """Periods side by side that stand apart from any table, at the top of a page of several."""
+def _page_headers(page: Page, start: int, end: int) -> list[Column]:
+    """Return columns for periods side by side that stand apart from any table, at the top of a page of several."""
     dated = [page.lines[index] for index in range(start, end) if page.kinds[index] is Kind.PERIODS]
-    titles = [cells for line in dated[-2:] if len(cells := [c for c in line.cells if is_period(c.text)]) > 1]
-    return columns_of(titles[-1:], titles) if titles else []
+    dated = [replace(line, cells=tuple(c for c in line.cells if is_period(c.text))) for line in dated[-2:]]
+    if not (dated := [line for line in dated if len(line.cells) > 1]):
+        return []
+    columns = columns_of([dated[-1].cells], [line.cells for line in dated])
+    entitle(columns, dated, Spacing(0, False))
+    return columns
 
 
-def _inherit_titles(columns: list[Column], previous: list[Column], tops_page: bool) -> None:
-    """Headers are often printed once for several notes, or not again on a new page."""
-    dated = [column for column in previous if any(map(is_period, column.titles))]
-    aligned = [next((above for above in dated if above.aligns_with(column)), None) for column in columns]
+def _inherit_titles(columns: list[Column], previous: list[Column], tops_page: bool, follows: bool) -> None:
+    """Copy titles from the last table. Headers are often printed once for several notes, or not again on a new page."""
+    usable = [column for column in previous if follows or any(map(names_time, column.titles))]
+    aligned = [_above(column, usable) for column in columns]
     if tops_page and len(columns) == len(previous) > 1:
         aligned = list(previous)  # facing pages have different margins
     for column, above in zip(columns, aligned, strict=True):
         column.titles = list(above.titles) if above else []
+
+
+def _inherit_names(columns: list[Column], previous: list[Column]) -> None:
+    """Complete a lone header in mid-table, such as a period over a block of rows, with the columns' names above."""
+    aligned = [above for column in columns if (above := _above(column, previous))]
+    if len(aligned) < len(columns) or len(columns) < 2:
+        return
+    title = next(column.titles[0] for column in columns if column.titles)
+    shared = set.intersection(*(set(column.titles) for column in aligned))
+    for column, above in zip(columns, aligned, strict=True):
+        replaced = filter(names_time, above.titles) if names_time(title) else (t for t in shared if not names_time(t))
+        gone = shared.intersection(replaced)
+        column.titles = [title, *(name for name in above.titles if name not in gone)]
+
+
+def _above(column: Column, previous: list[Column]) -> Column | None:
+    aligned = [above for above in previous if above.aligns_with(column)]
+    return min(aligned, key=lambda above: abs(above.right - column.right), default=None)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from tieout.core.numbers import MINUS
 from tieout.core.units import is_amount
 from tieout.read.document import HeaderPath, Text, Word
-from tieout.read.layout.kinds import is_figure, is_period, names_day
+from tieout.read.layout.kinds import is_figure, is_period
 
-_NOTE_HEADER = re.compile(r"(?:not|noter|notes?|anhang)\b\.?(?: nr)?[ \d,]*", re.IGNORECASE)
+NOTE_HEADER = re.compile(r"(?:not|noter|notes?|anhang)\b\.?(?: nr)?[ \d,]*", re.IGNORECASE)
 _NOTE_REFERENCE = re.compile(r"((?:not|note) ?)?\d{1,2}[a-z]?(?: ?[,&-] ?(?:not )?\d{1,2})*,?", re.IGNORECASE)
 _GROUPS = re.compile(r"\d{3}(?: \d{3})*")
 _ALIGNED = 2.5  # points
@@ -25,11 +25,11 @@ class Column:
 
     @property
     def header(self) -> str:
-        return Text.joined([Text(title) for title in self.titles]).text if self.titles else ""
+        return " ".join(self.titles)
 
     @property
     def path(self) -> HeaderPath:
-        return (self.header,) if self.titles else ()
+        return tuple(self.titles)
 
     def aligns_with(self, other: "Column") -> bool:
         return abs(self.right - other.right) < 12 or abs(self.left + self.right - other.left - other.right) < 12
@@ -40,11 +40,13 @@ class Column:
 
 
 def columns_of(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Text]]) -> list[Column]:
-    """`values` has each body line's cells after its label, `headers` each header line's."""
+    """Return the columns, still without titles. `values` has each body line's cells after its label."""
     edges = _right_edges(values, headers)
-    columns = _cluster([[part for cell in cells for part in _cut(cell, edges)] for cells in values])
-    for cells in reversed(headers):
-        _entitle(columns, cells)
+    return _cluster([[part for cell in cells for part in _cut(cell, edges)] for cells in values])
+
+
+def tidied(columns: list[Column]) -> list[Column]:
+    """Return titled columns without those that hold only signs, note references or another column's totals."""
     return _with_totals_in_line(_without_notes(_with_detached_signs(columns)))
 
 
@@ -104,39 +106,6 @@ def _made_whole(cells: list[Text], values: list[list[Text]]) -> list[Text]:
     return whole
 
 
-def _entitle(columns: list[Column], cells: Sequence[Text]) -> None:
-    """Put one header line above the titles that the columns already have."""
-    titles: dict[Column, list[str]] = {}
-    for cell in cells:
-        under = [column for column in columns if column.overlap(cell) > 0]
-        if len(under) > 1 and len(cell.words) > 1 and _is_several(cell, under):
-            for word in cell.words:
-                titles.setdefault(max(under, key=lambda column: column.overlap(word)), []).append(word.text)
-            continue
-        nearest = max(columns, key=lambda column: column.overlap(cell))
-        if not under and nearest.overlap(cell) > -40 and all(nearest.overlap(other) <= 0 for other in cells):
-            under = [nearest] if nearest not in titles and not _NOTE_HEADER.fullmatch(cell.text) else []
-        if len(under) > 1 and not under[0].titles:
-            under = [max(under, key=lambda column: column.overlap(cell))]
-        for column in under:
-            titles.setdefault(column, []).append(cell.text)
-
-    titled = [column for column in columns if column.titles and not _NOTE_HEADER.fullmatch(column.header)]
-    repeats = len({column.header for column in titled}) <= len(titled) / 2 and len(cells) > 1
-    if cells and len(cells) < len(titled) and (repeats or any(names_day(cell.text) for cell in cells)):
-        for column in titled:  # a header that spans several columns is centred over them
-            titles.setdefault(column, [max(cells, key=column.overlap).text])
-    for column, words in titles.items():
-        column.titles.insert(0, " ".join(words))
-
-
-def _is_several(cell: Text, under: list[Column]) -> bool:
-    """Whether a cell over several columns is their separate headers set close together."""
-    if all(is_period(word.text) for word in cell.words):
-        return True
-    return not names_day(cell.text) and sum(not column.titles for column in under) > 1
-
-
 def _with_detached_signs(columns: list[Column]) -> list[Column]:
     """Dashes in a column of their own, each before an amount, are those amounts' minus signs."""
     kept: list[Column] = []
@@ -167,8 +136,8 @@ def _without_notes(columns: list[Column]) -> list[Column]:
         references = [_NOTE_REFERENCE.fullmatch(cell.text) for cell in column.cells.values()]
         if not all(references):
             amounts = any(re.search(r"\d[ .,]?\d{3}", cell.text) and is_figure(cell) for cell in column.cells.values())
-            return bool(_NOTE_HEADER.fullmatch(column.header)) and column is columns[0] and not amounts
-        if _NOTE_HEADER.fullmatch(column.header) or any(reference and reference[1] for reference in references):
+            return bool(NOTE_HEADER.fullmatch(column.header)) and column is columns[0] and not amounts
+        if NOTE_HEADER.fullmatch(column.header) or any(reference and reference[1] for reference in references):
             return True
         sparse = len(column.cells) < len(columns[-1].cells) or bool(columns[-1].titles)
         return column is columns[0] and not column.titles and len(columns) > 1 and sparse

@@ -11,9 +11,13 @@ from tieout.core.units import is_amount
 from tieout.read.document import Line, Text
 
 NOTE_HEADING = re.compile(r"(?:not|note)\.? ?(?:nr\.? ?)?\d{1,2}[a-z]?(?![\d%]|[.,]\d)[\s.,:–—-]*", re.IGNORECASE)
-_WHEN = rf"(?:{DATE}|(?:fy ?|fiscal )?{YEAR}(?: ?[-/] ?(?:{YEAR}|\d\d))?|\d{{6}} ?- ?\d{{6}})"
+_PART = r"(?:q[1-4]|[1-4]q|h[12]|[12]h)"  # of a year
+_SHORT = rf"(?:{_PART}[ -]?(?:fy ?)?['’]?(?:{YEAR}|\d\d)|(?:fy ?)?{YEAR}[ -]?{_PART}|fy ?['’]?\d\d(?: {_PART})?)"
+_WHEN = rf"(?:{DATE}|{_SHORT}|(?:fy ?|fiscal )?{YEAR}(?: ?[-/] ?(?:{YEAR}|\d\d))?|\d{{6}} ?- ?\d{{6}})"
 _PERIODS = lazy(rf"(?:- ?)?{_WHEN}(?:(?: ?-{{1,2}} ?| ){_WHEN})*(?: ?-| ?\*+| ?\(\w\))?", re.IGNORECASE)
-_MAY_BE_PERIOD = re.compile(r"\d{4}|\d\D+\d\d(?!\d)")  # spares most amounts and labels the long pattern
+_MAY_BE_PERIOD = re.compile(r"\d{4}|\d\D+\d\d(?!\d)|[Ff][Yy]")  # spares most amounts and labels the long pattern
+_TIME_WORDS = re.compile(r"\b(?:ended|ending|as (?:of|at)|(?:months|weeks|quarters?|year.to.date)$)", re.IGNORECASE)
+_ANY_YEAR = re.compile(rf"\b{YEAR}\b")
 
 
 class Kind(Enum):
@@ -39,6 +43,12 @@ def _is_figure(text: str) -> bool:
 
 def names_day(text: str) -> bool:
     return bool(DAY_OF_YEAR.search(bare(text)))
+
+
+@lru_cache(maxsize=8192)
+def names_time(text: str) -> bool:
+    """Whether a header is a period or a part of one, such as "Six months ended" or "June 30,"."""
+    return bool(_TIME_WORDS.search(text) or _ANY_YEAR.search(text)) or is_period(text) or names_day(text)
 
 
 def kind_of(line: Line, indent: float) -> Kind:

@@ -13,6 +13,7 @@ from tieout.read.document import Line, Text, Word
 
 _LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
 _FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
+_LETTER_MARKS = re.compile(r"(?:\([a-z]\))+")
 _MARKED_YEAR = re.compile(r"(?:19|20)\d\d \([1-9a-z]\)")
 _NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
 _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
@@ -46,11 +47,12 @@ def lines_of(words: Sequence[Word], page: int) -> list[Line]:
 
 def _lines(words: Sequence[Word], page: int) -> list[Line]:
     lines = []
-    for level in _levels(words):
-        if row := _tidied(level):
+    levels = list(_levels(words))
+    for level, below in zip(levels, [*levels[1:], []], strict=False):
+        if (row := _tidied(_without_marks_of(below, level))) and (parts := _without_lone_marks(_cells(row))):
             heights = [word.bottom - word.top for word in row]
             body = row[sorted(range(len(row)), key=heights.__getitem__)[len(row) // 2]]
-            cells = tuple([Text.of(cell, page) for cell in _cells(row)])
+            cells = tuple([Text.of(cell, page) for cell in parts])
             lines.append(Line(cells, body.top, body.bottom, all(map(_BOLD, cells[0].words))))
     return lines
 
@@ -75,6 +77,28 @@ def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
         level += alike[top, bottom]
     if level:
         yield [words[i] for i in sorted(level)]
+
+
+def _without_marks_of(below: list[Word], level: list[Word]) -> list[Word]:
+    """Return a level without the footnote marks that were raised into it from the level below."""
+    if not below or below[0].top > level[-1].bottom - 0.25 * level[-1].height:
+        return level
+
+    def is_mark(word: Word) -> bool:
+        befores = (before for before in below if before.right < word.left + 1 and before.top < word.bottom)
+        return len(word.text) < 4 and any(word.height < b.height and _is_footnote_mark(word, b) for b in befores)
+
+    return [word for word in level if not is_mark(word)]
+
+
+def _without_lone_marks(cells: list[list[Word]]) -> list[list[Word]]:
+    """Return the cells without footnote letters that stand apart after a figure, or on a line of their own."""
+    if len(cells) == 1 or not any(marks := [len(c) == 1 and bool(_LETTER_MARKS.fullmatch(c[0].text)) for c in cells]):
+        return cells
+    after_figure = [all(marks), *(all(marks) or not cell[-1].text[-1].isalpha() for cell in cells[:-1])]
+    return [
+        cell for cell, is_mark, follows in zip(cells, marks, after_figure, strict=True) if not (is_mark and follows)
+    ]
 
 
 def _tidied(printed: list[Word]) -> list[Word]:

@@ -14,6 +14,7 @@ def without_margins(pages: list[list[Line]], skipped: int = 0) -> tuple[list[lis
     """Each page's body, and one copy of each line that recurs at the same place on many pages."""
     edges = [_edge_lines(lines) for lines in pages]
     seen = Counter(key for top, bottom in edges for key in {_key(line) for line in top + bottom})
+    feet = Counter(_key(bottom[0])[0] for _, bottom in edges if bottom)  # a short page's foot stands higher
     filled = sum(1 for lines in pages if lines)
     often = max(3, min(0.3 * (filled + skipped), 0.6 * filled))  # the pages of a skim are alike, and repeat titles
     bodies, margins = [], dict[tuple[str, int], Line]()
@@ -23,6 +24,7 @@ def without_margins(pages: list[list[Line]], skipped: int = 0) -> tuple[list[lis
             for line in side:
                 shape, height = _key(line)
                 recurs = sum(seen[shape, height + step] for step in (-1, 0, 1)) >= often
+                recurs = recurs or (line is sides[1][0] and "#" in shape and len(shape) > 1 and feet[shape] >= often)
                 if not (recurs or (line is side[0] and _is_page_number(line))) or _heads_columns(line):
                     break
                 running.add(id(line))

@@ -1,10 +1,12 @@
 """Lines outside tables into paragraphs and headings."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from tieout.read.document import Line, Passage
 from tieout.read.layout.kinds import is_note_heading
 
+_NUMBER = re.compile(r"(?:item )?(?:\d{1,2}[a-z]?|[a-z]|[ivx]+)[.)]|\(\w{1,2}\)", re.IGNORECASE)  # of a heading
 _FULL_LINE = 40  # characters; shorter lines are items of a list, not a wrapped paragraph
 
 
@@ -49,4 +51,5 @@ def _is_heading(paragraph: list[Line], body_height: float) -> bool:
     if is_note_heading(line):
         return len(paragraph) == 1 or line.bold or text.isupper()
     stands_out = line.bold or line.height > 1.12 * body_height or text.isupper()
-    return len(line.cells) == 1 and stands_out and not text.endswith(",") and any(map(str.isalpha, text))
+    is_one = len(line.cells) == 1 or (len(line.cells) < 4 and all(_NUMBER.fullmatch(c.text) for c in line.cells[:-1]))
+    return is_one and stands_out and not text.endswith(",") and any(map(str.isalpha, text))

@@ -5,20 +5,37 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tieout.read.document import Line, Row, Text
+from tieout.read.layout.kinds import names_day, names_time
+from tieout.read.layout.spacing import Spacing
 
 _UNFINISHED = re.compile(
     r"(?:[,;/&-]|\b(?:och|av|för|till|på|i|med|från|samt|före|per|and|of|for|to|in|on|from|by|the|before|und|der))$",
     re.IGNORECASE,
 )
+_SPACE = 0.5  # of a line's height: a space, and the slack of a cell
 _GROUPED, _LAST_GROUP = re.compile(r"\D?\d{1,3}(?: \d{3})+"), re.compile(r"\d{3}(?:,\d\d)?")
 
 
 def rows_of(
-    lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]]
+    lines: Sequence[Line], labels: Sequence[Text | None], cells: Sequence[tuple[Text | None, ...]], spacing: Spacing
 ) -> list[Row]:
     """One label and one tuple of cells for each line come in; a row may take several lines."""
     groups: list[list[int]] = []
     cells = _unwrapped(lines, labels, cells)
+    margin = max((label.right for label in labels if label), default=0)
+    wall = min((cell.left for row in cells for cell in row if cell), default=margin)
+    margin = max((label.right for label in labels if label and label.right < wall), default=wall)
+
+    def wraps(begun: Text, label: Text, index: int) -> bool:
+        """Whether a label's line was full, and the next stands closer than a row would or hangs under it."""
+        above, line = lines[index - 1], lines[index]
+        reach = begun.right + label.words[0].right - label.left + _SPACE * line.height
+        if begun.text.endswith(":") or begun.words[-1].bold != label.words[0].bold or reach < margin:
+            return False
+        if spacing.shows_wraps:
+            return spacing.is_tight(line.top - above.bottom, line.height)
+        is_full = reach > wall - line.height and not names_time(begun.text)  # a period heads the rows below it
+        return is_full and label.left >= begun.left - 1 and not any(cells[index - 1])
 
     def continues(group: list[int], index: int) -> bool:
         above, line, label = lines[index - 1], lines[index], labels[index]
@@ -31,6 +48,8 @@ def rows_of(
             return False
         if not label or not begun:
             return not has_figures or line.top < above.bottom - 0.2 * line.height
+        if wraps(begun, label, index):
+            return True
         if has_figures and not labels[index - 1] and line.top < above.bottom - 0.2 * line.height:
             return True  # the figures stand halfway between the label's two lines
         if has_figures:
@@ -79,4 +98,10 @@ def _unwrapped(
 
 def _runs_on(begun: Text, label: Text) -> bool:
     starts_low = label.text.lstrip("(")[:1].islower() and not label.text.startswith(("varav", "of which", "summa"))
-    return starts_low or bool(_UNFINISHED.search(begun.text)) or begun.text.count("(") > begun.text.count(")")
+    splits_day = label.text[0].isdigit() and names_day(f"{begun.text.rpartition(' ')[2]} {label.text[:3]}")
+    return (
+        starts_low
+        or splits_day
+        or bool(_UNFINISHED.search(begun.text))
+        or begun.text.count("(") > begun.text.count(")")
+    )
