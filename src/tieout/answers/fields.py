@@ -27,6 +27,7 @@ from tieout.fields.results import Extraction, Field
 from tieout.fields.values import to_json
 from tieout.phrases.metrics import Metric
 from tieout.phrases.tracks import Track, over_all
+from tieout.taxonomy import Concept, concepts
 
 _NAMES = Phrasebook(meanings_in(WORDING["fields"]))
 _OWNERS_RESULT = re.compile(
@@ -58,9 +59,10 @@ class Fields:
     def figures(self) -> tuple[Metric, ...]:
         """The rows that extraction has cross-validated. In one report, they settle which row "the loans" are."""
         found = (
-            (extraction.fields[name], tuple(listed.split(", ")))
+            (field, (concept.name, *concept.names))
             for extraction in (self._extractions if len(self.sources) == 1 else ())
-            for name, listed in WORDING["figures"].get(extraction.schema, {}).items()
+            for name, field in extraction.fields.items()
+            if (concept := _concept_of(name, extraction.schema))
         )
         return tuple(self._for_owners(one) for field, names in found for one in self._figure(field, names))
 
@@ -112,6 +114,13 @@ class Fields:
             if any(len(w) > 3 and w in PurePath(one.source).stem.lower() for w in question.subject)
         ]
         return (_answer(name, one.fields[name], question) for one in named or having)
+
+
+def _concept_of(field: str, schema: str) -> Concept | None:
+    """Return the concept whose row a field settles. An invoice's fields have the schema's name in their ids."""
+    if field == "total_equity" and schema != "brf":  # it includes non-controlling interests, which people seldom mean
+        return None
+    return concepts().get(field) or concepts().get(f"{schema}_{field}")
 
 
 def _is_at(fact: Fact, evidence: Evidence) -> bool:

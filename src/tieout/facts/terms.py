@@ -9,13 +9,14 @@ from tieout.core.cldr import territories
 from tieout.core.knowledge import load_toml
 from tieout.core.text import words
 from tieout.facts.grammar import CUES, FILLER, Phrasebook
+from tieout.taxonomy import Concept, concepts
 
 _DATA = load_toml("tieout.facts", "glossary.toml")
 WEAK, SIGNED, UNSIGNED, BURDENS, QUALIFIERS, NARROWING, _PLAIN = (
     frozenset(_DATA[kind].split())
     for kind in ("weak", "signed", "unsigned", "burdens", "qualifiers", "narrowing", "plain")
 )
-_IDEAS = frozenset(idea for key in _DATA["words"] for idea in key.split())
+_IDEAS = frozenset(idea for key in (*_DATA["concepts"], *_DATA["words"]) for idea in key.split())
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
 _ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
@@ -66,13 +67,20 @@ def _telling(folded: Sequence[str]) -> Iterator[str]:
 @cache
 def _entries() -> list[tuple[tuple[str, ...], tuple[str, ...], bool]]:
     """Each entry's ideas, its words, and whether it may stand in a compound."""
+    named = [(key, _names_of(concepts()[id])) for key, id in _DATA["concepts"].items()]
     return [
         (tuple(key.split()), spelling, language > 0)
-        for key, text in _DATA["words"].items()
+        for key, text in (*named, *_DATA["words"].items())
         for language, listed in enumerate(f"{key}, {text}".split("|"))
         for entry in listed.split(",")
         if (spelling := tuple(_telling(words(entry))))
     ]
+
+
+def _names_of(concept: Concept) -> str:
+    """Return a concept's everyday names as the glossary would list them."""
+    english = len(concept.english_names)
+    return f"{','.join(concept.names[:english])}|{','.join(concept.names[english:])}"
 
 
 @cache

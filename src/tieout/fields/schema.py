@@ -1,10 +1,11 @@
 """Schemas: typed fields, the agents that read them, and the checks that tie them together."""
 
 import re
+from collections.abc import Set
 from difflib import get_close_matches
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from tieout.calc import parse
 from tieout.calc.operations import OVER_LISTS
@@ -12,6 +13,7 @@ from tieout.calc.program import Name
 from tieout.core.errors import CalculationError
 from tieout.core.findings import Severity
 from tieout.facts.parts import KINDS
+from tieout.taxonomy import concepts
 
 FieldType = Literal[
     "amount", "number", "integer", "percent", "text", "reference", "currency", "name", "names", "date", "yes_no", "list"
@@ -106,6 +108,15 @@ class MistakeError(ValueError):
         self.place, self.cause = place, cause
 
 
+def _formulas(name: str, fields: Set[str]) -> list[str]:
+    """Return a concept's formulas that need only these fields. A field holds a percentage, and not a fraction."""
+    concept = concepts().get(name)
+    usable = [formula for formula in (concept.formulas if concept else ()) if fields >= set(parse(formula).names)]
+    if not concept or not usable:
+        raise MistakeError(("fields", name, "derive"), "tieout has no formula for it over these fields; write one")
+    return [f"100 * {formula}" if concept.unit == "percent" else formula for formula in usable]
+
+
 class Schema(_Strict):
     name: str
     description: str = ""
@@ -123,6 +134,15 @@ class Schema(_Strict):
         """The fields that are to be read, and that no agent is given."""
         given = {name for look in self.looks for name in look.fields}
         return {n: spec for n, spec in self.fields.items() if n not in given and (spec.labels or not spec.derive)}
+
+    @field_validator("fields", mode="before")
+    @classmethod
+    def _with_shared_formulas(cls, given: object) -> object:
+        """Replace `derive = true` with the formulas of the concept that has the field's name."""
+        if not isinstance(given, dict):
+            return given
+        asking = [name for name, spec in given.items() if isinstance(spec, dict) and spec.get("derive") is True]
+        return given | {name: given[name] | {"derive": _formulas(name, given.keys())} for name in asking}
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

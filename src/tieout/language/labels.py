@@ -135,8 +135,8 @@ class Labels:
 class LabelIndex(Generic[Value]):
     """Thousands of labels, each with a value, that are looked up by hash.
 
-    Labels are added as `subject` would give them, though they may have diacritics and "*". Unlike `Labels` it forgives
-    no typo, since among so many labels a near spelling is often another label. Plurals and "and" do not count.
+    It is asked with a `subject`, and its labels are written like one, but may have diacritics and "*". Plurals and
+    "and" do not count. Unlike `Labels` it forgives no typo: among so many, a near spelling is often another label.
     """
 
     def __init__(self) -> None:
@@ -151,10 +151,8 @@ class LabelIndex(Generic[Value]):
         else:
             self._spelt_out.setdefault(_UNSAID.sub("", label), []).append(value)
 
-    def find(self, label: str) -> list[tuple[int, Value]]:
+    def find(self, text: str) -> list[tuple[int, Value]]:
         """Return the value of each label that matches, with the number of characters that its wildcards stand for."""
-        if not (text := subject(label)):
-            return []
         found = [(0, value) for value in self._spelt_out.get(_UNSAID.sub("", text), ())]
         for word in dict.fromkeys(("", *text.split())):
             for pattern, pieces, value in self._wildcards.get(word, ()):

@@ -1,14 +1,15 @@
-"""Named figures that a report need not print, as formulas over its lines."""
+"""Named figures that a report need not print: the taxonomy's formulas, over lines that are looked up by their ids."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from tieout.calc import parse
-from tieout.core.knowledge import load_toml
 from tieout.facts.items import Item
 from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import terms
+from tieout.taxonomy import Concept, concepts
 
 
 class Line(NamedTuple):
@@ -37,7 +38,11 @@ def _line(name: str) -> Line:
     return Line(tuple(words.split("_")), int(bool(prior)))
 
 
-SHIPPED = tuple(
-    Metric(tuple(one["names"]), one["formula"], tuple(map(_line, parse(one["formula"]).names)), "unit" in one)
-    for one in load_toml("tieout.phrases", "metrics.toml")["metric"]
-)
+def _metrics(concept: Concept) -> Iterator[Metric]:
+    names = (concept.name, *concept.names)
+    for formula in concept.formulas:
+        yield Metric(names, formula, tuple(map(_line, parse(formula).names)), concept.unit == "percent")
+
+
+# A figure per square metre is left to `per_unit`, which takes the area that the sentence means.
+SHIPPED = tuple(metric for one in concepts().values() if one.unit != "per_area" for metric in _metrics(one))

@@ -8,7 +8,10 @@ from typing import Any, Literal
 from tieout.core.knowledge import load_toml
 
 STATEMENTS = ("income_statement", "balance_sheet", "cash_flow", "comprehensive_income", "equity_changes")
-_FILES = ("income", "shares", "balance", "cash_flow", "housing")
+_FILES = (
+    *("income", "equity", "shares", "assets", "liabilities", "cash_flow", "notes", "ratios"),
+    *("banks", "insurers", "utilities", "housing", "statistics"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +30,11 @@ class Concept:
     labels_under: tuple[str, ...]  # these name it only under one of the headings in `under`
     under: tuple[str, ...]
     not_under: tuple[str, ...]  # no label names it under these headings
-    names: tuple[str, ...]  # what people call it
+    not_in_notes: tuple[str, ...]  # nor under these outside its statements, where its label says where a part is booked
+    names: tuple[str, ...]  # what people call it, the English names first
+    english_names: tuple[str, ...]
     formulas: tuple[str, ...]  # calculator expressions over ids, the usual one first
+    twin: str | None  # the id of what is the same figure where there are no non-controlling interests
     xbrl: tuple[str, ...]  # local names, without a prefix
     support: int  # how many of the training filers print it
 
@@ -43,13 +49,12 @@ def concepts() -> Mapping[str, Concept]:
     for name in _FILES:
         entries = load_toml("tieout.taxonomy", f"{name}.toml")
         defaults = entries.pop("defaults")
-        found |= {id: _concept(id, entry, defaults) for id, entry in entries.items()}
+        found |= {id: _concept(id, defaults | entry) for id, entry in entries.items()}
     return found
 
 
-def _concept(id: str, own: dict[str, Any], defaults: dict[str, Any]) -> Concept:
-    entry = defaults | own
-    labels = _split(entry.get("labels"))
+def _concept(id: str, entry: dict[str, Any]) -> Concept:
+    labels, names = _split(entry.get("labels")), entry.get("names", "")
     return Concept(
         id=id,
         name=entry.get("name") or id.replace("_", " "),
@@ -62,14 +67,18 @@ def _concept(id: str, own: dict[str, Any], defaults: dict[str, Any]) -> Concept:
         labels_at_home=_split(entry.get("labels_at_home")),
         labels_under=_split(entry.get("labels_under")),
         under=_split(entry.get("under")),
-        not_under=_split(defaults.get("not_under")) + _split(own.get("not_under")),
-        names=_split(entry.get("names")),
+        not_under=_split(entry.get("not_under")),
+        not_in_notes=_split(entry.get("not_in_notes")),
+        names=_split(names.replace("|", ",")),
+        english_names=_split(names.partition("|")[0]),
         formulas=tuple(entry.get("formulas", ())),
+        twin=entry.get("twin"),
         xbrl=_split(entry.get("xbrl")),
         support=entry.get("support", 0),
     )
 
 
+@cache
 def _split(text: str | None) -> tuple[str, ...]:
     """Split a list that is written as one string, which TOML parses several times faster than an array."""
-    return tuple(map(str.strip, text.split(","))) if text else ()
+    return tuple(filter(None, map(str.strip, text.split(",")))) if text else ()

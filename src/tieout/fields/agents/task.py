@@ -29,9 +29,9 @@ def labels_of(synonyms: tuple[str, ...], every_word: bool = False) -> Labels:
 
 
 def synonyms_of(name: str, spec: FieldSpec) -> tuple[str, ...]:
-    """The field's labels and those of the concept that has its name, or else its name."""
+    """Return the field's labels, those of the concept that has its name, and its name if it has no labels."""
     concept = concepts().get(name)
-    return spec.labels + (concept.labels if concept else ()) or (name.replace("_", " "),)
+    return spec.labels + (concept.labels if concept else ()) + (() if spec.labels else (name.replace("_", " "),))
 
 
 def spelt_out(synonyms: Iterable[str]) -> Iterator[str]:
