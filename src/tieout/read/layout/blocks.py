@@ -15,6 +15,7 @@ from tieout.read.layout.spacing import Spacing
 from tieout.read.layout.spans import MOST_LABELS, Page, Span, introduces_table, is_title, stranded_headers, table_spans
 
 _FEW_WORDS = 25
+_FLUSH = 12  # points within which the lines of a cell of words begin or end
 _PAGE_GAP = 0.8  # line heights that a page break counts as, between headers and their table
 
 
@@ -100,10 +101,9 @@ def _table(page: Page, span: Span, previous: list[Column], follows: bool) -> tup
         _inherit_names(columns, previous)
     elif follows and 2 * len(untitled := [column for column in columns if not column.titles]) > len(columns):
         _inherit_titles(untitled, previous, False, follows)  # one column changes its name in mid-table
-    labels = [_label(line, cells or page.values(line)) for line, cells in zip(body, values, strict=True)]
     labels = [
-        label or (line.cells[0] if not cells and len(line.cells) == 1 else None)
-        for label, line, cells in zip(labels, body, values, strict=True)
+        _label(line, cells) if cells else _lone_label(page, line, columns)
+        for line, cells in zip(body, values, strict=True)
     ]
     cells = [tuple(column.cells.get(at) for column in columns) for at in range(len(body))]
     stubs = [
@@ -112,6 +112,16 @@ def _table(page: Page, span: Span, previous: list[Column], follows: bool) -> tup
     rows = tuple(rows_of(body, labels, cells, spacing))
     table = Table(tuple(column.path for column in columns), rows, (*head, *body), len(head))
     return _captions(stubs, page.body_height), table, columns
+
+
+def _lone_label(page: Page, line: Line, columns: list[Column]) -> Text | None:
+    """Return the label of a line without figures. Words that wrap in a column of words are none."""
+    first = line.cells[0]
+    if first.left <= page.indent:
+        return first
+    worded = (cell for column in columns for cell in column.cells.values() if cell.text[0].isalpha())
+    is_cell = any(min(abs(cell.left - first.left), abs(cell.right - first.right)) < _FLUSH for cell in worded)
+    return None if is_cell or not any(map(str.isalnum, first.text)) else first
 
 
 def _body_values(page: Page, body: list[Line], has_figures: list[bool]) -> list[tuple[Text, ...]]:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from statistics import median_low
 
 from tieout.read.document import Line, Text
 from tieout.read.layout.columns import NOTE_HEADER, Column
@@ -15,10 +16,12 @@ from tieout.read.layout.kinds import is_period, names_day, names_time
 from tieout.read.layout.spacing import Spacing
 
 _ALIGNED = 3  # points by which the lines of one header may be out of line
+_EXACT = 0.75  # points by which a program misses the place that it aims at
 _OFF_CENTRE = 4  # points by which a header may miss the middle of its columns
 _HANGING = 6  # points that a cell may reach beyond its figures, to leave room for ")" or "%"
 _REACH = 40  # points; a header this near to a column may be its own
-_WIDE_SPACE = 1.25  # times the narrowest space of a cell: what may part two headers
+_WIDE_SPACE = 1.25  # times the usual space of a cell: what may part two headers
+_MARK = 0.7  # of the headers' height: a lower number is a footnote mark
 _BESIDE = 0.35  # of a line's height that two headers share if neither is above the other
 _MOST_SPANNED = 24  # columns that a header may reach on either side of those that it stands over
 
@@ -75,9 +78,11 @@ def _is_band(lines: Sequence[Line]) -> bool:
 def _stacked(lines: Sequence[Line], columns: list[Column], spacing: Spacing) -> list[_Header]:
     """Return the headers, each with all the lines that its spacing shows it to wrap over."""
     headers: list[_Header] = []
+    small = _MARK * max(line.height for line in lines)
     for line in reversed(lines):
+        cells = [cell for cell in line.cells if cell.height > small or not cell.text.strip("()").isdigit() or len(cell.text) > 3]
         below = [header for header in headers if header.top - line.bottom < line.height]
-        for cell in [part for whole in line.cells for part in _parted(whole, columns, headers)]:
+        for cell in [part for whole in cells for part in _parted(whole, columns, headers, below)]:
             new = _Header([cell], line.top, line.bottom, cell.left, cell.right)
             under = [header for header in below if header.overlap(new) > 0 and header.top > line.top]
             under = [header for header in under if spacing.is_tight(header.top - line.bottom, line.height)]
@@ -95,40 +100,35 @@ def _in_line(one: Text, other: Text) -> bool:
     return min(abs(left), abs(right), abs(left + right) / 4) < _ALIGNED  # a dropped footnote mark shifts the middle
 
 
-def _parted(cell: Text, columns: list[Column], below: list[_Header]) -> list[Text]:
-    """Part a cell that is the headers of several columns, set close together."""
+def _parted(cell: Text, columns: list[Column], headers: list[_Header], below: list[_Header]) -> list[Text]:
+    """Part a cell that is the headers of several columns, set close together. `below` are those on the next line."""
     under = [column for column in columns if column.overlap(cell) > 0]
     if len(under) < 2 or len(cell.words) < 2:
         return [cell]
-    untitled = sum(all(header.overlap(column) <= 0 for header in below) for column in under)
+    untitled = sum(all(header.overlap(column) <= -_HANGING for header in headers) for column in under)
     homes = [max(under, key=lambda column: column.overlap(word)) for word in cell.words]
-    if all(is_period(word.text) for word in cell.words) or (untitled > 1 and not names_time(cell.text)):
-        cuts = [at for at in range(1, len(homes)) if homes[at] is not homes[at - 1]]
-    else:
-        cuts = [at for at in _seams(cell, below) if homes[at] is not homes[at - 1]]
+    cuts = [at for at in range(1, len(homes)) if homes[at] is not homes[at - 1]]
+    if not all(is_period(word.text) for word in cell.words) and (untitled < 2 or names_time(cell.text)):
+        cuts = _cuts_in_line(cell, below) or [at for at in _wide_spaces(cell) if at in cuts]
     return [Text.of(cell.words[start:end], cell.page) for start, end in pairwise([0, *cuts, len(homes)])]
 
 
-def _seams(cell: Text, below: list[_Header]) -> Iterator[int]:
-    """Yield the words that begin a new header: after a wide space, or in line with a header of their own below."""
-    words = cell.words
-    spaces = [after.left - before.right for before, after in pairwise(words)]
-    start = 0
-    for at, space in enumerate(spaces, 1):
-        middle = (words[start].left + words[at - 1].right) / 2
-        is_centred = any(abs(header.middle - middle) < 1 for header in below)
-        is_flush = any(abs(header.right - words[at - 1].right) < 0.5 for header in below)
-        if (is_centred or is_flush) and (len(spaces) == 1 or abs(space / max(_median(spaces), 0.1) - 1) > 0.1):
-            if len(spaces) > 1 or any(_in_line(Text.of(words[1:], None), header.pieces[0]) for header in below):
-                start = at
-                yield at
-        elif space > _WIDE_SPACE * _median(spaces) and words[at].text[0].isupper():
-            start = at
-            yield at
+def _cuts_in_line(cell: Text, below: list[_Header]) -> list[int]:
+    """Return where to cut a cell so that every part is centred over, or flush with, a header below, if it can be."""
+    ends, start = [], 0
+    for end, word in enumerate(cell.words, 1):
+        middle = (cell.words[start].left + word.right) / 2
+        tops = (header.pieces[0] for header in below)
+        if any(min(abs((top.left + top.right) / 2 - middle), abs(top.right - word.right)) < _EXACT for top in tops):
+            ends.append(start := end)
+    return ends[:-1] if start == len(cell.words) else []
 
 
-def _median(values: list[float]) -> float:
-    return sorted(values)[(len(values) - 1) // 2]
+def _wide_spaces(cell: Text) -> list[int]:
+    """Return the positions of the capitalised words that follow a wider space than the cell's others."""
+    spaces = [after.left - before.right for before, after in pairwise(cell.words)]
+    wide = _WIDE_SPACE * median_low(spaces)
+    return [at for at, space in enumerate(spaces, 1) if space > wide and cell.words[at].text[0].isupper()]
 
 
 def _place(
@@ -139,16 +139,16 @@ def _place(
     counts = Counter(filter(None, names))
     spanning = []
     for header in level:
-        header.span = _covered(header, level, columns, stacks)
+        header.span = _covered(header, level if header.right > columns[0].left else headers, columns, stacks)
         if _may_span(header, columns, stacks, counts, spacing):
             spanning.append(header)
     periods = [header for header in level if header.span and not stacks[header.span[0]] and names_time(header.text)]
     if not all(header in spanning for header in periods):  # periods side by side are set alike
         spanning = [header for header in spanning if header not in periods]
-    is_clear = spanning and not any(stack and stack[0].is_beside(spanning[0]) for stack in stacks)
-    if not spanning or (is_clear and _share_repeats(spanning, names)):
+    frees = [_free_columns(header, spanning, headers, columns, stacks) for header in spanning]
+    if not spanning or _share_repeats(spanning, frees, names):
         return
-    choices = [list(_centred_spans(header, spanning, headers, columns, stacks)) for header in spanning]
+    choices = [list(_centred_spans(header, free, columns, stacks)) for header, free in zip(spanning, frees, strict=True)]
     for header, span in zip(spanning, _best_spans(choices), strict=True):
         header.span = span or header.span
     for at, name in enumerate(names):  # a year needs its day, and twins need telling apart, however the header is set
@@ -161,7 +161,7 @@ def _place(
                 nearest.span = span if all(free[at] for at in span if at not in nearest.span) else nearest.span
 
 
-def _covered(header: _Header, level: list[_Header], columns: list[Column], stacks: list[list[_Header]]) -> range:
+def _covered(header: _Header, rivals: list[_Header], columns: list[Column], stacks: list[list[_Header]]) -> range:
     """Return the columns that a header heads at the least: those that it stands right over, or else the nearest."""
 
     def overlap(at: int, header: _Header = header) -> float:
@@ -172,7 +172,8 @@ def _covered(header: _Header, level: list[_Header], columns: list[Column], stack
     if overlap(nearest) > 0 and stacks[nearest]:
         over = [at for at, stack in enumerate(stacks) if at == nearest or (stack and overlap(at) > _HANGING)]
         return range(over[0], over[-1] + 1)
-    is_anothers = any(overlap(nearest, other) > max(0, overlap(nearest)) for other in level)
+    is_anothers = any(overlap(nearest, other) > max(0, overlap(nearest)) for other in rivals)
+    is_anothers = is_anothers and not (stacks[nearest] and names_time(header.text))
     if overlap(nearest) <= 0 and (overlap(nearest) < -_REACH or is_anothers or NOTE_HEADER.fullmatch(header.text)):
         return range(0)
     return range(nearest, nearest + 1)
@@ -198,30 +199,32 @@ def _may_span(
     ):
         return True  # too wide for the column
     name = " ".join(below.text for below in stack)
-    is_apart = spacing.shows_wraps and not spacing.is_tight(stack[0].top - header.bottom, header.pieces[-1].height)
-    return is_period(name) or (is_apart and counts[name] > 1)
+    is_tight = spacing.is_tight(stack[0].top - header.bottom, header.pieces[-1].height)
+    if is_period(name):
+        return counts[name] > 1 or not is_tight
+    return counts[name] > 1 and spacing.shows_wraps and not is_tight
 
 
-def _share_repeats(headers: list[_Header], names: list[str]) -> bool:
+def _share_repeats(headers: list[_Header], frees: list[list[bool]], names: list[str]) -> bool:
     """Where the names below repeat once for each header, give each header its round. Return whether they do."""
     first = next((at for at, name in enumerate(names) if name and not NOTE_HEADER.fullmatch(name)), 0)
     size, rest = divmod(len(names) - first, len(headers))
     if len(headers) < 2 or size < 2 or rest or names[first:] != names[first : first + size] * len(headers):
         return False
     spans = [range(start, start + size) for start in range(first, len(names), size)]
-    if not all(header.span[0] in span for header, span in zip(headers, spans, strict=True)):
-        return False
+    for header, free, span in zip(headers, frees, spans, strict=True):
+        if header.span[0] not in span or not all(free[at] for at in span if at not in header.span):
+            return False
     for header, span in zip(headers, spans, strict=True):
         header.span = span
     return True
 
 
 def _centred_spans(
-    header: _Header, rivals: list[_Header], headers: list[_Header], columns: list[Column], stacks: list[list[_Header]]
+    header: _Header, free: list[bool], columns: list[Column], stacks: list[list[_Header]]
 ) -> Iterator[tuple[range, float]]:
     """Yield each run of columns that a header is centred over, with how many points it misses the middle by."""
     anchor = _anchor(header, columns)
-    free = _free_columns(header, rivals, headers, columns, stacks)
     is_seam = [True, *(not (a and b and a[0] is b[0]) for a, b in pairwise(stacks)), True]
     for start in range(anchor, max(anchor - _MOST_SPANNED, -1), -1):
         if not free[start] and start != anchor:
@@ -284,7 +287,9 @@ def _path(stack: list[_Header]) -> list[str]:
     """Return a column's titles. Headers over the same columns are the lines of one, but a period stays apart."""
     titles = [[*header.pieces] for header in stack[:1]]
     for above, header in pairwise(stack):
-        if above.span == header.span and (names_time(above.text) or not is_period(header.text)):
+        dated = [text for text in (above.text, header.text) if names_time(text)]
+        is_apart = len(dated) == 1 and (is_period(dated[0]) or (len(header.span) > 1 and names_day(dated[0])))
+        if above.span == header.span and not is_apart:
             titles[-1] += header.pieces
         else:
             titles.append([*header.pieces])

@@ -203,6 +203,7 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
     for cell in cells:
         follows_sign = joined and _PREFIXES.issuperset(map(_TEXT, joined[-1]))
         is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1], signs_follow)
+        is_suffix = is_suffix or (joined and len(cell) == 1 and cell[0].text == ":")  # it stood after a footnote mark
         if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
         elif len(cell) > 1 and cell[-1].text in "$€£" and not signs_follow:

@@ -12,6 +12,7 @@ _UNFINISHED = re.compile(
     r"(?:[,;/&-]|\b(?:och|av|för|till|på|i|med|från|samt|före|per|and|of|for|to|in|on|from|by|the|before|und|der))$",
     re.IGNORECASE,
 )
+_INDENT = 2  # points, at the least
 _SPACE = 0.5  # of a line's height: a space, and the slack of a cell
 _GROUPED, _LAST_GROUP = re.compile(r"\D?\d{1,3}(?: \d{3})+"), re.compile(r"\d{3}(?:,\d\d)?")
 
@@ -27,15 +28,19 @@ def rows_of(
     margin = max((label.right for label in labels if label and label.right < wall), default=wall)
 
     def wraps(begun: Text, label: Text, index: int) -> bool:
-        """Whether a label's line was full, and the next stands closer than a row would or hangs under it."""
-        above, line = lines[index - 1], lines[index]
-        reach = begun.right + label.words[0].right - label.left + _SPACE * line.height
-        if begun.text.endswith(":") or begun.words[-1].bold != label.words[0].bold or reach < margin:
+        """Whether a label goes on in a line that stands closer than a row would, or after a line that was full."""
+        line, following = lines[index], next(filter(None, labels[index + 1 :]), begun)
+        gap = line.top - lines[index - 1].bottom
+        if begun.text.endswith(":") or begun.words[-1].bold != label.words[0].bold:
             return False
-        if spacing.shows_wraps:
-            return spacing.is_tight(line.top - above.bottom, line.height)
-        is_full = reach > wall - line.height and not names_time(begun.text)  # a period heads the rows below it
-        return is_full and label.left >= begun.left - 1 and not any(cells[index - 1])
+        reach = begun.right + label.words[0].right - label.left + _SPACE * line.height
+        if spacing.is_tight(gap, line.height):
+            return reach > margin or gap < 0
+        if reach < max(margin, wall - line.height) or names_time(begun.text) or any(cells[index - 1]):
+            return False  # a period heads the rows below it
+        if label.left > begun.left + _INDENT:
+            return abs(following.left - label.left) > _INDENT  # or else it is the first of a group's rows
+        return label.left > begun.left - _INDENT and not spacing.shows_wraps
 
     def continues(group: list[int], index: int) -> bool:
         above, line, label = lines[index - 1], lines[index], labels[index]

@@ -186,6 +186,8 @@ def _headers_top(page: Page, floor: int, first: int, figures_left: float) -> int
         line, kind, gap = lines[index], page.kinds[index], lines[index + 1].top - lines[index].bottom
         if gap > (_HEADER_GAP if top < first else _BODY_GAP) * line.height or is_sentence(line):
             break
+        if top < first and line.text.endswith(":") and line.text[0].islower():
+            break  # the end of the sentence that introduces the table
         is_crowded = top < first and line.cells[0].left > figures_left - line.height and gap < 0  # run into one cell
         if line.cells[-1].right > figures_left - _OVERHANG and (kind in (Kind.PERIODS, Kind.WORDS) or is_crowded):
             is_larger = len(line.cells) == 1 and line.height > _LARGER * lines[top].height and not names_time(line.text)
