@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.core.machine import collector_paused
 from tieout.read.document import Block, Line, Passage, Table, Text
@@ -92,6 +93,9 @@ def _table(page: Page, span: Span, previous: list[Column], follows: bool) -> tup
     values = _body_values(page, body, has_figures[len(head) :])
     left = min((cells[0].left for cells in values if cells), default=page.indent)
     titles = [_header_cells(page, line, left) for line in head]
+    for at, (above, line) in enumerate(pairwise(head)):
+        if not titles[at] and above.text.count("(") > above.text.count(")") and len(line.cells) == 1:
+            titles[at + 1] = ()  # the rest of a caption
     columns = columns_of(values, titles)
     entitle(columns, [replace(line, cells=cells) for line, cells in zip(head, titles, strict=True) if cells], spacing)
     columns = tidied(columns)
@@ -121,7 +125,7 @@ def _lone_label(page: Page, line: Line, columns: list[Column]) -> Text | None:
         return first
     worded = (cell for column in columns for cell in column.cells.values() if cell.text[0].isalpha())
     is_cell = any(min(abs(cell.left - first.left), abs(cell.right - first.right)) < _FLUSH for cell in worded)
-    return None if is_cell or not any(map(str.isalnum, first.text)) else first
+    return None if is_cell or len(line.cells) > 1 or not any(map(str.isalnum, first.text)) else first
 
 
 def _body_values(page: Page, body: list[Line], has_figures: list[bool]) -> list[tuple[Text, ...]]:

@@ -78,14 +78,15 @@ def _cluster(values: list[list[Text]]) -> list[Column]:
     columns: list[Column] = []
     for line in sorted(range(len(values)), key=lambda line: -len(values[line])):
         for cell in _made_whole(values[line], values):
-            free = [column for column in columns if line not in column.cells and column.overlap(cell) > 0]
+            left, right = cell.left, cell.right
+            free = [c for c in columns if c.left < right and left < c.right and line not in c.cells]
             if not free:
-                columns.append(Column(cell.left, cell.right, {line: cell}))
+                columns.append(Column(left, right, {line: cell}))
                 continue
-            column = min(free, key=lambda column: abs(column.right - cell.right))
+            column = min(free, key=lambda column: abs(column.right - right)) if len(free) > 1 else free[0]
             column.cells[line] = cell
             if len(free) == 1:
-                column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
+                column.left, column.right = min(column.left, left), max(column.right, right)
     return sorted(columns, key=lambda column: column.right)
 
 

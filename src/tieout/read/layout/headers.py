@@ -1,54 +1,22 @@
 """Which columns each header of a table stands over.
 
-The lines of a wrapped header are stacked first. Then, from the bottom up, each header takes the run of columns
-that it is centred over, and no two that stand side by side take the same column.
+From the bottom up, each header takes the widest run of columns that it is centred over. No two headers that stand
+side by side take the same column.
 """
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
-from statistics import median_low
 
 from tieout.read.document import Line, Text
 from tieout.read.layout.columns import NOTE_HEADER, Column
+from tieout.read.layout.header_cells import HANGING, Header, in_line, stacked_headers
 from tieout.read.layout.kinds import is_period, names_day, names_time
 from tieout.read.layout.spacing import Spacing
 
-_ALIGNED = 3  # points by which the lines of one header may be out of line
-_EXACT = 0.75  # points by which a program misses the place that it aims at
 _OFF_CENTRE = 4  # points by which a header may miss the middle of its columns
-_HANGING = 6  # points that a cell may reach beyond its figures, to leave room for ")" or "%"
 _REACH = 40  # points; a header this near to a column may be its own
-_WIDE_SPACE = 1.25  # times the usual space of a cell: what may part two headers
-_MARK = 0.7  # of the headers' height: a lower number is a footnote mark
-_BESIDE = 0.35  # of a line's height that two headers share if neither is above the other
 _MOST_SPANNED = 24  # columns that a header may reach on either side of those that it stands over
-
-
-@dataclass(eq=False)
-class _Header:
-    pieces: list[Text]  # one for each of its lines, from the top down
-    top: float
-    bottom: float
-    left: float
-    right: float
-    span: range = range(0)  # its columns
-
-    @property
-    def text(self) -> str:
-        return Text.joined(self.pieces).text
-
-    @property
-    def middle(self) -> float:
-        return (self.left + self.right) / 2
-
-    def overlap(self, other: "_Header | Column") -> float:
-        return min(self.right, other.right) - max(self.left, other.left)
-
-    def is_beside(self, other: "_Header") -> bool:
-        shared = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return other is not self and shared > _BESIDE * self.pieces[-1].height
 
 
 def entitle(columns: list[Column], lines: Sequence[Line], spacing: Spacing) -> None:
@@ -56,8 +24,8 @@ def entitle(columns: list[Column], lines: Sequence[Line], spacing: Spacing) -> N
     if not columns or not lines:
         return
     band = lines[-1].text if _is_band(lines) else None
-    headers = _stacked(lines[:-1] if band else lines, columns, spacing)
-    stacks: list[list[_Header]] = [[] for _ in columns]  # the headers over each column, from the top down
+    headers = stacked_headers(lines[:-1] if band else lines, columns, spacing)
+    stacks: list[list[Header]] = [[] for _ in columns]  # the headers over each column, from the top down
     for _, group in groupby(sorted(headers, key=lambda h: (-h.bottom, h.left)), key=lambda h: h.bottom):
         level = list(group)
         _place(level, headers, columns, stacks, spacing)
@@ -75,102 +43,51 @@ def _is_band(lines: Sequence[Line]) -> bool:
     return lines[-1].top > lines[-2].bottom and not any(names_time(cell.text) for cell in lines[-2].cells)
 
 
-def _stacked(lines: Sequence[Line], columns: list[Column], spacing: Spacing) -> list[_Header]:
-    """Return the headers, each with all the lines that its spacing shows it to wrap over."""
-    headers: list[_Header] = []
-    small = _MARK * max(line.height for line in lines)
-    for line in reversed(lines):
-        cells = [cell for cell in line.cells if cell.height > small or not cell.text.strip("()").isdigit() or len(cell.text) > 3]
-        below = [header for header in headers if header.top - line.bottom < line.height]
-        for cell in [part for whole in cells for part in _parted(whole, columns, headers, below)]:
-            new = _Header([cell], line.top, line.bottom, cell.left, cell.right)
-            under = [header for header in below if header.overlap(new) > 0 and header.top > line.top]
-            under = [header for header in under if spacing.is_tight(header.top - line.bottom, line.height)]
-            if len(under) == 1 and _in_line(cell, under[0].pieces[0]) and not is_period(under[0].text):
-                old = under[0]
-                old.pieces.insert(0, cell)
-                old.top, old.left, old.right = line.top, min(old.left, cell.left), max(old.right, cell.right)
-            else:
-                headers.append(new)
-    return headers
-
-
-def _in_line(one: Text, other: Text) -> bool:
-    left, right = one.left - other.left, one.right - other.right
-    return min(abs(left), abs(right), abs(left + right) / 4) < _ALIGNED  # a dropped footnote mark shifts the middle
-
-
-def _parted(cell: Text, columns: list[Column], headers: list[_Header], below: list[_Header]) -> list[Text]:
-    """Part a cell that is the headers of several columns, set close together. `below` are those on the next line."""
-    under = [column for column in columns if column.overlap(cell) > 0]
-    if len(under) < 2 or len(cell.words) < 2:
-        return [cell]
-    untitled = sum(all(header.overlap(column) <= -_HANGING for header in headers) for column in under)
-    homes = [max(under, key=lambda column: column.overlap(word)) for word in cell.words]
-    cuts = [at for at in range(1, len(homes)) if homes[at] is not homes[at - 1]]
-    if not all(is_period(word.text) for word in cell.words) and (untitled < 2 or names_time(cell.text)):
-        cuts = _cuts_in_line(cell, below) or [at for at in _wide_spaces(cell) if at in cuts]
-    return [Text.of(cell.words[start:end], cell.page) for start, end in pairwise([0, *cuts, len(homes)])]
-
-
-def _cuts_in_line(cell: Text, below: list[_Header]) -> list[int]:
-    """Return where to cut a cell so that every part is centred over, or flush with, a header below, if it can be."""
-    ends, start = [], 0
-    for end, word in enumerate(cell.words, 1):
-        middle = (cell.words[start].left + word.right) / 2
-        tops = (header.pieces[0] for header in below)
-        if any(min(abs((top.left + top.right) / 2 - middle), abs(top.right - word.right)) < _EXACT for top in tops):
-            ends.append(start := end)
-    return ends[:-1] if start == len(cell.words) else []
-
-
-def _wide_spaces(cell: Text) -> list[int]:
-    """Return the positions of the capitalised words that follow a wider space than the cell's others."""
-    spaces = [after.left - before.right for before, after in pairwise(cell.words)]
-    wide = _WIDE_SPACE * median_low(spaces)
-    return [at for at, space in enumerate(spaces, 1) if space > wide and cell.words[at].text[0].isupper()]
-
-
 def _place(
-    level: list[_Header], headers: list[_Header], columns: list[Column], stacks: list[list[_Header]], spacing: Spacing
+    level: list[Header], headers: list[Header], columns: list[Column], stacks: list[list[Header]], spacing: Spacing
 ) -> None:
     """Set the spans of headers that end on one line."""
     names = [" ".join(header.text for header in stack) for stack in stacks]
     counts = Counter(filter(None, names))
     spanning = []
     for header in level:
-        header.span = _covered(header, level if header.right > columns[0].left else headers, columns, stacks)
+        header.span = _covered(
+            header, level if header.right > columns[0].left or names_time(header.text) else headers, columns, stacks
+        )
         if _may_span(header, columns, stacks, counts, spacing):
             spanning.append(header)
     periods = [header for header in level if header.span and not stacks[header.span[0]] and names_time(header.text)]
     if not all(header in spanning for header in periods):  # periods side by side are set alike
         spanning = [header for header in spanning if header not in periods]
     frees = [_free_columns(header, spanning, headers, columns, stacks) for header in spanning]
-    if not spanning or _share_repeats(spanning, frees, names):
+    choices = [list(_centred_spans(h, free, columns, stacks)) for h, free in zip(spanning, frees, strict=True)]
+    centred = _best_spans(choices)
+    are_alike = len({len(span) for span in centred}) == 1 and len(centred[0]) > 1
+    if not spanning or (not are_alike and _share_repeats(spanning, frees, names)):
         return
-    choices = [list(_centred_spans(header, free, columns, stacks)) for header, free in zip(spanning, frees, strict=True)]
-    for header, span in zip(spanning, _best_spans(choices), strict=True):
+    for header, span in zip(spanning, centred, strict=True):
         header.span = span or header.span
     for at, name in enumerate(names):  # a year needs its day, and twins need telling apart, however the header is set
         if name and not any(at in header.span for header in level):
             nearest = max(spanning, key=lambda header: header.overlap(columns[at]))
             is_twin = counts[name] > 1 and len(spanning) > 1 and 2 * len(counts) <= counts.total()
+            is_twin = is_twin and (names_time(name) or not are_alike)
             span = range(min(at, nearest.span.start), max(at + 1, nearest.span.stop))
             if nearest.span and (is_twin or (name.isdecimal() and names_day(nearest.text))):
                 free = _free_columns(nearest, [nearest], headers, columns, stacks)
                 nearest.span = span if all(free[at] for at in span if at not in nearest.span) else nearest.span
 
 
-def _covered(header: _Header, rivals: list[_Header], columns: list[Column], stacks: list[list[_Header]]) -> range:
+def _covered(header: Header, rivals: list[Header], columns: list[Column], stacks: list[list[Header]]) -> range:
     """Return the columns that a header heads at the least: those that it stands right over, or else the nearest."""
 
-    def overlap(at: int, header: _Header = header) -> float:
-        own = [below for below in stacks[at][-1:] if len(below.span) == 1]
-        return max([header.overlap(columns[at]), *map(header.overlap, own)])
+    def overlap(at: int, header: Header = header) -> float:
+        stack, with_figures = stacks[at], header.overlap(columns[at])
+        return max(with_figures, header.overlap(stack[-1])) if stack and len(stack[-1].span) == 1 else with_figures
 
     nearest = max(range(len(columns)), key=overlap)
     if overlap(nearest) > 0 and stacks[nearest]:
-        over = [at for at, stack in enumerate(stacks) if at == nearest or (stack and overlap(at) > _HANGING)]
+        over = [at for at, stack in enumerate(stacks) if at == nearest or (stack and overlap(at) > HANGING)]
         return range(over[0], over[-1] + 1)
     is_anothers = any(overlap(nearest, other) > max(0, overlap(nearest)) for other in rivals)
     is_anothers = is_anothers and not (stacks[nearest] and names_time(header.text))
@@ -180,23 +97,22 @@ def _covered(header: _Header, rivals: list[_Header], columns: list[Column], stac
 
 
 def _may_span(
-    header: _Header, columns: list[Column], stacks: list[list[_Header]], counts: Counter[str], spacing: Spacing
+    header: Header, columns: list[Column], stacks: list[list[Header]], counts: Counter[str], spacing: Spacing
 ) -> bool:
     """Whether a header may reach beyond the columns that it covers, and is not just one line of a column's name."""
-    if len(header.span) != 1:
-        return bool(header.span)
+    if not header.span:
+        return False
     stack = stacks[header.span[0]]
+    if len(header.span) > 1:  # "Six months ended" reaches no further than the "June 30," that completes it
+        is_wrap = bool(stack) and stack[0].span == header.span and in_line(header.pieces[-1], stack[0].pieces[0])
+        return not (is_wrap and names_time(header.text) and names_day(stack[0].text) and not is_period(stack[0].text))
     if not stack:
         over = sum(header.overlap(column) > 0 for column in columns)
-        return over != 1 or header.middle > columns[header.span[0]].right + _HANGING
-    if names_time(header.text) or len(stack[0].span) > 1 or not _in_line(header.pieces[-1], stack[0].pieces[0]):
+        return over != 1 or header.middle > columns[header.span[0]].right + HANGING
+    if names_time(header.text) or len(stack[0].span) > 1 or not in_line(header.pieces[-1], stack[0].pieces[0]):
         return True
     at = header.span[0]
-    if (
-        0 < at < len(columns) - 1
-        and header.left < columns[at - 1].right
-        and header.right > columns[at].right + _HANGING
-    ):
+    if 0 < at < len(columns) - 1 and header.left < columns[at - 1].right and header.right > columns[at].right + HANGING:
         return True  # too wide for the column
     name = " ".join(below.text for below in stack)
     is_tight = spacing.is_tight(stack[0].top - header.bottom, header.pieces[-1].height)
@@ -205,7 +121,7 @@ def _may_span(
     return counts[name] > 1 and spacing.shows_wraps and not is_tight
 
 
-def _share_repeats(headers: list[_Header], frees: list[list[bool]], names: list[str]) -> bool:
+def _share_repeats(headers: list[Header], frees: list[list[bool]], names: list[str]) -> bool:
     """Where the names below repeat once for each header, give each header its round. Return whether they do."""
     first = next((at for at, name in enumerate(names) if name and not NOTE_HEADER.fullmatch(name)), 0)
     size, rest = divmod(len(names) - first, len(headers))
@@ -221,7 +137,7 @@ def _share_repeats(headers: list[_Header], frees: list[list[bool]], names: list[
 
 
 def _centred_spans(
-    header: _Header, free: list[bool], columns: list[Column], stacks: list[list[_Header]]
+    header: Header, free: list[bool], columns: list[Column], stacks: list[list[Header]]
 ) -> Iterator[tuple[range, float]]:
     """Yield each run of columns that a header is centred over, with how many points it misses the middle by."""
     anchor = _anchor(header, columns)
@@ -234,18 +150,18 @@ def _centred_spans(
             if not free[stop - 1] and stop - 1 != anchor:
                 break
             right = max([columns[stop - 1].right, *(below.right for below in stacks[stop - 1][-1:])])
-            miss = max((least + right) / 2 - header.middle, header.middle - (most + right + _HANGING) / 2, 0)
-            holds = least - _HANGING < header.left and header.right < right + 2 * _HANGING
+            miss = max((least + right) / 2 - header.middle, header.middle - (most + right + HANGING) / 2, 0)
+            holds = least - HANGING < header.left and header.right < right + 2 * HANGING
             if miss < _OFF_CENTRE and holds and is_seam[start] and is_seam[stop]:
                 yield range(start, stop), miss + abs((most + right) / 2 - header.middle) / 10
 
 
-def _anchor(header: _Header, columns: list[Column]) -> int:
+def _anchor(header: Header, columns: list[Column]) -> int:
     return min(header.span, key=lambda at: abs(columns[at].left + columns[at].right - 2 * header.middle))
 
 
 def _free_columns(
-    header: _Header, rivals: list[_Header], headers: list[_Header], columns: list[Column], stacks: list[list[_Header]]
+    header: Header, rivals: list[Header], headers: list[Header], columns: list[Column], stacks: list[list[Header]]
 ) -> list[bool]:
     """Return, for each column, whether a header may reach over it."""
     taken = {_anchor(rival, columns) for rival in rivals if rival is not header}
@@ -260,7 +176,7 @@ def _free_columns(
     return [at not in taken for at in range(len(columns))]
 
 
-def _left_edge(at: int, columns: list[Column], stacks: list[list[_Header]]) -> tuple[float, float]:
+def _left_edge(at: int, columns: list[Column], stacks: list[list[Header]]) -> tuple[float, float]:
     """Return the bounds between which a column's cells begin. Figures are set flush right, and do not show it."""
     most = min([columns[at].left, *(below.left for below in stacks[at][-1:])])
     if at:
@@ -283,7 +199,7 @@ def _best_spans(choices: list[list[tuple[range, float]]]) -> list[range]:
     return max(best.values(), key=lambda option: option[0])[1]
 
 
-def _path(stack: list[_Header]) -> list[str]:
+def _path(stack: list[Header]) -> list[str]:
     """Return a column's titles. Headers over the same columns are the lines of one, but a period stays apart."""
     titles = [[*header.pieces] for header in stack[:1]]
     for above, header in pairwise(stack):

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 
 from tieout.core.dates import DATE, DAY_OF_YEAR, YEAR
 from tieout.core.patterns import lazy
@@ -16,7 +17,13 @@ _SHORT = rf"(?:{_PART}[ -]?(?:fy ?)?['’]?(?:{YEAR}|\d\d)|(?:fy ?)?{YEAR}[ -]?{
 _WHEN = rf"(?:{DATE}|{_SHORT}|(?:fy ?|fiscal )?{YEAR}(?: ?[-/] ?(?:{YEAR}|\d\d))?|\d{{6}} ?- ?\d{{6}})"
 _PERIODS = lazy(rf"(?:- ?)?{_WHEN}(?:(?: ?-{{1,2}} ?| ){_WHEN})*(?: ?-| ?\*+| ?\(\w\))?", re.IGNORECASE)
 _MAY_BE_PERIOD = re.compile(r"\d{4}|\d\D+\d\d(?!\d)|[Ff][Yy]")  # spares most amounts and labels the long pattern
-_TIME_WORDS = re.compile(r"\b(?:ended|ending|as (?:of|at)|(?:months|weeks|quarters?|year.to.date)$)", re.IGNORECASE)
+_TIME_WORDS = re.compile(
+    r"\b(?:ended|ending|as (?:of|at)|(?:months|weeks|quarters?|half|year.to.date)$)", re.IGNORECASE
+)
+_DURATION = re.compile(r"[<>]? ?\d[\d –-]* (?:year|month|day)s?", re.IGNORECASE)  # as over a column of maturities
+_PROSE_CELLS = 6
+_DIGITS = r"[1-9]\d{0,2}(?:,\d{3})*(?:\.\d\d?)?"
+_PLAIN_FIGURE = re.compile(rf"(?:\$ )?(?:{_DIGITS}|\({_DIGITS}\))", re.ASCII)  # spares most cells the parser
 _ANY_YEAR = re.compile(rf"\b{YEAR}\b")
 
 
@@ -38,7 +45,7 @@ def is_figure(cell: Text) -> bool:
 
 @lru_cache(maxsize=8192)
 def _is_figure(text: str) -> bool:
-    return is_amount(text) and not is_period(text)
+    return bool(_PLAIN_FIGURE.fullmatch(text)) or (is_amount(text) and not is_period(text))
 
 
 def names_day(text: str) -> bool:
@@ -54,14 +61,23 @@ def names_time(text: str) -> bool:
 def kind_of(line: Line, indent: float) -> Kind:
     """`indent` is how far right a first cell must start to be a value rather than a label."""
     values = line.cells if line.cells[0].left > indent else line.cells[1:]
-    if not values:
+    if not values or (values is not line.cells and _is_prose(line)):
         return Kind.TEXT
     periods, figures = sum(is_period(cell.text) for cell in values), [cell for cell in values if is_figure(cell)]
     if periods and all(len(cell.text) == 1 and cell is values[0] for cell in figures):  # one may be a note reference
         return Kind.PERIODS
-    if figures:
+    is_header = values is line.cells or (line.bold and len(values) > 2 * len(figures))
+    if figures and not (is_header and all(_DURATION.fullmatch(cell.text) for cell in figures)):
         return Kind.FIGURES
     return Kind.TEXT if len(line.cells) == 2 and is_note_heading(line) else Kind.WORDS
+
+
+def _is_prose(line: Line) -> bool:
+    """Whether a line is running text, which wide spaces have parted into cells."""
+    cells = line.cells
+    if len(cells) < _PROSE_CELLS or sum(len(cell.text) > 2 and cell.text.islower() for cell in cells[1:]) < 2:
+        return False
+    return all(after.left - before.right < line.height for before, after in pairwise(cells))
 
 
 def is_note_heading(line: Line) -> bool:

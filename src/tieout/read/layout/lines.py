@@ -14,6 +14,7 @@ from tieout.read.document import Line, Text, Word
 _LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
 _FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
 _LETTER_MARKS = re.compile(r"(?:\([a-z]\))+")
+_YEAR_OR_DAY = re.compile(r"(?:19|20)\d\d|\d\d?,")
 _MARKED_YEAR = re.compile(r"(?:19|20)\d\d \([1-9a-z]\)")
 _NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
 _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
@@ -86,15 +87,17 @@ def _without_marks_of(below: list[Word], level: list[Word]) -> list[Word]:
 
     def is_mark(word: Word) -> bool:
         befores = (before for before in below if before.right < word.left + 1 and before.top < word.bottom)
-        return len(word.text) < 4 and any(word.height < b.height and _is_footnote_mark(word, b) for b in befores)
+        return any(_is_footnote_mark(word, before) for before in befores)
 
-    return [word for word in level if not is_mark(word)]
+    small = 0.85 * max(word.bottom - word.top for word in below)
+    return [word for word in level if word.bottom - word.top > small or len(word.text) > 3 or not is_mark(word)]
 
 
 def _without_lone_marks(cells: list[list[Word]]) -> list[list[Word]]:
     """Return the cells without footnote letters that stand apart after a figure, or on a line of their own."""
-    if len(cells) == 1 or not any(marks := [len(c) == 1 and bool(_LETTER_MARKS.fullmatch(c[0].text)) for c in cells]):
+    if len(cells) == 1 or not _LETTER_MARKS.search("".join([cell[0].text for cell in cells])):
         return cells
+    marks = [len(cell) == 1 and bool(_LETTER_MARKS.fullmatch(cell[0].text)) for cell in cells]
     after_figure = [all(marks), *(all(marks) or not cell[-1].text[-1].isalpha() for cell in cells[:-1])]
     return [
         cell for cell, is_mark, follows in zip(cells, marks, after_figure, strict=True) if not (is_mark and follows)
@@ -203,7 +206,6 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
     for cell in cells:
         follows_sign = joined and _PREFIXES.issuperset(map(_TEXT, joined[-1]))
         is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1], signs_follow)
-        is_suffix = is_suffix or (joined and len(cell) == 1 and cell[0].text == ":")  # it stood after a footnote mark
         if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
         elif len(cell) > 1 and cell[-1].text in "$€£" and not signs_follow:
@@ -214,9 +216,11 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
 
 
 def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
+    if word.text[-1].isdecimal() or word.text == ":":
+        return word.text == ":"  # a footnote mark stood before it
     near = word.left - number.right < 2.5 * word.height
     fits = word.text in _SUFFIXES or (near and (is_unit(word.text) or (signs_follow and word.text in "$€£")))
-    return fits and bool(_NUMERIC.fullmatch(number.text)) and not re.fullmatch(r"(?:19|20)\d\d", number.text)
+    return fits and bool(_NUMERIC.fullmatch(number.text)) and not _YEAR_OR_DAY.fullmatch(number.text)
 
 
 def _fold(lines: list[Line]) -> float | None:

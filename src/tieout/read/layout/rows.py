@@ -13,6 +13,7 @@ _UNFINISHED = re.compile(
     re.IGNORECASE,
 )
 _INDENT = 2  # points, at the least
+_OPEN_RANGE = re.compile(r"(?:(?:19|20)\d\d|[\d.,]+ ?%) [-–]")
 _SPACE = 0.5  # of a line's height: a space, and the slack of a cell
 _GROUPED, _LAST_GROUP = re.compile(r"\D?\d{1,3}(?: \d{3})+"), re.compile(r"\d{3}(?:,\d\d)?")
 
@@ -39,7 +40,8 @@ def rows_of(
         if reach < max(margin, wall - line.height) or names_time(begun.text) or any(cells[index - 1]):
             return False  # a period heads the rows below it
         if label.left > begun.left + _INDENT:
-            return abs(following.left - label.left) > _INDENT  # or else it is the first of a group's rows
+            is_first_of_group = any(cells[index]) and abs(following.left - label.left) < _INDENT
+            return not is_first_of_group
         return label.left > begun.left - _INDENT and not spacing.shows_wraps
 
     def continues(group: list[int], index: int) -> bool:
@@ -59,7 +61,8 @@ def rows_of(
             return True  # the figures stand halfway between the label's two lines
         if has_figures:
             return _runs_on(begun, label) and not _starts_next(index)
-        return _runs_on(begun, label) and not begun.text.endswith(":")
+        is_aside = label.text.startswith("(") and label.text.endswith(")") and brings_figures  # such as "(Note 4)"
+        return (is_aside or _runs_on(begun, label)) and not begun.text.endswith(":")
 
     def _starts_next(index: int) -> bool:
         label, following = labels[index], labels[index + 1] if index + 1 < len(lines) else None
@@ -98,6 +101,10 @@ def _unwrapped(
             head, step = grid[above][column], lines[index].top - lines[above].top
             if head and 0 < step < min(1.3 * tail.height, 0.85 * pitch) and _GROUPED.fullmatch(head.text):
                 grid[above][column], grid[index][column] = Text.joined([head, tail]), None
+    for upper, lower in pairwise(grid):  # ranges that wrap after their dash
+        for column, (head, end) in enumerate(zip(upper, lower, strict=True)):
+            if head and end and _OPEN_RANGE.fullmatch(head.text) and not _OPEN_RANGE.fullmatch(end.text):
+                upper[column], lower[column] = None, Text.joined([head, end])
     return [tuple(row) for row in grid]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import median_low
+from statistics import median_high, median_low
 
 from tieout.read.document import Line
 
@@ -23,7 +23,7 @@ class Spacing:
         full = [figures and len(line.cells) > 1 for line, figures in zip(lines, has_figures, strict=True)]
         between = [gap for at, gap in enumerate(gaps) if full[at] and full[at + 1] and gap > -0.3 * lines[at].height]
         around = [max(gaps[max(at - 1, 0) : at + 1], default=0) for at in range(len(lines)) if has_figures[at]]
-        row_gap = median_low(between if len(between) > 1 else around or [0])
+        row_gap = median_low(between) if len(between) > 1 else median_high(around or [0])
         tight = cls(row_gap, False).is_tight
         return cls(row_gap, any(tight(gap, line.height) for gap, line in zip(gaps, lines, strict=False)))
 

@@ -13,6 +13,8 @@ MOST_LABELS = 7  # lines without figures in a row that a table can hold
 _MOST_HEADERS = 16  # lines
 _HEADER_GAP, _BODY_GAP = 1.2, 4  # line heights between header lines, and between the last of them and the body
 _ROW_GAP = 0.5  # line heights between rows that belong together
+_HEADING_GAP = 0.7  # line heights between a heading and its first row
+_ONE_ROW = 0.15  # line heights between the lines of one row
 _TOUCHING = -0.05  # line heights between lines that overlap, as only those of one cell do
 _LARGER = 1.15  # times the headers' height: a title
 _CAPTION_LINES = 3  # that may stand over the labels, between two lines of headers
@@ -20,6 +22,8 @@ _OVERHANG = 40  # points by which a header may stand left of its figures
 _LONGEST_HEADER = 45  # characters; a longer line may be a title
 _LONGEST_HEADING = 16  # words in the heading of a group of rows
 _NOTE_OR_ACCOUNT = re.compile(r"\d\d?|(?!19[5-9]|20[0-4])\d{4}")  # a number before a row's label, but not a year
+_SHORTEST_INTRODUCTION = 8  # words
+_INTRODUCTION = re.compile(r" (?:follow(?:s|ing)|tables?|below)\b")
 _HEADER_TAIL = re.compile(r"\d\d?,?|\(\d\)|[%$]")
 
 
@@ -64,7 +68,7 @@ class Page:
 
 def _ends_headers(page: Page, index: int) -> bool:
     """Whether a line's only numbers are the ends of wrapped headers, as in "June / 30" and "Level / 1"."""
-    if page.kinds[index - 1] not in (Kind.WORDS, Kind.PERIODS) or page.gap_above(index) > 0.1:
+    if page.kinds[index - 1] not in (Kind.WORDS, Kind.PERIODS) or page.gap_above(index) > _ONE_ROW:
         return False
     touching = [line for line in page.lines[max(index - 2, 0) : index - 1] if line.bottom > page.lines[index].top - 1]
     above = [cell for line in (*touching, page.lines[index - 1]) for cell in line.cells]
@@ -74,9 +78,12 @@ def _ends_headers(page: Page, index: int) -> bool:
         if not _HEADER_TAIL.fullmatch(cell.text):
             return False
         is_mark = cell.height < 0.75 * above[-1].height
-        return is_mark or bool(over and (page.gap_above(index) < 0 or names_day(f"{over.words[-1].text} {cell.text}")))
+        return is_mark or bool(over and (is_tail or names_day(f"{over.words[-1].text} {cell.text}")))
 
-    return all(ends_header(cell) for cell in page.values(page.lines[index]) if is_figure(cell))
+    values = page.values(page.lines[index])
+    figures = [cell for cell in values if is_figure(cell)]
+    is_tail = page.gap_above(index) < 0 or (page.lines[index].bold and len(values) > 2 * len(figures))
+    return all(map(ends_header, figures))
 
 
 def table_spans(page: Page) -> Iterator[Span]:
@@ -107,19 +114,23 @@ def _is_label(page: Page, index: int, figures: list[Text], figures_left: float) 
         noted = len(line.cells) == 2 and is_note_heading(Line(line.cells[1:]))
         return centred or noted or _is_wrapped_words(page, index, figures)
     fits = line.cells[-1].right < figures_left + 2 * line.height and line.height < 1.45 * page.body_height
-    return page.kinds[index] is Kind.TEXT and fits and not is_note_heading(line) and not is_sentence(line)
+    if page.kinds[index] is not Kind.TEXT or not fits or is_note_heading(line) or is_sentence(line):
+        return False
+    return len(line.cells[0].words) < _SHORTEST_INTRODUCTION or not introduces_table(line.text)
 
 
 def _is_wrapped_words(page: Page, index: int, figures: list[Text]) -> bool:
-    """Whether a line is part of a row that has cells of words: it touches that row, and stands over no figure."""
+    """Whether a line is part of a row that has cells of words: it stands close to it, and over no figure."""
     cells = page.values(page.lines[index])
     if index and page.gap_above(index) < 0 and not any(cell.text.strip("%) ") for cell in cells):
         return True  # the signs of figures too wide for their cells
     if any(c.words[0].bold or (c.left < f.right and f.left < c.right) for c in cells for f in figures):
         return False
+    if index and page.gap_above(index) < _ROW_GAP and cells[-1].right < min(figure.left for figure in figures):
+        return True
     for step in (1, -1):
         at = index + step
-        while 0 <= at < len(page.lines) and page.gap_above(max(at, at - step)) < 0.05:
+        while 0 <= at < len(page.lines) and page.gap_above(max(at, at - step)) < _ONE_ROW:
             if page.kinds[at] is Kind.FIGURES:
                 return True
             at += step
@@ -132,31 +143,37 @@ def _is_long_heading(page: Page, index: int) -> bool:
     if page.kinds[index] is not Kind.TEXT or len(line.cells[0].words) > _LONGEST_HEADING or is_sentence(line):
         return False
     is_plain = line.height < 1.1 * page.lines[index - 1].height and not is_note_heading(line)
-    is_close = index + 1 < len(page.lines) and page.gap_above(index + 1) < _ROW_GAP
+    is_close = index + 1 < len(page.lines) and page.gap_above(index + 1) < _HEADING_GAP
     return is_plain and is_close and not introduces_table(line.text) and not line.text[0].islower()
 
 
 def introduces_table(text: str) -> bool:
-    return bool(re.search(r"\bfollow(?:s|ing)\b|\btables?\b|\bbelow\b", text))
+    """Whether a text speaks of a table to come, as "The following table shows" does."""
+    return bool(_INTRODUCTION.search(text))
 
 
 def _body_end(page: Page, start: int) -> int:
-    lines, end, figures = page.lines, start + 1, _figures(page, start, start + 1)
-    figures_left = figures[0].left
+    lines, end = page.lines, start + 1
     for index in range(start + 1, len(lines)):
         if page.kinds[index] is Kind.FIGURES and not is_note_heading(lines[index]):
-            end, figures = index + 1, _figures(page, index, index + 1)
-            figures_left = max(page.indent, figures[0].left)
+            end = index + 1
             continue
-        belongs = _is_label(page, index, figures, figures_left) or (index == end and _is_long_heading(page, index))
+        belongs = _follows_row(page, index, start, end) or (index == end and _is_long_heading(page, index))
         is_larger = lines[index].height > 1.25 * lines[end - 1].height and lines[index].text[0].isupper()
         if index - end >= MOST_LABELS or not belongs or is_larger:
             break
-    while end < len(lines) and _is_label(page, end, figures, figures_left):  # the tail of the last row's label
-        if page.gap_above(end) > (_ROW_GAP if lines[end].text[0].islower() else _TOUCHING):
+    tail = end  # of the last row's label
+    while tail < len(lines) and page.gap_above(tail) <= (_ROW_GAP if lines[tail].text[0].islower() else _TOUCHING):
+        if not _follows_row(page, tail, start, end):
             break
-        end += 1
-    return end
+        tail += 1
+    return tail
+
+
+def _follows_row(page: Page, index: int, start: int, end: int) -> bool:
+    """Whether a line without figures can stand in a table whose rows so far are from `start` to `end`."""
+    figures = _figures(page, end - 1, end)
+    return _is_label(page, index, figures, max(figures[0].left, page.indent if end > start + 1 else 0))
 
 
 def _head(page: Page, floor: int, start: int, end: int) -> tuple[int, int]:
@@ -184,7 +201,9 @@ def _headers_top(page: Page, floor: int, first: int, figures_left: float) -> int
     lines, top = page.lines, first
     for index in range(first - 1, max(floor, first - _MOST_HEADERS) - 1, -1):
         line, kind, gap = lines[index], page.kinds[index], lines[index + 1].top - lines[index].bottom
-        if gap > (_HEADER_GAP if top < first else _BODY_GAP) * line.height or is_sentence(line):
+        if gap > (_HEADER_GAP if top < first else _BODY_GAP) * line.height or (
+            len(line.cells) < 3 and is_sentence(line)
+        ):
             break
         if top < first and line.text.endswith(":") and line.text[0].islower():
             break  # the end of the sentence that introduces the table
@@ -231,8 +250,6 @@ def is_title(line: Line, figures_left: float = float("inf")) -> bool:
     text = line.text
     if len(line.cells) > 1:
         return False
-    if text.endswith(":"):
-        return not names_time(text)
     if text.startswith("("):
         return len(text.split()) > 2 or "audited" in text.lower() or is_unit_caption(text)
     return "statement" in text.lower() or (

@@ -25,7 +25,15 @@ def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int]) -> tuple[list[
             pages.append([])
             flaws[number] = Flaw("not read: could not be opened")
     spellings = glyphs.spellings({word for lines in pages for line in lines for word in line.text.split(" ")})
-    return [[_respelt(line, spellings) for line in lines] for lines in pages] if spellings else pages, flaws
+    return [_respelt_page(lines, spellings) for lines in pages] if spellings else pages, flaws
+
+
+def _respelt_page(lines: list[Line], spellings: dict[str, str]) -> list[Line]:
+    """Return the lines with their words mended. A currency sign that is now known changes where cells begin."""
+    signs = {word for word, spelt in spellings.items() if spelt in ("$", "€", "£")}
+    has_sign = bool(signs) and any(word.text in signs for line in lines for word in line.words)
+    lines = [_respelt(line, spellings) for line in lines]
+    return lines_of([word for line in lines for word in line.words], lines[0].page or 0) if has_sign else lines
 
 
 def _respelt(line: Line, spellings: dict[str, str]) -> Line:
