@@ -216,8 +216,10 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
 
 
 def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
-    if word.text[-1].isdecimal() or word.text == ":":
-        return word.text == ":"  # a footnote mark stood before it
+    if word.text == ":":
+        return True  # a footnote mark stood before it
+    if word.text[0].isdecimal() and word.text[-1].isdecimal():
+        return False
     near = word.left - number.right < 2.5 * word.height
     fits = word.text in _SUFFIXES or (near and (is_unit(word.text) or (signs_follow and word.text in "$€£")))
     return fits and bool(_NUMERIC.fullmatch(number.text)) and not _YEAR_OR_DAY.fullmatch(number.text)
