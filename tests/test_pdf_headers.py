@@ -209,3 +209,24 @@ def test_a_foot_is_left_out_however_high_it_stands():
         pdf.line(f"Norrsken Form 10-Q | {page}")
         pdf.page()
     assert not any("10-Q" in block.text for block in pdf.blocks() if isinstance(block, Passage))
+
+
+def test_a_section_repeats_its_head_only_once():
+    pdf = Filing(2)
+    for page in range(20):
+        if page < 5:
+            pdf.line("NORRSKEN INC.", down=13.5)
+            pdf.heading("Notes to the Statements (continued)")
+        pdf.text(f"The company sells {'very ' * page}small boats.")
+        pdf.page()
+    texts = [block.text for block in pdf.blocks()]
+    assert (texts.count("NORRSKEN INC."), texts.count("Notes to the Statements (continued)"), len(texts)) == (1, 1, 22)
+
+
+def test_a_narrow_table_beside_prose_is_read_apart_from_it():
+    pdf = Filing(2)
+    for at in range(15):
+        pdf.put(LEFT, f"and so the company went on to sell {'more ' * (at % 2)}boats")
+        pdf.put(320, ("Receivables", "from some", "customers")[at % 3])
+        pdf.row("", *(("1,100", "2,200") if at % 3 == 2 else ()))
+    assert {name for table in pdf.tables() for name in labels(table)} == {"Receivables from some customers"}

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -22,6 +22,8 @@ _PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
 _BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
 _TWO_PAGES = 660  # points; text on one page is narrower
 _PROSE = 30  # characters; a cell this long is running text
+_PROSE_SHARE, _ROW_SHARE = 0.6, 0.4  # of the lines in a column of the page
+_ROWS_BESIDE_PROSE = 0.2  # a narrow table wraps its labels over many lines
 _TEXT, _LEFT, _BOLD = attrgetter("text"), attrgetter("left"), attrgetter("bold")
 
 
@@ -261,12 +263,13 @@ def _is_prose(cells: Sequence[Text]) -> bool:
 
 
 def _is_two_columns(run: list[Line], gutter: float) -> bool:
-    """Prose on both sides, or a table of its own on each."""
+    """Whether each side holds prose, or a table of its own."""
     sides = [[[c for c in line.cells if (c.left < gutter) == left] for line in run] for left in (True, False)]
 
-    def mostly(side: list[list[Text]], prose: bool) -> bool:
+    def mostly(side: list[list[Text]], fits: Callable[[Sequence[Text]], bool], share: float) -> bool:
         filled = [cells for cells in side if cells]
-        fits = [_is_prose(cells) if prose else _is_entry(cells) for cells in filled]
-        return sum(fits) >= max(4, len(filled) * (0.6 if prose else 0.4))
+        return sum(map(fits, filled)) >= max(4, len(filled) * share)
 
-    return all(mostly(side, prose=True) or mostly(side, prose=False) for side in sides)
+    prose = [mostly(side, _is_prose, _PROSE_SHARE) for side in sides]
+    share = _ROWS_BESIDE_PROSE if any(prose) else _ROW_SHARE
+    return all(is_prose or mostly(side, _is_entry, share) for side, is_prose in zip(sides, prose, strict=True))

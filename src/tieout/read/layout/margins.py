@@ -2,12 +2,15 @@
 
 import re
 from collections import Counter
+from itertools import takewhile
 
-from tieout.core.units import is_amount
+from tieout.core.units import Measure, is_amount, measure_declared
 from tieout.read.document import Line
 from tieout.read.layout.kinds import is_period
 
 _DEPTH = 4  # lines from the top and from the bottom
+_SECTION = 5  # pages that must repeat a section's head
+_SECTION_HEAD = re.compile(r"\bcontinued\b|^notes to\b|\bdiscussion and analysis\b", re.IGNORECASE)
 
 
 def without_margins(pages: list[list[Line]], skipped: int = 0) -> tuple[list[list[Line]], list[Line]]:
@@ -30,7 +33,23 @@ def without_margins(pages: list[list[Line]], skipped: int = 0) -> tuple[list[lis
                 running.add(id(line))
                 margins.setdefault((shape, 0 if shape == "#" else hash(re.sub(r"\b\d\d?\d?\b", "", line.text))), line)
         bodies.append([line for line in lines if id(line) not in running])
-    return bodies, list(margins.values())
+    return _without_section_heads(bodies), list(margins.values())
+
+
+def _without_section_heads(pages: list[list[Line]]) -> list[list[Line]]:
+    """Return the pages without the heads that one section repeats, such as "Notes to the Statements (continued)".
+
+    The first of each stays, as the section's title, and so does every line that declares a unit.
+    """
+    counts = Counter(text for lines in pages for text in {line.text for line in lines[:_DEPTH]})
+    bodies, seen = [], set[str]()
+    for lines in pages:
+        head = list(takewhile(lambda line: counts[line.text] >= _SECTION and len(line.cells) == 1, lines[:_DEPTH]))
+        head = head if any(_SECTION_HEAD.search(line.text) for line in head) else []
+        kept = [line for line in head if line.text not in seen or measure_declared(line.text) != Measure()]
+        seen.update(line.text for line in head)
+        bodies.append(kept + lines[len(head) :])
+    return bodies
 
 
 def _edge_lines(lines: list[Line]) -> tuple[list[Line], list[Line]]:
