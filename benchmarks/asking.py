@@ -92,8 +92,9 @@ def on_recorded(labelled: list[dict]) -> Tally:
     for case in labelled:
         turns = []
         for turn in case["turns"]:
-            request = Request.after(turns, read_message(turn["question"]).questions[-1])
-            search, said = Search(request, loaded(*case["files"])._index), turn["recorded"]
+            index = loaded(*case["files"])._index
+            request = Request.after(turns, read_message(turn["question"], index).questions[-1])
+            search, said = Search(request, index), turn["recorded"]
             ours = decide(Planner(search, shipped(), Chain()).outcome(), shipped())
             try:
                 plan = recorded_plan(said["calculation"], search)

@@ -62,7 +62,7 @@ def test_a_conversation_builds_on_its_earlier_turns(sources):
     assert (answer.status, answer.unit) == ("answered", "percent")
     assert [(piece.text, piece.page) for piece in answer.evidence] == [("$ 1,234", 2), ("$ 1,102", 2)]
     assert all(piece.box for piece in answer.evidence)
-    assert answer.program == "([Net sales 2024-06-30] - [Net sales 2023-06-30]) / [Net sales 2023-06-30]"
+    assert answer.program == "([Net sales fiscal 2024] - [Net sales fiscal 2023]) / [Net sales fiscal 2023]"
 
 
 @pytest.mark.parametrize(

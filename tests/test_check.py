@@ -109,7 +109,7 @@ def test_each_kind_of_error_is_named_and_put_right(sources, text, error, fixed):
 
 def test_a_wrong_period_is_told_with_both_years_and_the_page(sources):
     [claim] = judged("Revenue was 1,102 million in 2024.", sources["filing"])
-    assert claim.reason == "1,102 million is “Net sales” for 2023-06-30; 2024-06-30 is 1,234 million (page 2)."
+    assert claim.reason == "1,102 million is “Net sales” for fiscal 2023; fiscal 2024 is 1,234 million (page 2)."
 
 
 @pytest.mark.parametrize("text", ["Marketing cost $94 million in 2024.", "Revenue was $1,234 million in 2019."])

@@ -68,8 +68,8 @@ def test_an_unreadable_source_is_reported_and_the_others_are_used(command, saved
 def test_a_click_on_a_number_leads_to_its_box(command, saved, browse):
     command("check", saved(f"{MEMO}<script>alert(1)</script>", "memo.md"), "--source", "10-k.pdf", "--out", "page.html")
     page = browse("page.html")
-    assert "for 2023" in page.inner_text(".verdict:visible")
+    assert "for fiscal 2023" in page.inner_text(".verdict:visible")
     assert {box.get_attribute("title") for box in page.locator(".box:visible").all()} == {"$ 1,234", "$ 1,102"}
     page.click("text=$118 million >> nth=0")
-    assert page.locator(".box:visible").get_attribute("title").endswith("118")
+    assert {box.get_attribute("title") for box in page.locator(".box:visible").all()} == {"118", "$ 118"}
     assert "<script>alert(1)</script>" in page.inner_text(".draft")

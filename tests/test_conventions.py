@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 
 from tieout import TieoutError
 from tieout.core.ambiguity import ambiguities
-from tieout.core.dates import find_dates, parse_date, parse_period
+from tieout.core.dates import find_dates, parse_date
 from tieout.core.numbers import Convention, find_numbers
 from tieout.core.units import parse_cell
+from tieout.language.periods import parse_period
 
 LOCALES = ["en_US", "en_GB", "en_IN", "de_DE", "de_CH", "fr_FR", "nl_NL", "sv_SE"]
 DAYS = st.dates(date(1990, 1, 1), date(2060, 12, 31))

@@ -67,9 +67,7 @@ def test_long_layouts(content):
     assert all(fact.series.indicator.startswith("Jobless") for fact in source_of(content).facts)
 
 
-@pytest.mark.parametrize(
-    ("written", "period"), [("2024Q1", "Q1 2024"), ("2024-03", "month 2024-03-01 to 2024-03-31"), ("FY24", "2024")]
-)
+@pytest.mark.parametrize(("written", "period"), [("2024Q1", "Q1 2024"), ("2024-03", "March 2024"), ("FY24", "2024")])
 def test_periods_as_exports_write_them(written, period):
     assert facts_of(f"Period,Item,Amount\n{written},Rents,15\n{written},Fees,3\n")[0] == ("Rents", period, "15", None)
 
@@ -182,7 +180,7 @@ def test_a_pivot_table_names_each_group_once():
     ],
 )
 def test_a_month_finds_its_year(content):
-    assert facts_of(content, name="a.csv")[0] == ("Rents", "month 2024-02-01 to 2024-02-29", "15", None)
+    assert facts_of(content, name="a.csv")[0] == ("Rents", "February 2024", "15", None)
 
 
 @pytest.mark.parametrize("unit", ["(EUR m)", "€ million", "EURm", "€'000", "(in € thousands)"])

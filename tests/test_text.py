@@ -49,14 +49,14 @@ def test_a_table_copied_out_of_a_filing():
 | Other | \u200b | 2015 | — |
 """
     assert facts_of(text) == [
-        ("Net sales", "2024-06-30", "1300000000", "USD"),
-        ("Net sales", "2023-06-30", "1000000000", "USD"),
+        ("Net sales", "fiscal 2024", "1300000000", "USD"),
+        ("Net sales", "fiscal 2023", "1000000000", "USD"),
         ("Net sales", None, "30", "percent"),
-        ("Net loss", "2024-06-30", "-25000000", "USD"),
-        ("Net loss", "2023-06-30", "-20000000", "USD"),
+        ("Net loss", "fiscal 2024", "-25000000", "USD"),
+        ("Net loss", "fiscal 2023", "-20000000", "USD"),
         ("Net loss", None, "-25", "percent"),
-        ("Other", "2024-06-30", "2015000000", "USD"),
-        ("Other", "2023-06-30", "0", "USD"),
+        ("Other", "fiscal 2024", "2015000000", "USD"),
+        ("Other", "fiscal 2023", "0", "USD"),
     ]
 
 
@@ -103,10 +103,10 @@ def test_html_as_filings_write_it():
     <tr><td>Loss<td colspan=2>(20<td>)<td colspan=2>&nbsp;<td>
     </table>"""
     assert facts_of(page) == [
-        ("Sales", "2024-03-31", "1500000", "USD"),
-        ("Sales", "2023-03-31", "1400000", "USD"),
-        ("Loss", "2024-03-31", "-20000", "USD"),
-        ("Staff", "2024", "1234", None),
+        ("Sales", "fiscal 2024", "1500000", "USD"),
+        ("Sales", "fiscal 2023", "1400000", "USD"),
+        ("Loss", "fiscal 2024", "-20000", "USD"),
+        ("Staff", "2024-03-31", "1234", None),
     ]
     assert passages(source_of(page).document)[0] == ("Results", True)
 

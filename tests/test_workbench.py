@@ -151,7 +151,7 @@ def test_a_draft_is_checked_and_corrected(page):
     expect(page.locator(".verdict:visible")).to_contain_text("$1,234 million")
     expect(page.locator(".number")).to_have_text(["$1,243 million✗", "$118 million✓"])
     page.click(".number.supported")
-    assert "118" in lit(page).get_attribute("title")
+    assert {box.get_attribute("title") for box in lit(page).all()} == {"118", "$ 118"}
     page.click("text=Apply the corrections")
     expect(page.locator(".number")).to_have_text(["$1,234 million✓", "$118 million✓"])
     expect(page.locator(".draft")).to_contain_text(MARKUP)

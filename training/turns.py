@@ -56,7 +56,8 @@ def sources_of(*files: Path) -> tuple[Index, tuple[Metric, ...]]:
 
 
 def search_for(turn: dict, case: dict, earlier: list[Turn]) -> Search:
-    return Search.after(earlier, read_message(turn["question"]).questions[-1], *sources_of(*case["files"]))
+    index, known = sources_of(*case["files"])
+    return Search.after(earlier, read_message(turn["question"], index).questions[-1], index, known)
 
 
 def fold_of(case: dict) -> int:

@@ -242,7 +242,7 @@ def _time_clues(operand: Operand, wording: Wording, search: Search) -> Clues:
     period, asked, last = operand.quantity.period, search.years, search.request.last_years
     year = period.year if period else max(wording.years) if len(wording.years) == 1 else None
     years = [period.year for period in operand.track.periods] if operand.track else []
-    parts = {wanted.part for wanted in search.periods}
+    parts = {wanted.interim for wanted in search.periods}
     return {
         "end_of_year": bool(_CLOSING.search(wording.letters)) - bool(_OPENING.search(wording.letters)),
         "is_dated": bool(period),
@@ -255,7 +255,7 @@ def _time_clues(operand: Operand, wording: Wording, search: Search) -> Clues:
         "years_held": len(set(years) & set(asked)) / len(set(asked)) if asked and years else NONE,
         "age": years.index(year) if year in years else NONE,
         "before_own": max(-5, min(5, search.index.latest_year - year)) if year else NONE,
-        "part_asked": (period.part in parts if asked else not period.part) if period else NONE,
+        "part_asked": (period.interim in parts if asked else not period.interim) if period else NONE,
         "day_asked": any(period.end == wanted.end for wanted in search.periods) if period and period.end else NONE,
         "after_last": max(-5, min(5, year - last[-1])) if last and year else NONE,
         "after_last_first": max(-5, min(5, year - last[0])) if last and year else NONE,

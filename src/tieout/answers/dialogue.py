@@ -8,7 +8,7 @@ from tieout.answers.compounds import parts_of
 from tieout.answers.extractor import Search
 from tieout.answers.fields import Fields, field_asked_by
 from tieout.answers.judgement import RULED_OUT, SURE, Decision, decide
-from tieout.answers.message import Manner, owner_of, read_message
+from tieout.answers.message import Manner, read_message
 from tieout.answers.planner import ROUNDS, Planner, turn_of
 from tieout.answers.question import Question
 from tieout.answers.results import Answer
@@ -23,7 +23,7 @@ _WORTH_SHOWING = 0.02  # the other reading's support
 
 class Dialogue:
     def __init__(self, fields: Fields, rounds: int = ROUNDS, models: Models | None = None) -> None:
-        self._fields, self._rounds, self._owner = fields, rounds, owner_of(fields.sources)
+        self._fields, self._rounds = fields, rounds
         self._known, self._weights = fields.figures, shipped()  # now, so that the first question need not wait
         self._turns: list[Turn] = []
         self._opinions = None
@@ -33,7 +33,7 @@ class Dialogue:
             self._opinions = Opinions(models, fields.sources, SURE)
 
     def answer(self, text: str, chain: Chain | None = None) -> Answer:
-        chain, message = chain or Chain(), read_message(text, self._owner)
+        chain, message = chain or Chain(), read_message(text, self._fields.index)
         if message.questions[1:]:
             chain.add("supervisor", f"Split into {len(message.questions)} questions.")
         searches = (search for question in message.questions for search in self._searches(question, chain))
@@ -67,7 +67,8 @@ class Dialogue:
             "supervisor", f"Decided: {decision.status.replace('_', ' ')}, with confidence {decision.confidence:.2f}."
         )
         self._turns.append(turn_of(request, next(iter(decision.readings), None), decision.status == "answered"))
-        return [replace(_written(decision, request, manner), findings=findings, usage=usage)]
+        answer = _written(decision, request, manner)
+        return [replace(answer, findings=(*answer.findings, *findings), usage=usage)]
 
 
 def _written(decision: Decision, request: Request, manner: Manner) -> Answer:

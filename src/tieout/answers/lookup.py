@@ -10,12 +10,13 @@ from tieout.answers.chatter import without_chatter
 from tieout.answers.question import WORDING, Question
 from tieout.answers.sought import Sought
 from tieout.answers.supervisor import Request, Turn
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.core.text import words
 from tieout.facts.fit import Query
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.search import Index
 from tieout.facts.terms import WEAK, is_listed, places, terms_of
+from tieout.facts.wanted import Wanted
 from tieout.phrases.metrics import Metric
 from tieout.phrases.subjects import KNOWN_FIT, tracks_for
 from tieout.phrases.tracks import Track
@@ -31,7 +32,7 @@ _SCOPED = 0.55  # the fit from which a segment has the figure that a follow-up n
 
 def is_excerpt(index: Index) -> bool:
     """Whether the sources are only a table or a page, so short that every figure is a candidate."""
-    is_whole = (item.source.document.page_count or item.group == "statistics" for item in index.items)
+    is_whole = (item.source.is_report or item.group == "statistics" for item in index.items)
     return len(index.items) <= _EXCERPT and not any(is_whole)
 
 
@@ -56,7 +57,7 @@ class Lookup:
     @cached_property
     def periods(self) -> tuple[Period, ...]:
         if self.request.keeps_years and not self.is_excerpt:
-            return tuple(map(Period, self.request.last_years))
+            return tuple(map(self.request.like_last, self.request.last_years))
         return self.request.periods(self.index.latest_year if self.index.latest_year < 9999 else None)
 
     @cached_property
@@ -84,6 +85,13 @@ class Lookup:
     @cached_property
     def queries(self) -> list[Query]:
         return [self.index.query(phrase) for phrase in self.phrases]
+
+    @cached_property
+    def wanted(self) -> Wanted:
+        """The aspects that the question names. Those that it is silent on may be named by the one before."""
+        earlier = tuple(turn.question.words for turn in self.request.history)
+        phrase = replace(self.phrases[0], context=(self.request.question.words,), background=earlier[::-1])
+        return Wanted.of(phrase, self.index.rival_entities)
 
     @cached_property
     def found(self) -> list[list[Track]]:

@@ -4,18 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
 
 from tieout.answers.definitions import definition_in, formulas_in
 from tieout.answers.question import WORDING, Question, read_question
 from tieout.core.text import words
-from tieout.facts.grammar import FILLER, NUMBERS, Phrasebook, meanings_in
-from tieout.facts.source import Source
-from tieout.read.document import Passage
+from tieout.facts.grammar import NUMBERS, Phrasebook, meanings_in
+from tieout.facts.search import Index
+from tieout.facts.wanted import find_entities
 
 _MANNERS = Phrasebook(meanings_in(WORDING["manners"]))
 _SCALES = Phrasebook({phrase: int(scale) for phrase, scale in meanings_in(WORDING["scales"]).items()})
-_LEGAL_FORMS = frozenset(WORDING["legal_forms"].split())
 _ASKING = r"\b(?:what|how|who|when|which|vad|hur|vem|vilk\w\w?|wie|wer|welche\w?)\b"
 _SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?<=[^\s.]{2}\.)\s+(?=[A-ZÅÄÖ])|\n+")
 _NEXT_QUESTION = re.compile(rf"(?:;|,? (?:and|och|und))\s+(?={_ASKING})", re.IGNORECASE)
@@ -23,7 +21,6 @@ _CLAUSE_END = re.compile(r"(?<=[,:;])\s+")
 _ASIDE = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _ABBREVIATION = re.compile(r"[A-Z][A-Z&]{1,5}")
 _YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
-_COVER = 60  # blocks
 _MOST_DECIMALS = 10
 
 
@@ -39,8 +36,7 @@ class Message:
     manner: Manner
 
 
-def read_message(text: str, owner: Sequence[str] = ()) -> Message:
-    """`owner` has the names of the company that every source is about. To name it is to say nothing."""
+def read_message(text: str, index: Index) -> Message:
     text = unicodedata.normalize("NFC", text)  # a Mac may type "ä" as two characters
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
     defined = {sentence: found for sentence in sentences if (found := definition_in(sentence))}
@@ -50,33 +46,17 @@ def read_message(text: str, owner: Sequence[str] = ()) -> Message:
         asked = [one for one in asked if one.endswith("?") or re.search(r"\d", one)]
     asides = [one for one in rest if one not in asked]
     in_percent = "".join(_kept(aside) for aside in asides if not re.search(_YEAR, aside))
-    plain = [_without_owner(_without_asides(part, asides) + in_percent, owner) for part in _joined(asked)]
+    plain = [_without_owner(_without_asides(part, asides) + in_percent, index) for part in _joined(asked)]
     hints = [*(one for one in _ASIDE.findall(text) if one in asides), *re.findall("(?i)cash flow", " ".join(asides))]
     context = tuple(word for hint in hints for word in read_question(hint).subject)
-    questions = list(map(read_question, plain))
-    metrics = tuple(formulas_in(list(defined.values()), questions[0], _without_owner(" ".join(asked), owner)))
+    questions = [read_question(one, index.calendar) for one in plain]
+    metrics = tuple(formulas_in(list(defined.values()), questions[0], _without_owner(" ".join(asked), index)))
     said = words(text)
     names_statement = "statement" in _manners(said)
     return Message(
         tuple(replace(one, context=context, defined=metrics, names_statement=names_statement) for one in questions),
         Manner(_scale(said), _decimals(said)),
     )
-
-
-def owner_of(sources: Sequence[Source]) -> list[str]:
-    """By the file's name and the cover. With several sources a company's name chooses between them, so it stays."""
-    if len(sources) != 1 or not sources[0].document.page_count:
-        return []
-    blocks = sources[0].document.blocks[:_COVER]
-    lines = [words(block.text) for block in blocks if isinstance(block, Passage) and block.content.page == 1]
-    names = [line for line in lines if len(line) < 8 and _LEGAL_FORMS.intersection(line)]
-    stem = [word for word in words(PurePath(sources[0].name).stem) if not word.isdecimal()]
-    return [
-        "".join(name[start:end])
-        for name in (*names, stem[:1])
-        for start in range(1 + bool(name and name[0] in FILLER | _LEGAL_FORMS))
-        for end in range(start + 1, len(name) + 1)
-    ]
 
 
 def _manners(said: Sequence[str]) -> set[str]:
@@ -124,13 +104,10 @@ def _kept(aside: str) -> str:
     return years + " in percent" * bool(re.search(r"percent|pro[cz]ent|%", aside, re.IGNORECASE))
 
 
-def _without_owner(sentence: str, owner: Sequence[str]) -> str:
-    """A name is known by its capital, so that "water" stays in a question about a water company."""
-    found = list(re.finditer(r"[^\W_]+", sentence))
-    for first, word in enumerate(found):
-        for last in range(min(len(found), first + 5) - 1, first - 1, -1) if not word[0].islower() else ():
-            if "".join(words(sentence[word.start() : found[last].end()])) in owner and (first or last):
-                return f"{sentence[: word.start()]}the company{sentence[found[last].end() :]}"
+def _without_owner(sentence: str, index: Index) -> str:
+    """With one entity, to name it is to say nothing. With several its name chooses, so each gets one spelling."""
+    for entity, start, end in reversed(list(find_entities(sentence, index.entities))):
+        sentence = f"{sentence[:start]}{entity.short_name if index.rival_entities else 'the company'}{sentence[end:]}"
     return sentence
 
 

@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
-from tieout.core.dates import Period
 from tieout.core.knowledge import load_toml
 from tieout.core.numbers import Convention
+from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar, Period
 from tieout.core.text import words
 from tieout.facts.grammar import FILLER, NUMBERS, Phrasebook, meanings_in
 from tieout.facts.groups import Group, group_at
@@ -143,9 +143,11 @@ class Question:
         return replace(self, pieces=tuple(pieces), group=self.group if has_group else None)
 
 
-def read_question(text: str) -> Question:
+def read_question(text: str, calendar: FiscalCalendar = UNKNOWN_CALENDAR) -> Question:
     pieces, group = list[Piece](), None
-    for is_words, run in groupby(tokens_of(text, Convention.of(text)), lambda t: not t.figure and not t.period):
+    for is_words, run in groupby(
+        tokens_of(text, Convention.of(text), (), calendar), lambda t: not t.figure and not t.period
+    ):
         tokens = list(run)
         if not is_words:
             pieces += (piece for token in tokens for piece in _measuring(token, text))

@@ -6,9 +6,12 @@ from tieout.answers.calculator import Plan
 from tieout.answers.clues import wording_of
 from tieout.answers.extractor import Search
 from tieout.answers.operands import CHOSEN, Operand
+from tieout.core.facts import Fact
+from tieout.core.periods import QUARTER
 from tieout.core.text import words
 from tieout.facts.groups import group_at
 from tieout.facts.terms import places, terms_of
+from tieout.phrases.periods import mismatch
 from tieout.phrases.tracks import Track
 
 _NEAR_BEST, _NEAR_BEST_SERIES = 0.75, 0.92  # the share of the best row's fit that will do
@@ -45,6 +48,34 @@ def _not_current(track: Track, year: int, search: Search) -> str | None:
         return None
     own = {quantity.period.year for quantity in track.at(None) if quantity.period}
     return f"“{track.name}” is for {year}, and the question names no year" if own and year not in own else None
+
+
+def other_aspects(plan: Plan, search: Search) -> str | None:
+    """A figure must not be known to be another company's, a part's, a budget's, or for another part of the year."""
+    is_level = plan.kind == "level" and not plan.quantity.formula
+    operands = (one for one in plan.draft.operands if one.track and (is_level or not one.turn))
+    facts = [fact for one in operands for fact in one.quantity.facts]
+    quarters = {fact.period.quarter for fact in facts if fact.period and fact.period.months == QUARTER}
+    makes_a_year = quarters == {1, 2, 3, 4}
+    for fact in facts:
+        if search.wanted.rules_out(fact) or (not makes_a_year and _is_other_length(fact, search, is_level)):
+            return f"“{fact.label}” is for {', '.join(filter(None, (str(fact.entity or ''), fact.about)))}"
+    return None
+
+
+def _is_other_length(fact: Fact, search: Search, is_level: bool) -> bool:
+    """An excerpt's questions often name only the year of a quarter, so there a bare year rules nothing out."""
+    asked, found = search.periods, fact.period
+    if not asked or not found or found.months is None or fact.sentence:
+        return False
+    if not found.months and "opening" in search.request.telling:
+        return False  # a period opens with the balance that the one before closed with
+    if not fact.entity and found.end and not any(period.months for period in asked):
+        return False
+    if is_level:
+        return all(mismatch(period, found) is None for period in asked)
+    is_other = all(period.interim != found.interim and (period.months or not period.end) for period in asked)
+    return is_other and bool(found.months) and bool(fact.entity or not found.end)
 
 
 def other_country(operand: Operand, search: Search) -> str | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tieout.answers.question import Question
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.groups import Group
 from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import WEAK, country_names, places, terms_of
@@ -102,6 +102,14 @@ class Request:
                 return tuple(sorted(years))
         return ()
 
+    def like_last(self, year: int) -> Period:
+        """Return the part of a year that the question or the last answer is about: the same quarter, or all of it."""
+        facts = self.last.quantity.facts if self.last and self.last.quantity else ()
+        said = self.question.periods or [fact.period for fact in facts if fact.period and not fact.sentence]
+        model = max(said, key=lambda period: period.order, default=None)
+        is_part = model and model.interim and all(period.order[1::2] == model.order[1::2] for period in said)
+        return model.years_on(year - model.year) if model and is_part else Period(year)
+
     @cached_property
     def metrics(self) -> tuple[Metric, ...]:
         """A formula that the user has spelt out stands for the rest of the conversation, in place of ours."""
@@ -155,7 +163,7 @@ class Request:
         if not known[0] or not question.says("earlier", "later") or is_reports_own:
             return question.periods
         back = question.span or 1
-        return *question.periods, Period(min(known) - back if question.says("earlier") else max(known) + back)
+        return *question.periods, self.like_last(min(known) - back if question.says("earlier") else max(known) + back)
 
 
 def _with_synonyms(metric: Metric) -> Metric:

@@ -13,6 +13,7 @@ from tieout.answers.question import SUBJECT, Question
 from tieout.answers.substitutions import (
     country_left_out,
     group_left_out,
+    other_aspects,
     other_country,
     other_period,
     other_row,
@@ -23,8 +24,9 @@ from tieout.core.text import words
 from tieout.core.units import CURRENCIES
 
 _MOST_GROWTH, _MOST_SHARE = 1_000_000, 100_000  # percent
-_SUBSTITUTIONS = ("definition", "period", "year", "country", "countries", "row", "group")
-_OF_ANY_PLAN = ("definition", "units", "magnitude")  # one that is called for has its rows and years from the words
+_SUBSTITUTIONS = ("definition", "period", "year", "country", "countries", "row", "group", "aspects")
+# A plan that is called for has its rows and years from the words.
+_OF_ANY_PLAN = ("definition", "units", "magnitude", "aspects")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +52,7 @@ def criticise(plan: Plan, search: Search) -> Objection | None:
 
 def is_fatal(objection: Objection, plan: Plan, search: Search) -> bool:
     """Whether the question must be refused if the objection to this plan stands."""
-    if not search.is_excerpt or objection.rule == "definition":
+    if not search.is_excerpt or objection.rule in ("definition", "aspects"):
         return objection.rule in _SUBSTITUTIONS
     # An excerpt's years are often misread, unless they head the columns of a table.
     is_dated = all(len(track.periods) > 1 and not track.item.mentions for track in plan.tracks)
@@ -154,4 +156,5 @@ OF_PLANS: dict[str, Callable[[Plan, Search], str | None]] = {
     "units": _mixed_units,
     "type": _wrong_type,
     "magnitude": _implausible,
+    "aspects": other_aspects,
 }

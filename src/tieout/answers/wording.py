@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal
+from pathlib import PurePath
 
 from tieout.answers.calculator import Plan
 from tieout.answers.message import Manner
@@ -10,6 +11,9 @@ from tieout.answers.results import Answer, Status
 from tieout.answers.supervisor import Request
 from tieout.claims.workings import worked
 from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount, plain
+from tieout.core.evidence import Evidence
+from tieout.core.facts import Fact
+from tieout.core.findings import Finding
 from tieout.core.text import words
 from tieout.core.units import is_amount
 from tieout.facts.grammar import FILLER
@@ -45,9 +49,16 @@ def answer_of(question: str, plan: Plan, manner: Manner, status: Status, confide
         round(confidence, 2),
         program,
         tuple(fact.evidence for fact in quantity.facts),
+        findings=tuple(_restated(fact, fact.restates) for fact in quantity.facts if fact.restates),
         _headline=headline,
         _working=working if quantity.formula else "",
     )
+
+
+def _restated(fact: Fact, earlier: Evidence) -> Finding:
+    now, before = (f"{one.text} in {PurePath(one.source).name}" for one in (fact.evidence, earlier))
+    message = f"“{fact.label}” for {fact.about} is restated: it is {now}, and was {before}."
+    return Finding("restated", "low", message, evidence=(fact.evidence, earlier))
 
 
 def doubting(text: str, other: str | None = None) -> str:

@@ -24,7 +24,7 @@ def check_draft(
 ) -> Check:
     draft = Source(apart_from_citations(document))
     text, convention = draft.document.text, draft.document.convention
-    checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft))
+    checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft, index))
     claims = [claim for checker in checkers for claim in checker.claims()]
     claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
     unread = (replace(f, message=f"{PurePath(s.name).name}: {f.message}") for s in sources for f in s.findings)

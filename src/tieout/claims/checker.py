@@ -18,6 +18,7 @@ from tieout.claims.results import Claim
 from tieout.claims.sentence import judge_together
 from tieout.claims.workings import Ruling, rulings_on
 from tieout.core.amounts import Amount
+from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
 from tieout.core.text import words
@@ -111,7 +112,7 @@ class Checker:
             figure.end,
             verdict=judgement.verdict,
             reason=reason(sentence[figure.start : figure.end], mention, judgement, restate, self.name_files),
-            evidence=tuple(fact.evidence for fact in facts),
+            evidence=self._evidence(facts),
             value=figure.amount.value,
             unit=figure.amount.unit,
             error=judgement.error,
@@ -124,6 +125,10 @@ class Checker:
             if best and not self._opens_range(mention)
             else "",
         )
+
+    def _evidence(self, facts: Sequence[Fact]) -> tuple[Evidence, ...]:
+        """Return each fact's place, and for a single fact its other places too."""
+        return self.index.places_of(facts[0]) if len(facts) == 1 else tuple(fact.evidence for fact in facts)
 
     def _only_describes(self, mention: Mention, judgement: Judgement) -> bool:
         """The "two" of "its two largest customers bought 5 million"."""

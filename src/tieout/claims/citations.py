@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from tieout.core.amounts import PERCENT, SCALE_WORDS
-from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
+from tieout.core.periods import QUARTER, Period
 from tieout.core.text import words
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
@@ -52,7 +52,7 @@ class Citation:
     def names_period_of(self, fact: Fact) -> bool:
         if not fact.period or not self.period:
             return not fact.period
-        return mismatch(self.period, fact.period) is not None and bool(self.period.part) == bool(fact.period.part)
+        return mismatch(self.period, fact.period) is not None and bool(self.period.interim) == bool(fact.period.interim)
 
     def quotes(self, fact: Fact) -> bool:
         """In the source's own writing, or as the same amount in another."""
@@ -143,8 +143,6 @@ def quoted(fact: Fact) -> str:
 
 
 def _cited_period(period: Period) -> str:
-    if period.part and period.part.startswith("Q"):
-        return f"{period.part}-{period.year}"
-    if period.part and period.part != "month":
-        return f"{period.part} ended {period.end or period.year}"
-    return str(period.end if period.end and (period.part or not period.start) else period.year)
+    if period.months == QUARTER and period.quarter:
+        return f"Q{period.quarter}-{period.year}"
+    return str(period.year if period.months and not period.interim else period)

@@ -9,16 +9,20 @@ from tieout.claims.formulas import Formula, formulas_in
 from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention, find_numbers
+from tieout.core.periods import Period
+from tieout.core.text import words
 from tieout.facts.prose import sentences
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
 from tieout.facts.prose.roles import MOVES
-from tieout.facts.prose.timing import in_order, timing_of
+from tieout.facts.prose.timing import timing_of
 from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
+from tieout.facts.wanted import find_entities
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
 from tieout.read.text import read_markdown
@@ -42,23 +46,31 @@ class Statement:
     formulas: Sequence[Formula] = ()
 
 
-def statements_of(draft: Source) -> Iterator[Statement]:
+def statements_of(draft: Source, index: Index) -> Iterator[Statement]:
     convention, carried, title_period = draft.document.convention, Carried(), None
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
-            yield from _cells(FactTable(block, setting), carried, draft.document.text)
+            yield from _cells(FactTable(block, setting), carried, draft.document.text, index)
             continue
-        for statement in _sentences(block.content, convention, carried):
+        for statement in _sentences(block.content, convention, carried, index):
             carried = carried.after(statement.tokens, statement.mentions)
             yield statement
         if block.heading:  # it sets the subject and the year anew; the draft's title goes on counting
-            said = words_in(tokens := tokens_of(block.text, convention))
+            said = words_in(tokens := tokens_of(block.text, convention, _names_in(block.text, index), index.calendar))
             period = timing_of(tokens).period or title_period
             title_period = title_period if carried.headings else period
             carried = Carried((*carried.headings[:1], said), (said,), block.text, period=period)
 
 
-def _sentences(content: Text, convention: Convention, carried: Carried) -> Iterator[Statement]:
+def _names_in(text: str, index: Index) -> list[Token]:
+    """Return the sources' entities as words. With only one, to name it is to say no more than "the company"."""
+    return [
+        Token("word", start, end, tuple(words(entity.short_name)) if index.rival_entities else ("company",))
+        for entity, start, end in find_entities(text, index.entities)
+    ]
+
+
+def _sentences(content: Text, convention: Convention, carried: Carried, index: Index) -> Iterator[Statement]:
     masked = content.text
     for citation in citations_in(content.text, convention):  # a full stop inside one ends no sentence
         masked = masked[: citation.start + 1] + "_" * (citation.end - citation.start - 2) + masked[citation.end - 1 :]
@@ -70,7 +82,9 @@ def _sentences(content: Text, convention: Convention, carried: Carried) -> Itera
             Token("name", *found.span(), note="a statement that a figure is not in the data")
             for found in NOT_IN_DATA.finditer(sentence.text)
         )
-        tokens = tokens_of(sentence.text, convention, given)
+        calendar = index.calendar
+        calendar = replace(calendar, now=_now(carried.period, calendar.now)) if carried.period else calendar
+        tokens = tokens_of(sentence.text, convention, [*given, *_names_in(sentence.text, index)], calendar)
         formulas = formulas_in(sentence.text, [token for token in tokens if token not in given])
         tokens = [token for token in tokens if not any(one.start <= token.start < one.end for one in formulas)]
         statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations, formulas)
@@ -78,11 +92,16 @@ def _sentences(content: Text, convention: Convention, carried: Carried) -> Itera
         yield statement
 
 
-def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement]:
+def _now(carried: Period, own: Period | None) -> Period:
+    """Return what "Q2" and "year to date" count from: the period that the draft is at, or the sources' in that year."""
+    return own if own and own.year == carried.year and not carried.quarter else carried
+
+
+def _cells(table: FactTable, carried: Carried, whole: str, index: Index) -> Iterator[Statement]:
     convention = table.setting.convention
-    latest = max(filter(None, table.periods), key=in_order, default=carried.period)
+    latest = max(filter(None, table.periods), key=lambda one: one.order, default=carried.period)
     for row, facts in zip(table.table.rows, table.grid, strict=True):
-        yield from _sentences(row.label, convention, carried) if row.label else ()
+        yield from _sentences(row.label, convention, carried, index) if row.label else ()
         columns = zip(row.cells, facts, table.table.headers, table.periods, strict=False)
         for at, (cell, fact, header, period) in enumerate(columns):
             said = [t for t in tokens_of(f"{fact.label if fact else row.name} {header}", convention) if not t.figure]
@@ -93,7 +112,7 @@ def _cells(table: FactTable, carried: Carried, whole: str) -> Iterator[Statement
             if cell and fact and re.search(r"\d", cell.text):
                 yield _cell(_with_citations(cell, whole), len(cell.text), fact, said, here, convention)
             elif cell:
-                yield from _sentences(_with_citations(cell, whole), convention, here)
+                yield from _sentences(_with_citations(cell, whole), convention, here, index)
 
 
 def _referred_to(headers: Sequence[str], convention: Convention) -> list[Token]:
@@ -115,14 +134,16 @@ def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried
     signed = fact.amount.value < 0 or "+" in cell.text[:end] or is_neutral  # under "Change", no minus means a rise
     figure = Figure(fact.amount, 0, end, (number.start, number.end) if number else (0, end), signed)
     is_share = fact.amount.unit == PERCENT and bool(_SHARE.match(fact.column or ""))
-    words = [replace(token, start=0, end=0) for token in said if token.kind in _NAMING]
-    words = (
-        [*(t for t in words if not _RELATIVE.fullmatch(" ".join(t.words))), Token("part", 0, 0)] if is_share else words
+    naming = [replace(token, start=0, end=0) for token in said if token.kind in _NAMING]
+    naming = (
+        [*(t for t in naming if not _RELATIVE.fullmatch(" ".join(t.words))), Token("part", 0, 0)]
+        if is_share
+        else naming
     )
     moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
     is_points = _POINTS.search(f"{fact.column or ''} {cell.text[:end]}")
     token = Token("figure", 0, end, figure=figure, note="points" if is_points else None)
-    mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*words, *moves, token], here)]
+    mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*naming, *moves, token], here)]
     return Statement(cell, [token], mentions, list(citations_in(cell.text, convention)))
 
 

@@ -16,7 +16,7 @@ _OWNER = re.compile(rf"\b({_NAME})(?:['’]s\b| (?=(?:{'|'.join(sorted(CLASSES['
 
 def stranger_in(sentence: str, mention: Mention, index: Index) -> str | None:
     """Only whole reports can tell, since an excerpt seldom says whose it is."""
-    if not all(source.document.page_count for source in index.sources):
+    if not all(source.document.page_count or source.entity for source in index.sources):
         return None
     said = {word for run in (*mention.phrase.subject, *mention.phrase.near) for word in run}
     names = (found[1] or found[2] for found in _OWNER.finditer(sentence))

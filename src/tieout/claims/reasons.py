@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from tieout.claims.judge import Judgement
 from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount, grouped
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.phrases import Candidate
 from tieout.phrases.tracks import Quantity
@@ -65,7 +65,11 @@ def _named(candidate: Candidate) -> str:
 
 def _what(candidate: Candidate) -> str:
     period = candidate.quantity.period
+    fact = candidate.quantity.facts[0]
+    part, basis, scenario = fact.dimensions
+    aspects = [one for one in (part, basis, scenario) if one and one.casefold() not in candidate.track.name.casefold()]
     when = f" for {_when(period)}" if period else ""
+    when += f" ({', '.join(aspects)})" if aspects else ""
     operation = "" if candidate.quantity.fact else _OPERATIONS.get(candidate.operation, "")
     return f"{operation}{_named(candidate)}{when}"
 
@@ -77,7 +81,9 @@ def _where(candidate: Candidate, name_files: bool) -> str:
     named = [f"{file}, {place}" if name_files and place != file else place for file, place in places]
     if name_files and len({file for file, _ in places}) == 1:
         named = [named[0], *(place for _, place in list(places)[1:])]
-    return "; ".join(named[:3]) + ("; …" if len(named) > 3 else "")
+    earlier = next((fact.restates for fact in candidate.quantity.facts if fact.restates), None)
+    restated = f"; restated from {earlier.text} in {PurePath(earlier.source).name}" if earlier else ""
+    return "; ".join(named[:3]) + ("; …" if len(named) > 3 else "") + restated
 
 
 def _scale(candidate: Candidate, amount: Amount) -> str:
@@ -110,7 +116,7 @@ def _result(amount: Amount, quantity: Quantity) -> str:
 
 def _when(period: Period | None) -> str:
     """A whole year, or its last day, goes by its number."""
-    is_year = period and not period.part and (period.start or not period.end or str(period.end).endswith("12-31"))
+    is_year = period and not period.interim and (not period.end or str(period.end).endswith("12-31"))
     return str(period.year if period and is_year else period)
 
 

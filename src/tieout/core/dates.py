@@ -1,8 +1,7 @@
-"""Dates and reporting periods, in English, German, French, Dutch, Swedish, Spanish and Italian."""
+"""Dates and years, in English, German, French, Dutch, Swedish, Spanish and Italian."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -26,20 +25,20 @@ _MONTH_NAMES = (
     "december dezember decembre dec dez diciembre dicembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_MONTH = "(?:" + "|".join(_MONTHS) + r")\b\.?"
+MONTH_NAME = "(?:" + "|".join(_MONTHS) + r")\b\.?"
 YEAR = r"(?:1[89]|20)\d\d"
 _DAY = r"[0-3]?\d"
 _FORMS = (
     rf"(?P<y>{YEAR})[-/.](?P<m>\d\d)[-/.](?P<d>\d\d)",
-    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th|er)?(?: of| de)? ?(?P<m>{_MONTH}),?(?: de)? (?P<y>{YEAR})",
-    rf"(?P<m>{_MONTH}) ?(?P<d>{_DAY})(?:st|nd|rd|th)?(?: ?, ?| )(?P<y>{YEAR})",
+    rf"(?P<d>{_DAY})(?:\.|:[ae]|st|nd|rd|th|er)?(?: of| de)? ?(?P<m>{MONTH_NAME}),?(?: de)? (?P<y>{YEAR})",
+    rf"(?P<m>{MONTH_NAME}) ?(?P<d>{_DAY})(?:st|nd|rd|th)?(?: ?, ?| )(?P<y>{YEAR})",
     rf"(?P<d>{_DAY})[./-](?P<m>[0-3]?\d)[./ -](?P<y>{YEAR})",
     r"(?P<y>20\d\d)(?P<m>[01]\d)(?P<d>[0-3]\d)",
     r"(?P<y>\d\d)-(?P<m>[0-3]\d)-(?P<d>\d\d)",
-    rf"(?P<d>{_DAY})[-/.](?P<m>{_MONTH})[-/]?(?P<y>{YEAR}|\d\d)",
-    rf"(?P<d>{_DAY}) (?P<m>{_MONTH}) '?(?P<y>\d\d)(?![:%]|[.,]\d|,? ?[a-z]{{3}})",
-    rf"(?P<m>{_MONTH})[-/](?P<d>{_DAY})[-/](?P<y>{YEAR})",
-    rf"(?P<y>{YEAR})[-/](?P<m>[01]?\d|{_MONTH})[-/](?P<d>{_DAY})",
+    rf"(?P<d>{_DAY})[-/.](?P<m>{MONTH_NAME})[-/]?(?P<y>{YEAR}|\d\d)",
+    rf"(?P<d>{_DAY}) (?P<m>{MONTH_NAME}) '?(?P<y>\d\d)(?![:%]|[.,]\d|,? ?[a-z]{{3}})",
+    rf"(?P<m>{MONTH_NAME})[-/](?P<d>{_DAY})[-/](?P<y>{YEAR})",
+    rf"(?P<y>{YEAR})[-/](?P<m>[01]?\d|{MONTH_NAME})[-/](?P<d>{_DAY})",
     rf"(?P<d>{_DAY})\. (?P<m>[01]?\d)\. (?P<y>{YEAR})",
     rf"(?<![/.])(?P<d>{_DAY})/(?P<m>{_DAY})/(?P<y>\d\d)(?!/)",
     r"(?<![/.])(?P<d>[0-3]\d)\.(?P<m>[01]\d)\.(?P<y>\d\d)(?![.,]\d)",
@@ -52,12 +51,11 @@ _USUAL = Convention()
 _DATES = [lazy(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
 _MAY_BE_DATED = lazy(r"\d\D{1,24}\d\d|\d{4}(?:[-/]|\d{4})")  # spares most texts the search for each form
 DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
-DAY_OF_YEAR = lazy(rf"\b(?:(?P<m>{_MONTH}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{_MONTH}))(?!\d)", re.I | re.A)
+DAY_OF_YEAR = lazy(
+    rf"\b(?:(?P<m>{MONTH_NAME}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{MONTH_NAME}))(?!\d)", re.I | re.A
+)
 
 _YEARS = lazy(rf"(?<![\d.,])(?:fy ?)?(?P<first>{YEAR})(?: ?[-/] ?(?P<last>{YEAR}|\d\d))?(?![\d%]|[.,]\d)")
-_SHORT_DATE = lazy(r"(?<![\d.,])([0-4]\d)([01]\d)([0-3]\d)(?![\d.,])")
-_QUARTER = lazy(r"\bq([1-4])\b|\b(first|second|third|fourth) quarter\b|\b(?:kvartal|kv) ?([1-4])\b")
-_SHORT_SPAN = lazy(r"\b(three|six|nine) months\b|\b(quarters?)\b")
 
 
 class DateSpan(NamedTuple):
@@ -66,20 +64,6 @@ class DateSpan(NamedTuple):
     value: date | None
     start: int
     end: int
-
-
-@dataclass(frozen=True, slots=True)
-class Period:
-    """When a figure applies. A broken fiscal year goes by the year in which it ends."""
-
-    year: int
-    end: date | None = None
-    start: date | None = None
-    part: str | None = None  # "Q1" or "6 months"; None for a whole year or a balance date
-
-    def __str__(self) -> str:
-        when = f"{self.start} to {self.end}" if self.start else str(self.end or self.year)
-        return f"{self.part} {when}" if self.part else when
 
 
 def find_dates(text: str, convention: Convention = _USUAL) -> list[DateSpan]:
@@ -115,13 +99,15 @@ def _matched_day(match: re.Match[str], convention: Convention) -> date | None:
 
 
 def _day(year: str, month: str, day: str) -> date | None:
-    century = 0 if len(year) == 4 else 1900 if int(year) >= _LAST_CENTURY else 2000
     try:
-        return date(
-            century + int(year), int(month) if month.isdigit() else _MONTHS[month.lower().rstrip(".")], int(day)
-        )
+        return date(full_year(year), int(month) if month.isdigit() else _MONTHS[month.lower().rstrip(".")], int(day))
     except ValueError:
         return None
+
+
+def full_year(digits: str) -> int:
+    """Return the year that two or four digits stand for."""
+    return int(digits) + (0 if len(digits) == 4 else 1900 if int(digits) >= _LAST_CENTURY else 2000)
 
 
 def parse_date(text: str, convention: Convention = _USUAL) -> date | None:
@@ -150,28 +136,3 @@ def find_years(text: str) -> Iterator[tuple[int, int, int]]:
         first, last = int(match["first"]), match["last"]
         broken = last is not None and int(last) % 100 == (first + 1) % 100
         yield first + broken, match.start(), match.end() if broken else match.end("first")
-
-
-@lru_cache(maxsize=4096)
-def parse_period(header: str, caption: str = "") -> Period | None:
-    """The period that a column header names. `caption` may complete it: "Year ended June 30," over "2023"."""
-    context = bare(f"{header} {caption}").lower()
-    days = [span.value for span in find_dates(_SHORT_DATE.sub(r"20\1-\2-\3 ", header)) if span.value]
-    if days:
-        start = min(days) if 0 < (max(days) - min(days)).days < 560 else None
-        return Period(max(days).year, max(days), start, _part(context))
-    years = {year for year, _, _ in find_years(header)}
-    if len(years) != 1:
-        return None
-    year = years.pop()
-    ends = list(DAY_OF_YEAR.finditer(bare(header))) or list(DAY_OF_YEAR.finditer(bare(caption)))
-    end = _day(str(year), ends[-1]["m"] or ends[-1]["m2"], ends[-1]["d"] or ends[-1]["d2"]) if ends else None
-    return Period(year, end, part=_part(context))
-
-
-def _part(text: str) -> str | None:
-    if quarter := _QUARTER.search(text):
-        return f"Q{quarter[1] or quarter[3] or ['first', 'second', 'third', 'fourth'].index(quarter[2]) + 1}"
-    if span := _SHORT_SPAN.search(text):
-        return {"six": "6 months", "nine": "9 months"}.get(span[1], "3 months")
-    return None

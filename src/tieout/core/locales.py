@@ -67,6 +67,11 @@ def _language_mark(text: str) -> str | None:
     return "," if commas > points else "."
 
 
+def is_english(text: str) -> bool:
+    """Return False only if a text has far more common words of the other languages than of English."""
+    return _language_mark(bare(text[:_SAMPLE])) != ","
+
+
 def has_day_first(text: str, decimal_comma: Inference) -> Inference:
     """By the dates that can be read only one way, and failing those by where the document seems to be from."""
     dated = "\n".join([line for line in set(text.split("\n")) if "/" in line or "-" in line])

@@ -79,13 +79,22 @@ _LABEL_UNIT = lazy(
 _SCALE_WORD = _any_of(word for word, measure in _MEANINGS.items() if measure.scale)
 _DECLARED = lazy(
     rf"(?:\b(?:in|i) (?:hela )?|\()(?:{_CURRENCY} )?{_SCALE_WORD}(?: (?:of )?{_CURRENCY})?"
-    rf"|(?:^|, ){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,)])"
-    rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})(?! (?:and|in|i|per)\b|[/ ]?[0-9.]|/)"
+    rf"|(?:^|[,;:-] ?){_SCALE_WORD}(?: (?:of )?{_CURRENCY})?(?=$|[,;)]| ?\(?except| unless)"
+    rf"|(?:\b(?:in|i) (?:hela )?|\(|^)(?P<whole>{_CURRENCY})"
+    r"(?! (?:and|in|i|per|notes|senior|bonds|debt)\b|[ -]denom|[/ ]?[0-9.]|/)"
 )
+_OF_SHARES = lazy(
+    r"(?P<with_money>(?:dollars?|[$€£]|amounts) (?:amounts )?(?:and|&) )?"
+    r"(?<!per )(?:number of )?\b(?:shares?|units|options|awards)"
+    rf"(?: (?:data|amounts|counts?|outstanding))?,? (?:(?:which )?are \w+ |are )?\(?in (?P<scale>{_SCALE_WORD})"
+    rf"|(?:in )?(?P<scale_first>{_SCALE_WORD}) of (?:common )?shares"
+)
+_OF_PER_SHARE = lazy(r"per[ -](?:common )?share (?:\w+ )?(?:are )?in (?:whole )?\w+")
+_EXCEPT_SHARES = lazy(r"except[^)]*?(?<!per )(?<!per-)(?<!per common )\bshares?\b(?! price)")
 _LETTERS = _spellings("letters") | {"000": "thousand"}
 SCALE_LETTERS = {letters: _MEANINGS[word].scale for letters, word in _spellings("letters").items()}
 _SHORT_SCALE = lazy(  # "EUR m", "$bn", "£'000", "€ million"
-    rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?:in )?'?"
+    rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?P<in>in )?'?"
     rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"
 )
 _SHORT_AMOUNT = lazy(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
@@ -99,7 +108,11 @@ def _fold(text: str) -> str:
 
 def _spelt_out(label: str) -> str:
     """Folded, and with a scale that follows its currency as a word before it: "(EUR m)" is "(million eur)"."""
-    return _SHORT_SCALE.sub(lambda m: f"{_LETTERS.get(m['scale'], m['scale'])} {m['currency']}", _fold(label))
+
+    def spelt(found: re.Match[str]) -> str:
+        return f"{found['in'] or ''}{_LETTERS.get(found['scale'], found['scale'])} {found['currency']}"
+
+    return _SHORT_SCALE.sub(spelt, _fold(label))
 
 
 def _measure(text: str) -> Measure:
@@ -182,7 +195,8 @@ def measure_in_label(label: str) -> Measure:
 
 def measure_declared(text: str) -> Measure:
     """What a caption or sentence declares for the amounts that follow: "(In millions, except per share)"."""
-    folded = _spelt_out(text)
+    folded = _OF_SHARES.sub(lambda found: found[0] if found["with_money"] else " ", _spelt_out(text))
+    folded = _OF_PER_SHARE.sub(" ", folded).lstrip()
     found = [match for match in _DECLARED.finditer(folded) if not match["whole"] or _is_declaration(folded)]
     if not found:
         return Measure()
@@ -192,6 +206,14 @@ def measure_declared(text: str) -> Measure:
     currency = re.search(rf"(?<![a-z]){_CURRENCY}", folded[max(0, match.start() - 24) : match.end()])
     measure = _measure(match[0])
     return Measure(measure.unit or (_MEANINGS[currency[0]].unit if currency else None), measure.scale)
+
+
+def share_scale_declared(text: str) -> int | None:
+    """Return the scale that a caption gives to counts of shares: "shares in thousands", "except share data"."""
+    folded = _fold(text)
+    if found := _OF_SHARES.search(folded):
+        return _MEANINGS[found["scale"] or found["scale_first"]].scale
+    return 1 if _EXCEPT_SHARES.search(folded) and measure_declared(text).scale else None
 
 
 def _is_declaration(folded: str) -> bool:

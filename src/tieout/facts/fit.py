@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tieout.facts.items import Item, Name
 from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places
+from tieout.facts.wanted import Wanted
 
 # What a word of the subject counts for where the item has it other than as that very word in its label.
 _SYNONYM, _IN_HEADINGS, IN_SENTENCE = 0.85, 0.75, 0.5
@@ -34,6 +35,7 @@ class Query:
     weight_of: Callable[[str], float]  # any idea's
     untelling: frozenset[str]  # ideas that nearly every item has
     known: frozenset[str]  # the marks that some item has
+    wanted: Wanted
 
     def hit(self, item: Item) -> Hit:
         """By the best of the item's names."""

@@ -1,9 +1,11 @@
 """A source's tables and sentences into items."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from tieout.core.facts import Fact
+from tieout.core.periods import INSTANT, Period
 from tieout.core.text import words
 from tieout.facts.items import (
     Item,
@@ -17,7 +19,7 @@ from tieout.facts.items import (
     whose,
     without_periods,
 )
-from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS
+from tieout.facts.parts import OTHER_DOCUMENT
 from tieout.facts.prose import read_mentions
 from tieout.facts.scopes import mark_scopes
 from tieout.facts.sections import Section
@@ -26,11 +28,9 @@ from tieout.facts.tables import FactTable
 from tieout.facts.terms import is_listed, places, terms_of
 from tieout.language.labels import is_total
 from tieout.read.document import Passage
-from tieout.taxonomy import concept_of
 
 # In a cash flow statement, a row with one of these is a payment or a change, and not that balance or cost.
 _BALANCES = frozenset({"inventory", "receivable", "payable", "prepaid", "accrued", "tax"})
-_SHORT_SOURCE = 60  # tables; in a longer source only the statements' rows are looked up in the vocabulary
 _CAPTION = 300  # characters
 
 
@@ -43,14 +43,13 @@ def read_items(source: Source) -> list[Item]:
 
 def _in_sections(source: Source) -> Iterator[Item]:
     about = whose(source)
-    is_short = sum(len(section.tables) for section in source.sections) <= _SHORT_SOURCE
     for section in source.sections:
         if section.kind == OTHER_DOCUMENT:
             continue
         captions = _captions(section)
         for table in section.tables:
             around = about | ideas_in(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
-            yield from _in_table(source, table, around, section.kind, is_short)
+            yield from _in_table(source, table, around, section.kind)
         yield from _in_prose(source, section, about)
 
 
@@ -64,15 +63,19 @@ def _captions(section: Section) -> dict[int, str]:
     }
 
 
-def _in_table(source: Source, table: FactTable, around: frozenset[str], part: str, is_short: bool) -> Iterator[Item]:
+def _in_table(source: Source, table: FactTable, around: frozenset[str], part: str) -> Iterator[Item]:
     lines: dict[tuple[Line, str], list[Fact]] = {}
     said: dict[Line, str] = {}  # by row, what its cells of words add to its label
-    periods, totals = set(table.periods), _totals_over(table)
+    filed: dict[int, Period] = {}  # the facts that people look for under another period than their own
+    totals = _totals_over(table)
     for index, row in enumerate(table.grid):
-        for fact in filter(None, row):
-            is_dated = fact.period and fact.period not in periods  # then it continues the rows of the same name
-            line = (without_periods(fact.label), fact.section) if is_dated else index
-            lines.setdefault((line, column_of(fact)), []).append(fact)
+        for fact, period in zip(row, table.periods, strict=False):
+            if fact:  # a row that gives the period continues the rows of the same name
+                is_dated = not period and table.meanings[index].period.year
+                line = (without_periods(fact.label), fact.section) if is_dated else index
+                lines.setdefault((line, column_of(fact)), []).append(fact)
+                opened = period if not table.meanings[index].period.year and _opens(fact, period) else None
+                filed |= {id(fact): other} if (other := fact.due or opened) else {}
         cells = zip(table.table.rows[index].cells, row, strict=False)
         said[index] = " ".join(cell.text for cell, fact in cells if cell and not fact and cell.words)
     line_of = {id(fact): line for (line, _), facts in lines.items() for fact in facts}
@@ -82,11 +85,20 @@ def _in_table(source: Source, table: FactTable, around: frozenset[str], part: st
         for unit in dict.fromkeys(fact.amount.unit for fact in facts if fact.amount.value) or [facts[0].amount.unit]:
             alike = [fact for fact in facts if fact.amount.unit == unit or not fact.amount.value]
             wider = around | totals.get(id(alike[0]), frozenset()) | ideas_in(said.get(row_key, ""))
-            item = _item(source, table, alike, column, wider, part in STATEMENTS or is_short)
+            item = _item(source, table, alike, column, wider)
             flow = {"flow": ""} if part == "cash_flow" and not _BALANCES.isdisjoint(item.names[0]) else {}
             item.names, item.part, item.line = tuple({**name, **flow} for name in item.names), part, row_key
             item.terms = frozenset(line for fact in alike for line in summed.get(id(fact), ()))
+            item.facts = [replace(fact, period=filed[id(fact)]) if id(fact) in filed else fact for fact in alike]
             yield item
+
+
+def _opens(fact: Fact, column: Period | None) -> bool:
+    """Return whether a figure is the balance at the start of its column's period: "the opening balance in 2024"."""
+    own = fact.period
+    if not own or not column or own.months != INSTANT:
+        return False
+    return own.end < column.end if own.end and column.end else own.year < column.year
 
 
 def _totals_over(table: FactTable) -> dict[int, frozenset[str]]:
@@ -110,7 +122,6 @@ def _item(
     facts: list[Fact],
     column: str,
     around: frozenset[str],
-    look_up: bool,
 ) -> Item:
     fact = facts[0]
     label = without_periods(fact.label) if fact.period else fact.label
@@ -118,12 +129,12 @@ def _item(
     own = name_of(column) | name_of(indicator) | ({"total": "total"} if fact.is_total and not is_total(label) else {})
     if "loan" in ideas_in(label):  # a balance sheet has loans under two headings, and neither row is all of them
         own |= {idea: idea for idea in ("long", "current") if idea in ideas_in(" ".join(fact.section[-1:]))}
-    concept = concept_of(fact.label, headings=fact.section) if look_up and not fact.series else None
-    names = (name_of(label) | own, *([name_of(concept.id.replace("_", " "), exact=False) | own] if concept else ()))
+    concept = fact.concept if not fact.series and not fact.dimensions.part else None
+    names = (name_of(label) | own, *([name_of(concept.replace("_", " "), exact=False) | own] if concept else ()))
     above = frozenset().union(*map(ideas_in, fact.section))
     if any(words(text) == ["consolidated"] for text in (*fact.section[-1:], label)):  # it ends the last segment
         above = frozenset(filter(is_listed, above - places()))
-    headings = above.union(*map(ideas_in, (label, column, indicator)))
+    headings = above.union(*map(ideas_in, (label, column, indicator, str(fact.dimensions))))
     group = "statistics" if fact.series and fact.series.entity else table
     unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
     rows = 0 if group == "statistics" else len(table.grid)

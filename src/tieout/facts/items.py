@@ -7,24 +7,17 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tieout.core.cache import Records
 from tieout.core.facts import Fact
 from tieout.core.text import words
 from tieout.facts.grammar import CUES, SIGNS
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.source import Source
 from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms
-from tieout.read.document import Passage
+from tieout.language import periods
 
 Name = Mapping[str, str]  # each idea with its spelling
 Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
 _ASIDE = re.compile(r"\([^()]*\)")
-_GROUP = re.compile(r".{3,50} and (?:consolidated )?subsidiar(?:ies|y companies)", re.IGNORECASE)
-_PERIOD_WORDS = re.compile(
-    r"\b(?:january|february|march|april|may|june|july|august|september|october|november|december"
-    r"|years? ended|(?:three|six|nine|twelve) months|weeks|fy|q[1-4]|\d{1,2}(?=,| \d{4}|\W*$))\b|\d{4}(?:-\d\d-\d\d)?",
-    re.IGNORECASE,
-)
 
 
 class Told(NamedTuple):
@@ -153,26 +146,16 @@ def side_of(ideas: Set[str]) -> str | None:
 
 
 def whose(source: Source) -> frozenset[str]:
-    """The words that say whose report it is: those of its name, cover and statements' heads that no glossary has."""
-    if not source.document.page_count:
+    """Return the ideas that say whose report it is: those of its entity's name, or failing that of its file's."""
+    if not source.entity and not source.document.page_count:
         return frozenset()
-    return Records[frozenset[str]](source.document.cache_key).remembered(
-        f"owner of {source.name}", lambda: _owner(source)
-    )
-
-
-def _owner(source: Source) -> frozenset[str]:
-    document = source.document
-    cover = [block.text for block in document.blocks[:40] if isinstance(block, Passage) and block.content.page == 1]
-    cover = [text for text in cover if len(text) < 80]
-    heads = (block.text for block in document.blocks if isinstance(block, Passage) and _GROUP.fullmatch(block.text))
-    texts = (PurePath(source.name).stem, *cover, *heads)
-    return frozenset(idea for text in texts for idea in ideas_in(text) if not is_listed(idea) and idea.isalpha())
+    name = source.entity.short_name if source.entity else PurePath(source.name).stem
+    return frozenset(idea for idea in ideas_in(name) if not is_listed(idea) and not idea.isdigit())
 
 
 @lru_cache(maxsize=16384)
 def without_periods(text: str) -> str:
-    rest = " ".join(_PERIOD_WORDS.sub(" ", text).split()).strip(" ,-–/")
+    rest = periods.without_periods(text)
     return rest if terms(rest) or "%" in rest or tells_change(rest) else ""
 
 

@@ -2,35 +2,33 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
-from tieout.core.dates import Period
-from tieout.core.facts import Series
 from tieout.core.numbers import Convention
-from tieout.core.units import UNSAID, Measure, find_currencies, measure_declared, parse_cell
+from tieout.core.units import (
+    CURRENCIES,
+    UNSAID,
+    Measure,
+    find_currencies,
+    measure_declared,
+    parse_cell,
+    share_scale_declared,
+)
 from tieout.facts.contents import page_columns
+from tieout.facts.quantities import Quantities
 from tieout.facts.records import Keys, Record, measure_named
+from tieout.facts.setting import Setting
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
 from tieout.read.layout.kinds import is_period
 
 _PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den |the )[a-z]{3}[^\d]*$", re.IGNORECASE)
-_BARE_SIGN = re.compile(r"(?:.*\d )?\(?[$€£¥]\)?")
+_MOST_SHARES = 10**11  # more than any company has issued, so a count that large is not in the table's scale
+_MOST_IN_A_SCALE = 10**7
+_CENTS = Decimal("0.01")
+_BARE_SIGN = re.compile(r"(?:.*\d )?\(?(?:[$€£¥]|Dollars)\)?")
 _PER_SHARE = re.compile(r"^[^\d(]+ per \w+ (?:common |ordinary )?share\b", re.IGNORECASE)  # a name may stand between
-
-
-class Setting(NamedTuple):
-    """What the text around a table or paragraph says about it."""
-
-    source: str
-    convention: Convention
-    section: tuple[str, ...]
-    measure: Measure
-    caption: str = ""
-    year: Period | None = None  # the report's own period
-    title: str = ""  # what names a bare total: the last heading that is not the header of a table's labels
-    origin: Series | None = None
 
 
 def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting) -> list[list[Amount | None]]:
@@ -38,7 +36,47 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
     no_figures = {*keys.roles, *page_columns(table, setting.title, setting.caption)}
     headers = enumerate(table.headers)
     columns = [None if at in no_figures else _column_measure(text, setting).within(wider) for at, text in headers]
-    return list(_with_percentages(table.rows, _in_context(table.rows, records, columns, setting), setting.convention))
+    for at, column in enumerate(columns):  # a header such as "% of sales" may stand over the amounts too
+        if (
+            column
+            and column.unit == PERCENT
+            and any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
+        ):
+            columns[at] = wider
+    figures = _in_context(table.rows, records, columns, setting)
+    figures = _with_shares(table, _with_percentages(table.rows, figures, setting.convention), setting)
+    return list(figures)
+
+
+def _with_shares(
+    table: Table, figures: Iterable[list[Amount | None]], setting: Setting
+) -> Iterator[list[Amount | None]]:
+    """Take the table's scale and currency from what is no money, and give counts of shares their own scale."""
+    quantities, rows = Quantities(table, setting), list(figures)
+    for index, (row, amounts) in enumerate(zip(table.rows, rows, strict=True) if quantities.applies else ()):
+        for at, (cell, amount) in enumerate(zip(row.cells, amounts, strict=True)):
+            if cell and amount and amount.unit != PERCENT and not re.search(r"[a-z]{2}", cell.text):
+                amounts[at] = _as_kind(amount, quantities.kind(index, at, cell.text), setting)
+    largest = max((abs(a.value) for row in rows for a in row if a and a.unit == "shares"), default=0)
+    scale = next((a.scale for row in rows for a in row if a and a.unit == "shares"), 1)
+    if scale > 1 and largest > min(_MOST_SHARES, _MOST_IN_A_SCALE * scale) and not setting.share_scale:
+        rows = [[_rescaled(a, 1, a.unit) if a and a.unit == "shares" else a for a in row] for row in rows]
+    return iter(rows)
+
+
+def _as_kind(amount: Amount, kind: str | None, setting: Setting) -> Amount:
+    unit, scale = setting.measure.unit, setting.measure.scale or 1
+    if kind == "shares":
+        return _rescaled(amount, amount.scale if amount.scale not in (1, scale) else setting.share_scale or scale, kind)
+    if not kind and (amount.unit or "").endswith("/share") and amount.slack > _CENTS and abs(amount.value) >= 100:
+        return _rescaled(amount, scale, unit)  # the earnings in a table of earnings per share
+    if amount.scale == 1 or not kind or amount.unit not in CURRENCIES:
+        return amount
+    return _rescaled(amount, 1, f"{amount.unit}/share" if kind == "per share" else None)
+
+
+def _rescaled(amount: Amount, scale: int, unit: str | None) -> Amount:
+    return Amount(amount.value / amount.scale * scale, unit, scale, amount.slack / amount.scale * scale)
 
 
 def _in_context(
@@ -50,6 +88,8 @@ def _in_context(
         stated = _measure(row.name, setting) if record.measure == UNSAID else record.measure
         if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
             heading = UNSAID if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
+        elif stated.unit == heading.unit == "shares":
+            stated = heading  # it may give their scale
         if (stated, heading) not in known:
             known[stated, heading] = [
                 stated.within(heading.within(column)) if column and column.unit != PERCENT else column
@@ -82,14 +122,16 @@ def _column_measure(header: str, setting: Setting) -> Measure:
     """A bare "$" means whole dollars, unless the table's own caption gives a scale."""
     stated = _measure(header, setting)
     if stated.scale == 1 and _BARE_SIGN.fullmatch(header):
-        return Measure(stated.unit, measure_declared(setting.caption).scale or 1)
+        return Measure(stated.unit, measure_declared(" ".join((*setting.intro, setting.caption))).scale or 1)
     return stated
 
 
 def _measure(label: str, setting: Setting) -> Measure:
     stated = measure_named(label)
+    if of_shares := share_scale_declared(label) if "hares" in label and "except" not in label else None:
+        return measure_declared(label) if measure_declared(label).scale else Measure("shares", of_shares)
     if stated.unit == "/share" and label in ROWS["shares_used"]:
-        return Measure("shares", setting.measure.scale)
+        return Measure("shares", setting.share_scale or setting.measure.scale)
     if stated.unit:
         return stated
     if " per " in label.lower() and _PER_SOMETHING.search(label):
@@ -97,7 +139,7 @@ def _measure(label: str, setting: Setting) -> Measure:
     if _PER_SHARE.search(label):
         return Measure("/share", 1)
     if label in ROWS["shares"]:
-        return Measure("shares", stated.scale or setting.measure.scale)
+        return Measure("shares", stated.scale or setting.share_scale or setting.measure.scale)
     return Measure(PERCENT, 1) if label in ROWS["ratio"] else Measure("items", 1) if label in ROWS["count"] else stated
 
 

@@ -7,9 +7,10 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from tieout.core.dates import parse_period
+from tieout.core.periods import Period
 from tieout.facts.vocabulary import PARTS, TELLTALE_ROWS
 from tieout.language.labels import Labels
+from tieout.language.periods import parse_period
 from tieout.read.document import Block, Passage, Table
 from tieout.read.layout.kinds import NOTE_HEADING, is_note_heading, is_period
 
@@ -19,10 +20,13 @@ OTHER_DOCUMENT = "other_document"
 KINDS = (*PARTS, "front", "extract", OTHER_DOCUMENT)
 _AT_THE_BACK = ("notes", "signatures", "audit_report", "appendix")
 _FEWEST_ROWS, _MOST_PAGES_APART = 3, 5
+_MOST_TEXT_BETWEEN = 6000  # characters; a discussion under a statement's title has far more
 _ANY_TITLE = Labels(title for labels in PARTS.values() for title in labels.synonyms if title[0] != "!")
-_AROUND_TITLE = re.compile(  # a company's name before it, or a period after it
+_AROUND_TITLE = re.compile(  # a company's name before it, a period after it, and the words of an interim report
     r"^.{0,60}\b(?:inc|corp|corporation|company|companies|subsidiaries|plc|ltd|limited)\b\W+"
-    r"|(?<=[a-z]{5}) (?:(?:för |per |for )(?:\w+ )?)?(?:(?:19|20)\d\d|\d\d? \w{3}|\d{6}).*$",
+    r"|(?<=[a-z]{5}) (?:(?:för |per |for )(?:\w+ )?)?(?:(?:19|20)\d\d|\d\d? \w{3}|\d{6}).*$"
+    r"|(?<=[a-z]{5}),? (?:as (?:of|at)|at|for the(?: \w+){1,3} ended) \w+\s\d.*$"
+    r"|\b(?:condensed|unaudited|interim|verkürzte)\b ?| i sammandrag",
     re.IGNORECASE,
 )
 
@@ -44,6 +48,14 @@ class Part:
 def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Part]:
     starts, gaps = _titled(blocks), _after_gaps(blocks, skipped)
     parts = _split(blocks, starts, gaps)
+    if not _own_statement(parts, "income_statement") and (single := _own_statement(parts, "comprehensive_income")):
+        names = [row.name for block in single.blocks if isinstance(block, Table) for row in block.rows]
+        if any(_has_all(names, rows) for rows in TELLTALE_ROWS["income_statement"]):  # one statement serves as both
+            starts = {
+                at: one._replace(kind="income_statement") if one.title == single.title else one
+                for at, one in starts.items()
+            }
+            parts = _split(blocks, starts, gaps)
     if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
         parts = _split(blocks, _by_content(blocks, untitled) | starts, gaps)
     end = _end_of_first_document(parts)
@@ -54,7 +66,7 @@ def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Par
             parts[index] = replace(part, kind=OTHER_DOCUMENT)
         elif index < first and part.kind in _AT_THE_BACK and not _gives_opinion(part):
             parts[index] = replace(part, kind="front")
-        elif part.kind in STATEMENTS and part is not own[part.kind]:
+        elif part.kind in STATEMENTS and part is not own[part.kind] and not _goes_with(part, own[part.kind]):
             subheading = _size(part) < _FEWEST_ROWS and parts[index - 1].kind not in STATEMENTS
             parts[index] = replace(part, kind=parts[index - 1].kind if subheading else "extract")
     return parts
@@ -100,6 +112,8 @@ def _title(passage: Passage) -> _Start | None:
         return _Start("notes", passage.text)
     if passage.text.lower() == "item":  # the header of a table's labels, and no item of a filing
         return None
+    if len(passage.text) > 130 and not first.cells[0].words and first.bold:  # a title, then its date and its scale
+        return _title(Passage.of([first], heading=True)) if passage.lines[1:] else None
     if len(passage.text) > 130 or not (passage.heading or (len(passage.lines) == 1 and passage.text[-1] not in ".,")):
         return None
     larger = len(first.cells) > 1 and first.cells[0].height > 1.2 * first.cells[-1].height
@@ -148,10 +162,24 @@ def _gives_opinion(part: Part) -> bool:
 
 
 def _size(part: Part) -> int:
-    """Rows of figures under one to three periods. More periods than that make a summary."""
+    """Return how many rows of figures stand under periods with one to three ends. More than that make a summary."""
     tables = [block for block in part.blocks if isinstance(block, Table)]
-    dated = [table for table in tables if 0 < sum(parse_period(header) is not None for header in table.headers) <= 3]
+    dated = [table for table in tables if 0 < len({period.order[:3] for period in _periods(table)}) <= 3]
     return sum(1 for table in dated for row in table.rows if row.cells)
+
+
+def _periods(table: Table) -> set[Period]:
+    return {period for header in table.headers if (period := parse_period(header))}
+
+
+def _goes_with(part: Part, own: Part | None) -> bool:
+    """Return whether a part is the report's own statement for other periods: the half-year after the quarter."""
+    if not own or part.title != own.title:
+        return False
+    ours, theirs = (
+        {p for block in one.blocks if isinstance(block, Table) for p in _periods(block)} for one in (part, own)
+    )
+    return bool(ours) and ours.isdisjoint(theirs) and {p.end for p in ours} == {p.end for p in theirs} != {None}
 
 
 def _own_statement(parts: list[Part], kind: str) -> Part | None:
@@ -167,7 +195,9 @@ def _own_statement(parts: list[Part], kind: str) -> Part | None:
 def _stand_together(parts: list[Part], one: int, other: int) -> bool:
     first, second = sorted((one, other))
     pages = [block.lines[0].page or 0 for block in parts[first].blocks if isinstance(block, Table)]
-    return 0 < second - first <= 2 and (parts[second].blocks[0].lines[0].page or 0) - pages[-1] <= _MOST_PAGES_APART
+    between = (block for part in parts[first:second] for block in part.blocks if isinstance(block, Passage))
+    is_near = 0 < second - first <= 2 and sum(len(block.text) for block in between) < _MOST_TEXT_BETWEEN
+    return is_near and (parts[second].blocks[0].lines[0].page or 0) - pages[-1] <= _MOST_PAGES_APART
 
 
 def opens_report(kind: str, title: str) -> bool:

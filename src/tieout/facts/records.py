@@ -11,8 +11,8 @@ from tieout.core.dates import parse_date
 from tieout.core.facts import Series
 from tieout.core.knowledge import load_toml
 from tieout.core.units import UNSAID, Measure, is_amount, main_currency, measure_in_label
-from tieout.facts.periods import is_only_period
 from tieout.language.labels import Labels, is_total
+from tieout.language.periods import is_only_period
 from tieout.read.document import Document, Passage, Row, Table
 
 COLUMNS: dict[str, Labels] = {

@@ -3,16 +3,21 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
+from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
+from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar, Period
+from tieout.facts.duplicates import Duplicates, agree, aspects_of, duplicates_in, restatements
 from tieout.facts.fit import IN_SENTENCE, Hit, Query
-from tieout.facts.items import Item, whose
+from tieout.facts.items import Item, ideas_in, whose
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.source import Source
 from tieout.facts.stored_items import items_of
 from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places, terms, terms_of
+from tieout.facts.wanted import Wanted
 
 # What a word counts for by where the phrase has it, if not in its subject.
 _NEAR, _CONTEXT, _BACKGROUND = 0.45, 0.8, 0.6
@@ -28,7 +33,11 @@ class Index:
         self._under: dict[str, list[Item]] = defaultdict(list)
         self.groups: dict[int, list[Item]] = defaultdict(list)
         items = [item for source in sorted(sources, key=lambda source: source.name) for item in items_of(source)]
+        self._duplicates = [(source, duplicates_in(_facts_of(source, items))) for source in sources]
+        items += _restated(items, self._duplicates)
         self.sources, self.items = sources, items
+        self.entities = tuple({one.entity.key: one.entity for one in sources if one.entity}.values())
+        self.rival_entities = self.entities if len(self.entities) > 1 else ()  # then a name chooses between them
         for item in items:
             named = {idea for name in item.names for idea in name}
             self.groups[id(item.group)].append(item)
@@ -40,7 +49,9 @@ class Index:
             for count in [len(self._named.get(idea, ())) + len(self._under.get(idea, ())) / 2]
         }
         in_labels = {idea for item in items if not item.mentions for name in item.names for idea in name}
-        everyones = frozenset.intersection(*map(whose, sources))  # with one source, its owner's name tells nothing
+        everyones = (
+            frozenset.intersection(*map(whose, sources)) if sources else frozenset[str]()
+        )  # a shared name tells nothing
         for idea in self._weights:
             is_chatter = idea not in in_labels and not is_listed(idea)
             self._weights[idea] *= _WEAK**2 if idea in everyones else _CHATTER if is_chatter else 1
@@ -65,7 +76,32 @@ class Index:
         marks = frozenset() if phrase.lists else own & QUALIFIERS | place
         weights = dict(sorted(weights.items(), key=lambda pair: -pair[1]))
         known = frozenset(idea for idea in marks if idea in self._weights)
-        return Query(weights, spellings, marks, context, self._weight, self._untelling, known)
+        return Query(
+            weights,
+            spellings,
+            marks,
+            context,
+            self._weight,
+            self._untelling,
+            known,
+            Wanted.of(phrase, self.rival_entities),
+        )
+
+    @cached_property
+    def calendar(self) -> FiscalCalendar:
+        """That of the latest report, or if the sources' years end in different months, only its period."""
+        calendars = [source.calendar for source in self.sources if source.period]
+        latest = max(calendars, key=lambda one: _recency(one.now), default=UNKNOWN_CALENDAR)
+        is_shared = len({(one.month, one.lag) for one in calendars}) == 1
+        return latest if is_shared else FiscalCalendar(now=latest.now)
+
+    def places_of(self, fact: Fact) -> tuple[Evidence, ...]:
+        """Return where a fact is printed, and then the other tables of its report that print it too."""
+        found = (
+            report.get(aspects_of(fact)) for source, report in self._duplicates if source.name == fact.evidence.source
+        )
+        others = (one for group in found if group for one in group.facts if not one.sentence and agree(one, fact))
+        return tuple(dict.fromkeys((fact.evidence, *(one.evidence for one in others))))
 
     def printing(self, text: str) -> Sequence[tuple[Item, Fact]]:
         """The facts that are printed with the digits of a text, or if it has none, in words."""
@@ -119,6 +155,7 @@ class Index:
             for item in self._named.get(idea, ()):
                 if item in rough:
                     rough[item] += 0.3
+        rough = {item: score for item, score in rough.items() if not query.wanted.rules_out(item.facts[0])}
         best = sorted(rough, key=rough.__getitem__, reverse=True)[:most]
         hits = (query.hit(item) for item in best if _is_about_place(query, item))
         return sorted((hit for hit in hits if hit.matched or hit.precision > 0.75), key=lambda hit: -hit.fit)
@@ -128,6 +165,32 @@ class Index:
         if idea in self._weights:
             return self._weights[idea]
         return self._rarest * (_WEAK * _ABSENT if idea in WEAK else _ABSENT if is_listed(idea) else _UNKNOWN)
+
+
+def _facts_of(source: Source, items: Sequence[Item]) -> Iterator[Fact]:
+    return (fact for item in items if item.source is source and not item.facts[0].series for fact in item.facts)
+
+
+def _recency(period: Period | None) -> str:
+    return str(period.end or f"{period.year}-{3 * (period.quarter or 4):02}-31") if period else ""
+
+
+def _restated(items: Sequence[Item], reports: Sequence[tuple[Source, dict[Hashable, Duplicates]]]) -> list[Item]:
+    """Put a later report's figures in place of those that it restates, and return items for the earlier figures."""
+    dated = [(source.period, report) for source, report in reports if source.period]
+    if len({period for period, _ in dated}) < len(dated):  # two reports for one period are no earlier and later
+        return []
+    latest_first = (report for _, report in sorted(dated, key=lambda pair: _recency(pair[0]), reverse=True))
+    current = {id(old): new for old, new in restatements(latest_first)}
+    earlier = []
+    for item in items if current else ():
+        if old := [fact for fact in item.facts if id(fact) in current and current[id(fact)].restates == fact.evidence]:
+            facts = [replace(fact, dimensions=fact.dimensions._replace(basis="previously reported")) for fact in old]
+            earlier += (
+                [] if item.mentions else [replace(item, facts=facts, around=item.around | ideas_in("previously"))]
+            )
+        item.facts = [current.get(id(fact), fact) for fact in item.facts]
+    return earlier
 
 
 def _digits(text: str) -> str:

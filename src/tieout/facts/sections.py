@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tieout.core.facts import Fact
-from tieout.facts.measuring import Setting
+from tieout.core.units import measure_declared
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.prose import read_prose
+from tieout.facts.setting import Setting
 from tieout.facts.tables import FactTable
 from tieout.language.labels import is_total, subject
-from tieout.read.document import Block, Passage, Row, Table, Text
+from tieout.language.periods import without_periods
+from tieout.read.document import Block, HeaderPath, Passage, Row, Table, Text
 
 CAPTION = 90  # characters
 _SENTENCE_WORDS = 6
@@ -65,6 +67,8 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
         if isinstance(block, Passage):
             between.append(block)
             continue
+        if held and _goes_on_under(held[0], between, block):
+            block = replace(block, header_paths=_inherited(held[0], block))
         alike = held and held[0].headers == block.headers and held[1].measure == setting.measure
         if held and alike and (whole or _continues(held[0], between, block)):
             rows = (*held[0].rows, *_as_rows(between, setting), *block.rows)
@@ -79,6 +83,21 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
         between = []
     if held:
         yield held
+
+
+def _goes_on_under(above: Table, between: Sequence[Passage], table: Table) -> bool:
+    """Return whether a table in flowing text has the columns of the one before, as after a page break."""
+    is_alike = len(table.headers) == len(above.headers) > 1 and any(above.headers) and len(set(table.headers)) == 1
+    is_flowing = not table.lines[0].cells[0].words and not table.lines[0].cells[0].cell
+    is_unnamed = not without_periods(table.headers[0]) if table.headers else False
+    return is_alike and is_flowing and is_unnamed and all(len(passage.text) < CAPTION for passage in between)
+
+
+def _inherited(above: Table, table: Table) -> tuple[HeaderPath, ...]:
+    """Return the headers of the table above, with this one's period, if it has one, in place of theirs."""
+    if not (period := table.header_paths[0]):
+        return above.header_paths
+    return tuple((*period, *filter(without_periods, path)) for path in above.header_paths)
 
 
 def _continues(table: Table, between: Sequence[Passage], following: Table) -> bool:
@@ -99,4 +118,7 @@ def _as_rows(passages: Sequence[Passage], setting: Setting) -> list[Row]:
 
 def names_something(heading: str) -> bool:
     """Captions such as "(In millions)" and "Year ended June 30," do not."""
-    return bool(subject(heading)) and not re.search(r"(?i)\bended\b|^belopp i|^\d+ \w+ [-–] \d", heading)
+    is_unit = measure_declared(f"({heading})").scale and len(heading.split()) < 4
+    return (
+        bool(subject(heading)) and not is_unit and not re.search(r"(?i)\bended\b|^belopp i|^\d+ \w+ [-–] \d", heading)
+    )

@@ -1,24 +1,37 @@
 """A document with its facts: what every job works on."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Hashable, Iterator
+from functools import cache, cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from tieout.core.cache import Records
-from tieout.core.dates import Period
+from tieout.core.entities import Entity
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
+from tieout.core.locales import is_english
+from tieout.core.periods import FiscalCalendar, Period
 from tieout.core.text import words
-from tieout.facts.parts import OTHER_DOCUMENT, Part, parts_of
+from tieout.facts.calendars import calendar_of
+from tieout.facts.duplicates import Duplicates, duplicates_in
+from tieout.facts.entities import entity_of
+from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
+from tieout.facts.records import origin_of
 from tieout.facts.sections import Section
-from tieout.facts.settings import cut_at_sheets, own_period, sections_of
+from tieout.facts.segments import part_names
+from tieout.facts.setting import Report
+from tieout.facts.settings import cut_at_sheets, sections_of
+from tieout.facts.tagged import left_over
 from tieout.read.document import Document, Line
+
+_SAMPLE = 300  # lines; enough to tell a language by
 
 
 class _Outline(NamedTuple):
     """What every job asks of a source, and a kept one can tell without unpacking its pages."""
 
-    period: Period | None
+    calendar: FiscalCalendar
+    entity: Entity | None
     second_report: Line | None  # its first line
 
 
@@ -43,17 +56,53 @@ class Source:
     def _outline(self) -> _Outline:
         def outline() -> _Outline:
             second = next((part.blocks[0].lines[0] for part in self._parts if part.kind == OTHER_DOCUMENT), None)
-            return _Outline(own_period(self._parts, self.document.convention), second)
+            return _Outline(calendar_of(self._parts, self.document), entity_of(self.document, self._parts), second)
 
-        return Records[_Outline](self.document.cache_key).remembered("outline", outline)
+        return Records[_Outline](self.document.cache_key).remembered(f"outline of {self.name}", outline)
 
     @cached_property
     def sections(self) -> tuple[Section, ...]:
-        return sections_of(self._parts, self.document, self.period)
+        has_statements = any(part.kind in STATEMENTS for part in self._parts)
+        statements = [part for part in self._parts if part.kind in STATEMENTS] or self._parts
+        lines = (line.text for part in statements for block in part.blocks for line in block.lines)
+        in_english = is_english("\n".join(islice(lines, _SAMPLE)))
+        origin, names = origin_of(self.document), cache(self._part_names)
+        report = Report(
+            self.entity,
+            self.calendar,
+            has_statements,
+            in_english,
+            origin,
+            self.document.tags,
+            names,
+            cache(self._stated),
+        )
+        return sections_of(self._parts, self.document, report)
+
+    def _part_names(self) -> dict[str, str]:
+        return part_names(table.parts for section in self.sections for table in section.tables)
+
+    def _stated(self) -> dict[Hashable, Duplicates]:
+        statements = (section for section in self.sections if section.kind in STATEMENTS)
+        return duplicates_in(fact for section in statements for table in section.tables for fact in table.facts)
+
+    @property
+    def calendar(self) -> FiscalCalendar:
+        return self._outline.calendar
 
     @property
     def period(self) -> Period | None:
-        return self._outline.period
+        """The report's own: its year, or in an interim report its quarter."""
+        return self.calendar.now
+
+    @property
+    def entity(self) -> Entity | None:
+        return self._outline.entity
+
+    @property
+    def is_report(self) -> bool:
+        """Whether it has pages, or says whose it is and to what day, as an excerpt seldom does."""
+        return bool(self.document.page_count or (self.entity and self.period and self.period.end))
 
     @property
     def name(self) -> str:
@@ -69,6 +118,26 @@ class Source:
         for section in self.sections:
             yield from (fact for table in section.tables for fact in table.facts)
             yield from section.prose
+        yield from self.tagged_elsewhere
+
+    @cached_property
+    def duplicates(self) -> dict[Hashable, Duplicates]:
+        """Its facts by their aspects."""
+        return duplicates_in(fact for fact in self.facts if not fact.series)
+
+    @property
+    def inconsistencies(self) -> Iterator[Finding]:
+        """The statements' figures that another table prints otherwise."""
+        pairs = ((self.duplicates[key], stated) for key, stated in self._stated().items() if key in self.duplicates)
+        return filter(None, (same.finding(stated) for same, stated in pairs))
+
+    @cached_property
+    def tagged_elsewhere(self) -> tuple[Fact, ...]:
+        """The tagged numbers that are neither in a table's cell nor a figure of a sentence."""
+        if not self.document.tags.numbers:
+            return ()
+        read = (fact for s in self.sections for fact in (*s.prose, *(f for t in s.tables for f in t.facts)))
+        return tuple(left_over(self.document, read, Report(self.entity, self.calendar)))
 
     @property
     def findings(self) -> Iterator[Finding]:
@@ -96,9 +165,15 @@ class Source:
         return pages
 
     def is_current(self, period: Period | None) -> bool:
-        """Whether a figure is for the report's own year."""
-        if not period or not self.period or period.part != self.period.part:
+        """Return whether a figure is for the report's own period, or is a balance at its end."""
+        own = self.period
+        return bool(
+            period and own and (not period.months or period.interim == own.interim) and self.ends_with_report(period)
+        )
+
+    def ends_with_report(self, period: Period) -> bool:
+        if not (own := self.period):
             return False
-        if period.end and self.period.end:
-            return abs((period.end - self.period.end).days) < 8
-        return period.year == self.period.year
+        if period.end and own.end:
+            return abs((period.end - own.end).days) < 8
+        return period.year == own.year and (period.quarter or own.quarter or 4) == (own.quarter or 4)

@@ -3,24 +3,35 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT, Amount
-from tieout.core.dates import Period
 from tieout.core.facts import Fact
 from tieout.core.machine import collector_paused
+from tieout.core.periods import CALENDAR_YEARS, Period
+from tieout.facts.balances import Balances
+from tieout.facts.concepts import Grid, concept_in, has_stated_figures, without_namesakes
+from tieout.facts.dimensions import dimensions_in, dimensions_under
+from tieout.facts.entities import entity_named
 from tieout.facts.footing import Structure, structure_of
-from tieout.facts.measuring import Setting, amounts_of
-from tieout.facts.periods import column_periods, is_only_period, period_named
+from tieout.facts.measuring import amounts_of
+from tieout.facts.part_names import name_in
+from tieout.facts.parts import STATEMENTS
+from tieout.facts.periods import FLOW, TablePeriods
 from tieout.facts.records import COLUMNS, Keys, Record
-from tieout.facts.vocabulary import ROWS
-from tieout.language.labels import Labels, has_subject, is_total
+from tieout.facts.segments import TableParts, part_of
+from tieout.facts.setting import Setting
+from tieout.facts.tagged import as_tagged
+from tieout.language.labels import Labels, has_subject, is_total, subject
+from tieout.language.periods import is_only_period
+from tieout.language.periods.words import PeriodWords
 from tieout.read.document import Row, Table
 from tieout.read.layout.kinds import NOTE_HEADING
+from tieout.taxonomy import Concept, concept_of
 
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
-_HEADS_PERIOD = re.compile(r"\b(?:ended|ending|as of|as at)\b|^(?:at|fiscal) ", re.IGNORECASE)
-_DIGIT = re.compile(r"\d")
 _LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
 
 
@@ -46,24 +57,69 @@ class FactTable:
         self.table = table
         self.setting = setting._replace(section=tuple(name for name in setting.section if name not in groups))
 
-    @cached_property
+    @property
     def periods(self) -> tuple[Period | None, ...]:
-        """Each column's."""
-        headers, setting = self.table.headers, self.setting
-        named = zip(column_periods(headers, setting.caption, setting.convention), headers, strict=True)
-        return tuple(period or _period(header, setting) for period, header in named)
+        """Each column's, as its headers give it."""
+        return self.timing.columns
+
+    @cached_property
+    def timing(self) -> TablePeriods:
+        calendar = CALENDAR_YEARS if self._keys.is_statistics else self.setting.report.calendar
+        return TablePeriods(self.table, self.setting, calendar)
+
+    @cached_property
+    def balances(self) -> Balances:
+        return Balances(self.table, self.setting, self.timing.words)
+
+    @cached_property
+    def parts(self) -> TableParts:
+        is_list = self._keys.is_statistics or len(self.table.rows) > _LONGEST_STATEMENT
+        records, _, structure = self._read
+        groups = [record.section for record in records]
+        for index, row in enumerate(self.table.rows):  # a segment's name stands only beside the first of its years
+            if index and not row.name and records[index].when:
+                groups[index] = (*groups[index - 1], self.table.rows[index - 1].name)
+        return TableParts(self.table, self.setting, Structure() if is_list else structure, groups)
 
     @cached_property
     def grid(self) -> tuple[tuple[Fact | None, ...], ...]:
         """A fact, or None, for each cell of each row."""
         with collector_paused():
-            records, figures, structure = self._read
-            rows = zip(_labels(self.table.rows, structure, self.setting), records, figures, strict=True)
-            return tuple([tuple(self._row_facts(index, *row, structure)) for index, row in enumerate(rows)])
+            report, grid = self.setting.report, self._facts(self.parts.of_table())
+            if report.has_statements and self.setting.kind not in STATEMENTS:
+                if self.parts.of_table() and has_stated_figures(untitled := self._facts(()), report.stated()):
+                    grid = untitled  # the heading of the last segment stands over it, but it is about the whole
+                grid = without_namesakes(grid, report.stated(), self.parts.own_title)
+            if report.tags.numbers:
+                grid = [[fact and as_tagged(fact, report) for fact in row] for row in grid]
+            return tuple(map(tuple, grid))
+
+    @cached_property
+    def meanings(self) -> list["RowMeaning"]:
+        records, _, structure = self._read
+        labels = _labels(self.table.rows, structure, self.setting)
+        periods = self.timing.of_rows([record.when for record in records])
+        statement = self.setting.kind if self.setting.kind in (*STATEMENTS, "equity_changes") else ""
+        found = []
+        for index, (label, record, period) in enumerate(zip(labels, records, periods, strict=True)):
+            label, headings = record.label or label, structure.headings.get(index, ())
+            named = record.series.indicator if record.series and record.series.indicator else label
+            figures = [amount for amount in self._read[1][index] if amount and amount.value]
+            in_percent = bool(figures) and all(amount.unit == PERCENT for amount in figures)
+            concept = concept_of(named, statement, (self.setting.title, *headings), in_percent=in_percent)
+            found.append(RowMeaning(label, headings, period, concept))
+        return found
 
     @property
     def facts(self) -> Iterator[Fact]:
         return (fact for row in self.grid for fact in row if fact)
+
+    @property
+    def yearly_values(self) -> Iterator[tuple[str, int, Decimal]]:
+        """What each figure under a year is about, with that year and its value. Asking makes no facts."""
+        for row, amounts in zip(self.table.rows, self._read[1], strict=True):
+            dated = zip(self.periods, amounts, strict=False)
+            yield from ((subject(row.name), period.year, amount.value) for period, amount in dated if period and amount)
 
     @cached_property
     def footings(self) -> tuple[Footing, ...]:
@@ -91,44 +147,99 @@ class FactTable:
         return {self.setting.title, *totals, *self.table.headers, *(row.name for row in self.table.rows)}
 
     @cached_property
+    def _keys(self) -> Keys:
+        return Keys(self.table, self.setting.report.origin)
+
+    @cached_property
     def _read(self) -> tuple[list[Record], list[list[Amount | None]], Structure]:
-        rows, setting = self.table.rows, self.setting
-        keys = Keys(self.table, setting.origin)
+        rows, keys = self.table.rows, self._keys
         records = list(keys.records(rows))
-        figures = amounts_of(self.table, keys, records, setting)
+        figures = amounts_of(self.table, keys, records, self.setting)
         adds_up = not keys.is_statistics and len(rows) <= _LONGEST_STATEMENT
         return records, figures, structure_of(rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
 
-    def _row_facts(
-        self, index: int, label: str, record: Record, amounts: list[Amount | None], structure: Structure
-    ) -> Iterator[Fact | None]:
-        row, setting = self.table.rows[index], self.setting
+    @cached_property
+    def _column_parts(self) -> list[tuple[str, ...]]:
+        return [self.parts.of_column(at) for at in range(len(self.table.headers))]
+
+    def _facts(self, titled: tuple[str, ...]) -> Grid:
+        """Return the table's facts, where `titled` are the parts that its headings name."""
+        return [list(self._row_facts(index, titled)) for index in range(len(self.table.rows))]
+
+    @cached_property
+    def _column_names(self) -> list[list[str]]:
+        """Each column's headers, less those that name a part."""
+        paths = zip(self.table.header_paths, self._column_parts, strict=True)
+        return [[header for header in path if name_in(header) not in parts] for path, parts in paths]
+
+    @cached_property
+    def _reconciles(self) -> bool:
+        """Whether its rows lead up to an adjusted figure, as their sum or their title. Then they are as reported."""
+        rows, sums = self.table.rows, self._read[2].sums
+        titles = {subject(text) for text in (*self.setting.outline[-1:], *(row.name for row in rows if not row.cells))}
+        adjusted = (at for at, row in enumerate(rows) if row.cells and dimensions_in(row.name).basis)
+        return any(at in sums or subject(rows[at].name) in titles for at in adjusted)
+
+    def _total_below(self, index: int) -> str:
+        """Return the label of the total that a row is a term of: "Europe" above "Total sales" is sales."""
+        totals = (total for total, terms in self._read[2].sums.items() if index in terms.terms and not terms.subtracts)
+        return next((self.meanings[total].label for total in totals), "")
+
+    def _row_facts(self, index: int, titled: tuple[str, ...]) -> Iterator[Fact | None]:
+        label, headings, when, concept = self.meanings[index]
+        row, setting, (records, figures, structure) = self.table.rows[index], self.setting, self._read
         if not row.cells:
             return
+        record, report = records[index], setting.report
         total = index in structure.sums or is_total(row.name)
-        label, headings = record.label or label, structure.headings[index]
         section = (*setting.section, *headings, *record.section)
-        row_period = None if all(self.periods) else _row_period(record.when, row.name, headings, setting)
         across = is_only_period(label)  # periods run down the side, so the columns say what is measured
-        for cell, amount, header, period in zip(row.cells, amounts, self.table.headers, self.periods, strict=True):
+        kinds = (
+            [FLOW] * len(row.cells) if self._keys.is_statistics else self.balances.kinds(index, when, headings, concept)
+        )
+        row_parts = self.parts.of_row(index)
+        names_no_measure = across or name_in(row.name) in row_parts
+        around = (*reversed(headings), self._total_below(index), setting.title) if names_no_measure else ()
+        entity = entity_named(record.series.entity) if record.series and record.series.entity else report.entity
+        above = [
+            text for text in (*setting.outline[-2:], *headings) if not (dimensions_in(text).basis and self._reconciles)
+        ]
+        for at, (cell, amount) in enumerate(zip(row.cells, figures[index], strict=True)):
             if cell is None or amount is None:
                 yield None
                 continue
+            header, path = self.table.headers[at], self.table.header_paths[at]
             evidence = cell.evidence(setting.source, 0, None, label or None, header or None)
-            measured = header if not period and (across or record.series) and header not in COLUMNS["value"] else ""
-            series = record.series
+            names_measure = not self.periods[at] and (across or record.series) and header not in COLUMNS["value"]
+            measured, series = header if names_measure else "", record.series
             if series and series.entity and not series.indicator:
                 series = replace(series, indicator=measured or setting.title or None)
-            name = measured if across and measured else label
-            yield Fact(amount, name, section, period or row_period, evidence, header, None, total, series)
+            period, is_dated, due = self.timing.of_cell(when, at, kinds[at])
+            dimensions = dimensions_under(above, (*path, label, *record.section))
+            part = part_of(titled, self._column_parts[at], row_parts)
+            named = concept_in(concept, around, self._column_names[at], amount)
+            yield Fact(
+                amount,
+                measured if across and measured else label,
+                section,
+                period,
+                evidence,
+                path,
+                is_total=total,
+                series=series,
+                concept=named.id if named else None,
+                entity=entity,
+                dimensions=dimensions._replace(part=part) if part else dimensions,
+                is_dated=is_dated,
+                due=due,
+            )
 
 
-def _period(text: str, setting: Setting) -> Period | None:
-    period = period_named(text, setting.caption, setting.convention) if _DIGIT.search(text) else None
-    if not period and setting.year:
-        period = Period(setting.year.year - 1) if text in ROWS["opening"] else None
-        period = period or (setting.year if text in ROWS["closing"] else None)
-    return None if period and text in ROWS["not_actual"] else period
+class RowMeaning(NamedTuple):
+    label: str
+    headings: tuple[str, ...]
+    period: PeriodWords
+    concept: Concept | None
 
 
 def _summable(amount: Amount | None) -> Amount | None:
@@ -155,12 +266,3 @@ def _is_ditto(rows: Sequence[Row], index: int) -> bool:
     """The last of a run of blank labels may be a total that does not add up, so only those before it count."""
     following = rows[index + 1] if index + 1 < len(rows) else None
     return bool(rows[index - 1].cells and following and following.cells and not has_subject(following.name))
-
-
-def _row_period(when: str, label: str, headings: tuple[str, ...], setting: Setting) -> Period | None:
-    """From the row's own cells, or from a heading that is a period: "2023:" over "First quarter"."""
-    if own := _period(when or label, setting):
-        return own
-    dated = (text for text in reversed(headings) if _HEADS_PERIOD.search(text) or is_only_period(text.rstrip(":")))
-    heading = next(dated, None)
-    return _period(f"{heading} {label}", setting) if heading else None

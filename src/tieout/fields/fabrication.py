@@ -14,6 +14,7 @@ from tieout.core.text import bare, words
 from tieout.facts.grammar import NUMBER_WORDS
 from tieout.facts.source import Source
 from tieout.fields.agents.cells import sheet_of
+from tieout.fields.aspects import has_period
 from tieout.fields.readings import Reading
 from tieout.fields.schema import FieldSpec
 from tieout.fields.values import Value, in_words
@@ -43,7 +44,7 @@ def suspicions(reading: Reading, spec: FieldSpec, source: Source) -> Iterator[Fi
         yield finding("not_on_page", "high", f"but “{absent.text}” is not on page {absent.page}")
     elif not _shown_by_evidence(reading, spec, source.document.convention):
         yield finding("not_on_page", "high", f"but {reading.place} says “{reading.evidence[0].text}”")
-    if reading.period and source.period and not source.is_current(reading.period):
+    if reading.period and source.period and not has_period(reading.period, spec, source):
         yield finding("report_year", "high", f"for {reading.period}, but the report is for {source.period}")
 
 

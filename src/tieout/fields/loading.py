@@ -42,9 +42,12 @@ class _Shipped(Mapping[str, Schema]):
     def __len__(self) -> int:
         return len(self._texts)
 
+    def text_of(self, name: str) -> str:
+        return self._texts[name]
+
     def telltales(self, name: str) -> list[str]:
         """Its `detect`, which stands above the first table."""
-        patterns: list[str] = tomllib.loads(self._texts[name].partition("\n[")[0])["detect"]
+        patterns: list[str] = tomllib.loads(self._texts[name].partition("\n[")[0]).get("detect", [])
         return patterns
 
 
@@ -81,7 +84,30 @@ def from_toml(text: str, source: str) -> Schema:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise SchemaError(not_toml(error, source, text)) from error
-    return _validated({"name": Path(source).stem} | table, source, text)
+    return _validated({"name": Path(source).stem} | _extended(table, source), source, text)
+
+
+def _extended(table: dict[str, Any], source: str) -> dict[str, Any]:
+    """Return a schema's table with what it takes from the shipped schema that it `extends`."""
+    if "extends" not in table:
+        return table
+    name = table.pop("extends")
+    if not isinstance(name, str) or name not in built_in():
+        raise SchemaError(f"{source}: extends: {name!r} is no shipped schema; give one of {', '.join(built_in())}")
+    base = _extended(tomllib.loads(built_in().text_of(name)), name)
+    return _merged({key: base[key] for key in ("fields", "agents", "checks") if key in base}, table, depth=3)
+
+
+def _merged(base: dict[str, Any], own: dict[str, Any], depth: int) -> dict[str, Any]:
+    """Return two tables as one. A field gains or changes keys, and an agent gains looks."""
+    merged = dict(base)
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(base.get(key), dict):
+            value = _merged(base[key], value, depth - 1)
+        elif depth == 2 and isinstance(value, list) and all(isinstance(look, dict) for look in value):
+            value = [*value, *base.get(key, [])]  # its own first, so that a mistake in one is told by its place
+        merged[key] = value
+    return merged
 
 
 def _validated(table: dict[str, Any], source: str, text: str = "") -> Schema:

@@ -17,7 +17,7 @@ def narrowed(schema: Schema) -> Schema | None:
 
 def _is_confined(look: Look) -> bool:
     in_place = look.role == "confirms" or set(STATEMENTS).issuperset(look.parts)
-    return look.by == "period" or (look.by in ("row", "terms") and bool(look.parts) and in_place)
+    return look.by in ("period", "tag") or (look.by in ("row", "terms") and bool(look.parts) and in_place)
 
 
 def _in_core(look: Look) -> Look:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from tieout.core.dates import Period
 from tieout.core.evidence import Evidence
+from tieout.core.periods import Period
 from tieout.facts.tables import Footing
 from tieout.fields.schema import Role
 from tieout.fields.values import Value, native, to_json
@@ -26,6 +26,7 @@ class Reading:
     program: str | None = None  # how the value was computed, if it is not printed
     period: Period | None = None
     footings: tuple[Footing, ...] = ()  # the subtotals that its figures are part of
+    about: str = ""  # its figure's part and period in plain words, if it is from a dated row
 
     @property
     def by_model(self) -> bool:
@@ -54,5 +55,6 @@ class Reading:
             "value": to_json(native(self.value)),
             "confidence": round(self.confidence, 2),
             "program": self.program,
+            "about": self.about or None,
             "evidence": [evidence.to_dict() for evidence in self.evidence],
         }

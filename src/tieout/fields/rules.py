@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.core.text import bare
 from tieout.fields.values import Value, in_words, same_person
 

@@ -19,7 +19,7 @@ FieldType = Literal[
     "amount", "number", "integer", "percent", "text", "reference", "currency", "name", "names", "date", "yes_no", "list"
 ]
 Way = Literal[
-    "row", "terms", "period", "label", "any", "sum", "pattern", "below", "passage", "list", "items",
+    "row", "terms", "tag", "period", "label", "any", "sum", "pattern", "below", "passage", "list", "items",
     "people", "signatures", "sender", "einvoice", "claim",
 ]  # fmt: skip
 Role = Literal["proposes", "backup", "confirms"]
@@ -29,7 +29,7 @@ MARGINS = "margins"
 Place = tuple[str | int, ...]
 _SINGLE = (*NUMERIC, "text", "reference", "currency", "name", "date", "yes_no")
 _READS = {
-    **dict.fromkeys(("row", "terms", "sum"), NUMERIC),
+    **dict.fromkeys(("row", "terms", "tag", "sum"), NUMERIC),
     **dict.fromkeys(("list", "items"), ("list",)),
     **dict.fromkeys(("people", "signatures"), ("name", "names", "text")),
     **dict.fromkeys(("passage", "sender"), ("text", "name")),
@@ -55,6 +55,8 @@ class FieldSpec(_Strict):
     description: str = ""
     labels: _Texts = ()
     unit: str | None = None
+    period: Literal["quarter", "year_to_date", "year"] | None = None  # the report's own, if none is named
+    part: str | None = None  # the whole entity, if none is named
     required: bool = False
     positive: bool = False
     zero_if_absent: bool = False

@@ -9,7 +9,7 @@ from tieout.core.cache import Records
 from tieout.facts.parts import CORE, STATEMENTS, kind_of_title, opens_report
 from tieout.facts.source import Source
 from tieout.fields.choice import fields_of
-from tieout.fields.detection import schema_for
+from tieout.fields.detection import schema_for, schema_of
 from tieout.fields.extract import settled_by_core
 from tieout.fields.narrowing import narrowed
 from tieout.fields.results import Extraction
@@ -38,7 +38,7 @@ def extract_file(data: bytes, name: str, options: Options, named: Schema | None)
 
 def _from_skim(source: Source, named: Schema | None) -> Extraction | None:
     """A statement that is not found may be on a page that was left out, and so may the scale of one that names none."""
-    if not (schema := named or schema_for(source.text)):
+    if not (schema := named or schema_of(source)):
         return None
     statements = [section for section in source.sections if section.kind in STATEMENTS]
     wanted = {kind for look in schema.looks if look.role == "proposes" for kind in look.parts}

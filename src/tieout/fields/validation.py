@@ -98,7 +98,12 @@ def unfooted(source: Source, decisions: Mapping[str, Decision]) -> Iterator[Find
     statements = [f for s in source.sections if s.kind in STATEMENTS for table in s.tables for f in table.footings]
     footings = {id(footing): footing for footing in (*statements, *(f for fs in used.values() for f in fs))}
     for footing in footings.values():
-        if not footing.holds and source.is_current(footing.total.period):
+        if (
+            not footing.holds
+            and footing.total.is_dated
+            and (period := footing.total.period)
+            and source.ends_with_report(period)
+        ):
             total, gap = footing.total, abs(footing.total.amount.value - footing.computed.value)
             yield Finding(
                 "subtotal",

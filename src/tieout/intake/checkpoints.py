@@ -44,7 +44,8 @@ def extraction_from(record: Record, schema: Schema | None) -> Extraction:
 def _field(name: str, record: Record, spec: FieldSpec) -> Field:
     def reading(one: Record) -> Reading:
         value = _value(one["value"], spec, record["unit"])
-        return Reading(name, value, one["agent"], one["confidence"], evidence_from(one), program=one["program"])
+        details = {"program": one["program"], "about": one.get("about") or ""}
+        return Reading(name, value, one["agent"], one["confidence"], evidence_from(one), **details)
 
     readings, decision = tuple(map(reading, record["readings"])), None
     if decided := record["decision"]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tieout.core.dates import Period
 from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
+from tieout.core.periods import Period
 from tieout.facts.terms import is_listed
 from tieout.panel.library import Entity, Ideas, Library, ideas_of, telling
 from tieout.panel.lookup import spoken, titles_about, tracks_of, tracks_titled
@@ -164,5 +164,5 @@ def _start(track: Track, end: Quantity, question: Question, scope: Scope) -> Qua
     if not (last := end.period):
         return None
     first = question.since or last.year - (1 if scope.is_of_reports else _SPAN)
-    earlier = [p for p in track.periods if first <= p.year < last.year and p.part == last.part]
+    earlier = [p for p in track.periods if first <= p.year < last.year and p.interim == last.interim]
     return next(filter(None, (figure_at(track, period) for period in reversed(earlier))), None)

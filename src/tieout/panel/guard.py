@@ -12,6 +12,7 @@ from tieout.claims.draft import apart_from_citations, statements_of
 from tieout.claims.results import FAILING, Check, Claim
 from tieout.core.dates import DATE, YEAR
 from tieout.core.numbers import Convention
+from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.facts.terms import is_listed
 from tieout.panel.library import Library, ideas_of
@@ -111,7 +112,7 @@ def _draft(text: str) -> Document:
 
 
 def _withdrawals(result: Check) -> Iterator[Edit]:
-    statements = list(statements_of(Source(apart_from_citations(_draft(result.text)))))
+    statements = list(statements_of(Source(apart_from_citations(_draft(result.text))), Index(())))
     for claim in failures(result):
         line = result.text.rfind("\n", 0, claim.start) + 1, (result.text + "\n").find("\n", claim.end)
         held = ((s, span) for s in statements if (span := s.content.span()) and span[0] <= claim.start < span[1])

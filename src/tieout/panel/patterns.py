@@ -86,7 +86,9 @@ def _over_time(a: Indicator, b: Indicator, scope: Scope) -> Quantity | None:
         return None
     first, second = a.tracks[scope.subject], b.tracks[scope.subject]
     last = a.period.year if a.period else 0
-    years = [period for period in first.periods if period in second.periods and not period.part and period.year <= last]
+    years = [
+        period for period in first.periods if period in second.periods and not period.interim and period.year <= last
+    ]
     steps = [(end, start) for end, start in pairwise(years[: MOST_POINTS // 2]) if end.year == start.year + 1]
     changes = [
         [computed("a - b", [*filter(None, (figure_at(track, period) for period in step))]) for step in steps]

@@ -47,7 +47,7 @@ def standing_of(reports: Sequence[Report], lookups: Sequence[Lookup]) -> Standin
 def key_of(metric: Metric) -> tuple[object, ...]:
     """Agents word one metric in many ways, but a change in it or a gap to it is another metric."""
     tokens = tokens_of(f"{metric.name}, {metric.period}", Convention())
-    periods = {(token.period.year, token.period.part) for token in tokens if token.period}
+    periods = {(token.period.year, token.period.interim and str(token.period)) for token in tokens if token.period}
     is_derived = any(token.kind in (*MOVES, "versus", "average") for token in tokens)
     return gist(metric.name), frozenset(periods), is_derived
 

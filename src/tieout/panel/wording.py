@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 
 from tieout.claims.citations import citation_of
 from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
 from tieout.phrases.tracks import Quantity
 
@@ -48,9 +48,7 @@ def size_of(gap: Quantity) -> str:
 
 
 def when(period: Period | None) -> str:
-    if not period or not period.part:
-        return str(period.year if period else "")
-    return f"{period.start:%B} {period.year}" if period.part == "month" and period.start else str(period)
+    return str(period if period and period.interim else period.year if period else "")
 
 
 def was(name: str) -> str:

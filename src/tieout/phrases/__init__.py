@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.amounts import PERCENT
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.prose.phrase import Operation, Phrase
-from tieout.facts.prose.timing import in_order
 from tieout.facts.search import Index
 from tieout.phrases.ratios import margins, per_unit, set_against
 from tieout.phrases.subjects import neighbours, tracks_for
@@ -106,14 +105,11 @@ def _is_printed_change(track: Track, phrase: Phrase) -> bool:
 
 def _start(track: Track, phrase: Phrase, end: Quantity, rivals: Sequence[Track]) -> Quantity | None:
     """The earlier figure, from the same row or from its twin in another table or sentence."""
-    base = (
-        phrase.base
-        or track.before(end.period)
-        or (end.period and replace(end.period, year=end.period.year - 1, end=None, start=None))
-    )
-    if not base or not end.period:
+    if not end.period:
         return None
-    base = replace(base, part=base.part or end.period.part)
+    base = phrase.base or track.before(end.period) or end.period.years_on(-1)
+    if end.period.interim and not base.months and not base.end:  # "from 2023" is from the same part of it
+        base = end.period.years_on(base.year - end.period.year)
     twins = [
         t
         for t in rivals[:_MOST_COMPUTED]
@@ -157,7 +153,7 @@ def _over_time(
     if not last or (operation == "sum" and not phrase.base):
         return
     first = phrase.base.year if phrase.base else last.year - 1 if phrase.period else 0
-    periods = [p for p in track.periods if p.part == last.part and p.year >= first and in_order(p) <= in_order(last)]
+    periods = [p for p in track.periods if p.interim == last.interim and p.year >= first and p.order <= last.order]
     values = [quantity for period in periods[:30] for quantity in track.at(period)[:1]]
     if len(values) > 1 and (not phrase.base or len(values) > last.year - first):
         yield computed(over_all(formula, len(values)), values)

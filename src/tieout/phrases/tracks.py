@@ -8,11 +8,10 @@ from functools import cached_property
 from tieout.calc import execute, parse
 from tieout.calc.program import Constant, Name, Program
 from tieout.core.amounts import PERCENT, Amount, grouped
-from tieout.core.dates import Period
 from tieout.core.errors import CalculationError
 from tieout.core.facts import Fact
+from tieout.core.periods import Period
 from tieout.facts.items import Item, title_of
-from tieout.facts.prose.timing import in_order
 from tieout.phrases.periods import NOT_CURRENT, UNDATED, mismatch
 
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
@@ -123,7 +122,7 @@ class Track:
     @cached_property
     def periods(self) -> list[Period]:
         """The latest first."""
-        return sorted({fact.period for fact in self.item.facts if fact.period}, key=in_order, reverse=True)
+        return sorted({fact.period for fact in self.item.facts if fact.period}, key=lambda one: one.order, reverse=True)
 
     def at(self, wanted: Period | None) -> list[Quantity]:
         """With no period named, the report's own or else the latest."""
@@ -139,7 +138,7 @@ class Track:
             quantity
             for track, lag in zip(self.operands, lags, strict=True)
             for quantity in (
-                track.at(Period(period.year - lag)) if lag and period else found if track is lead else track.at(period)
+                track.at(period.years_on(-lag)) if lag and period else found if track is lead else track.at(period)
             )[:1]
         ]
         result = computed(self.formula, operands, self.in_percent) if len(operands) == len(lags) else None
@@ -163,8 +162,8 @@ class Track:
         """The period that a change up to this one starts from."""
         if not period:
             return None
-        earlier = [p for p in self.periods if in_order(p) < in_order(period) and p.year >= period.year - 1]
-        alike = [p for p in earlier if p.part == period.part]
+        earlier = [p for p in self.periods if p.order < period.order and p.year >= period.year - 1]
+        alike = [p for p in earlier if p.interim == period.interim]
         return next((p for p in alike if p.year < period.year), None) or next(iter(alike), None)
 
     def _printed(self, wanted: Period | None) -> list[Quantity]:
@@ -185,7 +184,7 @@ class Track:
                     yield cost, at
             elif not wanted:
                 yield 0, at
-            elif not self.item.source.document.page_count or not own:
+            elif (not self.item.source.entity and not self.item.source.document.page_count) or not own:
                 yield UNDATED, at
             elif 0 <= wanted.year - own.year <= bool(self.item.mentions) and (
                 self.item.mentions or len(self.item.facts) < 3
@@ -194,19 +193,10 @@ class Track:
 
     def _has_part(self, wanted: Period, found: Period) -> bool:
         """A year's figure is not a quarter's, unless it is a balance or a single event."""
-        own, ideas = self.item.source.period, self.item.names[0].keys()
-        if wanted.part and not found.part and not self.item.mentions:
-            return not (ideas | self.item.around) & _FLOWS or bool(ideas & _EVENTS)
-        if (
-            str(wanted.part).startswith("Q")
-            and found.part == "3 months"
-            and found.end
-            and own
-            and own.end
-            and not own.part
-        ):
-            return wanted.part == f"Q{(found.end.month - own.end.month - 1) % 12 // 3 + 1}"
-        return True
+        if not wanted.interim or found.months is not None or self.item.mentions:
+            return True
+        ideas = self.item.names[0].keys()
+        return not (ideas | self.item.around) & _FLOWS or bool(ideas & _EVENTS)
 
     def _quantity(self, at: int, doubt: float) -> Quantity:
         """A cost counts as positive, and a loss as negative, however they are printed."""

@@ -12,6 +12,7 @@ from tieout.core.evidence import Box, Evidence
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.options import Options
+from tieout.read.tags import Tags
 
 LONG = 40  # pages; a PDF of this many is worth skimming, and keeping on disk
 _COLUMN_WIDTH = 100  # points; where there is no page, cells are placed as if on one
@@ -171,6 +172,7 @@ class Passage:
     content: Text
     lines: tuple[Line, ...]
     heading: bool = False
+    prominence: tuple[float, ...] = ()  # of a heading that is not on a page; a greater one stands over a lesser
 
     @classmethod
     def of(cls, lines: Sequence[Line], heading: bool = False) -> "Passage":
@@ -232,6 +234,7 @@ class Document:
     is_history: bool = False  # the earlier mail that a mail quotes, which is held as its last attachment
     slants: Mapping[int, float] = field(default_factory=dict, compare=False)  # of each scanned page's text, in radians
     skipped: frozenset[int] = frozenset()  # the pages that a skim left out
+    tags: Tags = field(default_factory=Tags)  # inline XBRL
     cache_key: str | None = field(default=None, init=False, compare=False)  # a changed copy has none
 
     def known_as(self, cache_key: str) -> "Document":

@@ -76,7 +76,7 @@ def _trend(indicator: Indicator, entities: Sequence[Entity], lead: Entity, subje
     series: dict[Entity, dict[int, Quantity]] = {}
     for entity in sorted(entities, key=lambda entity: entity is subject):  # so that its line is on top
         track = indicator.tracks[entity]
-        periods = (p for p in reversed(track.periods) if start.year <= p.year <= end.year and p.part == end.part)
+        periods = (p for p in reversed(track.periods) if start.year <= p.year <= end.year and p.interim == end.interim)
         series[entity] = {period.year: figure for period in periods if (figure := figure_at(track, period))}
     if len(series[lead]) < _FEWEST_POINTS:
         return None

@@ -17,8 +17,9 @@ from tieout.facts.source import Source
 from tieout.fields.results import Extraction
 from tieout.fields.values import in_words
 from tieout.render import answers, claims
+from tieout.render.facts import findings_of
 from tieout.render.viewer import Viewer
-from tieout.render.wording import MARKS, measure, places, printable, summary, unbroken, value_lines
+from tieout.render.wording import MARKS, measure, places, printable, report_of, summary, unbroken, value_lines
 
 if TYPE_CHECKING:
     from tieout.panel.results import Briefing
@@ -51,7 +52,8 @@ def fields_panel(result: Extraction, source: Source) -> Markup:
 
 def facts_panel(source: Source, pages: Sequence[int]) -> Markup:
     facts = [fact for fact in source.facts if not pages or fact.evidence.page in pages]
-    return _render("facts.html", source=source, facts=facts, viewer=Viewer([source]))
+    about = {"report": report_of(source), "findings": findings_of(source)}
+    return _render("facts.html", source=source, facts=facts, viewer=Viewer([source]), **about)
 
 
 def claims_panel(result: Check, sources: Sequence[Source]) -> Markup:

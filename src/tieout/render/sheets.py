@@ -112,10 +112,14 @@ def _comparison(title: str, results: Sequence[Extraction]) -> Sheet:
 
 def fact_sheet(sources: Iterable[Source], pages: Sequence[int]) -> Sheet:
     headers = ["source", "where", "section", "label", "column", "period", "value", "unit", "printed"]
+    headers += ["concept", "entity", "start", "end", "part", "basis", "scenario"]
     rows: list[list[Cell]] = [
         [
             *(source.name, fact.evidence.place, " › ".join(fact.section), fact.label, fact.column),
             *(str(fact.period or ""), fact.amount.value, fact.amount.unit, fact.evidence.text),
+            *(fact.concept, str(fact.entity or "")),
+            *((fact.period.start, fact.period.end) if fact.period else (None, None)),
+            *fact.dimensions,
         ]
         for source in sources
         for fact in source.facts

@@ -8,6 +8,7 @@ from itertools import repeat
 
 from tieout.core.amounts import SCALE_WORDS, Amount
 from tieout.core.evidence import Evidence
+from tieout.facts.source import Source
 from tieout.fields.results import Extraction, Field
 from tieout.fields.values import in_words
 
@@ -70,6 +71,12 @@ def summary(result: Extraction) -> str:
     named = {"accepted": "accepted", "review": "to review", "missing": "not found"}
     fields = ", ".join(f"{statuses.count(status)} {name}" for status, name in named.items())
     return f"{fields}; {checks.count('held')} of {len(checks)} checks hold" if checks else fields
+
+
+def report_of(source: Source) -> str:
+    """Return whose report a source is and for when, as the end of a sentence: ", in Acme's report for 2024"."""
+    whose, when = source.entity and f"of {source.entity}", source.period and f"for {source.period}"
+    return f", in a report {' '.join(str(one) for one in (whose, when) if one)}" if whose or when else ""
 
 
 def measure(amount: Amount) -> str:

@@ -6,7 +6,7 @@ from tieout.answers.forms.terms import Terms
 from tieout.answers.operands import ALONG_ROW, Draft, Operand
 from tieout.answers.shapes import Shape
 from tieout.answers.sought import is_rate
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 
 _LISTS = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM}
 _OVER_TIME = {"difference": shapes.DIFFERENCE, "growth": shapes.GROWTH, "cagr": shapes.CAGR, **_LISTS}

@@ -10,7 +10,8 @@ from tieout.answers.forms.terms import Terms, as_levels, size
 from tieout.answers.operands import DOWN_COLUMN, Draft, Operand
 from tieout.answers.sought import is_rate
 from tieout.core.amounts import PERCENT
-from tieout.core.dates import YEAR, Period, month_named
+from tieout.core.dates import YEAR, month_named
+from tieout.core.periods import Period
 from tieout.core.text import words
 from tieout.facts.terms import terms_of
 from tieout.phrases.tracks import Track

@@ -11,7 +11,7 @@ from tieout.answers.operands import Draft, Operand
 from tieout.answers.question import PERIOD, Piece
 from tieout.answers.sought import is_rate
 from tieout.core.amounts import PERCENT
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.terms import WEAK, terms_of

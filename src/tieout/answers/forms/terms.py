@@ -16,7 +16,7 @@ from tieout.answers.question import PERIOD, Piece
 from tieout.answers.sought import is_per_unit, is_rate
 from tieout.answers.supervisor import Turn
 from tieout.core.amounts import PERCENT
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.phrases.tracks import Quantity, Track, over_all
 
 PRINTED = 0.5  # the fit from which a row with all the words is taken before any program
@@ -82,7 +82,7 @@ class Terms:
 
     @property
     def last_period(self) -> Period | None:
-        return Period(self.request.last_years[-1]) if self.request.last_years else None
+        return self.request.like_last(self.request.last_years[-1]) if self.request.last_years else None
 
     # ---- Parts of the question
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tieout.core.dates import DAY_OF_YEAR
 from tieout.core.facts import Fact
 from tieout.core.text import bare
-from tieout.facts.measuring import Setting
+from tieout.facts.prose.aspects import with_aspects
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
-from tieout.facts.prose.timing import year_before
 from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.setting import Setting
 from tieout.read.document import Text
 
 _SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}[.!?]|.[\d%)\]][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} )")
@@ -36,19 +36,21 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
 
 def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Mention]]:
     """A table's scale never reaches prose: a sentence spells out its own."""
-    carried = Carried()
+    carried, calendar = Carried(), setting.report.calendar
     for start, end in sentences(content.text):
         if not _MAY_COUNT.search(sentence := content.text[start:end]):
             continue
-        tokens = tokens_of(sentence, setting.convention)
+        tokens = tokens_of(sentence, setting.convention, calendar=calendar)
         mentions = mentions_in(sentence, tokens, carried)
         carried = carried.after(tokens, mentions)
         for mention in mentions:
             figure, period = mention.figure, mention.phrase.period
             evidence = content.evidence(setting.source, start + figure.start, start + figure.end)
             label = f"Change in {mention.label}" if mention.is_change else mention.label
-            period = year_before(period or setting.year) if mention.phrase.earlier else period
-            yield Fact(figure.amount, label, setting.section, period, evidence, sentence=sentence), mention
+            if mention.phrase.earlier and (later := period or calendar.now):
+                period = later.years_on(-1)
+            fact = Fact(figure.amount, label, setting.section, period, evidence, sentence=sentence)
+            yield with_aspects(fact, mention, setting), mention
 
 
 def read_prose(content: Text, setting: Setting) -> Iterator[Fact]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.timing import listed_periods
 from tieout.facts.prose.token import Token

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import permutations, takewhile, zip_longest
 
 from tieout.core.amounts import PERCENT
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.grammar import CLASSES, FILLER, SIGNS
 from tieout.facts.prose.clauses import Clause, clauses_of, words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES, Role, role_of
-from tieout.facts.prose.timing import in_order, timing_of, timings_of
+from tieout.facts.prose.timing import timing_of, timings_of
 from tieout.facts.prose.token import Token
 
 _LONGEST_TAIL = 8  # words
@@ -52,13 +52,13 @@ class Carried:
         opening = list(takewhile(lambda token: not words_in([token]), tokens))
         period = _period_told(tokens, mentions) if mentions else timing_of(opening).period  # not "It was built in 1962"
         if period and self.period and not said:  # in a list of years, the latest goes on standing
-            period = max(period, self.period, key=in_order)
+            period = max(period, self.period, key=lambda one: one.order)
         return Carried(self.headings, subject, label, said + self.words[:30], period or self.period_for(tokens))
 
     def period_for(self, tokens: Sequence[Token]) -> Period | None:
         kinds = {token.kind for token in tokens}
         if self.period and "later" in kinds:
-            return Period(self.period.year + 1, part=self.period.part)
+            return self.period.years_on(1)
         return None if "now" in kinds else self.period
 
 
@@ -66,7 +66,7 @@ def _period_told(tokens: Sequence[Token], mentions: Sequence[Mention]) -> Period
     """The one that a sentence is about. A year that it only looks back to is not carried on."""
     named = timing_of(tokens).period
     main = next((mention.phrase.period for mention in mentions if mention.role.side != "from"), None)
-    return max(main, named, key=in_order) if main and named else None
+    return max(main, named, key=lambda one: one.order) if main and named else None
 
 
 def _going_on_from(mentions: Sequence[Mention], clause: Clause) -> Mention | None:

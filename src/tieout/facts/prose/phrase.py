@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 
 Words = tuple[str, ...]
 Operation = Literal["level", "change", "share", "gap", "average", "sum", "cagr"]

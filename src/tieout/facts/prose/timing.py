@@ -1,10 +1,9 @@
 """Which of a sentence's periods go with which of its figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import timedelta
 from typing import NamedTuple
 
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.prose.clauses import Clause, words_in
 from tieout.facts.prose.roles import Role
 from tieout.facts.prose.token import Token
@@ -80,9 +79,9 @@ def timing_of(tokens: Sequence[Token]) -> Timing:
     dated = list(_dated(tokens))
     plain, bases = ([period for period, is_base in dated if is_base == wanted] for wanted in (False, True))
     if len(plain) > 1 and not bases and len(listed_periods(tokens)) > 1:  # "in 2023 and 2024", "2021-2024"
-        plain = sorted(plain, key=in_order, reverse=True)
+        plain = sorted(plain, key=lambda one: one.order, reverse=True)
         bases = plain[-1:]
-    if plain and bases and in_order(bases[0]) > in_order(plain[0]):
+    if plain and bases and bases[0].order > plain[0].order:
         plain, bases = bases, plain
     return Timing(next(iter(plain), None), next(iter(bases), None), any(token.kind == "earlier" for token in tokens))
 
@@ -96,16 +95,6 @@ def listed_periods(tokens: Sequence[Token]) -> list[Period]:
         elif token.kind not in ("comma", "and", "dash", "to") and (token.kind != "word" or words_in([token])):
             runs.append([])
     return max(runs, key=len)
-
-
-def in_order(period: Period) -> tuple[int, str, str]:
-    return period.year, str(period.end or period.year + 1), period.part or "Y"
-
-
-def year_before(period: Period | None) -> Period | None:
-    if not period:
-        return None
-    return Period(period.year - 1, period.end and period.end - timedelta(365), part=period.part)
 
 
 def _dated(tokens: Sequence[Token]) -> Iterator[tuple[Period, bool]]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tieout.core.dates import Period
+from tieout.core.periods import Period
 from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.figures import Figure
 

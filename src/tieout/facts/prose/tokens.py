@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from tieout.core.numbers import Convention
+from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar
 from tieout.core.text import bare, words
 from tieout.facts.grammar import CUES
 from tieout.facts.prose.cues import with_cues, with_hedges
 from tieout.facts.prose.figures import find_figures, find_names, find_worded
 from tieout.facts.prose.pairs import with_points, with_ranges, with_units
-from tieout.facts.prose.periods import find_periods
 from tieout.facts.prose.token import Token
+from tieout.language.periods import find_periods
 
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
@@ -19,7 +20,9 @@ _MOVES = ("hojning", "sankning", "okning", "minskning", "tillvaxt", "wachstum", 
 _ENDS_IN_MOVE = re.compile(rf"(\w{{3,}}?)({'|'.join(_MOVES)})(?:en)?")
 
 
-def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) -> list[Token]:
+def tokens_of(
+    text: str, convention: Convention, given: Sequence[Token] = (), calendar: FiscalCalendar = UNKNOWN_CALENDAR
+) -> list[Token]:
     """`given` are stretches that the caller has read already, such as citations."""
     folded = _fold(text)
     taken, tokens = bytearray(len(text)), list[Token]()
@@ -29,7 +32,7 @@ def tokens_of(text: str, convention: Convention, given: Sequence[Token] = ()) ->
             taken[token.start : token.end] = b"\1" * (token.end - token.start)
             tokens.append(token)
 
-    for token in (*given, *_measuring(text, folded, convention)):
+    for token in (*given, *_measuring(text, folded, convention, calendar)):
         take(token)
     pieces = (piece for piece in _PIECE.finditer(folded) if 1 not in taken[piece.start() : piece.end()])
     tokens += (token for piece in pieces for token in _plain(piece, text))
@@ -55,9 +58,9 @@ def _fold(text: str) -> str:
     return folded if len(folded) == len(text) else "".join(letter.lower()[0] for letter in bare(text))
 
 
-def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token]:
+def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalCalendar) -> Iterator[Token]:
     """The surest readings first, since each takes its stretch from the later ones."""
-    periods = list(find_periods(folded, convention))
+    periods = list(find_periods(folded, convention, calendar))
     names = [
         Token("name", start, end, tuple(words(folded[start:end])), note=kind) for kind, start, end in find_names(folded)
     ]
@@ -87,7 +90,7 @@ def _measuring(text: str, folded: str, convention: Convention) -> Iterator[Token
 
 def _without_attached(tokens: Iterable[Token], given: Sequence[Token]) -> Iterator[Token]:
     """A citation right after a figure is no part of the sentence. Any other stands in a figure's place."""
-    starts, follows_figure = {token.start for token in given if token.kind != "name"}, False
+    starts, follows_figure = {token.start for token in given if token.kind not in ("name", "word")}, False
     for token in tokens:
         if not (token.start in starts and follows_figure):
             follows_figure = bool(token.figure) and token.start not in starts

@@ -1,14 +1,17 @@
 """Agents: each is a list of looks in a schema, and each kind of look is a function from a task to readings."""
 
+import re
 from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import Any
 
+from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.core.machine import collector_paused
 from tieout.facts.source import Source
 from tieout.fields.agents.sifting import sifted
 from tieout.fields.agents.task import Task, labels_of, spelt_out, synonyms_of
+from tieout.fields.aspects import has_dimensions, has_period
 from tieout.fields.readings import Reading
 from tieout.fields.schema import NUMERIC, Look, Schema, Way
 from tieout.read.einvoice import EInvoice
@@ -18,6 +21,7 @@ _MODULES: dict[Way, str] = {
     "row": "rows",
     "terms": "rows",
     "period": "rows",
+    "tag": "tagged",
     "label": "labelled",
     "any": "labelled",
     "sum": "labelled",
@@ -53,7 +57,7 @@ def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Find
     if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against
         return stated, failures
     printed, more = _run(task for task in tasks if task.look.by != "einvoice")
-    printed = sifted(schema, printed)
+    printed = sifted(schema, _of_right_aspects(source, schema, printed))
     if not stated:
         return printed, [*failures, *more]
     from tieout.fields.agents.einvoice import reconciled
@@ -73,6 +77,29 @@ def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
     return readings, failures
 
 
+def _of_right_aspects(source: Source, schema: Schema, readings: list[Reading]) -> list[Reading]:
+    """Drop what was found by its label alone, and is a figure of another period, part, basis or scenario."""
+    numeric = {name: spec for name, spec in schema.unassigned.items() if spec.type in NUMERIC}
+    tables = (table for section in source.sections for table in section.tables) if numeric else ()
+    facts = {_place(fact.evidence): fact for table in tables for fact in table.facts}
+
+    def fits(reading: Reading) -> bool:
+        spec, fact = numeric.get(reading.field), facts.get(_place(reading.evidence[0]))
+        if not spec or not fact:
+            return not spec or not (spec.part or spec.period)
+        is_dated = source.period and fact.period and fact.is_dated and (spec.period or source.calendar.month)
+        return has_dimensions(fact, spec) and (not is_dated or has_period(fact.period, spec, source))
+
+    return [reading for reading in readings if not reading.evidence or fits(reading)]
+
+
+def _place(evidence: Evidence) -> tuple[object, ...]:
+    """Return what two readings of one cell share, though one of them may leave out its currency sign."""
+    digits = re.search(r"\d[\d ,.]*\d|\d", evidence.text)
+    offset = evidence.span and digits and evidence.span[1] - len(evidence.text) + digits.end()
+    return evidence.page, evidence.box and round(evidence.box.bottom), evidence.cell, offset, digits and digits[0]
+
+
 def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]]:
     """A field that no agent is given is looked for by its labels, anywhere."""
     looks = []
@@ -81,7 +108,9 @@ def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]
         looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", labels=labels, role="backup"))
         if spec.type in NUMERIC:
             looks.append(Look(fields=(name,), undated=True, role="backup", confidence=0.6))
-        if spec.type in NUMERIC and _compares_periods(source):  # then only the latest counts
+        if spec.type in NUMERIC and (
+            spec.period or spec.part or _compares_periods(source)
+        ):  # then only the latest counts
             looks.append(Look(fields=(name,)))
         if spec.type == "currency":
             looks.append(Look(fields=(name,), by="any", prefer="commonest", role="backup", confidence=0.75))
@@ -98,4 +127,4 @@ def _with_totals(name: str, schema: Schema) -> tuple[str, ...]:
 
 def _compares_periods(source: Source) -> bool:
     tables = (table for section in source.sections for table in section.tables)
-    return any(len({fact.period for fact in table.facts} - {None}) > 1 for table in tables)
+    return any(len({fact.period for fact in table.facts if fact.is_dated} - {None}) > 1 for table in tables)

@@ -11,12 +11,13 @@ from rapidfuzz import fuzz
 
 from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
-from tieout.core.dates import Period
 from tieout.core.evidence import Evidence
+from tieout.core.periods import Period
 from tieout.core.text import bare, words
 from tieout.facts.source import Source
 from tieout.fields.agents.cells import sheet_of
 from tieout.fields.agents.spans import find_values
+from tieout.fields.aspects import has_period
 from tieout.fields.schema import NUMERIC, FieldSpec
 from tieout.fields.values import Item, Scalar, Value, fitted, parse_value
 from tieout.read.document import Passage
@@ -113,7 +114,7 @@ def _place(citation: Citation, spec: FieldSpec, source: Source) -> _Place:
         places,
         key=lambda place: (
             fuzz.partial_ratio(label, " ".join(words(place.around))),
-            not place.period or source.is_current(place.period),
+            not place.period or has_period(place.period, spec, source),
         ),
     )
 
@@ -123,7 +124,12 @@ def _numbers(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[_P
     if not (digits := _digits(citation.printed)):
         return
     facts = [
-        _Place(amount, fact.evidence, fact.sentence or fact.label, None if fact.sentence else fact.period)
+        _Place(
+            amount,
+            fact.evidence,
+            fact.sentence or fact.label,
+            fact.period if fact.is_dated and not fact.sentence else None,
+        )
         for fact in source.facts
         if _on(citation, fact.evidence.page) and _digits(fact.evidence.text) == digits
         if (amount := fitted(fact.amount, spec))

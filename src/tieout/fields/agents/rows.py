@@ -8,12 +8,14 @@ from tieout.calc.operations import table_sum
 from tieout.core.amounts import plain
 from tieout.core.dates import find_dates
 from tieout.core.facts import Fact
+from tieout.core.periods import Period
 from tieout.facts.parts import STATEMENTS
-from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.fields.agents.task import Task, best_first
+from tieout.fields.aspects import has_dimensions, has_period
 from tieout.fields.readings import Reading
 from tieout.fields.values import fitted
+from tieout.taxonomy import concepts
 
 
 class _Hit(NamedTuple):
@@ -53,8 +55,11 @@ def read_terms(task: Task) -> Iterator[Reading]:
 
 
 def read_period(task: Task) -> Iterator[Reading]:
-    """The day on which the statements' latest period ends, from their column headers."""
-    end = task.source.period.end if task.source.period else None
+    """The day on which the statements' latest period ends, or their latest year, from their column headers."""
+    own, calendar = task.source.period, task.source.calendar
+    if own and own.interim and task.spec.period == "year":
+        own = calendar.dated(Period(own.year - 1)) if calendar.month else None
+    end = own.end if own else None
     tables = [table for section in task.sections if section.kind in STATEMENTS for table in section.tables]
     for table in sorted(tables, key=lambda table: len(table.periods)) if end else []:
         heads = [cell for line in table.table.lines[:4] for cell in line.cells]
@@ -66,27 +71,41 @@ def read_period(task: Task) -> Iterator[Reading]:
 
 
 def _hits(task: Task) -> Iterator[_Hit]:
-    labels = task.labels
-    for table in (table for section in task.sections for table in section.tables if table.may_name(labels)):
-        if table not in task.memory:
-            task.memory[table] = list(_not_of_other_years(task.source, table))
-        for fact, column in task.memory[table]:
-            match = labels.match(fact.label) or (column and labels.match(column))
-            if not match or not (fact.period or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
+    labels, spec = task.labels, task.spec
+    for table in (t for section in task.sections for t in section.tables if spec.part or t.may_name(labels)):
+        key = table, spec.period, spec.part
+        if key not in task.memory:
+            task.memory[key] = list(_with_aspects(task, table))
+        for fact, other_names in task.memory[key]:
+            match = labels.match(fact.label) or next(filter(None, map(labels.match, other_names)), None)
+            is_dated = fact.period and fact.is_dated
+            if not match or not (is_dated or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
                 continue
             if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
-                yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
+                is_aside = not task.look.parts and not task.look.under and table.setting.kind not in STATEMENTS
+                yield _Hit((place, match.typos, match.rank, is_aside, not fact.is_total), fact, table)
 
 
-def _not_of_other_years(source: Source, table: FactTable) -> Iterator[tuple[Fact, str | None]]:
-    """Where the rows are periods, as in a statement of changes in equity, the column may name the figure."""
-    current = [period and source.is_current(period) for period in table.periods]
+def _with_aspects(task: Task, table: FactTable) -> Iterator[tuple[Fact, tuple[str, ...]]]:
+    """Yield the figures that are of the field's period and part, or undated, with what else may name them.
+
+    Where a row is a period, as in changes in equity, that is its column. Where it is a part, its concept.
+    """
     for row in table.grid:
-        for fact, is_current in zip(row, current, strict=False):
-            if fact and is_current:
-                yield fact, None
-            elif fact and is_current is None and (not fact.period or source.is_current(fact.period)):
-                yield fact, None if fact.period in table.periods else fact.column
+        for fact, of_column in zip(row, table.periods, strict=False):
+            if not fact or not has_dimensions(fact, task.spec):
+                continue
+            is_dated = fact.period and fact.is_dated
+            if (is_dated and not has_period(fact.period, task.spec, task.source)) or fact.due:
+                continue
+            names: tuple[str, ...] = (fact.column or "",) if is_dated and not of_column else ()
+            if task.spec.part:
+                names += (*(fact.headers or ()), *_labels_of(fact.concept))
+            yield fact, names
+
+
+def _labels_of(concept: str | None) -> list[str]:
+    return [label for label in concepts()[concept].labels if not set(label) & set("*!")] if concept else []
 
 
 def _terms(hits: list[_Hit]) -> list[_Hit]:
@@ -112,4 +131,5 @@ def _reading(task: Task, hits: list[_Hit]) -> Iterator[Reading]:
         read = set(map(id, facts))
         footings = tuple(f for f in hits[0].table.footings if not read.isdisjoint(map(id, (f.total, *f.terms))))
         evidence = (fact.evidence for fact in facts)
-        yield task.reading(amount, evidence, program=program, period=facts[0].period, footings=footings)
+        period, about = (facts[0].period, facts[0].about) if facts[0].is_dated else (None, "")
+        yield task.reading(amount, evidence, program=program, period=period, footings=footings, about=about)

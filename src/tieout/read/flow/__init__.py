@@ -18,12 +18,23 @@ _LONGEST_CELL, _MOST_PARAGRAPHS = 400, 4
 _WIDEST_SPAN = 200
 
 
+class Mark(NamedTuple):
+    """A stretch of a paragraph that stands for something. Spaces are not counted, since they are tidied away."""
+
+    start: int
+    end: int
+    meaning: object
+
+
 class Paragraph(NamedTuple):
     text: str  # with line breaks and tabs
     heading: bool = False
     bold: bool = False
     quoted: bool = False
     preformatted: bool = False
+    marks: tuple[Mark, ...] = ()
+    size: float = 0  # of its type in points, or for a heading of a stated level more than any type's
+    italic: bool = False
 
 
 @dataclass
@@ -50,6 +61,7 @@ class Flow:
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._length = 0
+        self.marked: dict[tuple[int, int], object] = {}  # what each span of the text stands for
 
     @property
     def text(self) -> str:
@@ -71,7 +83,19 @@ class Flow:
         return Text(text, places=range(at, at + len(text)))
 
     def _lines(self, paragraph: Paragraph) -> list[Text]:
-        return [self._write(line, "\n", "> " * paragraph.quoted) for line in paragraph.text.split("\n")]
+        lines = [self._write(line, "\n", "> " * paragraph.quoted) for line in paragraph.text.split("\n")]
+        self._place_marks([paragraph], lines)
+        return lines
+
+    def _place_marks(self, paragraphs: Sequence[Paragraph], written: Sequence[Text]) -> None:
+        if not any(paragraph.marks for paragraph in paragraphs):
+            return
+        letters = (pair for text in written for pair in zip(text.text, text.places, strict=True))
+        places, before = [place for letter, place in letters if not letter.isspace()], 0
+        for paragraph in paragraphs:
+            for start, end, meaning in paragraph.marks:
+                self.marked[places[before + start], places[before + end - 1] + 1] = meaning
+            before += len("".join(paragraph.text.split()))
 
     def _paragraph(self, paragraph: Paragraph) -> Iterator[Block]:
         lines = self._lines(paragraph)
@@ -84,7 +108,9 @@ class Flow:
                 runs.append([])
             runs[-1] += [line] if line.text else []
         for passage in (Passage.of([Line((line,), bold=paragraph.bold) for line in run]) for run in runs if run):
-            yield replace(passage, heading=paragraph.heading or could_head(passage, paragraph.bold))
+            prominence = paragraph.size, passage.text.isupper(), paragraph.bold, not paragraph.italic
+            stands_out = paragraph.bold or paragraph.italic
+            yield replace(passage, heading=paragraph.heading or could_head(passage, stands_out), prominence=prominence)
 
     def _table(self, grid: Grid) -> Iterator[Block]:
         if _is_layout(grid):
@@ -106,6 +132,7 @@ class Flow:
                 words = " ".join(word for item in _paragraphs(cell) for word in re.split(r"[\n\t]", item.text))
                 extent = column, column + min(max(cell.across, 1), _WIDEST_SPAN)
                 cells.append(replace(self._write(words.strip(), "\t"), columns=extent))
+                self._place_marks(_paragraphs(cell), cells[-1:])
                 hanging[column], column = (at + cell.down, cells[-1]), extent[1]
             self._write("", "\n")
             rows.append(sorted(cells, key=lambda text: text.columns))

@@ -1,14 +1,19 @@
-"""HTML, as a browser would show it with no script run and nothing fetched."""
+"""HTML, as a browser would show it with no script run and nothing fetched, and its inline XBRL."""
 
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.read.assembly import document_of
 from tieout.read.document import Document
-from tieout.read.flow import Cell, Flow, Grid, Item, Paragraph, raised
+from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, raised
+from tieout.read.flow.furniture import without_furniture
+from tieout.read.flow.xbrl import Collector
 from tieout.read.limits import DEPTH
 from tieout.read.options import Options
+from tieout.read.text.paragraphs import size_of_level
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
 _BLOCKS = _HEADINGS | set(
@@ -16,10 +21,13 @@ _BLOCKS = _HEADINGS | set(
     "main nav ol p pre section table td th tr ul".split()
 )
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
-_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "del", "s", "strike"}
+_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "del", "s", "strike", "ix:header"}
 _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}}  # tags that need no end tag
 _HIDDEN = re.compile(r"display:\s*none", re.IGNORECASE)
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_ITALIC = re.compile(r"font-style:\s*italic|text-decoration:\s*underline", re.IGNORECASE)  # both mark a lesser heading
+_SIZE = re.compile(r"font-size:\s*(\d{1,3}(?:\.\d+)?)p", re.IGNORECASE)
+_PAGE_BREAK = re.compile(r"break-(?:before|after):\s*(?:always|page)", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
 _WHITESPACE = re.compile(r"[ \t\r\n\f]+")
 
@@ -31,15 +39,15 @@ class _Open(NamedTuple):
     items: list[Item]  # where its paragraphs go
     grid: Grid | None = None
     looks: frozenset[str] = frozenset()
+    size: float = 0
 
 
 def read_html(markup: str, source: str, options: Options) -> Document:
-    parser, flow = _Parser(source), Flow()
+    parser = _Parser(source)
     parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*>", "", markup))  # Word's conditionals, which are no HTML
     parser.close()
     parser.end_paragraph()
-    blocks = tuple(flow.blocks(parser.open[0].items))
-    return document_of(source, blocks, options, flow.text)
+    return parser.document(options)
 
 
 class _Parser(HTMLParser):
@@ -49,10 +57,25 @@ class _Parser(HTMLParser):
         self.open = [_Open("", [])]
         self.pieces: list[str] = []
         self.shared: frozenset[str] | None = None  # the looks of all the paragraph's text so far
+        self.size = 0.0  # of its first words
+        self.breaks: list[int] = []  # the first item of each page after the first
+        self.xbrl = Collector()
+        self.marks: list[Mark] = []
+
+    def document(self, options: Options) -> Document:
+        flow, items = Flow(), self.open[0].items
+        pages = [list(flow.blocks(items[start:end])) for start, end in pairwise([0, *self.breaks, len(items)])]
+        blocks, margins = without_furniture(pages)
+        document = document_of(self.source, blocks, options, flow.text)
+        return replace(document, margins=tuple(margins), tags=self.xbrl.tags(flow.marked))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        said = {name: value or "" for name, value in attrs}
+        self.xbrl.start(tag, said)
         if tag in _BLOCKS:
             self.end_paragraph()
+            if _PAGE_BREAK.search(said.get("style", "")):
+                self.breaks.append(len(self.open[0].items))
         if tag == "br" and "hidden" not in self.open[-1].looks:
             self.pieces.append("\n")
         if tag in ("td", "th", "tr"):
@@ -62,8 +85,7 @@ class _Parser(HTMLParser):
         if tag in _EMPTY or (len(self.open) > DEPTH.most / 2 and tag not in ("table", "tr", "td", "th")):
             return  # old pages never close their <font>s
         DEPTH.check(len(self.open), self.source)
-        said = {name: value or "" for name, value in attrs}
-        _, items, grid, looks = self.open[-1]
+        _, items, grid, looks, size = self.open[-1]
         looks |= _looks(tag, said)
         if tag == "table":
             items.append(grid := [])
@@ -73,14 +95,20 @@ class _Parser(HTMLParser):
                 grid[-1].append(Cell(items := [], _count(said, "colspan"), _count(said, "rowspan")))
         elif tag == "caption" and items and items[-1] is grid:
             items.insert(-1, [[Cell(items := [])]])
-        self.open.append(_Open(tag, items, grid, looks))
+        self.open.append(_Open(tag, items, grid, looks, _size(tag, said, size)))
 
     def handle_endtag(self, tag: str) -> None:
+        number = self.xbrl.end(tag)
+        if number and (printed := "".join(number.text.split())):
+            shown = "".join("".join(self.pieces).split())
+            if shown.endswith(printed) and "hidden" not in self.open[-1].looks:
+                self.marks.append(Mark(len(shown) - len(printed), len(shown), number))
         if tag in _BLOCKS:
             self.end_paragraph()
         self._end(("td", "th") if tag in ("td", "th") else (tag,))
 
     def handle_data(self, data: str) -> None:
+        self.xbrl.data(data)
         looks = self.open[-1].looks
         if "hidden" in looks:
             return
@@ -89,16 +117,17 @@ class _Parser(HTMLParser):
             text = raised(text, "".join(self.pieces[-2:]))
         self.pieces.append(text)
         if text.strip():
+            self.size = self.open[-1].size if self.shared is None else self.size
             self.shared = looks if self.shared is None else self.shared & looks
 
     def end_paragraph(self) -> None:
         if (looks := self.shared) is not None:
             text = "".join(self.pieces)
             text = text if "pre" in looks else "\n".join(line.strip(" ") for line in text.strip().split("\n"))
-            self.open[-1].items.append(
-                Paragraph(text, *(look in looks for look in ("heading", "bold", "quote", "pre")))
-            )
-        self.pieces, self.shared = [], None
+            heading, bold, quoted, preformatted = (look in looks for look in ("heading", "bold", "quote", "pre"))
+            marks, italic = tuple(self.marks), "italic" in looks
+            self.open[-1].items.append(Paragraph(text, heading, bold, quoted, preformatted, marks, self.size, italic))
+        self.pieces, self.shared, self.marks = [], None, []
 
     def _end(self, tags: tuple[str, ...]) -> None:
         """End the innermost such element, but nothing outside the table that we are in."""
@@ -118,11 +147,19 @@ def _looks(tag: str, said: dict[str, str]) -> set[str]:
         "hidden": tag in _UNSEEN or "hidden" in said or _HIDDEN.search(style),
         "heading": tag in _HEADINGS,
         "bold": tag in ("b", "strong") or _BOLD.search(style),
+        "italic": tag in ("i", "em", "u") or _ITALIC.search(style),
         "raised": tag == "sup" or (tag not in _BLOCKS and _RAISED.search(style)),
         "quote": tag == "blockquote" and (said.get("type") == "cite" or "quote" in said.get("class", "")),
         "pre": tag == "pre",
     }
     return {look for look, holds in looks.items() if holds}
+
+
+def _size(tag: str, said: dict[str, str], around: float) -> float:
+    if tag in _HEADINGS and tag[1].isdigit():
+        return size_of_level(int(tag[1]))
+    stated = _SIZE.search(said.get("style", ""))
+    return float(stated[1]) if stated and around < size_of_level(6) else around
 
 
 def _count(said: dict[str, str], name: str) -> int:

@@ -11,9 +11,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from tieout.core.units import is_amount
+from tieout.language.periods import period_words
 from tieout.read.document import Block, Line, Passage, Row, Table, Text
 from tieout.read.grid.cells import Cells, counts_up, is_figure, is_value, mended, tidy
-from tieout.read.grid.headers import Extent, headers_of, is_spanning, overlaps
+from tieout.read.grid.headers import Extent, declares, headers_of, is_spanning, overlaps
 from tieout.read.grid.ragged import aligned
 from tieout.read.layout.kinds import is_period
 from tieout.read.limits import CELLS
@@ -120,10 +121,21 @@ def _starts_table(between: list[Cells], following: Cells, widest: int) -> bool:
         dated = sum(is_period(cell.text) for cell in row)
         if len(row) > 1 and (counts_up(row) or (dated > 1 and (dated == len(row) or is_spanning(row[0].text)))):
             return True
+        heads_anew = over_figures and _spans_time(row[0].text) and not any(is_value(cell.text) for cell in row[1:])
+        if (
+            heads_anew and not row[0].cell and row[0].columns[0] > following[0].columns[0]
+        ):  # "Six months ended June 30" over the second half of a table
+            return True
         set_apart = after_blank or len(row) > widest
         if over_figures and len(row) > 1 and (set_apart or (row[0].columns[0] > following[0].columns[0])):
             return True
     return False
+
+
+def _spans_time(text: str) -> bool:
+    return len(text) < 80 and any(
+        words.has_length and (words.year or words.day or "nded" in text) for words in period_words(text)
+    )
 
 
 def _blocks(head: list[Cells], body: list[Cells]) -> Iterator[Block]:
@@ -225,14 +237,22 @@ def _header_rows(head: list[Cells], figures: list[Extent], edge: int) -> tuple[i
         headings = next((n for n, row in enumerate(reversed(head)) if len(row) != 1 or n == 1), len(head))
         return (len(head) - headings,) * 2 if len(head) > 1 and not head[-2] and any(head[:-2]) else (len(head),) * 2
     top = first - 1
-    while top and heads(above := head[top - 1]):
+    while top:
+        reach = next((at for at in reversed(range(top)) if head[at]), top - 1)  # spacer rows part no headers
+        above = head[reach]
+        if not heads(above) or (reach < top - 1 and above[0].cell and not all(map(_is_caption, head[top:first]))):
+            break
         is_note = len(above) == 2 and above[0].columns[0] <= edge
         if is_note and (above[0].text.endswith(":") or not (is_spanning(above[1].text) or is_spanning(above[0].text))):
             break
         if is_note and above[1].columns == (edge + 1, edge + 2) and not is_spanning(above[0].text) and _is_dated(above):
             break
-        top -= 1
+        top = reach
     return top, first
+
+
+def _is_caption(row: Cells) -> bool:
+    return all(declares(cell.text) for cell in row)
 
 
 def _is_dated(row: Cells) -> bool:

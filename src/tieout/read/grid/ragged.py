@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from tieout.core.dates import parse_period
+from tieout.language.periods import parse_period
 from tieout.read.document import Text
 from tieout.read.grid.cells import Cells, is_figure, is_value
 from tieout.read.grid.headers import declares, is_spanning

@@ -126,7 +126,12 @@ def _is_wrapped_words(page: Page, index: int, figures: list[Text]) -> bool:
         return True  # the signs of figures too wide for their cells
     if any(c.words[0].bold or (c.left < f.right and f.left < c.right) for c in cells for f in figures):
         return False
-    if index and page.gap_above(index) < _ROW_GAP and cells[-1].right < min(figure.left for figure in figures):
+    if (
+        index
+        and cells
+        and page.gap_above(index) < _ROW_GAP
+        and cells[-1].right < min(figure.left for figure in figures)
+    ):
         return True
     for step in (1, -1):
         at = index + step

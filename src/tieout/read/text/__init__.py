@@ -10,7 +10,7 @@ from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import tidy
 from tieout.read.options import Options
 from tieout.read.text.inline import unmarked
-from tieout.read.text.paragraphs import could_head, runs_on
+from tieout.read.text.paragraphs import could_head, runs_on, size_of_level
 from tieout.read.text.tables import RULE, piped_table, spaced_table
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
@@ -83,4 +83,6 @@ def _passage(paragraph: list[Text], underlined: bool = False) -> Iterator[Passag
     if lines := [Line((line,)) for line in shown if line.text]:
         passage = Passage.of(lines)
         stands_out = underlined or bool(_ALL_BOLD.fullmatch(first.text))
-        yield replace(passage, heading=hashes or (not marker and could_head(passage, stands_out)))
+        size = size_of_level(marker[0].count("#")) if marker and hashes else 0
+        is_heading = hashes or (not marker and could_head(passage, stands_out))
+        yield replace(passage, heading=is_heading, prominence=(size, passage.text.isupper(), stands_out))

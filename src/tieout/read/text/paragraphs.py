@@ -11,6 +11,11 @@ _WRAPPED = range(45, 135)  # characters in a line that an editor or a mail progr
 _LONGEST_HEADING = 90
 
 
+def size_of_level(level: int) -> float:
+    """Return the size that stands for a heading's level, from 1 to 6."""
+    return 1000 - level
+
+
 def runs_on(above: str, line: str) -> bool:
     """A line break ends a paragraph unless the text was wrapped there: addresses and lists have no blank lines."""
     first = line.lstrip("*_[")[:1]
