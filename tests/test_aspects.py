@@ -201,3 +201,11 @@ def test_a_column_of_changes_is_no_second_figure_for_its_year(show):
     shown = show(annual("Quillon Inc.", 2024, ("512", "61", "44"), ("480", "55", "39")) + summary)
     assert [fact["concept"] for fact in shown["facts"] if fact["column"] == "$ Change"] == [None, None]
     assert not shown["findings"]
+
+
+def test_a_kind_of_income_that_has_its_own_concept_is_no_part(show):
+    rows = ("Noninterest revenue", "30", "28"), ("Net interest income", "50", "44"), ("Total net revenue", "80", "72")
+    shown = show(
+        "# Quillon Bancorp, Inc.\n\n" + statement("Consolidated Statements of Income", ["2024", "2023"], *rows)
+    )
+    assert [(fact["concept"], fact["dimensions"]) for fact in shown["facts"][:1]] == [("noninterest_income", {})]

@@ -26,7 +26,7 @@ _DESCRIBES_TABLE = re.compile(
     r"(?i)\b(?:notes?|item|selected|summar\w+|data|information|results?|statements?|highlights|overview|analysis|financial"
     r"|revenues?|sales|income|earnings|segments?|quarterly|reconciliation|compar\w+|tax\w*|shares?|equity|continued)\b|^\d"
 )
-_OF_TRADE = re.compile(r"(?i)revenue|sales|^costs? of")
+_OF_TRADE = ("revenue", "cost_of_sales")  # a row that may be all of one of these may also be one kind of it
 _VAGUE = re.compile(r"(?i)(?:all )?other|total|net\b|services?$|products?$|costs? of|business$")
 
 
@@ -54,7 +54,7 @@ def says_segment(text: str) -> bool:
 def may_be_part(text: str) -> bool:
     """Return False for what is surely something else: a statement's title, "Group", or a line other than of sales."""
     name = name_in(text)
-    if not name or (concept_of(name) and not _OF_TRADE.search(name)):
+    if not name or ((concept := concept_of(name)) and concept.id not in _OF_TRADE):
         return False
     return not kind_of_title(name) and not SCOPES.at(words(name) or [""], 0)
 
