@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 import tieout
 
 PAGE = (Path(__file__).parents[1] / "docs" / "schemas.md").read_text(encoding="utf-8")
-(NOTICE, MESSAGE), (RENT, FEES, AGENTS), (PROGRAM,) = (
+(NOTICE, MESSAGE), (RENT, FEES, BANK, AGENTS), (PROGRAM,) = (
     re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL) for language in ("text", "toml", "python")
 )
 STATEMENT = """
@@ -172,3 +172,14 @@ def test_a_mistake_in_a_model_names_the_model_and_the_field():
     ]:
         with pytest.raises(tieout.TieoutError, match=message):
             tieout.extract("unread.pdf", schema)
+
+
+def test_the_manuals_bank_schema_takes_each_period_and_part(saved):
+    columns = "| | Three months ended June 30, 2024 | Six months ended June 30, 2024 |\n|-|-|-|\n"
+    report = (
+        "# Consolidated Statements of Income\n\n"
+        f"{columns}| Net interest income | 90 | 175 |\n| Net income | 31 | 60 |\n\n"
+        f"# Commercial Banking segment\n\n{columns}| Net interest income | 40 | 78 |\n| Net income | 12 | 25 |\n"
+    )
+    fields = tieout.extract(saved(report, "bank.md"), saved(BANK, "bank.toml")).fields
+    assert [field.value for field in fields.values()] == [90, 175, 12]

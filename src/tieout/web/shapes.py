@@ -49,6 +49,7 @@ class Reading(BaseModel):
     agent: str
     value: Any
     confidence: float
+    about: str | None = Field(None, description="The figure's part, period and basis, in plain words.")
     evidence: list[Evidence]
 
 
