@@ -16,9 +16,11 @@ from tieout.read import read_bytes
 from tieout.read.options import Options
 from tieout.read.tags import Tags
 
+_START = 14  # letters of a row's label that must match, since its end may have notes and dates
+
 
 def letters(text: str | None) -> str:
-    return "".join(filter(str.isalpha, (text or "").casefold()))
+    return re.sub("[^a-z]", "", (text or "").casefold())
 
 
 def has_period(fact: Fact, label: dict) -> bool:
@@ -37,7 +39,7 @@ def mark(tally: Tally, source: Source, labels: list[dict]) -> None:
         printed[re.sub(r"[^\d.]", "", fact.evidence.text)].append(fact)
     for label in labels:
         alike = printed[label["printed"].replace(",", "")]
-        facts = [fact for fact in alike if letters(label["row"]) in letters(fact.evidence.row)]
+        facts = [fact for fact in alike if letters(label["row"])[:_START] in letters(fact.evidence.row)]
         marks = {"found": bool(facts)}
         if facts:
             marks["value"] = all(abs(float(abs(fact.amount.value)) - label["value"]) < 0.005 for fact in facts)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tieout.core.facts import Fact
+from tieout.core.machine import collector_paused
 from tieout.core.periods import INSTANT, Period
 from tieout.core.text import words
 from tieout.facts.items import (
@@ -36,8 +37,9 @@ _CAPTION = 300  # characters
 
 def read_items(source: Source) -> list[Item]:
     """Its own, without those of its attachments."""
-    items = list(_in_sections(source))
-    mark_scopes(items, source)
+    with collector_paused():
+        items = list(_in_sections(source))
+        mark_scopes(items, source)
     return items
 
 

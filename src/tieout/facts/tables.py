@@ -198,7 +198,7 @@ class FactTable:
             [FLOW] * len(row.cells) if self._keys.is_statistics else self.balances.kinds(index, when, headings, concept)
         )
         row_parts = self.parts.of_row(index)
-        names_no_measure = across or name_in(row.name) in row_parts
+        names_no_measure = across or bool(row_parts and name_in(row.name) in row_parts)
         around = (*reversed(headings), self._total_below(index), setting.title) if names_no_measure else ()
         entity = entity_named(record.series.entity) if record.series and record.series.entity else report.entity
         above = [
