@@ -209,3 +209,11 @@ def test_a_kind_of_income_that_has_its_own_concept_is_no_part(show):
         "# Quillon Bancorp, Inc.\n\n" + statement("Consolidated Statements of Income", ["2024", "2023"], *rows)
     )
     assert [(fact["concept"], fact["dimensions"]) for fact in shown["facts"][:1]] == [("noninterest_income", {})]
+
+
+def test_a_month_of_whole_weeks_can_be_cited_by_its_name(saved):
+    rows = "| October 1 to October 28, 2024 | 7,100 |\n| October 29 to November 25, 2024 | 4,300 |\n"
+    source = saved(f"| | Shares purchased |\n|-|-|\n{rows}", "page.md")
+    answer = tieout.Conversation(source).ask("How many shares were purchased from October 1 to October 28, 2024?")
+    assert answer.value == 7100
+    assert tieout.check(answer.text, source, require_citations=True).ok

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from tieout.core.amounts import PERCENT, SCALE_WORDS
 from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
-from tieout.core.periods import QUARTER, Period
+from tieout.core.periods import MONTH, QUARTER, Period
 from tieout.core.text import words
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
@@ -52,6 +52,8 @@ class Citation:
     def names_period_of(self, fact: Fact) -> bool:
         if not fact.period or not self.period:
             return not fact.period
+        if self.period.end and fact.period.months == MONTH:  # one of four or five weeks goes by a month's name too
+            return str(replace(self.period, months=MONTH)) == str(fact.period)
         return mismatch(self.period, fact.period) is not None and bool(self.period.interim) == bool(fact.period.interim)
 
     def quotes(self, fact: Fact) -> bool:
