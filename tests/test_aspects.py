@@ -217,3 +217,10 @@ def test_a_month_of_whole_weeks_can_be_cited_by_its_name(saved):
     answer = tieout.Conversation(source).ask("How many shares were purchased from October 1 to October 28, 2024?")
     assert answer.value == 7100
     assert tieout.check(answer.text, source, require_citations=True).ok
+
+
+def test_a_quarter_with_no_number_can_be_cited(saved):
+    source = saved("| Quarter | 2024 high |\n|-|-|\n| Spring | $30.50 |\n| Summer | $34.25 |\n", "page.md")
+    answer = tieout.Conversation(source).ask("What was the high in summer?")
+    assert (answer.value, "None" in answer.text) == (34.25, False)
+    assert tieout.check(answer.text, source, require_citations=True).ok

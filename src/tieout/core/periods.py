@@ -55,7 +55,8 @@ class Period:
         if months not in _LENGTHS:
             return f"{self.start} to {end}" if self.start else year
         if not end:
-            return year if not self.interim else f"{_LENGTHS[months]} to Q{self.quarter} {year}"
+            within = f"to Q{self.quarter}" if self.quarter else "ended"
+            return year if not self.interim else f"{_LENGTHS[months]} {within} {year}"
         if months == YEAR_LONG and not self.quarter:
             return year if (end.month, end.day) == (12, 31) else f"year ended {end}"
         return f"{_LENGTHS[months]} ended {end}"
