@@ -11,8 +11,8 @@ from tieout.core.cldr import territories
 from tieout.core.evidence import Evidence
 from tieout.core.facts import PART_SEPARATOR, Dimensions, Fact
 from tieout.core.periods import INSTANT, FiscalCalendar, Period, months_between
-from tieout.core.text import words
 from tieout.facts.dimensions import dimensions_in
+from tieout.facts.part_names import key_of
 from tieout.facts.setting import Report
 from tieout.read.document import Document
 from tieout.read.tags import Context, Member, Tag
@@ -101,8 +101,7 @@ def _dimensions(members: tuple[Member, ...], fact: Fact) -> Dimensions:
 
 def _as_printed(name: str, printed: tuple[str, ...]) -> str:
     """Return a part's name as the report spells it, so that tagged and untagged figures share it."""
-    key = [word for word in words(name) if word != "and"]
-    return next((text.rstrip(":") for text in printed if [word for word in words(text) if word != "and"] == key), name)
+    return next((text.rstrip(":") for text in printed if key_of(text) == key_of(name)), name)
 
 
 def _amount(read: Amount, tag: Tag, is_loss: bool) -> Amount:

@@ -21,14 +21,14 @@ def detect(source: Source) -> Schema:
 def schema_of(source: Source) -> Schema | None:
     """Return the schema that a source's words call for. An interim report has an annual one's, but not its periods."""
     is_tagged = bool(source.document.tags.numbers)  # then it is a report, and only all of a schema's words say which
-    schema = schema_for(source.text, 0.99 if is_tagged else 0.5) or (built_in()["annual-report"] if is_tagged else None)
+    schema = schema_for(source.text, needs_all=is_tagged) or (built_in()["annual-report"] if is_tagged else None)
     is_interim = schema and schema.name == "annual-report" and source.period and source.period.interim
     return built_in()["quarterly-report"] if is_interim else schema
 
 
-def schema_for(text: str, least: float = 0.5) -> Schema | None:
-    """The one with the largest share of its telltale patterns in the text, if that is over `least`."""
-    folded, best, lead = bare(text).lower(), None, least
+def schema_for(text: str, *, needs_all: bool = False) -> Schema | None:
+    """The one with the largest share of its telltale patterns in the text, which must be over half, or all."""
+    folded, best, lead = bare(text).lower(), None, 0.5
     for name in built_in():
         if not (patterns := built_in().telltales(name)):
             continue
@@ -36,4 +36,4 @@ def schema_for(text: str, least: float = 0.5) -> Schema | None:
             best, lead = name, share
         if share == 1:
             break
-    return built_in()[best] if best else None
+    return built_in()[best] if best and (lead == 1 or not needs_all) else None

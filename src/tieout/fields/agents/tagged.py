@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tieout.core.facts import Fact
+from tieout.facts.duplicates import Duplicates
 from tieout.fields.agents.task import Task
 from tieout.fields.aspects import has_dimensions, has_period
 from tieout.fields.readings import Reading
@@ -19,8 +20,8 @@ def read_tag(task: Task) -> Iterator[Reading]:
         return
     for wanted in filter(None, (concept.id, concept.twin)):
         facts = task.once(_tagged).get(wanted, ())
-        fitting = (f for f in facts if has_dimensions(f, task.spec) and has_period(f.period, task.spec, task.source))
-        fact = min(fitting, key=lambda fact: (fact.amount.slack, fact.sentence is not None), default=None)
+        fitting = [f for f in facts if has_dimensions(f, task.spec) and has_period(f.period, task.spec, task.source)]
+        fact = Duplicates(tuple(fitting)).best if fitting else None
         if fact and (amount := fitted(fact.amount, task.spec)):
             yield task.reading(amount, [fact.evidence], period=fact.period, about=fact.about)
             return
