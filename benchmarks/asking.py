@@ -11,20 +11,20 @@ from statistics import median
 from cases import Tally, cases, is_same_answer
 
 import tieout
-from tieout.answers.calculator import Plan
-from tieout.answers.chain import Chain
-from tieout.answers.dialogue import Dialogue
-from tieout.answers.extractor import Search
-from tieout.answers.judgement import decide
-from tieout.answers.message import read_message
-from tieout.answers.operands import Operand
-from tieout.answers.planner import ROUNDS, Planner, Reading, turn_of
-from tieout.answers.proposals import plan_of
-from tieout.answers.supervisor import Request
-from tieout.answers.validator import criticise
-from tieout.answers.weights import shipped
 from tieout.core.errors import CalculationError
-from tieout.phrases.tracks import CONSTANTS
+from tieout.jobs.ask.calculator import Plan
+from tieout.jobs.ask.chain import Chain
+from tieout.jobs.ask.dialogue import Dialogue
+from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.judgement import decide
+from tieout.jobs.ask.message import read_message
+from tieout.jobs.ask.operands import Operand
+from tieout.jobs.ask.planner import ROUNDS, Planner, Reading, turn_of
+from tieout.jobs.ask.proposals import plan_of
+from tieout.jobs.ask.supervisor import Request
+from tieout.jobs.ask.validator import criticise
+from tieout.jobs.ask.weights import shipped
+from tieout.match.series import CONSTANTS
 
 SETS = ("convfinqa", "financebench", "ask-reports", "ask-statistics")
 LONG_FILING = 150  # pages

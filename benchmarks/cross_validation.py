@@ -14,11 +14,11 @@ from cases import Tally, cases, is_right
 
 from tieout.core.amounts import Amount
 from tieout.facts.source import Source
-from tieout.fields.agents import run_agents
-from tieout.fields.extract import weigh
-from tieout.fields.loading import load_schema
-from tieout.fields.readings import Reading
-from tieout.fields.values import native, same, to_json
+from tieout.jobs.extract.agents import run_agents
+from tieout.jobs.extract.extract import weigh
+from tieout.jobs.extract.loading import load_schema
+from tieout.jobs.extract.readings import Reading
+from tieout.jobs.extract.values import native, same, to_json
 from tieout.read import read_file
 from tieout.read.options import Options
 

@@ -10,8 +10,8 @@ from asking import accuracy
 from cases import Tally, cases
 
 from tieout import Models, TieoutError
-from tieout.answers.planner import ROUNDS
 from tieout.cli.models import with_models
+from tieout.jobs.ask.planner import ROUNDS
 
 SETS = ["reports-sv", "reports-en", "invoices", "convfinqa", "financebench", "ask-reports", "ask-statistics"]
 
@@ -29,7 +29,7 @@ def main(
 ) -> None:
     if not models:
         raise typer.BadParameter("name a model", param_hint="--model")
-    log = logging.getLogger("tieout.models")  # a failed call is scored as the offline answer, so each is shown
+    log = logging.getLogger("tieout.llm")  # a failed call is scored as the offline answer, so each is shown
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
     for name in sets or SETS:

@@ -10,8 +10,8 @@ from example_inbox import CONFLICT, worked
 
 import tieout
 from tieout.cli import app
-from tieout.fields.loading import built_in
-from tieout.fields.schema import Schema
+from tieout.jobs.extract.loading import built_in
+from tieout.jobs.extract.schema import Schema
 from tieout.mcp.folders import Folders
 from tieout.mcp.server import server_for
 from tieout.panel.roster import Panel

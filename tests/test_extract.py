@@ -9,7 +9,7 @@ from example_report import ASSETS, DEBT, EQUITY, REVENUE, Report, spaced
 from typeset import Typesetter
 
 import tieout
-from tieout.fields.agents import lists
+from tieout.jobs.extract.agents import lists
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from model_server import PROVIDERS, Fail, ModelServer, Say, proposing
 from typer.testing import CliRunner
 
 import tieout
-from tieout.answers import dialogue
 from tieout.cli import app
+from tieout.jobs.ask import dialogue
 
 ACCOUNTS = """# Harbour Kilns Ltd
 

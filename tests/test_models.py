@@ -18,7 +18,7 @@ from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.models.messages import Request
+from tieout.llm.messages import Request
 
 LEASE = "Lease\n\nRent: €1,150.00\n\nThe tenant lodges €2,300.00 with the landlord until moving out.\n"
 SCHEMA = '[fields]\nrent = "amount"\ndeposit = { description = "Money held as security." }\n'

@@ -63,7 +63,7 @@ def test_every_label_that_is_spelt_out_finds_its_concept():
 
 
 def test_no_id_gives_its_labels_to_a_field_that_means_something_else():
-    schemas = tables_in("tieout.fields", "schemas")
+    schemas = tables_in("tieout.jobs.extract", "schemas")
     taken = {*schemas["invoice.toml"]["fields"], *schemas["creditor-claim.toml"]["fields"]}
     assert not concepts().keys() & (taken | {"rent", "heating", "deposit", "amount", "price", "salary", "balance"})
 

@@ -19,9 +19,9 @@ from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.fields.agents import claim
 from tieout.intake import stages
 from tieout.intake.results import Classification, Extracted
+from tieout.jobs.extract.agents import claim
 
 
 @pytest.mark.parametrize(

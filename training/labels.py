@@ -4,10 +4,10 @@ import re
 import sys
 from pathlib import Path
 
-from tieout.answers.calculator import Plan
-from tieout.answers.operands import Operand
-from tieout.answers.question import Question
-from tieout.phrases.tracks import Quantity
+from tieout.jobs.ask.calculator import Plan
+from tieout.jobs.ask.operands import Operand
+from tieout.jobs.ask.question import Question
+from tieout.match.series import Quantity
 
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 from cases import is_same_answer

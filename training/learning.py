@@ -7,8 +7,8 @@ import lightgbm
 import numpy as np
 from scipy import sparse
 
-from tieout.answers.shapes import KINDS
-from tieout.answers.weights import BUCKETS, Net, Trees, logistic, softmax
+from tieout.jobs.ask.shapes import KINDS
+from tieout.jobs.ask.weights import BUCKETS, Net, Trees, logistic, softmax
 
 _COMMON = {"seed": 0, "deterministic": True, "force_col_wise": True, "verbose": -1, "max_bin": 63, "num_threads": 1}
 _COMMON |= {"use_missing": False, "feature_pre_filter": False}

@@ -1,4 +1,4 @@
-"""Train the ranker: python training/train.py DATA. It rewrites src/tieout/answers/weights.npz.
+"""Train the ranker: python training/train.py DATA. It rewrites src/tieout/jobs/ask/weights.npz.
 
 The data is ConvFinQA's and FinQA's training questions (Chen et al., 2022 and 2021; MIT licence), TAT-QA's development
 questions (Zhu et al., 2021; CC BY 4.0), and conversations that conversations.py makes up. Each stage learns from what
@@ -20,11 +20,11 @@ from conversations import generated
 from learning import Lesson, apart, competing, fit_kinds, fit_net, fit_trees
 from turns import FOLDS, Example, bundled, examples_of, fold_of, search_for, without_answer
 
-from tieout.answers.chain import Chain
-from tieout.answers.clues import question_clues
-from tieout.answers.judgement import decide
-from tieout.answers.planner import Outcome, Planner, turn_of
-from tieout.answers.weights import Weights, table_of
+from tieout.jobs.ask.chain import Chain
+from tieout.jobs.ask.clues import question_clues
+from tieout.jobs.ask.judgement import decide
+from tieout.jobs.ask.planner import Outcome, Planner, turn_of
+from tieout.jobs.ask.weights import Weights, table_of
 
 from cases import Tally, cases, is_same_answer  # isort: skip - labels.py puts it on the path
 
@@ -153,7 +153,7 @@ def save(model: Weights) -> None:
     parts = list(vars(model).items())[1:]
     arrays = {f"{name}.{key}": getattr(part, key) for name, part in parts for key in part.__match_args__}
     np.savez_compressed(
-        Path(__file__).parent.parent / "src/tieout/answers/weights.npz", phrases=model.phrases, **arrays
+        Path(__file__).parent.parent / "src/tieout/jobs/ask/weights.npz", phrases=model.phrases, **arrays
     )
 
 

@@ -12,19 +12,19 @@ from random import Random
 import numpy as np
 from labels import Gold
 
-from tieout.answers.calculator import Plan, propose
-from tieout.answers.clues import Clues, operand_clues, phrases_of
-from tieout.answers.extractor import Search
-from tieout.answers.fields import Fields
-from tieout.answers.message import read_message
-from tieout.answers.planner import Reading, turn_of
-from tieout.answers.question import Question, read_question
-from tieout.answers.shapes import KINDS
-from tieout.answers.supervisor import Turn
-from tieout.answers.weights import buckets_of
-from tieout.facts.search import Index
 from tieout.facts.source import Source
-from tieout.phrases.metrics import Metric
+from tieout.jobs.ask.calculator import Plan, propose
+from tieout.jobs.ask.clues import Clues, operand_clues, phrases_of
+from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.fields import Fields
+from tieout.jobs.ask.message import read_message
+from tieout.jobs.ask.planner import Reading, turn_of
+from tieout.jobs.ask.question import Question, read_question
+from tieout.jobs.ask.shapes import KINDS
+from tieout.jobs.ask.supervisor import Turn
+from tieout.jobs.ask.weights import buckets_of
+from tieout.match.index import Index
+from tieout.match.metrics import Metric
 from tieout.read import read_file
 from tieout.read.options import Options
 

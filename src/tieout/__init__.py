@@ -4,7 +4,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tieout.answers.results import Answer as Answer
     from tieout.api.claims import check as check
     from tieout.api.conversation import Conversation as Conversation
     from tieout.api.fields import audit as audit
@@ -13,15 +12,16 @@ if TYPE_CHECKING:
     from tieout.api.mail import triage as triage
     from tieout.api.sources import Sources as Sources
     from tieout.api.sources import load as load
-    from tieout.claims.results import Check as Check
-    from tieout.claims.results import Claim as Claim
     from tieout.core.errors import TieoutError as TieoutError
     from tieout.core.evidence import Evidence as Evidence
     from tieout.core.findings import Finding as Finding
-    from tieout.fields.results import Extraction as Extraction
-    from tieout.fields.results import Field as Field
     from tieout.intake.results import Triage as Triage
-    from tieout.models import Models as Models
+    from tieout.jobs.ask.results import Answer as Answer
+    from tieout.jobs.check.results import Check as Check
+    from tieout.jobs.check.results import Claim as Claim
+    from tieout.jobs.extract.results import Extraction as Extraction
+    from tieout.jobs.extract.results import Field as Field
+    from tieout.llm import Models as Models
     from tieout.panel.events import Event as Event
     from tieout.panel.results import Briefing as Briefing
 

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from markupsafe import Markup
 
     from tieout.facts.source import Source
-    from tieout.fields.results import Extraction
-    from tieout.fields.schema import Schema
-    from tieout.models import Models
+    from tieout.jobs.extract.results import Extraction
+    from tieout.jobs.extract.schema import Schema
+    from tieout.llm import Models
     from tieout.read.document import Document
     from tieout.read.options import Options
 
@@ -72,7 +72,7 @@ class Job(ABC):
     def _schema(self) -> Schema | None:
         if not self.schema:
             return None
-        from tieout.fields.loading import load_schema
+        from tieout.jobs.extract.loading import load_schema
 
         return load_schema(self.schema)
 
@@ -87,8 +87,8 @@ class Job(ABC):
 
 class Extracting(Job):
     def _run(self, name: str, schema: Schema | None, options: Options) -> tuple[Extraction, Source]:
-        from tieout.fields.extract import extract_fields
-        from tieout.fields.skimming import extract_file
+        from tieout.jobs.extract.extract import extract_fields
+        from tieout.jobs.extract.skimming import extract_file
 
         if not self.models:
             return extract_file(_input_bytes(name), as_typed(name), options, schema)
@@ -101,7 +101,7 @@ class Auditing(Job):
     values: Mapping[str, Any]
 
     def _run(self, name: str, schema: Schema | None, options: Options) -> tuple[Extraction, Source]:
-        from tieout.fields.audit import audit_values
+        from tieout.jobs.extract.audit import audit_values
 
         source, schema = _chosen(name, schema, options)
         return audit_values(self.values, source, schema), source
@@ -140,6 +140,6 @@ def _input_bytes(name: str) -> bytes:
 
 def _chosen(name: str, schema: Schema | None, options: Options) -> tuple[Source, Schema]:
     from tieout.facts.source import Source
-    from tieout.fields.choice import chosen
+    from tieout.jobs.extract.choice import chosen
 
     return chosen(Source(read_input(name, options)), schema)

@@ -5,10 +5,10 @@ from decimal import Decimal
 from pathlib import Path
 
 from tieout.api.sources import Inputs, Sources, load
-from tieout.claims import check_draft
-from tieout.claims.results import Check
 from tieout.core.errors import UsageError
 from tieout.core.paths import files_in, is_same_file
+from tieout.jobs.check import check_draft
+from tieout.jobs.check.results import Check
 from tieout.read import read_file
 from tieout.read.document import Document
 from tieout.read.options import Options

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
 
-from tieout.answers.chain import Chain
-from tieout.answers.dialogue import Dialogue
-from tieout.answers.results import Answer
 from tieout.api.sources import Inputs, load
 from tieout.core.errors import UsageError
-from tieout.models import Models, as_models
+from tieout.jobs.ask.chain import Chain
+from tieout.jobs.ask.dialogue import Dialogue
+from tieout.jobs.ask.results import Answer
+from tieout.llm import Models, as_models
 from tieout.panel.desk import Desk
 from tieout.panel.events import Event, Listener, Timeline, streamed
 from tieout.panel.results import Briefing

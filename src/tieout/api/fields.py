@@ -8,16 +8,16 @@ from typing import Any
 from tieout.api.sources import Inputs, load
 from tieout.core.errors import UsageError
 from tieout.facts.source import Source
-from tieout.fields.audit import audit_values
-from tieout.fields.choice import chosen
-from tieout.fields.extract import extract_fields
-from tieout.fields.loading import Given, load_schema
-from tieout.fields.models import rules_of
-from tieout.fields.results import Extraction
-from tieout.fields.schema import Schema
-from tieout.fields.skimming import extract_file
-from tieout.fields.validation import Rule
-from tieout.models import Models, as_models
+from tieout.jobs.extract.audit import audit_values
+from tieout.jobs.extract.choice import chosen
+from tieout.jobs.extract.extract import extract_fields
+from tieout.jobs.extract.loading import Given, load_schema
+from tieout.jobs.extract.models import rules_of
+from tieout.jobs.extract.results import Extraction
+from tieout.jobs.extract.schema import Schema
+from tieout.jobs.extract.skimming import extract_file
+from tieout.jobs.extract.validation import Rule
+from tieout.llm import Models, as_models
 from tieout.read import bytes_of
 from tieout.read.options import Options
 

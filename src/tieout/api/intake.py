@@ -11,7 +11,7 @@ from tieout.core import extras
 from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
 from tieout.core.machine import cores
-from tieout.models import Models, as_models
+from tieout.llm import Models, as_models
 
 try:
     from sqlalchemy import select, true

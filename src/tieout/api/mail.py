@@ -4,10 +4,10 @@ import os
 
 from tieout.api.sources import StrPath
 from tieout.core.errors import UsageError
-from tieout.fields.loading import Given, load_schema
 from tieout.intake.results import Triage
 from tieout.intake.stages import Original, run_stages
-from tieout.models import Models, as_models
+from tieout.jobs.extract.loading import Given, load_schema
+from tieout.llm import Models, as_models
 from tieout.read import bytes_of
 from tieout.read.options import Options
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from tieout.core import extras
 from tieout.core.paths import StrPath as StrPath
 from tieout.core.paths import files_in
-from tieout.facts.search import Index
 from tieout.facts.source import Source
+from tieout.match.index import Index
 from tieout.read import read_file
 from tieout.read.options import Options
 
 if TYPE_CHECKING:
-    from tieout.answers.fields import Fields
+    from tieout.jobs.ask.fields import Fields
 
 
 class Sources:
@@ -30,7 +30,7 @@ class Sources:
 
     @cached_property
     def _fields(self) -> "Fields":
-        from tieout.answers.fields import Fields
+        from tieout.jobs.ask.fields import Fields
 
         return Fields(self._sources, self._index)
 

@@ -19,9 +19,9 @@ from tieout.core.paths import STDIN, as_typed
 if TYPE_CHECKING:
     from markupsafe import Markup
 
-    from tieout.answers.results import Answer
     from tieout.facts.source import Source
-    from tieout.models import Models
+    from tieout.jobs.ask.results import Answer
+    from tieout.llm import Models
     from tieout.panel.results import Briefing
 
 _LEAVING = ("exit", "quit", "q")
@@ -101,7 +101,7 @@ def _is_file(word: str) -> bool:
 
 def _show(answer: "Answer | Briefing", explain: bool, echo: bool, first: bool) -> None:
     """Piped, a briefing is its text alone, so that it can be saved and checked."""
-    from tieout.answers.results import Answer
+    from tieout.jobs.ask.results import Answer
     from tieout.render import answers, briefings
     from tieout.render.wording import printable
 
@@ -120,7 +120,7 @@ def _show(answer: "Answer | Briefing", explain: bool, echo: bool, first: bool) -
 
 def _panels(given: Sequence["Answer | Briefing"], sources: Sequence["Source"]) -> list[tuple[str, "Markup"]]:
     """A part for each briefing, and one for the other answers."""
-    from tieout.answers.results import Answer
+    from tieout.jobs.ask.results import Answer
     from tieout.render import html
 
     plain = [one for one in given if isinstance(one, Answer)]

@@ -11,7 +11,7 @@ from tieout.core.errors import UsageError
 from tieout.core.paths import STDIN, as_typed, is_same_file
 
 if TYPE_CHECKING:
-    from tieout.claims.results import Check
+    from tieout.jobs.check.results import Check
 
 
 def check(

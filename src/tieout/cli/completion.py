@@ -6,7 +6,7 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 def schemas(incomplete: str) -> list[str]:
-    return _shipped_or_own("fields/schemas", incomplete)
+    return _shipped_or_own("jobs/extract/schemas", incomplete)
 
 
 def panels(incomplete: str) -> list[str]:

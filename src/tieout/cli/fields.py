@@ -15,7 +15,7 @@ from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.paths import STDIN
 
 if TYPE_CHECKING:
-    from tieout.models import Models
+    from tieout.llm import Models
 
 
 @with_models

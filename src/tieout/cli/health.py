@@ -123,7 +123,7 @@ def _cache() -> Part:
 def _schema(name: str | None) -> Part:
     if not name:
         return Part("ok", "detected for each document")
-    from tieout.fields.loading import load_schema
+    from tieout.jobs.extract.loading import load_schema
 
     return Part("ok", f"{name}, with {len(load_schema(name).fields)} fields")
 
@@ -135,7 +135,7 @@ def _model(names: list[str] | None, urls: list[str] | None) -> Part:
 
 
 def _keys() -> Part:
-    names = [f"{provider['variables']}_API_KEY" for provider in load_toml("tieout.models", "providers.toml").values()]
+    names = [f"{provider['variables']}_API_KEY" for provider in load_toml("tieout.llm", "providers.toml").values()]
     found = [name for name in names if os.environ.get(name)]
     return Part("ok", f"set: {', '.join(found)}") if found else Part("absent", f"none of {', '.join(names)} is set")
 

@@ -32,7 +32,7 @@ from tieout.core.errors import UsageError
 if TYPE_CHECKING:
     from tieout.api.intake import Intake
     from tieout.intake.admission import Receipt
-    from tieout.models import Models
+    from tieout.llm import Models
 
 _LOOK_EVERY = 1  # seconds
 _FAILURES_SHOWN = 5

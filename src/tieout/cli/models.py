@@ -11,7 +11,7 @@ import typer
 from tieout.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from tieout.models import Models
+    from tieout.llm import Models
 
 _REST = "*"
 
@@ -47,7 +47,7 @@ def models_of(
         if model_url:
             raise UsageError("--model-url names a server but no model; add --model openai:NAME")
         return None
-    from tieout.models import Models
+    from tieout.llm import Models
 
     urls = _by_name(model_url or [])
     if _REST in urls and len(urls) > 1:

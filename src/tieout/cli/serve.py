@@ -15,7 +15,7 @@ from tieout.cli.store import DEFAULT, TIME_LIMIT, Broker, CloseAfter, Db, LogLev
 from tieout.core import extras
 
 if TYPE_CHECKING:
-    from tieout.models import Models
+    from tieout.llm import Models
 
 
 @with_models

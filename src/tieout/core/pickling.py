@@ -12,7 +12,7 @@ from typing import Any
 from tieout.core.machine import collector_paused
 
 _PLAIN = {("decimal", "Decimal"), ("datetime", "date"), (__name__, "read_only")}
-_HOMES = tuple(f"tieout.{package}." for package in ("core", "read", "facts", "calc", "fields"))
+_HOMES = tuple(f"tieout.{package}." for package in ("core", "read", "facts", "calc", "match", "jobs.extract"))
 
 
 def dumps(record: object) -> bytes:

@@ -13,9 +13,9 @@ from sqlalchemy import Connection, select
 
 from tieout.core.errors import UsageError
 from tieout.core.paths import as_typed
-from tieout.fields.loading import built_in, from_toml, toml_in
 from tieout.intake.inbox import Arrival
 from tieout.intake.items import STAGES
+from tieout.jobs.extract.loading import built_in, from_toml, toml_in
 from tieout.read.kinds import is_mail
 from tieout.store.database import Database, insert_new, storable
 from tieout.store.logs import log

@@ -9,14 +9,14 @@ from typing import Any
 from tieout.core.amounts import Amount
 from tieout.core.evidence import Box, Evidence
 from tieout.core.findings import Finding
-from tieout.fields.checks import Outcome
-from tieout.fields.consensus import Candidate, Decision
-from tieout.fields.loading import load_schema
-from tieout.fields.readings import Reading
-from tieout.fields.results import Extraction, Field
-from tieout.fields.schema import NUMERIC, FieldSpec, Schema
-from tieout.fields.values import native
-from tieout.models.messages import Usage
+from tieout.jobs.extract.checks import Outcome
+from tieout.jobs.extract.consensus import Candidate, Decision
+from tieout.jobs.extract.loading import load_schema
+from tieout.jobs.extract.readings import Reading
+from tieout.jobs.extract.results import Extraction, Field
+from tieout.jobs.extract.schema import NUMERIC, FieldSpec, Schema
+from tieout.jobs.extract.values import native
+from tieout.llm.messages import Usage
 
 Record = Mapping[str, Any]
 

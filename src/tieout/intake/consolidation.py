@@ -6,13 +6,13 @@ from pathlib import PurePath
 from types import MappingProxyType
 
 from tieout.core.findings import Finding
-from tieout.fields.agents.claim.figures import COMPONENTS
-from tieout.fields.consensus import Candidate, Decision, decide
-from tieout.fields.results import Extraction, Field, by_severity, judged
-from tieout.fields.schema import Schema
 from tieout.intake.doubts import doubts_on, overtaken
 from tieout.intake.results import TOTAL, Classification
 from tieout.intake.votes import MOST_CONFLICTS, conflicts_in, unexplained, votes_on
+from tieout.jobs.extract.agents.claim.figures import COMPONENTS
+from tieout.jobs.extract.consensus import Candidate, Decision, decide
+from tieout.jobs.extract.results import Extraction, Field, by_severity, judged
+from tieout.jobs.extract.schema import Schema
 
 _ONLY_FOR = {"instalment_amount": "payment_plan", "instalment_count": "payment_plan", "reason_code": "rejection"}
 _AMOUNTS = (TOTAL, *COMPONENTS)

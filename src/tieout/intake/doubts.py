@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from tieout.core.amounts import Amount
 from tieout.core.findings import Finding, Severity
-from tieout.fields.agents.claim.sureness import GUESSED
-from tieout.fields.results import REVIEW_BELOW, Extraction, Field
 from tieout.intake.results import TOTAL, Classification
+from tieout.jobs.extract.agents.claim.sureness import GUESSED
+from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field
 
 
 def doubts_on(fields: Mapping[str, Field], kind: Classification) -> Iterator[Finding]:

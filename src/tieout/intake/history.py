@@ -5,13 +5,13 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 
 from tieout.facts.source import Source
-from tieout.fields.agents.claim.paper import paper_of
-from tieout.fields.agents.claim.sureness import DOUBTFUL
-from tieout.fields.extract import extract_fields
-from tieout.fields.results import Extraction, Field
-from tieout.fields.schema import NUMERIC, Schema
 from tieout.intake.intents import history_of
 from tieout.intake.results import TOTAL, Classification
+from tieout.jobs.extract.agents.claim.paper import paper_of
+from tieout.jobs.extract.agents.claim.sureness import DOUBTFUL
+from tieout.jobs.extract.extract import extract_fields
+from tieout.jobs.extract.results import Extraction, Field
+from tieout.jobs.extract.schema import NUMERIC, Schema
 
 _INVOICE = re.compile(r"\b(?:rechnung(?:en|skopie)?|invoices?|fakturan?|fakturakopia)\b")
 _ORDER = re.compile(r"(?:.*\n){0,2}(?:vollstreckungsbescheid|mahnbescheid|\w*urteil|(?:default )?judge?ment|utslag)\b")

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
-from tieout.fields.agents.claim.figures import COMPONENTS
-from tieout.fields.agents.claim.ledger import ledger_of
-from tieout.fields.agents.claim.paper import Paper, paper_of
-from tieout.fields.agents.claim.sureness import GUESSED
-from tieout.fields.cues import Cues
 from tieout.intake.noise import as_noise, names_a_case
 from tieout.intake.results import CLAIM, Classification
+from tieout.jobs.extract.agents.claim.figures import COMPONENTS
+from tieout.jobs.extract.agents.claim.ledger import ledger_of
+from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
+from tieout.jobs.extract.agents.claim.sureness import GUESSED
+from tieout.jobs.extract.cues import Cues
 
 _DATA = load_toml("tieout.intake", "intents.toml")
 _CUES = Cues(_DATA["words"])

@@ -12,14 +12,14 @@ from sqlalchemy import Connection, Row, Select, or_, select
 from tieout.core.amounts import Amount
 from tieout.core.errors import NotFoundError, UsageError
 from tieout.core.findings import Finding
-from tieout.fields.audit import typed_value
-from tieout.fields.loading import built_in, from_toml
-from tieout.fields.ratios import ratios_after
-from tieout.fields.results import Field
-from tieout.fields.schema import Schema
-from tieout.fields.values import native, to_json
 from tieout.intake.ledger import change_finding
 from tieout.intake.results import CLAIM, TOTAL, Triage, rivals_of
+from tieout.jobs.extract.audit import typed_value
+from tieout.jobs.extract.loading import built_in, from_toml
+from tieout.jobs.extract.ratios import ratios_after
+from tieout.jobs.extract.results import Field
+from tieout.jobs.extract.schema import Schema
+from tieout.jobs.extract.values import native, to_json
 from tieout.store.database import storable
 from tieout.store.tables import checkpoints, claims, decisions, items, schemas
 

@@ -14,9 +14,9 @@ from sqlalchemy import Connection, Row, bindparam, select
 from tieout.core.amounts import Amount, plain
 from tieout.core.findings import Finding
 from tieout.core.text import words
-from tieout.fields.loading import built_in
-from tieout.fields.results import Field
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage, are_far_apart
+from tieout.jobs.extract.loading import built_in
+from tieout.jobs.extract.results import Field
 from tieout.store.database import exclude, storable
 from tieout.store.tables import claims, items
 

@@ -5,13 +5,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
-from tieout.fields.agents.claim.paper import Paper
-from tieout.fields.agents.claim.parties import client_of
-from tieout.fields.agents.claim.references import reference_of
-from tieout.fields.agents.claim.spots import Named
-from tieout.fields.cues import Cues, folded
-from tieout.fields.results import REVIEW_BELOW
 from tieout.intake.results import CLAIM, Classification, Intent
+from tieout.jobs.extract.agents.claim.paper import Paper
+from tieout.jobs.extract.agents.claim.parties import client_of
+from tieout.jobs.extract.agents.claim.references import reference_of
+from tieout.jobs.extract.agents.claim.spots import Named
+from tieout.jobs.extract.cues import Cues, folded
+from tieout.jobs.extract.results import REVIEW_BELOW
 
 _DATA = load_toml("tieout.intake", "noise.toml")
 _VOCABULARY = Cues(_DATA.pop("vocabulary"))

@@ -8,11 +8,11 @@ from pydantic import BaseModel
 
 from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
-from tieout.fields.agents.claim.paper import Paper, paper_of
 from tieout.intake.intents import sources_in
 from tieout.intake.results import NOISE, Classification
-from tieout.models import Models
-from tieout.models.messages import Request
+from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
+from tieout.llm import Models
+from tieout.llm.messages import Request
 
 _ROLE = "triage"
 _WORDS = load_toml("tieout.intake", "opinion.toml")

@@ -14,7 +14,7 @@ from tieout.intake import holds, ledger, review
 from tieout.intake.items import STAGES, AnyRow, schema_named
 from tieout.intake.results import Classification, Extracted, Triage
 from tieout.intake.stages import Original, classify, consolidate, extract
-from tieout.models import Models
+from tieout.llm import Models
 from tieout.read.options import Options
 from tieout.store.database import Database, storable
 from tieout.store.logs import fault, log

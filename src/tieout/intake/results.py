@@ -10,11 +10,11 @@ from typing import Any, Literal, Self
 from tieout.core.amounts import Amount
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
-from tieout.fields.readings import Reading
-from tieout.fields.results import REVIEW_BELOW, Extraction, Field
-from tieout.fields.schema import Schema
 from tieout.intake.checkpoints import extraction_from, findings_from, usage_from
-from tieout.models.messages import Usage
+from tieout.jobs.extract.readings import Reading
+from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field
+from tieout.jobs.extract.schema import Schema
+from tieout.llm.messages import Usage
 
 CLAIM, TOTAL = "creditor-claim", "total_claim"
 Intent = Literal["debt_statement", "payment_plan", "rejection", "inquiry", "auto_reply", "spam", "document"]

@@ -11,12 +11,12 @@ from tieout.core.ambiguity import guesses
 from tieout.core.amounts import Amount
 from tieout.core.errors import ConflictError, UsageError
 from tieout.core.numbers import Convention
-from tieout.fields.audit import typed_value
-from tieout.fields.schema import NUMERIC, Schema, suggestion
-from tieout.fields.values import native, to_json
 from tieout.intake import ledger
 from tieout.intake.items import INTENT, ITEMS, AnyRow, Item, corrected, item_of, result_of, row_of, schema_of, values_of
 from tieout.intake.results import Intent, ReviewReason
+from tieout.jobs.extract.audit import typed_value
+from tieout.jobs.extract.schema import NUMERIC, Schema, suggestion
+from tieout.jobs.extract.values import native, to_json
 from tieout.store.database import Database, setting
 from tieout.store.tables import decisions, items, settings
 

@@ -9,19 +9,19 @@ from functools import cached_property
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
-from tieout.fields.agents.claim.paper import paper_of
-from tieout.fields.choice import chosen
-from tieout.fields.extract import extract_fields
-from tieout.fields.loading import load_schema
-from tieout.fields.results import Extraction, by_severity
-from tieout.fields.schema import Schema
 from tieout.intake.consolidation import consolidated
 from tieout.intake.history import quoted, without_old_papers
 from tieout.intake.intents import classified, sources_in
 from tieout.intake.opinion import with_opinion
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Classification, Extracted, ReviewReason, Triage
-from tieout.models import Models
-from tieout.models.messages import Usage
+from tieout.jobs.extract.agents.claim.paper import paper_of
+from tieout.jobs.extract.choice import chosen
+from tieout.jobs.extract.extract import extract_fields
+from tieout.jobs.extract.loading import load_schema
+from tieout.jobs.extract.results import Extraction, by_severity
+from tieout.jobs.extract.schema import Schema
+from tieout.llm import Models
+from tieout.llm.messages import Usage
 from tieout.read import read_bytes
 from tieout.read.mail.mbox import is_mbox, mails_in
 from tieout.read.options import Options

@@ -6,15 +6,15 @@ from decimal import Decimal
 
 from tieout.core.amounts import Amount
 from tieout.core.findings import Finding
-from tieout.fields.agents.claim import TABLE
-from tieout.fields.agents.claim.figures import COMPONENTS
-from tieout.fields.agents.claim.sureness import FAIR, GUESSED
-from tieout.fields.consensus import Decision
-from tieout.fields.readings import Reading
-from tieout.fields.results import Extraction, Field
-from tieout.fields.schema import Role
-from tieout.fields.values import Value, in_words
 from tieout.intake.results import TOTAL, Classification, are_far_apart, place_in_file
+from tieout.jobs.extract.agents.claim import TABLE
+from tieout.jobs.extract.agents.claim.figures import COMPONENTS
+from tieout.jobs.extract.agents.claim.sureness import FAIR, GUESSED
+from tieout.jobs.extract.consensus import Decision
+from tieout.jobs.extract.readings import Reading
+from tieout.jobs.extract.results import Extraction, Field
+from tieout.jobs.extract.schema import Role
+from tieout.jobs.extract.values import Value, in_words
 
 MOST_CONFLICTS = 5  # that are told, for one field
 _TABLE_WEIGHT, _TEXT_WEIGHT, _ASIDE_WEIGHT = 0.95, 0.7, 0.4

@@ -12,7 +12,7 @@ from typing import NoReturn
 from tieout.core.errors import TieoutError
 from tieout.intake.holds import Parcel
 from tieout.intake.pipeline import Runner
-from tieout.models import Models
+from tieout.llm import Models
 from tieout.store.database import Database
 from tieout.store.logs import fault, log, log_to_stderr
 

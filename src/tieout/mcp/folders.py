@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tieout.api.sources import Sources, load
 from tieout.core.errors import UnreadableError, UsageError
-from tieout.fields.loading import built_in
+from tieout.jobs.extract.loading import built_in
 
 _LISTED, _MOST_SOURCES, _KEPT = 40, 100, 100  # files
 

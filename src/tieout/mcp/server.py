@@ -14,9 +14,9 @@ from pydantic import Field
 from tieout.api import claims, fields
 from tieout.api.conversation import Conversation
 from tieout.core.errors import TieoutError, UsageError
-from tieout.fields.loading import built_in
+from tieout.jobs.extract.loading import built_in
+from tieout.llm import Models
 from tieout.mcp.folders import Folders
-from tieout.models import Models
 
 _KEPT = 50  # conversations
 _INSTRUCTIONS = (

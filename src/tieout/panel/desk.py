@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tieout.facts.search import Index
 from tieout.facts.source import Source
-from tieout.models import Models
+from tieout.llm import Models
+from tieout.match.index import Index
 from tieout.panel.events import Timeline
 from tieout.panel.library import Library, ideas_of
 from tieout.panel.question import is_open, turned_to

@@ -7,12 +7,12 @@ from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.facts.terms import is_listed
+from tieout.match.series import Quantity, TimeSeries
 from tieout.panel.library import Entity, Ideas, Library, ideas_of, telling
 from tieout.panel.lookup import spoken, titles_about, tracks_of, tracks_titled
 from tieout.panel.question import Question
 from tieout.panel.roster import Panel
 from tieout.panel.scope import Scope
-from tieout.phrases.tracks import Quantity, Track
 
 _SPAN = 10  # years that a statistic's trend covers, unless the question says
 _WAIT = 3  # years to go back for one that more peers have a figure for
@@ -24,7 +24,7 @@ class Indicator:
     """A measure that the sources have, with each entity's figure for the period that is compared."""
 
     name: str
-    tracks: Mapping[Entity, Track]
+    tracks: Mapping[Entity, TimeSeries]
     now: Mapping[Entity, Quantity]
     before: Mapping[Entity, Quantity]  # where each one's trend starts
 
@@ -122,7 +122,7 @@ def _about(topic: str, question: Question, scope: Scope, library: Library) -> It
         yield from filter(None, [indicator_of(spoken(title), _alike(tracks), question, scope)])
 
 
-def _alike(tracks: Mapping[Entity, Sequence[Track]]) -> dict[Entity, Track]:
+def _alike(tracks: Mapping[Entity, Sequence[TimeSeries]]) -> dict[Entity, TimeSeries]:
     """Peers' statistics come from the subject's data set where they can, so that they are measured alike."""
     lead = next((found[0] for found in tracks.values() if found), None)
     return {
@@ -132,7 +132,7 @@ def _alike(tracks: Mapping[Entity, Sequence[Track]]) -> dict[Entity, Track]:
     }
 
 
-def indicator_of(name: str, tracks: Mapping[Entity, Track], question: Question, scope: Scope) -> Indicator | None:
+def indicator_of(name: str, tracks: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Indicator | None:
     """Reports are each taken at their own year, and statistics at one period for all."""
     if scope.is_of_reports:
         until = Period(question.until) if question.until else None
@@ -146,12 +146,12 @@ def indicator_of(name: str, tracks: Mapping[Entity, Track], question: Question, 
     return Indicator(name, tracks, now, {entity: start for entity, start in starts.items() if start})
 
 
-def figure_at(track: Track, period: Period) -> Quantity | None:
+def figure_at(track: TimeSeries, period: Period) -> Quantity | None:
     """For that very period, and no neighbour of it."""
     return next((figure for figure in track.at(period) if figure.period == period), None)
 
 
-def _common_period(tracks: Mapping[Entity, Track], question: Question, scope: Scope) -> Period | None:
+def _common_period(tracks: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Period | None:
     leads = [track for entity, track in tracks.items() if scope.subject in (None, entity)]
     periods = {p for track in leads for p in track.periods if p.year <= (question.until or p.year)}
     latest = sorted(periods, key=lambda period: (period.year, str(period)), reverse=True)
@@ -160,7 +160,7 @@ def _common_period(tracks: Mapping[Entity, Track], question: Question, scope: Sc
     return next((period for period in recent if 3 * counts[period] >= 2 * max(counts.values())), None)
 
 
-def _start(track: Track, end: Quantity, question: Question, scope: Scope) -> Quantity | None:
+def _start(track: TimeSeries, end: Quantity, question: Question, scope: Scope) -> Quantity | None:
     if not (last := end.period):
         return None
     first = question.since or last.year - (1 if scope.is_of_reports else _SPAN)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.claims.results import FAILING, Check, Claim
+from tieout.jobs.check.results import FAILING, Check, Claim
 from tieout.panel.guard import failures
 from tieout.panel.results import Report
 from tieout.panel.trust import Standing, key_of

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from tieout.claims import check_draft
-from tieout.claims.citations import citation_of, citations_in
-from tieout.claims.corrections import Edit, applied
-from tieout.claims.draft import apart_from_citations, statements_of
-from tieout.claims.results import FAILING, Check, Claim
 from tieout.core.dates import DATE, YEAR
 from tieout.core.numbers import Convention
-from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.facts.terms import is_listed
+from tieout.jobs.check import check_draft
+from tieout.jobs.check.citations import citation_of, citations_in
+from tieout.jobs.check.corrections import Edit, applied
+from tieout.jobs.check.draft import apart_from_citations, statements_of
+from tieout.jobs.check.results import FAILING, Check, Claim
+from tieout.match.index import Index
 from tieout.panel.library import Library, ideas_of
 from tieout.panel.wording import not_in_data
 from tieout.read.document import Document

@@ -14,14 +14,14 @@ from pathlib import PurePath
 from tieout.core.cldr import territories
 from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
-from tieout.facts.items import Item
-from tieout.facts.search import Index
 from tieout.facts.source import Source
 from tieout.facts.terms import WEAK, terms
-from tieout.fields.choice import chosen
-from tieout.fields.extract import extract_fields
-from tieout.fields.results import Field
-from tieout.phrases.tracks import Track
+from tieout.jobs.extract.choice import chosen
+from tieout.jobs.extract.extract import extract_fields
+from tieout.jobs.extract.results import Field
+from tieout.match.index import Index
+from tieout.match.items import Item
+from tieout.match.series import TimeSeries
 from tieout.read.document import Passage, Text
 
 Ideas = frozenset[str]
@@ -50,7 +50,7 @@ class Entity:
     name: str
     statistics: dict[str, list[Item]] = field(default_factory=dict)
     report: Source | None = None
-    looked_up: dict[str, list[Track]] = field(default_factory=dict, repr=False)  # in its report, by measure
+    looked_up: dict[str, list[TimeSeries]] = field(default_factory=dict, repr=False)  # in its report, by measure
 
 
 class Library:

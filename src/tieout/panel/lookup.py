@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from tieout.core.amounts import PERCENT
 from tieout.core.text import words
-from tieout.facts.items import Item
 from tieout.facts.prose.phrase import Phrase
-from tieout.facts.search import Index
 from tieout.facts.source import Source
-from tieout.fields.results import Field
+from tieout.jobs.extract.results import Field
 from tieout.language.labels import Labels
+from tieout.match.index import Index
+from tieout.match.items import Item
+from tieout.match.series import TimeSeries, over_all
+from tieout.match.subjects import tracks_for
 from tieout.panel.library import Entity, Ideas, Library, gist, ideas_of
-from tieout.phrases.subjects import tracks_for
-from tieout.phrases.tracks import Track, over_all
 from tieout.taxonomy import concepts
 
 _ASIDE = re.compile(r"\s*\([^()]*\)")
@@ -22,7 +22,7 @@ _LOANS = Labels(concepts()["total_debt"].labels)
 _UNSAID = frozenset(("total", "net", "year", "activity", "item", "per", "m2"))  # a row's label may add these
 
 
-def tracks_of(measure: str, entity: Entity, library: Library) -> list[Track]:
+def tracks_of(measure: str, entity: Entity, library: Library) -> list[TimeSeries]:
     """Each place where the entity has just that measure, the best first."""
     if entity.report:
         if measure not in entity.looked_up:
@@ -34,9 +34,9 @@ def tracks_of(measure: str, entity: Entity, library: Library) -> list[Track]:
     return tracks_titled(titles, entity)
 
 
-def tracks_titled(titles: list[str], entity: Entity) -> list[Track]:
+def tracks_titled(titles: list[str], entity: Entity) -> list[TimeSeries]:
     """The one that reaches furthest first."""
-    tracks = [Track.of(item, 1) for title in titles for item in entity.statistics.get(title, ())]
+    tracks = [TimeSeries.of(item, 1) for title in titles for item in entity.statistics.get(title, ())]
     return sorted(tracks, key=lambda track: (-track.periods[0].year, -len(track.periods)))
 
 
@@ -54,13 +54,13 @@ def spoken(title: str) -> str:
     return " ".join(word.lower() if word.istitle() else word for word in said)
 
 
-def base_of(track: Track) -> str:
+def base_of(track: TimeSeries) -> str:
     """What a share is a share of, as the source puts it: " (% of GDP)"."""
     found = _BASE.search(track.name)
     return f" {found[0]}" if found and not track.formula else ""
 
 
-def _in_report(measure: str, report: Source, index: Index) -> list[Track]:
+def _in_report(measure: str, report: Source, index: Index) -> list[TimeSeries]:
     """A row of the statements, else a named formula over such rows, else a row that is printed elsewhere."""
     wanted, per_area = gist(measure) - {"per", "m2"}, "m2" in ideas_of(measure)
     about = tuple(words(re.sub(r" per square met.*", "", measure)))
@@ -81,7 +81,7 @@ def _in_report(measure: str, report: Source, index: Index) -> list[Track]:
     return list(dict.fromkeys((*sure, *elsewhere))) if is_plain else []
 
 
-def _is_current(track: Track) -> bool:
+def _is_current(track: TimeSeries) -> bool:
     own = track.item.source.period
     found = track.at(None)
     period = found[0].period if found and not track.item.mentions else None
@@ -97,29 +97,31 @@ def _is_named(item: Item, measure: str, wanted: Ideas) -> bool:
     return any(wanted | (said & {"net"}) <= name.keys() <= said | unsaid for name in item.names)
 
 
-def _is_stated(track: Track) -> bool:
+def _is_stated(track: TimeSeries) -> bool:
     return track.item.is_primary and not track.formula and track.fit > 0.8
 
 
-def _has_twin(track: Track, others: list[Track]) -> bool:
+def _has_twin(track: TimeSeries, others: list[TimeSeries]) -> bool:
     """Another row of its table has the same label, as where a table has a row for each segment or company."""
     return any(other is not track and other.item.group is track.item.group for other in others)
 
 
-def _bearing_out(field: Field, measure: str, found: list[Track], index: Index) -> list[Track]:
+def _bearing_out(field: Field, measure: str, found: list[TimeSeries], index: Index) -> list[TimeSeries]:
     """A label alone may lead to a part of the whole. `extract` has let the report's arithmetic choose."""
-    rows = tuple(Track.of(item, 1) for item in index.items if any(f.evidence in field.evidence for f in item.facts))
-    summed = [Track(1, rows[0].item, measure, over_all("table_sum", len(rows)), rows)] if len(rows) > 1 else []
+    rows = tuple(
+        TimeSeries.of(item, 1) for item in index.items if any(f.evidence in field.evidence for f in item.facts)
+    )
+    summed = [TimeSeries(1, rows[0].item, measure, over_all("table_sum", len(rows)), rows)] if len(rows) > 1 else []
     tracks = (track for track in (*found, *rows, *summed) if _is_current(track))
     return [track for track in tracks if track.at(None)[0].amount.value == field.value]
 
 
-def _loans(report: Source, index: Index) -> Iterator[Track]:
+def _loans(report: Source, index: Index) -> Iterator[TimeSeries]:
     """A balance sheet has loans under two headings, and neither row is all of them."""
     items = (item for item in index.items if item.source is report and item.part == "balance_sheet")
-    rows = [Track.of(item, 1) for item in items if not item.facts[0].is_total]
+    rows = [TimeSeries.of(item, 1) for item in items if not item.facts[0].is_total]
     parts = tuple(row for row in rows if row.item.facts[0].label in _LOANS and _is_current(row))
     if len(parts) > 1:
-        yield Track(1, parts[0].item, "loans", over_all("table_sum", len(parts)), parts)
+        yield TimeSeries(1, parts[0].item, "loans", over_all("table_sum", len(parts)), parts)
     else:
         yield from parts

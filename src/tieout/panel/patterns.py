@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, pairwise
 
+from tieout.match.series import Quantity, computed
 from tieout.panel.dossier import Indicator, figure_at
 from tieout.panel.library import Entity, telling
 from tieout.panel.remarks import Remark, at
@@ -11,7 +12,6 @@ from tieout.panel.results import Metric
 from tieout.panel.scope import Scope
 from tieout.panel.statistics import MOST_POINTS, correlation, deviation, gap
 from tieout.panel.wording import listed, when
-from tieout.phrases.tracks import Quantity, computed
 
 _FAR, _CLOSE = Decimal("2.5"), Decimal("0.8")  # in standard deviations, and as a coefficient
 _FEWEST_PEERS, _FEWEST_YEARS, _MOST = 5, 8, 2

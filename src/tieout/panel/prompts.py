@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from tieout.claims.citations import citations_in, without_citations
 from tieout.core.amounts import Amount
 from tieout.core.knowledge import load_toml
 from tieout.core.numbers import Convention
 from tieout.facts.prose.tokens import tokens_of
-from tieout.models.endpoints import SEARCH
-from tieout.models.messages import Output, Request
+from tieout.jobs.check.citations import citations_in, without_citations
+from tieout.llm.endpoints import SEARCH
+from tieout.llm.messages import Output, Request
 from tieout.panel.dossier import Dossier, Indicator
 from tieout.panel.remarks import at, metric_of
 from tieout.panel.results import Metric, Report

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import PurePath
 
-from tieout.claims.results import Check
 from tieout.core.dates import find_years
 from tieout.facts.prose import sentences
+from tieout.jobs.check.results import Check
 from tieout.panel.dossier import Dossier, Indicator
 from tieout.panel.guard import Guard
 from tieout.panel.library import telling

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from tieout.match.series import Quantity, computed
 from tieout.panel.dossier import Indicator
 from tieout.panel.library import Entity
 from tieout.panel.lookup import base_of
@@ -12,7 +13,6 @@ from tieout.panel.scope import Scope
 from tieout.panel.statistics import gap, rank
 from tieout.panel.trust import key_of
 from tieout.panel.wording import citations, cited, listed, placed, rounded, sentence, size_of, was, when
-from tieout.phrases.tracks import Quantity, computed
 
 _MOST_NAMED, _MOST_LISTED = 3, 8
 

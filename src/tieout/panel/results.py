@@ -3,15 +3,15 @@
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from tieout.claims.results import Check
 from tieout.core.amounts import Amount, plain
 from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
-from tieout.models.messages import Usage
+from tieout.jobs.check.results import Check
+from tieout.llm.messages import Usage
+from tieout.match.series import Quantity
 from tieout.panel.events import Event
 from tieout.panel.library import Entity
-from tieout.phrases.tracks import Quantity
 
 if TYPE_CHECKING:
     from tieout.panel.dossier import Indicator

@@ -8,8 +8,8 @@ from itertools import groupby
 from tieout.core.text import words
 from tieout.facts.grammar import FILLER
 from tieout.facts.groups import Group, group_at, groups
-from tieout.facts.items import whose
 from tieout.facts.terms import is_listed, terms_of
+from tieout.match.items import whose
 from tieout.panel.library import Entity, Ideas, Library, countries, ideas_of, telling
 from tieout.panel.question import FRAME, THEMES, Question, Theme
 from tieout.panel.roster import Panel

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from tieout.core.findings import Finding
-from tieout.models import Models
+from tieout.llm import Models
 from tieout.panel.dossier import Dossier, prefetch
 from tieout.panel.events import Timeline
 from tieout.panel.faults import without_figures

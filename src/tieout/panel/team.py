@@ -6,10 +6,10 @@ from concurrent.futures import as_completed
 from dataclasses import replace
 from pathlib import PurePath
 
-from tieout.claims.results import Check
 from tieout.core.findings import Finding
-from tieout.models import Models
-from tieout.models.messages import Output, Reply, Usage
+from tieout.jobs.check.results import Check
+from tieout.llm import Models
+from tieout.llm.messages import Output, Reply, Usage
 from tieout.panel import faults, synthesis
 from tieout.panel.dossier import Dossier, Indicator
 from tieout.panel.events import Timeline

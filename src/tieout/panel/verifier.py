@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tieout.core.text import words
-from tieout.models.endpoints import SEARCH
-from tieout.models.messages import Reply
+from tieout.llm.endpoints import SEARCH
+from tieout.llm.messages import Reply
+from tieout.match.series import TimeSeries
 from tieout.panel.dossier import Dossier, Indicator, figure_at
 from tieout.panel.faults import without_figures
 from tieout.panel.library import Entity, Library
@@ -17,7 +18,6 @@ from tieout.panel.results import Lookup, Metric
 from tieout.panel.team import Team
 from tieout.panel.trust import Standing, agree
 from tieout.panel.wording import cited
-from tieout.phrases.tracks import Track
 
 _ADDRESS = re.compile(r"https?://[^\s<>\[\]\"]+")
 
@@ -79,13 +79,13 @@ def _in_sources(indicators: Sequence[Indicator], dossier: Dossier, library: Libr
                         break
 
 
-def _measures_the_same(a: Track, b: Track) -> bool:
+def _measures_the_same(a: TimeSeries, b: TimeSeries) -> bool:
     """GDP in current prices does not dispute GDP in constant ones. A title that says less may be either."""
     first, second = (set(words(" ".join(re.findall(r"\(.*?\)", track.name)))) for track in (a, b))
     return a.formula == b.formula and (first <= second or second <= first)
 
 
-def _others(indicator: Indicator, entity: Entity, library: Library) -> list[Track]:
+def _others(indicator: Indicator, entity: Entity, library: Library) -> list[TimeSeries]:
     """For a report, also its owner's other reports, which may have restated the figure."""
     owners = [one for one in library.reports if one.name == entity.name and one is not entity] if entity.report else []
     return [track for owner in (*owners, entity) for track in tracks_of(indicator.name, owner, library)]

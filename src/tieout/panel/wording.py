@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from tieout.claims.citations import citation_of
 from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
 from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
-from tieout.phrases.tracks import Quantity
+from tieout.jobs.check.citations import citation_of
+from tieout.match.series import Quantity
 
 _SCALES = {10**12: "trillion", **SCALE_WORDS}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")

@@ -7,9 +7,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tieout.answers.results import Answer
 from tieout.core.evidence import Evidence
-from tieout.fields.results import Field
+from tieout.jobs.ask.results import Answer
+from tieout.jobs.extract.results import Field
 from tieout.panel.results import Briefing
 from tieout.render.sheets import Cell, Sheet, cell_of
 from tieout.render.terminal import Wrapped, findings, text

@@ -9,7 +9,7 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from tieout.claims.results import Claim
+from tieout.jobs.check.results import Claim
 from tieout.panel.results import Briefing
 from tieout.panel.wording import rounded, when
 from tieout.render import claims

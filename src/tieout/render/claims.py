@@ -8,7 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tieout.claims.results import FAILING, Check, Claim
+from tieout.jobs.check.results import FAILING, Check, Claim
 from tieout.render.sheets import Cell, Sheet
 from tieout.render.terminal import Wrapped, findings, text
 from tieout.render.wording import MARKS, places

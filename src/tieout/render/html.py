@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from tieout.answers.results import Answer
-from tieout.claims.results import Check
 from tieout.facts.source import Source
-from tieout.fields.results import Extraction
-from tieout.fields.values import in_words
+from tieout.jobs.ask.results import Answer
+from tieout.jobs.check.results import Check
+from tieout.jobs.extract.results import Extraction
+from tieout.jobs.extract.values import in_words
 from tieout.render import answers, claims
 from tieout.render.facts import findings_of
 from tieout.render.viewer import Viewer

@@ -11,7 +11,7 @@ from statistics import median
 
 from tieout.core.amounts import plain
 from tieout.facts.source import Source
-from tieout.fields.results import Extraction, Field
+from tieout.jobs.extract.results import Extraction, Field
 from tieout.render.wording import Failure, places, printable, value_lines
 
 Cell = Decimal | date | float | str | None

@@ -9,12 +9,12 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
-from tieout.fields.results import Field
-from tieout.fields.values import in_words
 from tieout.intake.events import Event
 from tieout.intake.items import Item
 from tieout.intake.results import place_in_file, rivals_of
 from tieout.intake.status import Status
+from tieout.jobs.extract.results import Field
+from tieout.jobs.extract.values import in_words
 from tieout.read.document import Document
 from tieout.render import terminal
 from tieout.render.terminal import grid, text

@@ -12,7 +12,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from tieout.core.findings import Finding
-from tieout.fields.results import Extraction
+from tieout.jobs.extract.results import Extraction
 from tieout.render.wording import MARKS, Failure, places, printable, summary, unbroken, value_lines
 
 _STYLES = {"accepted": "green", "review": "bold yellow", "high": "bold red", "medium": "yellow", "low": "dim"}

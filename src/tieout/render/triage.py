@@ -10,8 +10,8 @@ from rich.table import Column
 
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
-from tieout.fields.results import Field
 from tieout.intake.results import Triage
+from tieout.jobs.extract.results import Field
 from tieout.render import html, sheets, terminal
 from tieout.render.wording import Failure, value_lines
 

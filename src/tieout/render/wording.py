@@ -9,8 +9,8 @@ from itertools import repeat
 from tieout.core.amounts import SCALE_WORDS, Amount
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
-from tieout.fields.results import Extraction, Field
-from tieout.fields.values import in_words
+from tieout.jobs.extract.results import Extraction, Field
+from tieout.jobs.extract.values import in_words
 
 MARKS = {"accepted": "✓", "review": "!", "missing": "–", "held": "✓", "failed": "✗", "skipped": "–"}
 MARKS |= {"supported": "✓", "derived": "=", "contradicted": "✗", "unsupported": "?"}

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field
 
 from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
-from tieout.fields.loading import built_in
+from tieout.jobs.extract.loading import built_in
 from tieout.panel.roster import shipped
 from tieout.web.jobs import File, Given
 from tieout.web.service import file_name

@@ -8,11 +8,11 @@ from typing import Any, get_args
 
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
-from tieout.fields.results import Field
-from tieout.fields.schema import NUMERIC, Schema
-from tieout.fields.values import in_words, native, to_json
 from tieout.intake.items import INTENT, Item
 from tieout.intake.results import Intent, Triage, rivals_of
+from tieout.jobs.extract.results import Field
+from tieout.jobs.extract.schema import NUMERIC, Schema
+from tieout.jobs.extract.values import in_words, native, to_json
 from tieout.render.stored import opening_of
 from tieout.render.triage import with_intent
 from tieout.render.viewer import Viewer, with_attached

@@ -7,7 +7,6 @@ from itertools import chain, count
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from tieout.answers.results import Answer
 from tieout.api import claims, fields
 from tieout.api.conversation import Conversation
 from tieout.api.intake import Intake
@@ -16,7 +15,8 @@ from tieout.core.errors import NotFoundError, UnreadableError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.intake.items import AnyRow, item_of, row_of, schema_of
-from tieout.models import Models
+from tieout.jobs.ask.results import Answer
+from tieout.llm import Models
 from tieout.panel.events import Event
 from tieout.read import read_bytes
 from tieout.read.options import Options

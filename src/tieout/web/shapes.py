@@ -5,11 +5,11 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from tieout.answers.results import Status as AnswerStatus
-from tieout.claims.judge import Verdict
 from tieout.core.findings import Severity
 from tieout.intake.items import ItemStatus, ReviewState
 from tieout.intake.results import Intent, ReviewReason
+from tieout.jobs.ask.results import Status as AnswerStatus
+from tieout.jobs.check.judge import Verdict
 
 T = TypeVar("T")
 

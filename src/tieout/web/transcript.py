@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from tieout.answers.chain import Step
-from tieout.answers.results import Answer
-from tieout.claims.results import Check, Claim
 from tieout.facts.source import Source
 from tieout.intake.checkpoints import evidence_from, findings_from
+from tieout.jobs.ask.chain import Step
+from tieout.jobs.ask.results import Answer
+from tieout.jobs.check.results import Check, Claim
 from tieout.panel.events import Event
 from tieout.panel.results import Briefing, Message, Report
 from tieout.render import html

@@ -1,5 +1,6 @@
 """What each figure of a sentence means. A source's sentences and a draft's are read in the same way."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations, takewhile, zip_longest
@@ -13,7 +14,7 @@ from tieout.facts.prose.lists import paired_lists
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.timing import timing_of, timings_of
-from tieout.facts.prose.token import Token
+from tieout.facts.prose.token import Token, wording_of
 
 _LONGEST_TAIL = 8  # words
 
@@ -106,13 +107,21 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
             topic, label = (at, _written(text, run)) if run else (first.topic, first.label)
             mentions[at] = replace(mentions[at], phrase=phrase, topic=topic, label=label, role=first.role)
     timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period_for(tokens))
-    undated = not any(token.period for token in tokens)
-    return [
-        replace(
-            m, phrase=replace(m.phrase, period=when.period, base=when.base, earlier=when.earlier), is_undated=undated
-        )
-        for m, when in zip(mentions, timings, strict=True)
-    ]
+    undated, wordings = not any(token.period for token in tokens), _wordings(clauses, tokens)
+    for at, (mention, when) in enumerate(zip(mentions, timings, strict=True)):
+        wording = wordings[at] if mention.topic == at else wordings[mention.topic] + wordings[at]
+        phrase = replace(mention.phrase, period=when.period, base=when.base, earlier=when.earlier, wording=wording)
+        mentions[at] = replace(mention, phrase=phrase, is_undated=undated)
+    return mentions
+
+
+def _wordings(clauses: Sequence[Clause], tokens: Sequence[Token]) -> list[Words]:
+    """Return the words of each clause, with all that follows it up to the next one."""
+    starts = [(*clause.lead, *clause.before, clause.figure)[0].start for clause in clauses[1:]]
+    stretches: list[list[Token]] = [[] for _ in clauses]
+    for token in tokens:
+        stretches[bisect_right(starts, token.start)].append(token)
+    return list(map(wording_of, stretches))
 
 
 def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None, number: int) -> Mention:

@@ -25,3 +25,4 @@ class Phrase:
     lists: bool = False  # whether the subject has an "and" in it, and so may be a sum
     sign: int = 0  # -1 where the words speak of a loss or an outflow, 1 of a profit
     unit: str | None = None  # of the answer; "points" for percentage points and "times" for a multiple
+    wording: Words = ()  # its whole clause word for word, with a mark in place of each figure and period

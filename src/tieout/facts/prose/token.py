@@ -1,5 +1,6 @@
 """The smallest part of a sentence."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from tieout.core.periods import Period
@@ -23,3 +24,9 @@ class Token:
     def is_in(self, word_class: str) -> bool:
         """Whether it is one word, of one of grammar.toml's classes."""
         return len(self.words) == 1 and self.words[0] in CLASSES[word_class]
+
+
+def wording_of(tokens: Iterable[Token]) -> tuple[str, ...]:
+    """Return the words of some tokens, with a mark for each figure and period, so that no value shows."""
+    marks = (("#",) * bool(token.figure) + ("@",) * bool(token.period) + token.words for token in tokens)
+    return tuple(word for said in marks for word in said)

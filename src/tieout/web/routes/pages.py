@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Path, Query, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
-from tieout.fields.loading import built_in
 from tieout.intake.items import ItemStatus, ReviewState
+from tieout.jobs.extract.loading import built_in
 from tieout.store import conversations
 from tieout.web.access import COOKIE, cookie_for
 from tieout.web.bodies import CheckRequest, Number

@@ -1,0 +1,1 @@
+"""The jobs that a user knows by name: check, ask and extract."""

@@ -1,0 +1,104 @@
+"""A question without its small talk. A whole document has a row for almost any word, so such words must choose none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tieout.facts.grammar import Phrasebook, meanings_in
+from tieout.facts.terms import QUALIFIERS, places, terms_of
+from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
+
+_CHATTER = Phrasebook(meanings_in(WORDING["chatter"]))
+_RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
+_MEMBERS = (("states",), ("countries",), ("members",), ("member",), ("economies",))
+_YEARLY = {"year", "annum", "annually", "ar", "aret", "arligen", "jahr"}
+_REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount")
+_OPERATORS = ("divided", "minus", "plus", "portion")
+
+
+def without_chatter(question: Question) -> Question:
+    """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
+    pieces = _without_remark(_restated(list(_in_context(list(_glossed(_until_instead(question.pieces)))))))
+    kept = {word for piece in pieces if piece.names for word in piece.words}
+    chatter = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
+    return replace(question, pieces=tuple(pieces), context=(*question.context, *chatter))
+
+
+def _until_instead(pieces: Sequence[Piece]) -> Sequence[Piece]:
+    """What follows "rather than" is not asked for."""
+    starts = (at for at, piece in enumerate(pieces) if piece.words and _INSTEAD.at(_words(pieces[at:]), 0))
+    return pieces[: next(starts, len(pieces))]
+
+
+def _words(pieces: Sequence[Piece]) -> list[str]:
+    return [word for piece in pieces for word in piece.words]
+
+
+def _glossed(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    said = _words(pieces)
+    at, until, gloss = 0, 0, ""
+    for piece in pieces:
+        found = _CHATTER.at(said, at) if piece.words and at >= until else None
+        if found and found[1] >= len(piece.words) and not _is_in_phrase(said, at, at + found[1]):
+            gloss, until = found[0].replace("nothing", ""), at + found[1]
+        is_chatter = piece.words and at < until and (gloss or piece.gloss)  # filler stays, to hold a subject together
+        yield Piece(gloss, piece.words) if is_chatter else piece
+        at += len(piece.words)
+
+
+def _is_in_phrase(said: Sequence[str], start: int, end: int) -> bool:
+    """Whether some words mean something together with their neighbours, as "line" does in "top line"."""
+    before, own, after = said[max(0, start - 2) : start], said[start:end], said[end : end + 2]
+    apart = _ideas([*before, *after]) | _ideas(before) | _ideas(own) | _ideas(after)
+    return not _ideas([*before, *own, *after]) <= apart
+
+
+def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """Words whose job depends on what follows them."""
+    moves = sum(bool(one.period) for one in pieces) > 1 or any(one.gloss in ("up", "down", "change") for one in pieces)
+    is_named = any(one.gloss == SUBJECT for one in pieces)
+    for at, piece in enumerate(pieces):
+        before = pieces[at - 1].gloss if at else ""
+        rest = [one for one in pieces[at + 1 :] if one.gloss]
+        following = [one.gloss for one in rest[:3]]
+        is_dated_twice = [gloss for gloss in following if gloss != "earlier"][:2] == [
+            "comma",
+            PERIOD,
+        ]  # "a year ago, 2019"
+        is_article = piece.words == ("det",) and following[:1] in (["max"], ["min"])
+        is_yearly = piece.gloss == "cagr" and piece.words[-1] in _YEARLY and is_named and not moves
+        is_members = piece.words in _MEMBERS and before == "group"  # "the GCC states"
+        is_idle = is_article or is_yearly or is_members or (piece.gloss in ("span", "earlier") and is_dated_twice)
+        if piece.words == ("over",) and following[:1] in ([PERIOD], ["span"]):
+            yield Piece("from", piece.words)
+        elif piece.words in (("before",), ("fore",)) and rest and _ideas(rest[0].words) == {"depreciation"}:
+            yield Piece("minus", piece.words)
+        elif piece.words in (("later",), ("senare",), ("spater",)) and before == "span":
+            yield Piece("later", piece.words)
+        elif piece.words == ("add",) and moves:
+            yield Piece("up", piece.words)
+        else:
+            yield Piece("", piece.words) if is_idle else piece
+
+
+def _restated(pieces: list[Piece]) -> list[Piece]:
+    """In "net cash, i.e. cash minus debt", the second wording says how. One that says no more is dropped."""
+    for at in range(1, len(pieces)):
+        if pieces[at - 1].gloss == "comma" and pieces[at].words and (found := _RESTATING.at(_words(pieces[at:]), 0)):
+            rest = pieces[at + found[1] :]
+            if any(piece.gloss in _OPERATORS for piece in rest) and sum(piece.gloss == SUBJECT for piece in rest) > 1:
+                return [*(piece for piece in pieces[:at] if piece.gloss in OPEN or piece.period), *rest]
+    return pieces
+
+
+def _without_remark(pieces: list[Piece]) -> list[Piece]:
+    """A last clause may only remark on a whole question, as in "how many members, trials included?"."""
+    comma = max((at for at, piece in enumerate(pieces) if piece.gloss == "comma"), default=0)
+    before, after = pieces[:comma], pieces[comma:]
+    is_whole = any(piece.gloss in OPEN for piece in before) and any(piece.gloss == SUBJECT for piece in before)
+    narrows = _ideas(_words(after)) & (places() | QUALIFIERS - {"free"})
+    is_remark = is_whole and not narrows and all(piece.gloss in _REMARKING for piece in after)
+    return [*before, *(piece for piece in after if not piece.names)] if is_remark else pieces
+
+
+def _ideas(said: Sequence[str]) -> set[str]:
+    return {term.idea for term in terms_of(tuple(said))}

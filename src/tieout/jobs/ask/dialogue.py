@@ -1,0 +1,100 @@
+"""One conversation: each question goes through the roles, and comes back as an answer, a doubt or a refusal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tieout.jobs.ask.chain import Chain
+from tieout.jobs.ask.compounds import parts_of
+from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.fields import Fields, field_asked_by
+from tieout.jobs.ask.judgement import RULED_OUT, SURE, Decision, decide
+from tieout.jobs.ask.message import AnswerFormat, read_message
+from tieout.jobs.ask.planner import ROUNDS, Planner, turn_of
+from tieout.jobs.ask.question import Question
+from tieout.jobs.ask.results import Answer
+from tieout.jobs.ask.supervisor import Request, Turn
+from tieout.jobs.ask.weights import shipped
+from tieout.jobs.ask.wording import answer_of, doubting, refusal
+from tieout.llm import Models
+from tieout.llm.messages import Usage
+
+_WORTH_SHOWING = 0.02  # the other reading's support
+
+
+class Dialogue:
+    def __init__(self, fields: Fields, rounds: int = ROUNDS, models: Models | None = None) -> None:
+        self._fields, self._rounds = fields, rounds
+        self._known, self._weights = fields.figures, shipped()  # now, so that the first question need not wait
+        self._turns: list[Turn] = []
+        self._opinions = None
+        if models:
+            from tieout.jobs.ask.opinions import Opinions  # late, since its prompts are slow to import
+
+            self._opinions = Opinions(models, fields.sources, SURE)
+
+    def answer(self, text: str, chain: Chain | None = None) -> Answer:
+        chain, message = chain or Chain(), read_message(text, self._fields.index)
+        if message.questions[1:]:
+            chain.add("supervisor", f"Split into {len(message.questions)} questions.")
+        searches = (search for question in message.questions for search in self._searches(question, chain))
+        parts = [part for search in searches for part in self._answers(search, text, message.manner, chain)]
+        whole = parts[0] if len(parts) == 1 else _together(parts)
+        return replace(whole, question=text, reasoning_chain=tuple(chain.steps))
+
+    def _searches(self, question: Question, chain: Chain) -> Iterator[Search]:
+        """One for each figure that is asked for, made when those before it have been answered."""
+        whole = Search.after(self._turns, question, self._fields.index, self._known)
+        if not (parts := parts_of(whole))[1:]:
+            yield whole
+            return
+        chain.add("supervisor", f"Split into {len(parts)} questions.")
+        yield from (Search.after(self._turns, part, self._fields.index, self._known) for part in parts)
+
+    def _answers(self, search: Search, text: str, manner: AnswerFormat, chain: Chain) -> list[Answer]:
+        request, question = search.request, search.request.question
+        chain.add("supervisor", request.summary)
+        name = field_asked_by(question, self._turns)
+        found = list(self._fields.answers(name, request)) if name else []
+        if found or question.says("who") or (name and not question.subject):
+            step = f"The field {name} is in {len(found)} of the sources." if found else "No field fits."
+            chain.add("extractor", step)
+            self._turns.append(Turn(question, request.subject, field=name))
+            return found or [Answer(question.text, "not_in_data", refusal(request), confidence=RULED_OUT)]
+        decision = decide(Planner(search, self._weights, chain).outcome(self._rounds), self._weights)
+        opinion = self._opinions.weigh(decision, search, text, chain) if self._opinions else None
+        decision, findings, usage = opinion or (decision, (), None)
+        chain.add(
+            "supervisor", f"Decided: {decision.status.replace('_', ' ')}, with confidence {decision.confidence:.2f}."
+        )
+        self._turns.append(turn_of(request, next(iter(decision.readings), None), decision.status == "answered"))
+        answer = _written(decision, request, manner)
+        return [replace(answer, findings=(*answer.findings, *findings), usage=usage)]
+
+
+def _written(decision: Decision, request: Request, manner: AnswerFormat) -> Answer:
+    status, confidence, readings = decision
+    question = request.question.text
+    if not readings:
+        return Answer(question, status, refusal(request), confidence=round(confidence, 2))
+    answer = answer_of(question, readings[0].plan, manner, status, confidence)
+    if status == "answered":
+        return answer
+    others = (one for one in readings[1:2] if one.support >= _WORTH_SHOWING)
+    other = next((answer_of(question, one.plan, manner, status, min(confidence, one.support)) for one in others), None)
+    return replace(answer, text=doubting(answer.text, other.text if other else None), alternative=other)
+
+
+def _together(parts: Sequence[Answer]) -> Answer:
+    """A whole with a part missing is unsure."""
+    statuses, spent = {part.status for part in parts}, [part.usage for part in parts if part.usage]
+    last = next((part for part in reversed(parts) if part.value is not None), parts[-1])
+    return replace(
+        last,
+        status=last.status if len(statuses) == 1 else "unsure",
+        confidence=min(part.confidence for part in parts),
+        text="\n\n".join(part.text for part in parts),
+        evidence=tuple(dict.fromkeys(evidence for part in parts for evidence in part.evidence)),
+        parts=tuple(parts),
+        findings=tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
+        usage=sum(spent, Usage()) if spent else None,
+    )

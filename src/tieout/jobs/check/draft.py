@@ -1,0 +1,167 @@
+"""A draft as statements: its sentences, and the cells of its tables."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tieout.core.amounts import PERCENT
+from tieout.core.facts import Fact
+from tieout.core.numbers import Convention, find_numbers
+from tieout.core.periods import Period
+from tieout.core.text import words
+from tieout.facts.prose import sentences
+from tieout.facts.prose.clauses import words_in
+from tieout.facts.prose.figures import Figure
+from tieout.facts.prose.mentions import Carried, Mention, mentions_in
+from tieout.facts.prose.roles import MOVES
+from tieout.facts.prose.timing import timing_of
+from tieout.facts.prose.token import Token
+from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.source import Source
+from tieout.facts.tables import FactTable
+from tieout.jobs.check.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
+from tieout.jobs.check.formulas import Formula, formulas_in
+from tieout.match.index import Index
+from tieout.match.wanted import find_entities
+from tieout.read.assembly import convention_of
+from tieout.read.document import Document, Passage, Text
+from tieout.read.text import read_markdown
+
+_NAMING = ("word", "name", "portion", "average", "cagr")
+_SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
+_RELATIVE = re.compile(
+    rf"{_SHARE.pattern}|margin|marginal|marge|in|i|"
+)  # with the cues of change, all that a relative column's header says
+_POINTS = re.compile(r"(?<![a-z])(?:pp|ppts?|p\.p)\b|points|procentenhet|prozentpunkt", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Offsets count in `content`."""
+
+    content: Text
+    tokens: Sequence[Token]
+    mentions: Sequence[Mention]
+    citations: Sequence[Citation] = ()
+    formulas: Sequence[Formula] = ()
+
+
+def statements_of(draft: Source, index: Index) -> Iterator[Statement]:
+    convention, carried, title_period = draft.document.convention, Carried(), None
+    for block, setting in (pair for section in draft.sections for pair in section.blocks):
+        if not isinstance(block, Passage):
+            yield from _cells(FactTable(block, setting), carried, draft.document.text, index)
+            continue
+        for statement in _sentences(block.content, convention, carried, index):
+            carried = carried.after(statement.tokens, statement.mentions)
+            yield statement
+        if block.heading:  # it sets the subject and the year anew; the draft's title goes on counting
+            said = words_in(tokens := tokens_of(block.text, convention, _names_in(block.text, index), index.calendar))
+            period = timing_of(tokens).period or title_period
+            title_period = title_period if carried.headings else period
+            carried = Carried((*carried.headings[:1], said), (said,), block.text, period=period)
+
+
+def _names_in(text: str, index: Index) -> list[Token]:
+    """Return the sources' entities as words. With only one, to name it is to say no more than "the company"."""
+    return [
+        Token("word", start, end, tuple(words(entity.short_name)) if index.rival_entities else ("company",))
+        for entity, start, end in find_entities(text, index.entities)
+    ]
+
+
+def _sentences(content: Text, convention: Convention, carried: Carried, index: Index) -> Iterator[Statement]:
+    masked = content.text
+    for citation in citations_in(content.text, convention):  # a full stop inside one ends no sentence
+        masked = masked[: citation.start + 1] + "_" * (citation.end - citation.start - 2) + masked[citation.end - 1 :]
+    for start, end in sentences(masked):
+        sentence = content.part(start, end)
+        citations = list(citations_in(sentence.text, convention))
+        given = [Token("figure" if c.figure else "citation", c.start, c.end, figure=c.figure) for c in citations]
+        given += (
+            Token("name", *found.span(), note="a statement that a figure is not in the data")
+            for found in NOT_IN_DATA.finditer(sentence.text)
+        )
+        calendar = index.calendar
+        calendar = replace(calendar, now=_now(carried.period, calendar.now)) if carried.period else calendar
+        tokens = tokens_of(sentence.text, convention, [*given, *_names_in(sentence.text, index)], calendar)
+        formulas = formulas_in(sentence.text, [token for token in tokens if token not in given])
+        tokens = [token for token in tokens if not any(one.start <= token.start < one.end for one in formulas)]
+        statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations, formulas)
+        carried = carried.after(tokens, statement.mentions)
+        yield statement
+
+
+def _now(carried: Period, own: Period | None) -> Period:
+    """Return what "Q2" and "year to date" count from: the period that the draft is at, or the sources' in that year."""
+    return own if own and own.year == carried.year and not carried.quarter else carried
+
+
+def _cells(table: FactTable, carried: Carried, whole: str, index: Index) -> Iterator[Statement]:
+    convention = table.setting.convention
+    latest = max(filter(None, table.periods), key=lambda one: one.order, default=carried.period)
+    for row, facts in zip(table.table.rows, table.grid, strict=True):
+        yield from _sentences(row.label, convention, carried, index) if row.label else ()
+        columns = zip(row.cells, facts, table.table.headers, table.periods, strict=False)
+        for at, (cell, fact, header, period) in enumerate(columns):
+            said = [t for t in tokens_of(f"{fact.label if fact else row.name} {header}", convention) if not t.figure]
+            said = [*_referred_to(table.table.headers[: at + 1], convention), *said]
+            when = (fact.period if fact else period) or timing_of(said).period or latest
+            above = (words_in(tokens_of(heading, convention)) for heading in (fact.section if fact else ()))
+            here = Carried((*carried.headings, *above), (words_in(said),), row.name, carried.words, when)
+            if cell and fact and re.search(r"\d", cell.text):
+                yield _cell(_with_citations(cell, whole), len(cell.text), fact, said, here, convention)
+            elif cell:
+                yield from _sentences(_with_citations(cell, whole), convention, here, index)
+
+
+def _referred_to(headers: Sequence[str], convention: Convention) -> list[Token]:
+    """A last header that is only "Growth", "Share" or "Margin" is that of the nearest column that names something."""
+
+    def is_relative(header: str) -> bool:
+        return all(t.kind in MOVES or _RELATIVE.fullmatch(" ".join(t.words)) for t in tokens_of(header, convention))
+
+    before = (header.partition("(")[0] for header in reversed(headers[:-1]) if not is_relative(header))
+    named = ([token for token in tokens_of(header, convention) if token.kind == "word"] for header in before)
+    return next(filter(None, named), []) if is_relative(headers[-1]) else []
+
+
+def _cell(cell: Text, end: int, fact: Fact, said: Sequence[Token], here: Carried, convention: Convention) -> Statement:
+    """Read as a sentence of its row's label, its column's header and itself."""
+    only_digits = re.sub(r"[^\d.,'’\s]", " ", cell.text[:end])
+    number = next(find_numbers(only_digits, replace(convention, spaces=True)), None)
+    is_neutral = any(token.kind in MOVES for token in said) and all(token.kind != "down" for token in said)
+    signed = fact.amount.value < 0 or "+" in cell.text[:end] or is_neutral  # under "Change", no minus means a rise
+    figure = Figure(fact.amount, 0, end, (number.start, number.end) if number else (0, end), signed)
+    is_share = fact.amount.unit == PERCENT and bool(_SHARE.match(fact.column or ""))
+    naming = [replace(token, start=0, end=0) for token in said if token.kind in _NAMING]
+    naming = (
+        [*(t for t in naming if not _RELATIVE.fullmatch(" ".join(t.words))), Token("part", 0, 0)]
+        if is_share
+        else naming
+    )
+    moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
+    is_points = _POINTS.search(f"{fact.column or ''} {cell.text[:end]}")
+    token = Token("figure", 0, end, figure=figure, note="points" if is_points else None)
+    mentions = [replace(m, label=fact.label, sign=None) for m in mentions_in(cell.text, [*naming, *moves, token], here)]
+    return Statement(cell, [token], mentions, list(citations_in(cell.text, convention)))
+
+
+def apart_from_citations(document: Document) -> Document:
+    """Citations quote another document, so they do not show how this one writes numbers or sets out its tables."""
+
+    def hidden(row: re.Match[str]) -> str:
+        return AFTER_FIGURE.sub(lambda found: "\u200b" * len(found[0]), row[0])
+
+    text, own = document.text, without_citations(document.text)
+    if own == text:
+        return document
+    if (shown := re.sub(r"(?m)^ *\|.*", hidden, text)) != text:
+        document = replace(read_markdown(shown, document.source, document.options), text=text)
+    convention, doubts = convention_of(own, document.options)
+    return replace(document, convention=convention, doubts=doubts)
+
+
+def _with_citations(cell: Text, whole: str) -> Text:
+    found = AFTER_FIGURE.match(whole, cell.places[-1] + 1)
+    return replace(cell, text=cell.text + found[0], places=(*cell.places, *range(*found.span()))) if found else cell

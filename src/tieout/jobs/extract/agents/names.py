@@ -1,0 +1,60 @@
+"""People, firms and offices in a piece of text."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tieout.core.knowledge import load_toml
+from tieout.core.patterns import Sieved, lazy
+from tieout.core.text import bare
+
+_DATA = load_toml("tieout.jobs.extract.agents", "people.toml")
+
+
+def _any_word(patterns: list[str]) -> str:
+    return rf"(?<![\w])(?:{'|'.join(map(bare, patterns))})(?!\w)"
+
+
+WORDS = {name: Sieved(_any_word(patterns)) for name, patterns in _DATA["words"].items()}
+_PRECEDENCE = ("other", "deputy", "auditor", "chair", "member", "duty")
+_OFFICE = Sieved(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]))
+_CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
+_PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
+_TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")
+_KNOWN_FIRM = lazy(rf"(?=[A-Z])(?i:{_any_word(_DATA['words']['known_firm'])})")
+_RUN = lazy(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*")
+
+
+class Mention(NamedTuple):
+    kind: str  # "person", "firm", or an office
+    start: int
+    end: int
+
+
+def offices(text: str) -> list[Mention]:
+    return [Mention(str(match.lastgroup), *match.span()) for match in _OFFICE.finditer(bare(text))]
+
+
+def main_office(found: list[Mention]) -> str | None:
+    """Of "ledamot, ordförande" the chair counts, and of "revisor, suppleant" the deputy."""
+    return min((mention.kind for mention in found), key=_PRECEDENCE.index, default=None)
+
+
+def names(text: str) -> Iterator[Mention]:
+    """Runs of capitalised words, less those that say what someone is."""
+    folded = bare(text)
+    if not _TWO_CAPITALS.search(folded) and not _KNOWN_FIRM.search(folded):
+        return
+    for pattern in (_OFFICE, WORDS["filler"]):
+        for found in pattern.finditer(folded):
+            folded = folded[: found.start()] + "|" * len(found[0]) + folded[found.end() :]
+    for run in _RUN.finditer(folded):
+        start, end = run.span()
+        known = WORDS["known_firm"].search(run[0])
+        if known and len(run[0][: known.start()].split()) > 1:  # "Anna Berg KPMG AB"
+            yield Mention("person", start, start + known.start() - 1)
+            start += known.start()
+        if known or (WORDS["firm"].search(run[0]) and " " in run[0]):
+            yield Mention("firm", start, end)
+        elif 1 < len((name := re.split(" [i&] ", run[0])[0]).split()) < 7:
+            yield Mention("person", start, start + len(name))

@@ -1,0 +1,175 @@
+"""Facts gathered into items: one thing that a source measures, with its figure for each period."""
+
+import re
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import PurePath
+from typing import NamedTuple
+
+from tieout.core.facts import Fact
+from tieout.core.text import words
+from tieout.facts.grammar import CUES, SIGNS
+from tieout.facts.parts import STATEMENTS
+from tieout.facts.source import Source
+from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms
+from tieout.language import periods
+
+Name = Mapping[str, str]  # each idea with its spelling
+Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
+_ASIDE = re.compile(r"\([^()]*\)")
+
+
+class ProseContext(NamedTuple):
+    """What a sentence says of one of its figures."""
+
+    start: int  # where in the sentence it stands
+    sign: int  # -1 where it speaks of a loss, 1 of a profit
+    move: str | None  # "up", "down" or "change"
+    signed: bool  # written with a plus or a minus
+
+
+@dataclass(eq=False)
+class Entry:
+    """All of an item that is plain data, and so can be kept on disk."""
+
+    names: tuple[Name, ...]
+    around: frozenset[str]  # the ideas of its headings and caption
+    facts: list[Fact] = field(default_factory=list)
+    column: str = ""  # the words of its columns' headers, less their periods
+    is_change: bool = False
+    part: str = ""  # of the report, for a table's row
+    scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
+    line: Line | None = None  # what it shares with the other columns of its row
+    table_rows: int = 0
+    scope: frozenset[str] = frozenset()  # the segment, region or kind of note that it speaks for, if not the whole
+    terms: frozenset[Line] = frozenset()  # the lines that it is the total of
+    mentions: list[ProseContext] = field(default_factory=list)  # one for each fact in prose
+
+
+@dataclass(eq=False, kw_only=True)
+class Item(Entry):
+    """`group` is what it shares with the items that it must be told apart from: its table, or its sentence."""
+
+    source: Source
+    group: object
+
+    @cached_property
+    def is_primary(self) -> bool:
+        """Whether it is in one of the financial statements."""
+        return self.part in STATEMENTS
+
+    @cached_property
+    def ideas(self) -> frozenset[str]:
+        """Those of its names and of its headings."""
+        return self.around.union(*self.names)
+
+    @cached_property
+    def title(self) -> str:
+        return title_of(self.facts[0])
+
+    @cached_property
+    def regions(self) -> frozenset[str]:
+        """The places in the short headings over its table."""
+        headings = () if self.mentions or self.is_primary or self.facts[0].series else self.facts[0].section
+        return places().intersection(idea for heading in headings if len(heading) < 40 for idea in name_of(heading))
+
+    @cached_property
+    def head_start(self) -> float:
+        """In a search, for the statements' rows and for short labels."""
+        return self.is_primary - len(self.names[0]) / 10
+
+    @cached_property
+    def is_signed(self) -> bool:
+        """A segment's row, such as "Europe", goes by the heading above it."""
+        heading = name_of(" ".join(self.facts[0].section[-1:])) if not self.mentions else {}
+        says_nothing = not self.names[0].keys() & (SIGNED | UNSIGNED) and not any(
+            map(is_listed, self.names[0].keys() - places() - {"united", "other", "total", "diluted"})
+        )
+        return is_signed(heading if says_nothing else self.names[0])
+
+    @cached_property
+    def side(self) -> str | None:
+        """A bare "Water" is "revenue" under one heading and "cost" under another."""
+        fact = self.facts[0]
+        is_bare = not self.mentions and self.names[0].keys().isdisjoint({"revenue", "cost", "result"})
+        return (
+            next(filter(None, (side_of(ideas_in(text)) for text in reversed(fact.section))), None) if is_bare else None
+        )
+
+    @cached_property
+    def is_movement(self) -> bool:
+        """As "Inventories" is in a cash flow statement. Its name has the idea of a flow, though no word spells it."""
+        return self.names[0].get("flow") == ""
+
+    @cached_property
+    def is_taken_back(self) -> bool:
+        """A cash flow statement deducts a gain, and so prints it as negative."""
+        return self.part == "cash_flow" and "gain" in self.names[0] and "result" not in self.names[0]
+
+    @cached_property
+    def label_is_change(self) -> bool:
+        """As "Net increase in cash" is."""
+        return not self.mentions and tells_change(self.facts[0].label)
+
+    @cached_property
+    def told_as_loss(self) -> bool:
+        """Whether its label counts a loss as positive, as "Net loss" and "Loss (gain) on sales" do."""
+        label = self.facts[0].label
+        folded = words(_ASIDE.sub(" ", label))
+        if re.search(r"\((?!gain|income|profit|earnings|benefit)", label, re.IGNORECASE):
+            return False  # "(Loss) income", or a footnote mark that says nothing of the sign
+        return {found[0] for at in range(len(folded)) if (found := SIGNS.at(folded, at))} == {-1} and not (
+            {"income", "earnings", "resultat"} & set(folded)
+        )
+
+
+def title_of(fact: Fact) -> str:
+    """What is measured, without its period."""
+    series = fact.series
+    parts = (series.indicator, series.entity) if series and series.entity else (fact.label, column_of(fact))
+    return ", ".join(part for part in parts if part and any(map(str.isalpha, part)))
+
+
+def column_of(fact: Fact) -> str:
+    return "" if fact.column == fact.label else without_periods(fact.column or "")
+
+
+def is_signed(ideas: Mapping[str, object]) -> bool:
+    """By the first idea that tells: "Income before tax" may have either sign, but "Tax on income" is a cost."""
+    return next((idea in SIGNED for idea in ideas if idea in SIGNED or idea in UNSIGNED), False)
+
+
+def side_of(ideas: Set[str]) -> str | None:
+    sides = ideas & {"revenue", "cost"}
+    return min(sides) if len(sides) == 1 else None
+
+
+def whose(source: Source) -> frozenset[str]:
+    """Return the ideas that say whose report it is: those of its entity's name, or failing that of its file's."""
+    if not source.entity and not source.document.page_count:
+        return frozenset()
+    name = source.entity.short_name if source.entity else PurePath(source.name).stem
+    return frozenset(idea for idea in ideas_in(name) if not is_listed(idea) and not idea.isdigit())
+
+
+@lru_cache(maxsize=16384)
+def without_periods(text: str) -> str:
+    rest = periods.without_periods(text)
+    return rest if terms(rest) or "%" in rest or tells_change(rest) else ""
+
+
+@lru_cache(maxsize=16384)
+def ideas_in(text: str) -> frozenset[str]:
+    return frozenset(term.idea for term in terms(text))
+
+
+def name_of(text: str, exact: bool = True) -> dict[str, str]:
+    """What stands in brackets may be left unsaid."""
+    return {idea: spelling if exact else "" for idea, spelling in terms(_ASIDE.sub(" ", text))}
+
+
+@lru_cache(maxsize=4096)
+def tells_change(header: str) -> bool:
+    folded = words(header)
+    return any((cue := CUES.at(folded, at)) and cue[0] in ("up", "down", "change") for at in range(len(folded)))

@@ -1,0 +1,48 @@
+"""Named figures that a report need not print: the taxonomy's formulas, over lines that are looked up by their ids."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from tieout.calc import parse
+from tieout.facts.prose.phrase import Words
+from tieout.facts.terms import terms
+from tieout.match.items import Item
+from tieout.taxonomy import Concept, concepts
+
+
+class Line(NamedTuple):
+    """What a name in a formula stands for: the words to look up, and how many years before the metric's own."""
+
+    words: Words
+    lag: int = 0
+
+
+@dataclass(frozen=True)
+class Metric:
+    names: tuple[str, ...]
+    formula: str
+    lines: tuple[Line, ...]  # one for each of the formula's names
+    in_percent: bool = False
+    rows: tuple[Item, ...] = ()  # if its lines are known already, and need not be looked up
+
+    @cached_property
+    def ideas(self) -> dict[str, frozenset[str]]:
+        """Those of each name."""
+        return {name: ideas for name in self.names if (ideas := frozenset(term.idea for term in terms(name)))}
+
+
+def _line(name: str) -> Line:
+    words, _, prior = name.partition(".")
+    return Line(tuple(words.split("_")), int(bool(prior)))
+
+
+def _metrics(concept: Concept) -> Iterator[Metric]:
+    names = (concept.name, *concept.names)
+    for formula in concept.formulas:
+        yield Metric(names, formula, tuple(map(_line, parse(formula).names)), concept.unit == "percent")
+
+
+# A figure per square metre is left to `per_unit`, which takes the area that the sentence means.
+SHIPPED = tuple(metric for one in concepts().values() if one.unit != "per_area" for metric in _metrics(one))
