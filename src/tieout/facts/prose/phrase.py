@@ -21,6 +21,10 @@ class Phrase:
     period: Period | None = None
     base: Period | None = None  # where a change or a span starts
     earlier: bool = False  # it is about the period before `period`
+    sequential: bool = False  # `earlier` or a change looks back to the period just before, not to the year before
+    per: int | None = None  # for an amount "a month", "a week" or "a quarter", how many of those a year has
+    basis: str | None = None  # a name from dimensions.toml; "" where it is expressly as reported, None where unsaid
+    scenario: str | None = None  # "budget", "forecast", "guidance" or "hypothetical"; None for an actual figure
     operations: tuple[Operation, ...] = ("level",)  # the likeliest first
     lists: bool = False  # whether the subject has an "and" in it, and so may be a sum
     sign: int = 0  # -1 where the words speak of a loss or an outflow, 1 of a profit
