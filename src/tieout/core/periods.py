@@ -38,6 +38,18 @@ class Period:
         end = self.end and months_on(self.end, 12 * years)
         return Period(self.year + years, end, self.months, self.quarter)
 
+    def before(self, months: int = QUARTER) -> "Period | None":
+        """Return the month, quarter or half just before, or a balance's day some months earlier. None for a year."""
+        months = self.months or months
+        if months not in (MONTH, QUARTER, HALF) or not (self.end or (self.quarter and months > MONTH)):
+            return None
+        end = self.end and months_on(self.end, -months)
+        if self.quarter and months > MONTH:
+            years, quarter = divmod(self.quarter - 1 - months // QUARTER, 4)
+            return Period(self.year + years, end, self.months, quarter + 1)
+        years = end.year - self.end.year if end and self.end else 0
+        return Period(self.year + years, end, self.months)
+
     def __str__(self) -> str:
         """Its name in plain words, which the period parser reads back."""
         end, months = self.end, self.months

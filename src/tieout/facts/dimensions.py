@@ -10,7 +10,8 @@ from tieout.core.text import words
 from tieout.facts.grammar import Phrasebook, meanings_in
 
 _DATA = load_toml("tieout.facts", "dimensions.toml")
-_BASES, _SCENARIOS, SCOPES = (Phrasebook(meanings_in(_DATA[table])) for table in ("basis", "scenario", "part"))
+BASES, _SCENARIOS, SCOPES = (Phrasebook(meanings_in(_DATA[table])) for table in ("basis", "scenario", "part"))
+MOODS = Phrasebook(meanings_in(_DATA["scenario"]) | meanings_in(_DATA["mood"]))
 _MARKED_YEAR = re.compile(r"(?:\b20|\bFY ?(?:20)?)\d\d ?([BEFP])\b")  # "2025E"
 _RECONCILES = re.compile(r"(?i)reconcil|avstämning|überleitung")
 RESET = ""  # said of an aspect that is expressly the default, as "GAAP" and "Actual" say it
@@ -26,7 +27,7 @@ def dimensions_in(text: str) -> Dimensions:
 
 
 def dimensions_of(folded: Sequence[str]) -> Dimensions:
-    return Dimensions(None, max(_found(_BASES, folded), key=_weight, default=None), _scenario(folded))
+    return Dimensions(None, max(_found(BASES, folded), key=_weight, default=None), _scenario(folded))
 
 
 def dimensions_under(headings: Iterable[str], own: Iterable[str]) -> Dimensions:
@@ -45,7 +46,7 @@ def dimensions_under(headings: Iterable[str], own: Iterable[str]) -> Dimensions:
 @lru_cache(maxsize=4096)
 def _names_several(heading: str) -> bool:
     folded = words(heading)
-    bases, scenarios = set(_found(_BASES, folded)), set(_found(_SCENARIOS, folded))
+    bases, scenarios = set(_found(BASES, folded)), set(_found(_SCENARIOS, folded))
     return bool(_RECONCILES.search(heading)) or any(RESET in found and len(found) > 1 for found in (bases, scenarios))
 
 

@@ -72,10 +72,12 @@ CLASSES = {name: frozenset(words(text)) for name, text in _DATA["classes"].items
 CUES = Phrasebook(
     {word: cue for pair in _pairs("direction") for word, cue in zip(pair, ("up", "down"), strict=True)}
     | {word: "change" for pair in _pairs("merit") for word in pair}
+    | dict.fromkeys(meanings_in(_DATA["per"]), "per")
     | meanings_in(_DATA["cues"])
 )
 SIGNS = Phrasebook({word: sign for pair in _pairs("sign") for word, sign in zip(pair, (1, -1), strict=True)})
 MERITS = Phrasebook({word: sign for pair in _pairs("merit") for word, sign in zip(pair, (1, -1), strict=True)})
+PER_YEAR = Phrasebook({phrase: int(count) for phrase, count in meanings_in(_DATA["per"]).items()})
 HEDGES = Phrasebook(meanings_in(_DATA["hedges"]))
 NUMBER_WORDS = {" ".join(words(spelt)): value for spelt, value in _number_words().items()}
 NUMBERS = Phrasebook(NUMBER_WORDS)

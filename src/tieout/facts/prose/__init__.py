@@ -20,6 +20,7 @@ _MAY_COUNT = re.compile(
 _ABBREVIATION = re.compile(
     r"\b(?:inc|corp|co|ltd|no|nr|vs|ca|approx|mio|mrd|tsd|bzw|mr|ms|dr|kv|jan|feb|sept?|dec)\.$", re.I
 )
+_PER: dict[int | None, str] = {12: " per month", 52: " per week", 4: " per quarter"}
 
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -43,12 +44,13 @@ def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Menti
         tokens = tokens_of(sentence, setting.convention, calendar=calendar)
         mentions = mentions_in(sentence, tokens, carried)
         carried = carried.after(tokens, mentions)
-        for mention in mentions:
+        for mention in (mention for mention in mentions if not mention.is_denied):
             figure, period = mention.figure, mention.phrase.period
             evidence = content.evidence(setting.source, start + figure.start, start + figure.end)
             label = f"Change in {mention.label}" if mention.is_change else mention.label
+            label += _PER.get(mention.phrase.per, "")
             if mention.phrase.earlier and (later := period or calendar.now):
-                period = later.years_on(-1)
+                period = later.before() if mention.phrase.sequential else later.years_on(-1)
             fact = Fact(figure.amount, label, setting.section, period, evidence, sentence=sentence)
             yield with_aspects(fact, mention, setting), mention
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tieout.core.facts import Fact
 from tieout.core.periods import INSTANT, YEAR_LONG, Period
 from tieout.facts.concepts import has_unit_of
-from tieout.facts.dimensions import dimensions_of, dimensions_under
+from tieout.facts.dimensions import dimensions_under
 from tieout.facts.part_names import parts_in_headings, parts_said
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.segments import part_of
@@ -22,14 +22,12 @@ _AROUND_CONCEPT = re.compile(
 
 def with_aspects(fact: Fact, mention: Mention, setting: Setting) -> Fact:
     phrase, report = mention.phrase, setting.report
-    own = [word for run in (*phrase.near, *phrase.subject) for word in run]
     known = report.part_names() if report.has_statements or report.entity else {}
     named = parts_said(mention.label, known) or parts_said((fact.sentence or "")[: mention.figure.start], known)[:1]
     part = part_of(named or parts_in_headings(setting.outline, known))
-    said, above = dimensions_of(own), dimensions_under(setting.outline[-1:], ())
-    scenario = dimensions_of([word for run in phrase.context for word in run]).scenario
-    dimensions = above._replace(part=part, basis=said.basis or None, scenario=scenario or above.scenario)
-    concept = _concept(mention, named, fact) if phrase.operations[0] == "level" else None
+    above = dimensions_under(setting.outline[-1:], ())
+    dimensions = above._replace(part=part, basis=phrase.basis or None, scenario=phrase.scenario or above.scenario)
+    concept = _concept(mention, named, fact) if phrase.operations[0] == "level" and not phrase.per else None
     fact = replace(
         fact,
         period=_completed(fact.period, concept, setting),

@@ -4,12 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.core.amounts import PERCENT
-from tieout.facts.grammar import CLASSES, CUES, HEDGES
+from tieout.core.periods import QUARTER, Period
+from tieout.facts.grammar import CLASSES, CUES, FILLER, HEDGES
 from tieout.facts.prose.token import Token
 
-_BY_NEIGHBOURS = {"above", "below", "at", "over", "von", "zu", "ab", "zuruck", "men", "gain", "as", *CLASSES["after"]}
+_BY_NEIGHBOURS = CLASSES["ambiguous"] | CLASSES["after"]
 _REACH = 24  # tokens
 AFTER_FIGURE = ("points", "basis_points", "times")
+_NEGATED = {"over": "under", "just_over": "under", "under": "over", "short": "over"}
+_NEGATION_REACH = 6  # tokens
+_SEQUENTIAL = {"sequential": "change", "period_before": "earlier"}
 
 
 def with_hedges(tokens: list[Token]) -> list[Token]:
@@ -19,9 +23,35 @@ def with_hedges(tokens: list[Token]) -> list[Token]:
         hedge, length = HEDGES.at(texts, at) or ("", 0)
         is_rise = texts[at] == "up" and at and texts[at - 1] in CLASSES["rising"]
         is_hedge = hedge and at + length < len(tokens) and tokens[at + length].figure and not is_rise
-        hedged.append(replace(tokens[at + length], hedge=hedge) if is_hedge else tokens[at])
+        token = tokens[at + length] if is_hedge else tokens[at]
+        if token.figure and (negation := _negation(hedged)):
+            hedge = hedge if is_hedge else ""
+            is_short = not hedge and any(word.is_in("reaching") for word in hedged[-_NEGATION_REACH:])
+            hedge = "short" if is_short else _NEGATED.get(hedge, "not")
+            del hedged[negation]
+        elif not is_hedge:
+            hedge = ""
+        is_denied = hedge in ("short", "not")
+        hedged.append(replace(token, hedge=hedge.replace("short", "under"), is_denied=is_denied) if hedge else token)
         at += length + 1 if is_hedge else 1
     return hedged
+
+
+def _negation(before: Sequence[Token]) -> slice | None:
+    """Return where the words stand that deny the figure that comes next, as "did not" does in "did not rise by 5%"."""
+    telling = 0
+    for at in range(len(before) - 1, max(0, len(before) - _NEGATION_REACH) - 1, -1):
+        token = before[at]
+        if token.is_in("negating") and at:
+            has_auxiliary = before[at - 1].is_in("auxiliary")
+            start = at - has_auxiliary
+            is_verbs = has_auxiliary or (token.words not in (("not",), ("t",)) and telling < 2)
+            is_relative = any(word.is_in("relative") for word in before[max(0, start - 2) : start])
+            return slice(at - (token.words == ("t",)), at + 1) if is_verbs and not is_relative else None
+        telling += not FILLER.issuperset(token.words) and not CUES.at(token.words, 0)
+        if token.kind not in ("word", "period") or token.is_in("undenying") or token.is_in("auxiliary") or telling > 2:
+            return None
+    return None
 
 
 def _texts(tokens: Sequence[Token]) -> list[str]:
@@ -29,11 +59,17 @@ def _texts(tokens: Sequence[Token]) -> list[str]:
     return [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
 
 
-def with_cues(tokens: list[Token]) -> Iterator[Token]:
+def with_cues(tokens: list[Token], now: Period | None) -> Iterator[Token]:
     texts, at = _texts(tokens), 0
     while at < len(tokens):
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
         cue = _by_neighbours(cue, texts, tokens, at) if length == 1 or cue in AFTER_FIGURE else cue
+        if texts[at] == "over" and cue == "versus" and _is_during(tokens, texts, at, now):
+            cue = "word"
+        length += texts[at] == "last" and cue == "period_before"  # "last quarter"
+        if cue in _SEQUENTIAL:
+            yield Token(_SEQUENTIAL[cue], tokens[at].start, tokens[at].start)
+            cue = "sequential"
         if cue in ("exceeds", "trails"):  # two cues in one word, as "higher than" is in two
             if texts[at] in ("above", "below") or "by" in texts[at : at + _REACH] or "med" in texts[at : at + _REACH]:
                 yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
@@ -44,6 +80,34 @@ def with_cues(tokens: list[Token]) -> Iterator[Token]:
             said = tuple(word for token in tokens[at : at + length] for word in token.words)
             yield Token(cue, tokens[at].start, tokens[at + length - 1].end, said)
         at += length
+
+
+def _is_during(tokens: Sequence[Token], texts: Sequence[str], at: int, now: Period | None) -> bool:
+    """Return whether "over" before a period means "during". In "rose 5% over 2022" it looks back, if 2022 is past."""
+    following = next((token for token in tokens[at + 1 : at + 4] if not token.is_in("definite")), None)
+    if not following or not (period := following.period):
+        return False
+    if not _has_move(texts, at):
+        return True
+    if any(token.period and token.period.order > period.order for token in tokens) or not now:
+        return False
+    is_earlier_quarter = period.months == QUARTER and now.interim and period.order[:2] < now.order[:2]
+    return period.year >= now.year and not is_earlier_quarter
+
+
+def _has_move(texts: Sequence[str], at: int) -> bool:
+    cues = (CUES.at(texts, before) for before in range(max(0, at - _REACH), at))
+    return any(cue and cue[0] in ("up", "down", "change") for cue in cues)
+
+
+def _looks_back(texts: Sequence[str], tokens: Sequence[Token], at: int) -> bool:
+    """Return whether "on" compares, as in "up 5% on 2022" and "up 5% on the previous quarter"."""
+    at += 1 + (texts[at + 1 : at + 2] == ["the"])
+    if at >= len(tokens):
+        return False
+    if period := tokens[at].period:
+        return bool(period.months or not period.end)
+    return (CUES.at(texts, at) or ("", 0))[0] in ("earlier", "period_before") or texts[at] == "last"
 
 
 def _is_percent(token: Token) -> bool:
@@ -68,6 +132,12 @@ def _by_neighbours(cue: str, texts: Sequence[str], tokens: Sequence[Token], at: 
         case "at" if leads_figure:
             return "is"
         case "over" if "from" in earlier:  # "from 5 to 7 over 2024" looks back to nothing
+            return "word"
+        case "on" if _looks_back(texts, tokens, at) and _has_move(texts, at):
+            return "versus"
+        case "last" if texts[at + 1 : at + 2] == ["quarter"] and (_has_move(texts, at) or "versus" in earlier):
+            return "period_before"  # and with nothing to compare, it is the latest
+        case "an" if CLASSES["comparative"].isdisjoint(earlier):  # the English article, and not the Swedish "än"
             return "word"
         case "men" if not CLASSES["swedish"].isdisjoint(texts[max(0, at - _REACH) : at + _REACH]):
             return "break"

@@ -1,22 +1,25 @@
 """What each figure of a sentence means. A source's sentences and a draft's are read in the same way."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations, takewhile, zip_longest
+from itertools import pairwise, permutations, takewhile, zip_longest
 
 from tieout.core.amounts import PERCENT
 from tieout.core.periods import Period
 from tieout.facts.grammar import CLASSES, FILLER, SIGNS
+from tieout.facts.prose.bases import bases_of, with_bases_apart
 from tieout.facts.prose.clauses import Clause, clauses_of, words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
+from tieout.facts.prose.moods import scenarios_of
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES, Role, role_of
+from tieout.facts.prose.stretches import per_of, steps_of, stretches_of
 from tieout.facts.prose.timing import timing_of, timings_of
 from tieout.facts.prose.token import Token, wording_of
 
-_LONGEST_TAIL = 8  # words
+_ASIDE = ("basis", "sequential", "per")  # kinds of token that qualify a figure, and give a sentence no structure
+_LONGEST_TAIL, _LONGEST_CHAIN = 8, 60  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class Mention:
     hedge: str | None = None
     sign: Token | None = None  # the word that says which side of zero it is on; its kind is "up" or "down"
     is_undated: bool = False  # its sentence names no period, so any that it has was carried over
+    is_denied: bool = False  # the words rule out the figure itself, as "did not reach" does and "at most" does not
 
     @property
     def is_change(self) -> bool:
@@ -54,13 +58,22 @@ class Carried:
         period = _period_told(tokens, mentions) if mentions else timing_of(opening).period  # not "It was built in 1962"
         if period and self.period and not said:  # in a list of years, the latest goes on standing
             period = max(period, self.period, key=lambda one: one.order)
-        return Carried(self.headings, subject, label, said + self.words[:30], period or self.period_for(tokens))
+        words = said + self.words[:_LONGEST_CHAIN] if not said or _points_back(tokens) else said
+        return Carried(self.headings, subject, label, words, period or self.period_for(tokens))
 
     def period_for(self, tokens: Sequence[Token]) -> Period | None:
         kinds = {token.kind for token in tokens}
         if self.period and "later" in kinds:
             return self.period.years_on(1)
         return None if "now" in kinds else self.period
+
+
+def _points_back(tokens: Sequence[Token]) -> bool:
+    """Return whether a sentence stays with the one before: "Its margin", "The segment's sales"."""
+    opening = takewhile(lambda token: not words_in([token]), tokens)
+    return any(token.is_in("pointing") for token in opening) or any(
+        first.is_in("demonstrative") and second.is_in("unit") for first, second in pairwise(tokens)
+    )
 
 
 def _period_told(tokens: Sequence[Token], mentions: Sequence[Mention]) -> Period | None:
@@ -78,10 +91,12 @@ def _going_on_from(mentions: Sequence[Mention], clause: Clause) -> Mention | Non
 
 
 def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Mention]:
-    clauses, mentions = clauses_of(tokens), list[Mention]()
-    if not clauses:
+    if not any(token.figure for token in tokens):
         return []
-    around = Phrase(context=(words_in(tokens),), background=(*carried.headings, carried.words))
+    background = *carried.headings, carried.words
+    around = Phrase(context=(words_in(tokens),), background=background, points_back=_points_back(tokens))
+    tokens = with_bases_apart(tokens)
+    clauses, mentions = clauses_of([token for token in tokens if token.kind not in _ASIDE]), list[Mention]()
     for clause in clauses:
         mentions.append(_mention(text, clause, around, _going_on_from(mentions, clause), len(mentions)))
     named = next((mention for mention in mentions if mention.phrase.subject), None)
@@ -107,21 +122,27 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
             topic, label = (at, _written(text, run)) if run else (first.topic, first.label)
             mentions[at] = replace(mentions[at], phrase=phrase, topic=topic, label=label, role=first.role)
     timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period_for(tokens))
-    undated, wordings = not any(token.period for token in tokens), _wordings(clauses, tokens)
-    for at, (mention, when) in enumerate(zip(mentions, timings, strict=True)):
-        wording = wordings[at] if mention.topic == at else wordings[mention.topic] + wordings[at]
-        phrase = replace(mention.phrase, period=when.period, base=when.base, earlier=when.earlier, wording=wording)
+    stretches = stretches_of(clauses, [(m.topic, m.role) for m in mentions], tokens)
+    undated, wordings = not any(token.period for token in tokens), [wording_of(one.tokens) for one in stretches]
+    bases = bases_of(stretches, () if named else carried.subject)
+    aspects = zip(mentions, timings, steps_of(stretches), bases, scenarios_of(stretches), strict=True)
+    for at, (mention, timing, step, basis, scenario) in enumerate(aspects):
+        when = timing.stepped(step, mention.role) if step else timing
+        adverbs = tuple(token.words for token in stretches[at].tokens if token.kind == "basis")
+        phrase = replace(
+            mention.phrase,
+            near=(*mention.phrase.near, *adverbs) if basis else mention.phrase.near,
+            period=when.period,
+            base=when.base,
+            earlier=when.earlier,
+            sequential=bool(step),
+            per=per_of(stretches, at),
+            basis=basis,
+            scenario=scenario,
+            wording=wordings[at] if mention.topic == at else wordings[mention.topic] + wordings[at],
+        )
         mentions[at] = replace(mention, phrase=phrase, is_undated=undated)
     return mentions
-
-
-def _wordings(clauses: Sequence[Clause], tokens: Sequence[Token]) -> list[Words]:
-    """Return the words of each clause, with all that follows it up to the next one."""
-    starts = [(*clause.lead, *clause.before, clause.figure)[0].start for clause in clauses[1:]]
-    stretches: list[list[Token]] = [[] for _ in clauses]
-    for token in tokens:
-        stretches[bisect_right(starts, token.start)].append(token)
-    return list(map(wording_of, stretches))
 
 
 def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None, number: int) -> Mention:
@@ -167,7 +188,7 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
         lists=has_and or bool(continues and continues.phrase.lists),
         sign=MOVES[sign.kind] if sign else 0,
     )
-    return Mention(figure, phrase, topic, role, label, clause.figure.hedge, sign)
+    return Mention(figure, phrase, topic, role, label, clause.figure.hedge, sign, is_denied=clause.figure.is_denied)
 
 
 def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token], Words]:

@@ -16,7 +16,8 @@ class Phrase:
     subject: tuple[Words, ...] = ()
     near: tuple[Words, ...] = ()  # probably part of the subject
     context: tuple[Words, ...] = ()  # the rest of the sentence
-    background: tuple[Words, ...] = ()  # the sentence and the heading before
+    background: tuple[Words, ...] = ()  # the headings, and last the sentence before
+    points_back: bool = False  # "its" or "the segment" says that it stays with the sentence before
     other: Words = ()  # what the subject is a share of, or is compared with
     period: Period | None = None
     base: Period | None = None  # where a change or a span starts

@@ -40,7 +40,10 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     if is_yearly and unit == PERCENT:
         return Role(unit, ("cagr", "level"), move=move)
     if trailing and last not in ("to", "from") and (trailing.kind != "change" or not move):
-        return Role(unit, ("gap" if has_other else "change",), move=trailing)
+        goes_on = continued and continued.is_change and trailing.kind == "change"  # "up 5% y/y and 2% q/q"
+        return Role(
+            unit, ("gap" if has_other else "change",), move=continued.move if continued and goes_on else trailing
+        )
     if last in ("to", "from") and unit == PERCENT and (growth := _growth(before, continued)):
         return Role(unit, ("change", *level), "from" if last == "from" else "", growth)  # "growth slowed to 5%"
     is_compared = last == "versus" or kinds[-2:] == ["versus", "earlier"] or ("versus" in kinds[:2] and not move)

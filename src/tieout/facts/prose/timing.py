@@ -18,6 +18,15 @@ class Timing(NamedTuple):
     base: Period | None = None
     earlier: bool = False  # "the year before"
 
+    def stepped(self, months: int, role: Role) -> "Timing":
+        """Return it with the quarter or month before in place of the year before, where the period is known."""
+        before = self.period and self.period.before(months)
+        if not before:
+            return self
+        if self.earlier:
+            return Timing(before)
+        return self if self.base or role.side == "from" else Timing(self.period, before)
+
 
 def timings_of(
     clauses: Sequence[Clause],
@@ -70,9 +79,9 @@ def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:
         period = after.period or after.base or before.base or (None if is_first else before.period)
         return Timing(period, earlier=after.earlier or before.earlier)
     looks_back = any(token.kind in ("versus", "from") for token in clause.after)
-    return Timing(
-        after.period or before.period, after.base or before.base, before.earlier or (after.earlier and not looks_back)
-    )
+    is_compared = any(token.kind in ("versus", "from") for token in (*clause.lead, *clause.before))
+    earlier = (before.earlier and not is_compared) or (after.earlier and not looks_back)
+    return Timing(after.period or before.period, after.base or before.base, earlier)
 
 
 def timing_of(tokens: Sequence[Token]) -> Timing:
@@ -105,7 +114,7 @@ def _dated(tokens: Sequence[Token]) -> Iterator[tuple[Period, bool]]:
             yield token.period, looks_back > 0
         if token.kind in ("from", "versus"):
             looks_back = 2  # one word may come between, as in "than the same period in 2023"
-        elif token.kind not in ("of", "word", "earlier"):
+        elif token.kind not in ("of", "word"):
             looks_back = 0
         elif words_in([token]):
             looks_back -= 1

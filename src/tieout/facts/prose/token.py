@@ -20,6 +20,7 @@ class Token:
     figure: Figure | None = None
     note: str | None = None  # for a figure "points" or "times", and for a name what it is
     hedge: str | None = None
+    is_denied: bool = False  # the words rule out the figure itself, as "did not reach" does and "at most" does not
 
     def is_in(self, word_class: str) -> bool:
         """Whether it is one word, of one of grammar.toml's classes."""

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from tieout.core.numbers import Convention
 from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar
 from tieout.core.text import bare, words
-from tieout.facts.grammar import CUES
+from tieout.facts.grammar import CUES, PER_YEAR
 from tieout.facts.prose.cues import with_cues, with_hedges
 from tieout.facts.prose.figures import find_figures, find_names, find_worded
 from tieout.facts.prose.pairs import with_points, with_ranges, with_units
 from tieout.facts.prose.token import Token
-from tieout.language.periods import find_periods
+from tieout.language.periods.sentences import find_periods
 
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
@@ -36,8 +36,8 @@ def tokens_of(
         take(token)
     pieces = (piece for piece in _PIECE.finditer(folded) if 1 not in taken[piece.start() : piece.end()])
     tokens += (token for piece in pieces for token in _plain(piece, text))
-    tokens.sort(key=lambda token: token.start)
-    tokens = list(with_cues(with_hedges(tokens)))
+    tokens = sorted((token for token in tokens if token.kind != "repeat"), key=lambda token: token.start)
+    tokens = list(with_cues(with_hedges(tokens), calendar.now))
     return with_ranges(with_units(list(_without_attached(with_points(tokens), given))))
 
 
@@ -46,6 +46,8 @@ def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
     (start, end), written = piece.span(), piece[0]
     if written in _MARKS:
         yield Token(_MARKS[written], start, end)
+    elif text[start - 1 : start] == "/" and PER_YEAR.at(("per", written), 0) and written not in piece.string[:start]:
+        yield Token("per", start, end, ("per", written))
     elif len(written) > 8 and (move := _ENDS_IN_MOVE.fullmatch(written)):
         yield Token("word", start, start + move.end(1), (move[1],))
         yield Token("word", start + move.end(1), end, (move[2],))
@@ -65,10 +67,14 @@ def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalC
         Token("name", start, end, tuple(words(folded[start:end])), note=kind) for kind, start, end in find_names(folded)
     ]
     yield from (name for name in names if name.note in ("a web address", "a reference"))
-    yield from (Token("period", start, end, period=period) for period, start, end in periods if period)
-    yield from (Token("name", start, end, note="a date") for period, start, end in periods if not period)
-    yield from names
+    for period, start, end, repeats in periods:
+        kind = "repeat" if repeats else "period" if period else "name"
+        yield Token(kind, start, end, period=period, note=None if period else "a date")
+    in_cues = {name.start for name in names if _is_in_cue(name, folded)}
+    yield from (name for name in names if name.start not in in_cues)
     for figure in (*find_figures(text, folded, convention), *find_worded(folded, list(_WORD.finditer(folded)))):
+        if figure.start in in_cues:
+            continue
         if (glued := _WORD.match(folded, figure.end)) and not figure.amount.unit and not CUES.at([glued[0]], 0):
             name = folded[figure.start : glued.end()]
             yield Token("name", figure.start, glued.end(), tuple(words(name)), note="a name")
@@ -86,6 +92,15 @@ def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalC
             yield Token("figure", figure.start, figure.end, said, figure=figure)
             if glued:  # "40bps"
                 yield Token("word", *glued.span(), (glued[0],))
+
+
+def _is_in_cue(name: Token, folded: str) -> bool:
+    """Return whether a length of time is part of a phrase that looks back, as in "three months earlier"."""
+    if name.note != "a length of time":
+        return False
+    before, after = words(folded[max(0, name.start - 16) : name.start])[-1:], words(folded[name.end : name.end + 32])
+    phrases = [*name.words, *after], [*before, *name.words, *after]
+    return any((cue := CUES.at(said, 0)) and cue[0] in ("earlier", "period_before") for said in phrases)
 
 
 def _without_attached(tokens: Iterable[Token], given: Sequence[Token]) -> Iterator[Token]:

@@ -21,13 +21,15 @@ from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.jobs.check.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
 from tieout.jobs.check.formulas import Formula, formulas_in
+from tieout.jobs.check.json_draft import JsonValue, json_values
 from tieout.match.index import Index
 from tieout.match.wanted import find_entities
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
+from tieout.read.kinds import as_json
 from tieout.read.text import read_markdown
 
-_NAMING = ("word", "name", "portion", "average", "cagr")
+_NAMING = ("word", "name", "portion", "average", "cagr", "per", "sequential")
 _SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
 _RELATIVE = re.compile(
     rf"{_SHARE.pattern}|margin|marginal|marge|in|i|"
@@ -47,6 +49,9 @@ class Statement:
 
 
 def statements_of(draft: Source, index: Index) -> Iterator[Statement]:
+    if as_json(draft.document.text) and (values := json_values(draft.document.text)):
+        yield from (_json_statement(value, draft.document.text, index) for value in values)
+        return
     convention, carried, title_period = draft.document.convention, Carried(), None
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
@@ -60,6 +65,32 @@ def statements_of(draft: Source, index: Index) -> Iterator[Statement]:
             period = timing_of(tokens).period or title_period
             title_period = title_period if carried.headings else period
             carried = Carried((*carried.headings[:1], said), (said,), block.text, period=period)
+
+
+def _json_statement(value: JsonValue, whole: str, index: Index) -> Statement:
+    """Read a number of a JSON draft as a sentence of its keys and itself. A string is read as it stands."""
+    content, convention = Text(whole[value.start : value.end], places=range(value.start, value.end)), Convention()
+    said = [
+        replace(token, start=0, end=0)
+        for key in value.keys
+        for token in tokens_of(key, convention, _names_in(key, index), index.calendar)
+        if not token.figure
+    ]
+    periods = [
+        token.period for token in tokens_of(", ".join(value.keys), convention, (), index.calendar) if token.period
+    ]
+    here = Carried((), (words_in(said),), " ".join(value.keys), period=periods[-1] if periods else None)
+    tokens = tokens_of(content.text, convention, _names_in(content.text, index), index.calendar)
+    if value.amount:
+        span = 0, len(content.text)
+        digits = content.text.startswith("-"), len(content.text)
+        tokens = [Token("figure", *span, figure=Figure(value.amount, *span, digits, value.amount.value < 0))]
+    if len(tokens) != 1 or not (figure := tokens[0].figure):
+        return Statement(content, tokens, mentions_in(content.text, tokens, here))
+    moves = [Token("change", 0, 0) for token in said if token.kind in MOVES][:1]
+    tokens = [replace(tokens[0], figure=replace(figure, signed=figure.signed or bool(moves)))]
+    mentions = mentions_in(content.text, [*(token for token in said if token.kind in _NAMING), *moves, *tokens], here)
+    return Statement(content, tokens, [replace(mention, label=here.label, sign=None) for mention in mentions])
 
 
 def _names_in(text: str, index: Index) -> list[Token]:
@@ -94,7 +125,8 @@ def _sentences(content: Text, convention: Convention, carried: Carried, index: I
 
 def _now(carried: Period, own: Period | None) -> Period:
     """Return what "Q2" and "year to date" count from: the period that the draft is at, or the sources' in that year."""
-    return own if own and own.year == carried.year and not carried.quarter else carried
+    is_own = own and (own.year < carried.year or (own.year == carried.year and not carried.quarter))
+    return own if own and is_own else carried
 
 
 def _cells(table: FactTable, carried: Carried, whole: str, index: Index) -> Iterator[Statement]:

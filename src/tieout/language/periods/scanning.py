@@ -1,7 +1,7 @@
 """The pieces of a text that speak of time: dates, years, months and lengths, in English, Swedish and German."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -11,14 +11,14 @@ from tieout.core.patterns import lazy
 from tieout.core.periods import HALF, MONTH, QUARTER, YEAR_LONG
 from tieout.language.periods.words import PeriodWords
 
-_ORDINALS = {
+ORDINALS = {
     word: number
     for number, words in enumerate(
         ("first 1st forsta erste", "second 2nd andra zweite", "third 3rd tredje dritte", "fourth 4th fjarde vierte"), 1
     )
     for word in words.split()
 }
-_COUNTS = {
+COUNTS = {
     word: int(words.split()[0])
     for words in (
         *("3 three tre drei", "6 six sex sechs", "9 nine nio neun", "12 twelve tolv zwolf", "13 thirteen"),
@@ -27,8 +27,8 @@ _COUNTS = {
     )
     for word in words.split()
 }
-_NTH = rf"(?:{'|'.join(_ORDINALS)})"
-_COUNT = "(?:" + "|".join(sorted((word.replace("-", "[ -]") for word in _COUNTS), key=len, reverse=True)) + ")"
+_NTH = rf"(?:{'|'.join(ORDINALS)})"
+_COUNT = "(?:" + "|".join(sorted((word.replace("-", "[ -]") for word in COUNTS), key=len, reverse=True)) + ")"
 _FEW = r"(?:three|six|nine|twelve|tre|sex|nio|tolv|drei|sechs|neun|zwolf|[369]|12)"
 _MONTHS = r"[ -]?(?:months?|mos\b\.?|manader(?:na)?|monaten?)(?: periods?)?"
 _ENDED = (
@@ -38,7 +38,8 @@ _SHORT_YEAR = r"(?P<yy>(?:[ /-]?(?:fy|f|cy)? ?'|[ /-]?(?:fy|f|cy)|[/-]|)\d\d(?![
 _LENGTH = lazy(
     r"(?<![a-z$€£])(?:"
     rf"(?:(?:f|fy|(?<=\d{{4}})|(?<![\d.,]))q(?P<q>[1-4])|(?<=\d{{4}})k(?P<k>[1-4])|(?<![\d.,])f?(?P<q2>[1-4])f?q"
-    r"|h(?P<h>[12])|(?<![\d.,])(?P<h2>[12])h|(?<![\d.,])(?<![a-z]{3} )(?P<m>[369]|12)m(?=[ ']?(?:20)?\d\d(?![\d.,%])))"
+    r"|h(?P<h>[12])|(?<![\d.,])(?P<h2>[12])h"
+    r"|(?<![\d.,])(?<![a-z]{3} )(?P<m>[369]|12)m(?=[ ']?(?:20)?\d\d(?![\d%]|[.,]\d)))"
     rf"{_SHORT_YEAR}(?:(?=(?:fy|cy)?{YEAR})|(?![a-z0-9]))"
     r"|(?:(?:kvartal|kv\.?|quartal|quarter) ?(?P<q3>[1-4])(?![.,]\d)|(?P<q4>[1-4])\. (?:quartals?|kvartal)"
     rf"|(?P<nth>{_NTH})[nsr]?[ -](?:fiscal )?(?:quarters?|qtr|kvartal(?:et)?|quartals?)"
@@ -80,12 +81,13 @@ class Piece(NamedTuple):
         return bool(self.words.year or self.words.day)
 
 
-def pieces_in(folded: str, convention: Convention) -> list[Piece]:
+def pieces_in(folded: str, convention: Convention, idioms: Iterable[Piece] = ()) -> list[Piece]:
     """Return the pieces of a lower-case text without diacritics, in order and with no overlap."""
     kept: list[Piece] = []
     has_digits = any(map(str.isdigit, folded))
     found = (
         *(_days(folded, convention) if has_digits else ()),
+        *idioms,
         *(_lengths(folded) if _MAY_HAVE_LENGTH.search(folded) else ()),
         *(_years(folded) if has_digits else ()),
     )
@@ -138,16 +140,16 @@ def _lengths(folded: str) -> Iterator[Piece]:
 
 
 def _length(found: re.Match[str]) -> PeriodWords | None:
-    if quarter := found["q"] or found["k"] or found["q2"] or found["q3"] or found["q4"] or _ORDINALS.get(found["nth"]):
+    if quarter := found["q"] or found["k"] or found["q2"] or found["q3"] or found["q4"] or ORDINALS.get(found["nth"]):
         return PeriodWords(months=QUARTER, quarter=int(quarter))
-    if half := found["h"] or found["h2"] or _ORDINALS.get(found["nth_half"]) or (found["nth_half"] or "")[:1]:
+    if half := found["h"] or found["h2"] or ORDINALS.get(found["nth_half"]) or (found["nth_half"] or "")[:1]:
         return PeriodWords(months=HALF, quarter=2 * int(half)) if int(half) < 3 else None
     if count := found["first"] or found["m"]:
-        return PeriodWords(months=_COUNTS[count], quarter=_COUNTS[count] // QUARTER)
+        return PeriodWords(months=COUNTS[count], quarter=COUNTS[count] // QUARTER)
     if count := found["both"] or found["count"] or found["alone"]:
-        return PeriodWords(months=_COUNTS[count])
+        return PeriodWords(months=COUNTS[count])
     if count := found["weeks"]:
-        weeks = _COUNTS[count.replace(" ", "-")]
+        weeks = COUNTS[count.replace(" ", "-")]
         return PeriodWords(months=QUARTER * round(weeks / 13), days=7 * weeks) if weeks >= 12 else None
     if found["month"]:
         return PeriodWords(month=month_named(found["month"].rstrip(".")), months=QUARTER)

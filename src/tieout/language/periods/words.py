@@ -25,6 +25,10 @@ class PeriodWords(NamedTuple):
     def has_length(self) -> bool:
         return self.months is not None or self.to_date
 
+    @property
+    def is_bare_year(self) -> bool:
+        return self == PeriodWords(self.year)
+
     def within(self, outer: "PeriodWords") -> "PeriodWords":
         """Fill in what is unsaid from words that stand over or beside these."""
         length = self if self.has_length else outer
@@ -43,7 +47,7 @@ class PeriodWords(NamedTuple):
 
     def within_any(self, outer: Sequence["PeriodWords"]) -> "PeriodWords":
         """Fill in from a text that may name several periods: what those that fit these words have in common."""
-        fitting = [other for other in outer if not other._conflicts_with(self)]
+        fitting = [other for other in outer if not other.conflicts_with(self)]
         others = fitting or [other._replace(year=None) for other in outer]
         if not others:
             return self
@@ -51,7 +55,8 @@ class PeriodWords(NamedTuple):
         common = PeriodWords(*shared)  # type: ignore[arg-type]
         return self.within(common._replace(to_date=bool(common.to_date), day=common.month and common.day))
 
-    def _conflicts_with(self, other: "PeriodWords") -> bool:
+    def conflicts_with(self, other: "PeriodWords") -> bool:
+        """Return whether both say a year, a day, a length or a quarter, and differ in it."""
         pairs = zip(self[:5], other[:5], strict=True)
         return any(ours is not None and theirs is not None and ours != theirs for ours, theirs in pairs)
 

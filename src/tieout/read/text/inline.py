@@ -5,7 +5,8 @@ import re
 
 from tieout.read.document import Text
 
-_TARGET = r"(?:\((?:[^()\s]|\([^()\s]*\))*(?:\s+\"[^\"]*\")?\)|\[[^\[\]]*\])"
+_AFTER_NO_MARKER = r"(?<!\[\d\])(?<!\[\d\d\])"  # "[1][2]" cites two sources, and is no link
+_TARGET = rf"(?:\((?:[^()\s]|\([^()\s]*\))*(?:\s+\"[^\"]*\")?\)|{_AFTER_NO_MARKER}\[[^\[\]]*\])"
 _PICTURE = re.compile(rf"!\[[^\[\]]*\]{_TARGET}")
 _LINK = re.compile(
     rf"\[(?=(?!Per )[^\[\]]*\]{_TARGET})|(?<!\\)\](?=[(\[])(?!\[Per ){_TARGET}|\[\^\w+\]|<https?://[^<>\s]*>"
