@@ -30,9 +30,12 @@ WORDINGS = {
         |in the January-to-June period of 2023|in this year's first half|in the front half of 2023
         |under första halvåret 2023|under perioden januari-juni 2023|från januari till juni 2023
         |im ersten Halbjahr 2023|von Januar bis Juni 2023|in der ersten Jahreshälfte 2023
-        |in den ersten sechs Monaten des Jahres 2023|for the six months ended June""",
+        |in den ersten sechs Monaten des Jahres 2023|for the six months ended June
+        |in HY23|in Q1 and Q2 combined|for the period January 1 through June 30, 2023
+        |over the six months from January to June 2023""",
     (AUTUMN, 2023, 2, 3): """between April and June 2023|from April through June 2023
         |in the April-June quarter of 2023|in the April-to-June quarter|in the June 2023 quarter|in the June quarter
+        |over April, May and June 2023|in the June-ended quarter|in the second three months of 2023
         |during the April-to-June stretch of 2023|for the quarter that ended June 30, 2023
         |for the three months that ended on June 30, 2023|in 2023's second quarter|in fiscal 2Q23
         |in the 2Q23 quarter|at 2Q23 quarter-end|at the close of 2Q23|in the quarter to June|over Q2 2023
@@ -47,7 +50,8 @@ WORDINGS = {
         |under de första tre kvartalen 2023|im Neunmonatszeitraum|in den ersten drei Quartalen 2023
         |three quarters into the year""",
     (AUTUMN, 2023, 3, 3): """in the quarter|at quarter end|at quarter-end|in the most recent quarter
-        |in the latest quarter|this quarter|in the July-September quarter of 2023|under kvartalet|im Berichtsquartal
+        |in the latest quarter|this quarter|in the July-September quarter of 2023|under kvartalet|last quarter
+        |im Berichtsquartal
         |zum Quartalsende""",
     (AUTUMN, 2022, 3, 3): """in the same three months of 2022|in the same quarter of 2022|in the same period in 2022
         |in the comparable 2022 period|in Q3 last year|in last year's third quarter
@@ -57,8 +61,10 @@ WORDINGS = {
         |in the twelve months to September 2023|in the year to September 2023|on a rolling 12-month basis
         |over the past 12 months|for the twelve months ended September 30, 2023|LTM Q3 2023|rullande 12 månader""",
     (AUTUMN, 2023, 2, None): """at the end of June|as of June 2023|at end-June|in mid-2023|i slutet av juni
-        |Ende Juni""",
-    (AUTUMN, 2022, 4, None): """at year-end|at YE22|at year-end 2022|at FYE 2022|vid årsskiftet""",
+        |Ende Juni
+        |on June 30|on the last day of June 2023""",
+    (AUTUMN, 2022, 4, None): """""at year-end|at YE22|at year-end 2022|at FYE 2022|vid årsskiftet|going into 2023
+        |at the end of last year|at the start of the year""""",
     (AUTUMN, 2023, 4, 12): """for the year|for the full year|on a full-year basis|for the year as a whole""",
     (ANNUAL, 2024, 4, None): """over the course of 2024|throughout 2024|in all of 2024|in calendar 2024
         |at the FY24 close|in its 2024 fiscal year|in the 2024 financial year|at FY24 year-end|over 2024

@@ -14,6 +14,10 @@ _LONGEST_PHRASE = 7  # tokens
 _REACH = 4  # words after a figure
 
 
+def names_basis(runs: Sequence[Words]) -> bool:
+    return dimensions_of([word for run in runs for word in run]).basis is not None
+
+
 def with_bases_apart(tokens: Sequence[Token]) -> Sequence[Token]:
     """Return the tokens, with one of the kind "basis" for each phrase that names a basis and is no part of a label."""
     apart, at = list[Token](), 0

@@ -9,6 +9,7 @@ from tieout.facts.grammar import CLASSES, CUES, FILLER, HEDGES
 from tieout.facts.prose.token import Token
 
 _BY_NEIGHBOURS = CLASSES["ambiguous"] | CLASSES["after"]
+_MAY_BE_CUE = _BY_NEIGHBOURS.union(CUES.first_words)
 _REACH = 24  # tokens
 AFTER_FIGURE = ("points", "basis_points", "times")
 _NEGATED = {"over": "under", "just_over": "under", "under": "over", "short": "over"}
@@ -18,13 +19,16 @@ _SEQUENTIAL = {"sequential": "change", "period_before": "earlier"}
 
 def with_hedges(tokens: list[Token]) -> list[Token]:
     """A hedge joins the figure that follows it."""
+    if not any(token.figure for token in tokens):
+        return tokens
     texts, hedged, at = _texts(tokens), list[Token](), 0
+    may_deny = not CLASSES["negating"].isdisjoint(texts)
     while at < len(tokens):
         hedge, length = HEDGES.at(texts, at) or ("", 0)
         is_rise = texts[at] == "up" and at and texts[at - 1] in CLASSES["rising"]
         is_hedge = hedge and at + length < len(tokens) and tokens[at + length].figure and not is_rise
         token = tokens[at + length] if is_hedge else tokens[at]
-        if token.figure and (negation := _negation(hedged)):
+        if token.figure and may_deny and (negation := _negation(hedged)):
             hedge = hedge if is_hedge else ""
             is_short = not hedge and any(word.is_in("reaching") for word in hedged[-_NEGATION_REACH:])
             hedge = "short" if is_short else _NEGATED.get(hedge, "not")
@@ -62,6 +66,10 @@ def _texts(tokens: Sequence[Token]) -> list[str]:
 def with_cues(tokens: list[Token], now: Period | None) -> Iterator[Token]:
     texts, at = _texts(tokens), 0
     while at < len(tokens):
+        if texts[at] not in _MAY_BE_CUE:
+            yield tokens[at]
+            at += 1
+            continue
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
         cue = _by_neighbours(cue, texts, tokens, at) if length == 1 or cue in AFTER_FIGURE else cue
         if texts[at] == "over" and cue == "versus" and _is_during(tokens, texts, at, now):

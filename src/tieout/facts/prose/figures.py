@@ -23,6 +23,24 @@ _OF_EACH = re.compile(
 )
 _A_SHARE = re.compile(r" (?:an? (?:\w+ )?share\b(?! of| (?:re)?(?:purchase|buy|price|issue))|apiece\b)")
 _PER_SHARE = re.compile(r" per (?:\w+ )?(?:share|aktie)\b")
+_NAME_HAS = {  # spares most sentences the slowest patterns
+    "a web address": ("http", "www.", "@"),
+    "a count of the writer's points": (
+        "two ",
+        "three ",
+        "four ",
+        "five ",
+        "six ",
+        "tva ",
+        "tre ",
+        "fyra ",
+        "fem ",
+        "ei ",
+        "vier ",
+    ),
+    "a length of time": ("month", "week", "quarter", "manad", "monat", "year", " ar", "-ar", "jahr"),
+    "an age": ("age ", "aged ", "ages ", "ald", "alter", "old", "aring", "jahrig"),
+}
 _OPENERS = {*CLASSES["one"], *NUMBERS.first_words, *GROWTHS.first_words, *SHARES.first_words}
 
 
@@ -42,7 +60,8 @@ class Figure:
 def find_names(folded: str) -> Iterator[tuple[str, int, int]]:
     """Numbers that measure nothing, each with what it is."""
     for kind, pattern in NAMES.items():
-        yield from ((kind, *found.span()) for found in pattern.finditer(folded))
+        if kind not in _NAME_HAS or any(map(folded.__contains__, _NAME_HAS[kind])):
+            yield from ((kind, *found.span()) for found in pattern.finditer(folded))
 
 
 def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Figure]:

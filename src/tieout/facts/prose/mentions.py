@@ -7,7 +7,7 @@ from itertools import pairwise, permutations, takewhile, zip_longest
 from tieout.core.amounts import PERCENT
 from tieout.core.periods import Period
 from tieout.facts.grammar import CLASSES, FILLER, SIGNS
-from tieout.facts.prose.bases import bases_of, with_bases_apart
+from tieout.facts.prose.bases import bases_of, names_basis, with_bases_apart
 from tieout.facts.prose.clauses import Clause, clauses_of, words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.lists import paired_lists
@@ -95,7 +95,8 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
         return []
     background = *carried.headings, carried.words
     around = Phrase(context=(words_in(tokens),), background=background, points_back=_points_back(tokens))
-    tokens = with_bases_apart(tokens)
+    has_basis = names_basis((*(token.words for token in tokens), *carried.subject))
+    tokens = with_bases_apart(tokens) if has_basis else tokens
     clauses, mentions = clauses_of([token for token in tokens if token.kind not in _ASIDE]), list[Mention]()
     for clause in clauses:
         mentions.append(_mention(text, clause, around, _going_on_from(mentions, clause), len(mentions)))
@@ -124,7 +125,7 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
     timings = timings_of(clauses, [(m.topic, m.role) for m in mentions], tokens, periods, carried.period_for(tokens))
     stretches = stretches_of(clauses, [(m.topic, m.role) for m in mentions], tokens)
     undated, wordings = not any(token.period for token in tokens), [wording_of(one.tokens) for one in stretches]
-    bases = bases_of(stretches, () if named else carried.subject)
+    bases = bases_of(stretches, () if named else carried.subject) if has_basis else [None] * len(mentions)
     aspects = zip(mentions, timings, steps_of(stretches), bases, scenarios_of(stretches), strict=True)
     for at, (mention, timing, step, basis, scenario) in enumerate(aspects):
         when = timing.stepped(step, mention.role) if step else timing

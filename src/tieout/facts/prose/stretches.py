@@ -81,7 +81,7 @@ def per_of(stretches: Sequence[Stretch], at: int) -> int | None:
     )
     for one in (stretch, *alike):
         near = takewhile(lambda token: token.kind != "comma", one.near_tail)
-        for token in (*near, *one.head):
+        for token in (*near, *(token for token in one.head if token.words[:1] not in (("each",), ("every",)))):
             if token.kind == "per" and (found := PER_YEAR.at(token.words, 0)):
                 return found[0]
     return None

@@ -85,6 +85,8 @@ def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:
 
 
 def timing_of(tokens: Sequence[Token]) -> Timing:
+    if not any(token.period for token in tokens):
+        return Timing(earlier=any(token.kind == "earlier" for token in tokens))
     dated = list(_dated(tokens))
     plain, bases = ([period for period, is_base in dated if is_base == wanted] for wanted in (False, True))
     if len(plain) > 1 and not bases and len(listed_periods(tokens)) > 1:  # "in 2023 and 2024", "2021-2024"

@@ -8,7 +8,7 @@ from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.figures import Figure
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes four times as long to make
 class Token:
     """`kind` is "figure", "period", "name", "word", a punctuation mark's name, or a cue's from grammar.toml."""
 

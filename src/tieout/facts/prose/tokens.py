@@ -17,6 +17,7 @@ _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
 _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - ": "comma", "-": "dash", "%": "word"}
 _MOVES = ("hojning", "sankning", "okning", "minskning", "tillvaxt", "wachstum", "anstieg", "ruckgang", "steigerung")
+_MOVE_ENDINGS = (*_MOVES, "en")
 _ENDS_IN_MOVE = re.compile(rf"(\w{{3,}}?)({'|'.join(_MOVES)})(?:en)?")
 
 
@@ -34,8 +35,9 @@ def tokens_of(
 
     for token in (*given, *_measuring(text, folded, convention, calendar)):
         take(token)
-    pieces = (piece for piece in _PIECE.finditer(folded) if 1 not in taken[piece.start() : piece.end()])
-    tokens += (token for piece in pieces for token in _plain(piece, text))
+    for piece in _PIECE.finditer(folded):
+        if taken.find(1, *piece.span()) < 0:
+            tokens += _plain(piece, text)
     tokens = sorted((token for token in tokens if token.kind != "repeat"), key=lambda token: token.start)
     tokens = list(with_cues(with_hedges(tokens), calendar.now))
     return with_ranges(with_units(list(_without_attached(with_points(tokens), given))))
@@ -46,9 +48,9 @@ def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
     (start, end), written = piece.span(), piece[0]
     if written in _MARKS:
         yield Token(_MARKS[written], start, end)
-    elif text[start - 1 : start] == "/" and PER_YEAR.at(("per", written), 0) and written not in piece.string[:start]:
+    elif text[start - 1] == "/" and PER_YEAR.at(("per", written), 0) and written not in piece.string[:start]:
         yield Token("per", start, end, ("per", written))
-    elif len(written) > 8 and (move := _ENDS_IN_MOVE.fullmatch(written)):
+    elif len(written) > 8 and written.endswith(_MOVE_ENDINGS) and (move := _ENDS_IN_MOVE.fullmatch(written)):
         yield Token("word", start, start + move.end(1), (move[1],))
         yield Token("word", start + move.end(1), end, (move[2],))
     else:

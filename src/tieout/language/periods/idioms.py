@@ -15,6 +15,7 @@ _NTH = "|".join(ORDINALS)
 _OF_YEAR = r"(?= (?:of|av|des) | \d{4})"
 _NO_DAY = r"(?! ?\d\d?\b)"
 _NO_YEAR = r"(?!,? (?:of )?(?:\d|fy|fiscal))"
+_COMPARES = lazy(r"\b(?:from|on|vs|versus|than|compared|over|against|this quarter)\b.*last quarter")
 _QUARTERS = {"two": 2, "three": 3, "tva": 2, "tre": 3, "zwei": 2, "beiden": 2, "drei": 3, "2": 2, "3": 3}
 
 
@@ -35,12 +36,42 @@ def _months(found: re.Match[str], _: Period | None) -> PeriodWords | None:
     return None if months % QUARTER or is_list or is_change else PeriodWords(month=last, months=months)
 
 
+def _quarter_to(found: re.Match[str]) -> PeriodWords:
+    return PeriodWords(month=_month(found["last"]), months=QUARTER)
+
+
 def _always(words: PeriodWords) -> Reader:
     return lambda *_: words
 
 
 # Each has the letters without which it need not be tried, its pattern, and what it says. The first to match counts.
 _TABLE: tuple[tuple[str, str, Reader], ...] = (
+    (
+        "combined together",
+        r"(?:q1|first(?: quarter)?)(?:,| and| plus) (?:the )?(?:q2|second)(?P<third>,? and (?:q3|third))?"
+        r"(?: quarters?)? (?:combined|together)",
+        lambda found, _: _first(9 if found["third"] else HALF),
+    ),
+    (
+        "may, maj, mai, ary, ari, uar, ust, usti, ber, ril, rch, ars, une, uni, uly, uli,",
+        rf"(?P<first>{MONTH_NAME}), {MONTH_NAME},? (?:and|och|und) (?P<last>{MONTH_NAME}){_NO_DAY}",
+        lambda found, _: _quarter_to(found) if (_month(found["last"]) - _month(found["first"])) % 12 == 2 else None,
+    ),
+    ("-end", rf"(?P<last>{MONTH_NAME})-end(?:ed|ing)? quarter", lambda found, _: _quarter_to(found)),
+    (
+        "three first-",
+        r"(?P<nth>second|third|fourth)[ -]three[ -]months?(?: period)?|first-(?P<count>three|six|nine)-months?",
+        lambda found, _: (
+            PeriodWords(months=QUARTER, quarter=ORDINALS[found["nth"]])
+            if found["nth"]
+            else _first(COUNTS[found["count"]])
+        ),
+    ),
+    (
+        "hy mfy",
+        rf"(?:hy|(?P<months>[69])m ?fy) ?'?(?P<year>{YEAR}|\d\d)",
+        lambda found, _: _first(int(found["months"] or HALF))._replace(year=full_year(found["year"])),
+    ),
     (
         "jan feb mar apr may maj mai jun jul aug sep oct okt nov dec dez",
         rf"(?:(?:from|between|fran|mellan|von|zwischen) )?(?:the (?:start|beginning) of )?(?P<first>{MONTH_NAME})"
@@ -134,6 +165,25 @@ _TABLE: tuple[tuple[str, str, Reader], ...] = (
         rf"(?:(?:fiscal )?year[ -]?end|arsskiftet|jahresende){_NO_YEAR}",
         lambda _, now: PeriodWords(now.year - 1) if now and now.interim and now.quarter != 4 else None,
     ),
+    (
+        "year aret",
+        r"end of (?:last|the prior|the previous) (?:fiscal )?year|(?<=at the )(?:start|beginning) of (?:the|this) year"
+        r"|slutet av (?:forra aret|foregaende ar)",
+        lambda _, now: PeriodWords(now.year - 1) if now and now.interim and now.quarter != 4 else None,
+    ),
+    (
+        "going heading entered",
+        rf"(?:(?:going|heading) into|entered) (?:fiscal |fy ?)?(?P<year>{YEAR})",
+        lambda found, _: PeriodWords(int(found["year"]) - 1),
+    ),
+    (
+        "last past",
+        r"(?:last|past) quarter",
+        lambda found, now: (
+            PeriodWords(months=QUARTER) if now and now.interim and not _COMPARES.search(found.string) else None
+        ),
+    ),
+    ("half", r"(?:(?<=in the )|(?<=for the ))half(?![ -](?:of|year)|-)", _always(PeriodWords(months=HALF))),
     (
         "next coming nasta nachste kommende",
         r"(?<!the )next (?:fiscal )?year|(?<=the )coming (?:fiscal )?year"

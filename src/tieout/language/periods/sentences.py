@@ -24,7 +24,8 @@ _BEFORE = lazy(
     r"\b(?:(?:over|in|during) the course of|throughout|im (?:ver)?laufe? (?:des jahres|von)|under loppet av"
     r"|(?:latest|most recent|current)|all of|the whole of"
     r"|(?:fiscal )?(?:year|quarter|period)[ -]end(?: of)?|close of|fiscal|financial|calendar"
-    r"|(?:fiscal|financial|calendar) year|rakenskapsaret|geschaftsjahr(?:es)?|perioden|zeitraum)[ -]$"
+    r"|(?:fiscal|financial|calendar) year|rakenskapsaret|geschaftsjahr(?:es)?"
+    r"|(?<=the )period|(?:last|final) day of|perioden|zeitraum)[ -]$"
 )
 _AFTER = lazy(
     r"(?: (?:fiscal|financial|calendar) year| (?:fiscal )?(?:year|quarter|period)[ -]end| (?:quarter|period|stretch)"
@@ -44,6 +45,8 @@ _OF_YEAR = {
 _YEAR_AFTER = {step: lazy(rf" (?:of |in |des |im )?(?:{words})\b") for step, words in _OF_YEAR.items()}
 _YEAR_BEFORE = {step: lazy(rf"\b(?:{words})(?:'?s)? (?:fiscal )?$") for step, words in _OF_YEAR.items()}
 _THROUGH = lazy(r"\b(?:through|thru|till och med|bis einschliesslich) (?:the )?(?:end of )?(?:the )?(?:fiscal )?$")
+_AS_OF = lazy(r"(?<!due )(?<!payable )(?<!ends )(?<!end )\b(?:at|on|as of|per|zum) $")
+_LAST_WEEK = 24  # the day after which a month's last week begins
 _FROM = lazy(r"\b(?:from|between|fran|mellan|vom|von|zwischen) $")
 _UNTIL = lazy(r",? (?:(?P<through>through|thru|till och med)|to|until|and|till|och|bis(?: zum)?|und) ")
 _WHICH_ENDED = lazy(r",? \(?(?:the |its |a |or the )?(?:(?:which|that) )?(?P<ended>end(?:ed|ing|s) (?:on |in )?)?")
@@ -67,8 +70,10 @@ def find_periods(folded: str, convention: Convention, calendar: FiscalCalendar) 
     pieces = _apart([_same_part(folded, piece, pieces, calendar) for piece in pieces])
     pieces, repeated = gathered(folded, pieces, calendar)
     for at, (words, start, end) in enumerate(_apart([_widened(folded, piece) for piece in pieces], pieces)):
-        is_placed = words.year or words.has_length or (words.month and not words.day)
-        yield PeriodSpan(words.period(calendar) if is_placed else None, start, end, at in repeated)
+        period = words.period(calendar)
+        is_any_day = words.day and not words.year and not words.has_length  # as "the fee is due on June 30" has
+        is_closing_day = period and period.quarter and (words.day or 0) > _LAST_WEEK and _before(_AS_OF, folded, start)
+        yield PeriodSpan(None if is_any_day and not is_closing_day else period, start, end, at in repeated)
 
 
 def _apart(pieces: list[Piece], cores: list[Piece] | None = None) -> list[Piece]:
@@ -173,8 +178,8 @@ def _same_part(folded: str, piece: Piece, pieces: list[Piece], calendar: FiscalC
     match = replace(model, months=months or model.months)
     if is_fiscal and match.quarter:
         return Piece(PeriodWords(words.year, months=match.months, quarter=match.quarter), *span)
-    day = match.end
-    return Piece(PeriodWords(words.year, day and day.month, day and day.day, match.months), *span)
+    month, day = (match.end.month, match.end.day) if match.end else (None, None)
+    return Piece(PeriodWords(words.year, month, day, match.months), *span)
 
 
 def _widened(folded: str, piece: Piece) -> Piece:

@@ -14,8 +14,8 @@ _YEARS_BACK = 4  # a year that is further from the report's own is that of a pla
 _REACH = 30  # characters before a period
 _FILLING = r"(?: (?:the|its|their|our|fiscal|financial|calendar|year|end|of|in|at|on|for))* $"
 _IS_ANOTHER_TIME = lazy(
-    r"\b(?:from|since|versus|vs\.?|against|than|over|to|(?:compared|comparison) with|between|until|before|after|despite|due"
-    r"|matur\w+|expir\w+|issued|acquired|built|founded|launched|signed|granted|announced|began|made"
+    r"\b(?:from|since|versus|vs\.?|against|than|over|to|(?:compared|comparison) with|between|until|before|after"
+    r"|despite|due|matur\w+|expir\w+|issued|acquired|built|founded|launched|signed|granted|announced|began|made"
     rf"|fran|sedan|mot|jamfort med|till|mellan|seit|als|gegenuber|zwischen){_FILLING}|\ban? \w+ $"
 )
 _SETS_TIME = lazy(rf"\b(?:in|for|during|closed|finished|ended|at|as of|under|i|im){_FILLING}|^(?:fiscal )?$")
@@ -40,9 +40,9 @@ def gathered(folded: str, pieces: list[Piece], calendar: FiscalCalendar) -> tupl
             continue
         between = [place for place in numbers if first.end <= place < second.start]
         is_parted = between and (len(numbers) > 1 or _TURNS.search(folded, between[0], second.start))
-        words = None if is_parted or _RELATES.search(folded) else _as_one(first.words, second.words, calendar)
-        only_repeats = words and words.period(calendar) == first.words.period(calendar)
-        if words and (only_repeats or not _is_set_apart(folded, first, second)):
+        words = None if _RELATES.search(folded) else _as_one(first.words, second.words, calendar)
+        only_repeats = words and len(numbers) < 2 and words.period(calendar) == first.words.period(calendar)
+        if words and (only_repeats or not (is_parted or _is_set_apart(folded, first, second))):
             pieces[at] = first._replace(words=words)
             repeated.add(later)
         elif not second.words.year:
@@ -53,7 +53,8 @@ def gathered(folded: str, pieces: list[Piece], calendar: FiscalCalendar) -> tupl
 def _is_the_sentences_own(folded: str, piece: Piece, calendar: FiscalCalendar) -> bool:
     """Return False for a period that is looked back to, and for a year that only names something: "the 2030 notes"."""
     words, now, reach = piece.words, calendar.now, max(0, piece.start - _REACH)
-    if _IS_ANOTHER_TIME.search(folded, reach, piece.start) and not words.to_date:
+    lead = None if words.to_date else _IS_ANOTHER_TIME.search(folded, reach, piece.start)
+    if lead and not (lead[0].startswith("over") and (not words.year or not lead.start())):
         return False
     if words.has_length or not words.year:
         return True
