@@ -24,7 +24,7 @@ from tieout.jobs.ask.proposals import plan_of
 from tieout.jobs.ask.supervisor import Request
 from tieout.jobs.ask.validator import criticise
 from tieout.jobs.ask.weights import shipped
-from tieout.match.series import CONSTANTS
+from tieout.match.quantities import CONSTANTS
 
 SETS = ("convfinqa", "financebench", "ask-reports", "ask-statistics")
 LONG_FILING = 150  # pages

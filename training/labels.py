@@ -7,7 +7,7 @@ from pathlib import Path
 from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.question import Question
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 from cases import is_same_answer
@@ -20,13 +20,18 @@ def printed(leaf: Quantity) -> float:
     return round(abs(float(leaf.amount.value)) / leaf.amount.scale, 4)
 
 
+def figures_in(turn: dict) -> set[float]:
+    """Return the printed figures that a labelled turn's program uses."""
+    found = _NUMBER.findall(turn["program"] or str(turn["answer"]))
+    return {round(float(digits.replace(",", "")), 4) for constant, digits in found if not constant}
+
+
 class Gold:
     def __init__(self, turn: dict, any_scale: bool, question: Question) -> None:
         self.turn, self.any_scale = turn, any_scale
         found = _NUMBER.findall(turn["program"] or str(turn["answer"]))
         self.numbers = {round(float(digits.replace(",", "")), 4) for _, digits in found}
-        literal = {round(float(digits.replace(",", "")), 4) for constant, digits in found if not constant}
-        self.figures = literal | self.numbers & {100}
+        self.figures = figures_in(turn) | self.numbers & {100}
         self.given = {printed(Quantity(number, None)) for number in question.numbers} & self.numbers
 
     def allows(self, leaf: Quantity) -> bool:

@@ -1,6 +1,7 @@
 """Fitting the three kinds of model, and turning LightGBM's trees into flat arrays."""
 
-from collections.abc import Sequence
+import multiprocessing
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import lightgbm
@@ -8,7 +9,8 @@ import numpy as np
 from scipy import sparse
 
 from tieout.jobs.ask.shapes import KINDS
-from tieout.jobs.ask.weights import BUCKETS, Net, Trees, logistic, softmax
+from tieout.jobs.ask.weights import BUCKETS, Net
+from tieout.match.trees import Trees, logistic, softmax
 
 _COMMON = {"seed": 0, "deterministic": True, "force_col_wise": True, "verbose": -1, "max_bin": 63, "num_threads": 1}
 _COMMON |= {"use_missing": False, "feature_pre_filter": False}
@@ -22,6 +24,18 @@ class Lesson(NamedTuple):
     table: np.ndarray
     truth: np.ndarray
     buckets: Sequence[int] = ()
+
+
+def each(job: Callable, over: Sequence) -> list:
+    """In forked processes, which see what this one has read."""
+    global _job
+    _job = lambda at: job(over[at])  # noqa: E731
+    with multiprocessing.get_context("fork").Pool() as pool:
+        return pool.map(_run, range(len(over)), chunksize=1 + len(over) // 200)
+
+
+def _run(at: int):
+    return _job(at)
 
 
 class Adam:
@@ -70,6 +84,13 @@ def competing(scores: np.ndarray, truth: np.ndarray, sizes: np.ndarray) -> tuple
     return chances - shares(powers * truth), np.maximum(chances * (1 - chances), 1e-5)
 
 
+def against_none(scores: np.ndarray, truth: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The same with one more row for each table, which stands for none and always scores 0."""
+    ends = np.cumsum(sizes) - 1
+    slope, bend = competing(np.insert(scores, ends - np.arange(len(ends)), 0), truth, sizes)
+    return np.delete(slope, ends), np.delete(bend, ends)
+
+
 def apart(scores: np.ndarray, truth: np.ndarray, _: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The same where each row is judged alone. A truth of -n is a wrong row that stands for n of its like."""
     chances, weight = logistic(scores), np.abs(truth) + (truth == 0)
@@ -78,7 +99,8 @@ def apart(scores: np.ndarray, truth: np.ndarray, _: np.ndarray) -> tuple[np.ndar
 
 def fit_trees(lessons: list[Lesson], loss, names: list[str], rounds: int, **settings) -> Trees:
     sizes, truth = np.array([len(one.truth) for one in lessons]), np.concatenate([one.truth for one in lessons])
-    data = lightgbm.Dataset(np.vstack([one.table for one in lessons]), np.float32(truth > 0), params=_COMMON)
+    table = np.vstack([one.table for one in lessons])
+    data = lightgbm.Dataset(table, np.zeros(len(table)), params=_COMMON)
     settings["objective"] = lambda scores, _: loss(scores, truth, sizes)
     return flattened(lightgbm.train(_COMMON | settings, data, rounds), names)
 

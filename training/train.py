@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 from conversations import generated
-from learning import Lesson, apart, competing, fit_kinds, fit_net, fit_trees
+from learning import Lesson, apart, competing, each, fit_kinds, fit_net, fit_trees
 from turns import FOLDS, Example, bundled, examples_of, fold_of, search_for, without_answer
 
 from tieout.jobs.ask.chain import Chain
@@ -43,18 +43,6 @@ class Trial(NamedTuple):
     outcome: Outcome
     is_right: bool
     is_absent: bool
-
-
-def each(job: Callable, over: Sequence) -> list:
-    """In forked processes, which see what this one has read."""
-    global _job
-    _job = lambda at: job(over[at])  # noqa: E731
-    with multiprocessing.get_context("fork").Pool() as pool:
-        return pool.map(_run, range(len(over)), chunksize=1 + len(over) // 200)
-
-
-def _run(at: int):
-    return _job(at)
 
 
 def refitted(models: Models, lessons: list, fit: Callable[[list], dict]) -> Models:

@@ -1,1 +1,96 @@
-"""Which facts some words mean."""
+"""Which facts some words mean: retrieval, hard filters on known aspects, and one learned ranker."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+
+import numpy as np
+
+from tieout.match.features import Candidate, features_of
+from tieout.match.formulas import formulas_for
+from tieout.match.index import Index
+from tieout.match.items import Item
+from tieout.match.lexicon import Lexicon
+from tieout.match.query import Query
+from tieout.match.series import TimeSeries
+from tieout.match.sums import sums_for
+from tieout.match.trees import Array, Trees, load_arrays, softmax
+
+__all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
+
+_CANDIDATES, _LOOKED_AT = 40, 4000  # items
+_NEGLIGIBLE = 1e-4  # a probability
+_BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """The probabilities of `series`, each taken at its own place, and `none` add up to 1 at most."""
+
+    series: Sequence[TimeSeries]  # those that have a figure for the query's period, the likeliest first
+    none: float  # the probability that the sources lack what it means, or lack it for that period
+    nearest: Sequence[TimeSeries] = ()  # the likeliest series, whatever their periods: what the sources do have
+
+    @property
+    def best(self) -> TimeSeries | None:
+        return next(iter(self.series), None)
+
+
+@dataclass(frozen=True)
+class Ranker:
+    """The learned parts. A score is the log-odds of a candidate against none."""
+
+    lexicon: Lexicon
+    trees: Trees
+
+
+@cache
+def shipped() -> Ranker:
+    saved = load_arrays("tieout.match")
+    lexicon = Lexicon(*(saved[f"lexicon.{key}"] for key in Lexicon.__match_args__))
+    return Ranker(lexicon, Trees(*(saved[f"trees.{key}"] for key in Trees.__match_args__)))
+
+
+def match(query: Query, index: Index) -> Match:
+    """Return each series that a query may mean with its probability, and the probability that it means none."""
+    ranker = shipped()
+    if not (candidates := candidates_for(query, index, ranker.lexicon)):
+        return Match((), 1)
+    scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
+    chances: Array = softmax(np.append(scores, 0))[:-1]
+    ranked = sorted(zip(chances.tolist(), candidates, strict=True), key=lambda pair: -pair[0])
+    found = [one._replace(series=one.series.with_probability(p)) for p, one in ranked if one.figures]
+    none = max(0.0, 1 - sum(one.series.probability for one in found))
+    for series in formulas_for(query, index, ranker.lexicon, match):  # they are meant where nothing is printed
+        if figures := series.at(query.phrase.period):
+            found.append(Candidate(series.with_probability(series.probability * none), figures))
+            none *= 1 - series.probability
+    nearest = [one.series.with_probability(p) for p, one in ranked[:3]]
+    return Match(_pooled([one for one in found if one.series.probability > _NEGLIGIBLE]), none, nearest)
+
+
+def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:
+    """Return the items that are worth ranking, and sums of them. Training hides some, to show what is left."""
+    ideas = dict.fromkeys(query.background, 0.1) | dict.fromkeys(query.sentence, 0.4) | lexicon.guess(query)
+    ideas |= {idea: 1 + ideas[idea] / 2 for idea in query.subject} | {f"={id}": 1 for id in query.concepts}
+    near = (one for series in (*query.anchors, *query.beside) for one in index.row_of(series.item))
+    nearest = islice(query.allowed(islice(index.nearest(ideas), _LOOKED_AT), index), _CANDIDATES)
+    items = [item for item in dict.fromkeys((*nearest, *query.allowed(near, index))) if item not in hidden]
+    series = (*map(TimeSeries.of, items), *sums_for(query, items, index))
+    return [Candidate(one, one.at(query.phrase.period)) for one in series]
+
+
+def _pooled(found: Sequence[Candidate]) -> list[TimeSeries]:
+    """One figure in several places is one reading, which its most precise place stands for."""
+
+    def backs(other: Candidate, one: Candidate) -> bool:
+        theirs, ours = other.figures[0].amount, one.figures[0].amount
+        is_same = theirs.slack >= ours.slack and ours.value and (ours.agrees(theirs) or ours.agrees(-theirs))
+        return one is other or bool(is_same and other.series.probability < _BY_CHANCE * one.series.probability)
+
+    pooled = (
+        replace(one.series, probability=sum(other.series.probability for other in found if backs(other, one)))
+        for one in found
+    )
+    return sorted(pooled, key=lambda one: (-round(one.probability, 6), -one.own_probability))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from tieout.core.facts import Fact
+from tieout.core.facts import PART_SEPARATOR, Fact
 from tieout.core.machine import collector_paused
 from tieout.core.periods import INSTANT, Period
 from tieout.core.text import words
@@ -13,21 +13,23 @@ from tieout.facts.prose import read_mentions
 from tieout.facts.sections import Section
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
-from tieout.facts.terms import is_listed, places, terms_of
+from tieout.facts.terms import is_listed, places, terms, terms_of
 from tieout.language.labels import is_total
 from tieout.match.items import (
+    STATISTICS,
     Item,
     Line,
+    Name,
     ProseContext,
     column_of,
     ideas_in,
+    initials_of,
     is_signed,
     name_of,
     tells_change,
     whose,
     without_periods,
 )
-from tieout.match.scopes import mark_scopes
 from tieout.read.document import Passage
 
 # In a cash flow statement, a row with one of these is a payment or a change, and not that balance or cost.
@@ -38,9 +40,7 @@ _CAPTION = 300  # characters
 def read_items(source: Source) -> list[Item]:
     """Its own, without those of its attachments."""
     with collector_paused():
-        items = list(_in_sections(source))
-        mark_scopes(items, source)
-    return items
+        return list(_in_sections(source))
 
 
 def _in_sections(source: Source) -> Iterator[Item]:
@@ -89,7 +89,7 @@ def _in_table(source: Source, table: FactTable, around: frozenset[str], part: st
             wider = around | totals.get(id(alike[0]), frozenset()) | ideas_in(said.get(row_key, ""))
             item = _item(source, table, alike, column, wider)
             flow = {"flow": ""} if part == "cash_flow" and not _BALANCES.isdisjoint(item.names[0]) else {}
-            item.names, item.part, item.line = tuple({**name, **flow} for name in item.names), part, row_key
+            item.names, item.statement, item.line = tuple({**name, **flow} for name in item.names), part, row_key
             item.terms = frozenset(line for fact in alike for line in summed.get(id(fact), ()))
             item.facts = [replace(fact, period=filed[id(fact)]) if id(fact) in filed else fact for fact in alike]
             yield item
@@ -132,14 +132,20 @@ def _item(
     if "loan" in ideas_in(label):  # a balance sheet has loans under two headings, and neither row is all of them
         own |= {idea: idea for idea in ("long", "current") if idea in ideas_in(" ".join(fact.section[-1:]))}
     concept = fact.concept if not fact.series and not fact.dimensions.part else None
-    names = (name_of(label) | own, *([name_of(concept.replace("_", " "), exact=False) | own] if concept else ()))
+    names: tuple[Name, ...] = (
+        name_of(label) | own,
+        *([name_of(concept.replace("_", " "), exact=False) | own] if concept else ()),
+    )
+    if initials := initials_of(label):
+        names += (dict(terms(initials)), dict(terms(f"{initials}s")))
     above = frozenset().union(*map(ideas_in, fact.section))
     if any(words(text) == ["consolidated"] for text in (*fact.section[-1:], label)):  # it ends the last segment
         above = frozenset(filter(is_listed, above - places()))
     headings = above.union(*map(ideas_in, (label, column, indicator, str(fact.dimensions))))
-    group = "statistics" if fact.series and fact.series.entity else table
+    headings = headings.union(*map(ideas_in, map(initials_of, (fact.dimensions.part or "").split(PART_SEPARATOR))))
+    group = STATISTICS if fact.series and fact.series.entity else table
     unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
-    rows = 0 if group == "statistics" else len(table.grid)
+    rows = 0 if group == STATISTICS else len(table.grid)
     return Item(
         names,
         around | headings,

@@ -1,15 +1,17 @@
 """Facts gathered into items: one thing that a source measures, with its figure for each period."""
 
 import re
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
-from tieout.core.facts import Fact
+from tieout.core.amounts import Amount
+from tieout.core.facts import PART_SEPARATOR, Fact
+from tieout.core.periods import Period
 from tieout.core.text import words
-from tieout.facts.grammar import CUES, SIGNS
+from tieout.facts.grammar import CUES, FILLER, SIGNS
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.source import Source
 from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms
@@ -17,6 +19,8 @@ from tieout.language import periods
 
 Name = Mapping[str, str]  # each idea with its spelling
 Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
+STATISTICS = "statistics"  # the group of every country's series
+_LEAST_PRECISION = 50  # a figure must be this many times its rounding, or it agrees with others by chance
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -38,11 +42,10 @@ class Entry:
     facts: list[Fact] = field(default_factory=list)
     column: str = ""  # the words of its columns' headers, less their periods
     is_change: bool = False
-    part: str = ""  # of the report, for a table's row
+    statement: str = ""  # the kind of the report's part that prints it, for a table's row
     scale_unsaid: bool = False  # in a table that was copied out of a report without its caption
     line: Line | None = None  # what it shares with the other columns of its row
     table_rows: int = 0
-    scope: frozenset[str] = frozenset()  # the segment, region or kind of note that it speaks for, if not the whole
     terms: frozenset[Line] = frozenset()  # the lines that it is the total of
     mentions: list[ProseContext] = field(default_factory=list)  # one for each fact in prose
 
@@ -53,11 +56,12 @@ class Item(Entry):
 
     source: Source
     group: object
+    namesakes: Sequence["Item"] = ()  # those of an index that go by its concept or its label, and have its aspects
 
     @cached_property
     def is_primary(self) -> bool:
         """Whether it is in one of the financial statements."""
-        return self.part in STATEMENTS
+        return self.statement in STATEMENTS
 
     @cached_property
     def ideas(self) -> frozenset[str]:
@@ -69,15 +73,25 @@ class Item(Entry):
         return title_of(self.facts[0])
 
     @cached_property
-    def regions(self) -> frozenset[str]:
-        """The places in the short headings over its table."""
-        headings = () if self.mentions or self.is_primary or self.facts[0].series else self.facts[0].section
-        return places().intersection(idea for heading in headings if len(heading) < 40 for idea in name_of(heading))
+    def concept(self) -> str | None:
+        return next((fact.concept for fact in self.facts if fact.concept), None)
 
     @cached_property
-    def head_start(self) -> float:
-        """In a search, for the statements' rows and for short labels."""
-        return self.is_primary - len(self.names[0]) / 10
+    def signs(self) -> set[int]:
+        return {int(fact.amount.value.compare(0)) for fact in self.facts}
+
+    @cached_property
+    def owners(self) -> tuple[str, ...]:
+        """The names of the parts that it is for, or of a statistic's country."""
+        fact = self.facts[0]
+        named = fact.series.entity if fact.series and self.group == STATISTICS else fact.dimensions.part
+        return tuple(named.split(PART_SEPARATOR)) if named else ()
+
+    @cached_property
+    def twins(self) -> tuple["Item", ...]:
+        """The same row in other tables and reports, which may have other periods. The latest report comes first."""
+        found = (other for other in self.namesakes if other.group is not self.group and _are_twins(self, other))
+        return tuple(sorted(found, key=lambda one: (recency(one.source.period), one.is_primary), reverse=True))
 
     @cached_property
     def is_signed(self) -> bool:
@@ -105,12 +119,19 @@ class Item(Entry):
     @cached_property
     def is_taken_back(self) -> bool:
         """A cash flow statement deducts a gain, and so prints it as negative."""
-        return self.part == "cash_flow" and "gain" in self.names[0] and "result" not in self.names[0]
+        return self.statement == "cash_flow" and "gain" in self.names[0] and "result" not in self.names[0]
 
     @cached_property
     def label_is_change(self) -> bool:
         """As "Net increase in cash" is."""
         return not self.mentions and tells_change(self.facts[0].label)
+
+    @cached_property
+    def is_sequential(self) -> bool:
+        """Whether its change is on the period just before, and not on the year before."""
+        fact = self.facts[0]
+        folded = words(fact.sentence or f"{fact.label} {fact.column}")
+        return any((cue := CUES.at(folded, at)) and cue[0] == "sequential" for at in range(len(folded)))
 
     @cached_property
     def told_as_loss(self) -> bool:
@@ -122,6 +143,33 @@ class Item(Entry):
         return {found[0] for at in range(len(folded)) if (found := SIGNS.at(folded, at))} == {-1} and not (
             {"income", "earnings", "resultat"} & set(folded)
         )
+
+
+def _are_twins(one: Item, other: Item) -> bool:
+    """Within a report they must print the same figures for two periods. Statements of two reports need share none."""
+    theirs = {fact.period: fact.amount for fact in other.facts if fact.period}
+    shared = [(fact.amount, theirs[fact.period]) for fact in one.facts if fact.period in theirs and fact.amount.value]
+    if one.source is not other.source and one.is_primary and one.statement == other.statement:
+        return True
+    needed = 1 if one.source is not other.source or one.concept else 2
+    return len(shared) >= needed and all(_are_alike(*pair) for pair in shared)
+
+
+def _are_alike(one: Amount, other: Amount) -> bool:
+    """A summary may cut its thousands short in place of rounding them."""
+    leeway = 2 * max(one.slack, other.slack)
+    return abs(abs(one.value) - abs(other.value)) <= leeway < abs(other.value) / _LEAST_PRECISION
+
+
+def recency(period: Period | None) -> str:
+    """Return a key that sorts reports by their own periods."""
+    return str(period.end or f"{period.year}-{3 * (period.quarter or 4):02}-31") if period else ""
+
+
+def initials_of(name: str) -> str:
+    """Return the "emea" of "Europe, Middle East & Africa", or nothing if that would be too short or mean something."""
+    initials = "".join(word[0] for word in words(_ASIDE.sub(" ", name)) if word not in ("and", "of", "from", "the"))
+    return initials if 2 < len(initials) < 7 and initials not in FILLER and not is_listed(initials) else ""
 
 
 def title_of(fact: Fact) -> str:

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tieout.calc import parse
+from tieout.core.text import words
 from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import terms
-from tieout.match.items import Item
 from tieout.taxonomy import Concept, concepts
 
 
@@ -25,7 +25,7 @@ class Metric:
     formula: str
     lines: tuple[Line, ...]  # one for each of the formula's names
     in_percent: bool = False
-    rows: tuple[Item, ...] = ()  # if its lines are known already, and need not be looked up
+    concept: str | None = None  # None for a formula that a user gave
 
     @cached_property
     def ideas(self) -> dict[str, frozenset[str]]:
@@ -34,14 +34,14 @@ class Metric:
 
 
 def _line(name: str) -> Line:
-    words, _, prior = name.partition(".")
-    return Line(tuple(words.split("_")), int(bool(prior)))
+    id, _, prior = name.partition(".")
+    return Line(tuple(words(concepts()[id].name if id in concepts() else id)), int(bool(prior)))
 
 
 def _metrics(concept: Concept) -> Iterator[Metric]:
     names = (concept.name, *concept.names)
     for formula in concept.formulas:
-        yield Metric(names, formula, tuple(map(_line, parse(formula).names)), concept.unit == "percent")
+        yield Metric(names, formula, tuple(map(_line, parse(formula).names)), concept.unit == "percent", concept.id)
 
 
 # A figure per square metre is left to `per_unit`, which takes the area that the sentence means.

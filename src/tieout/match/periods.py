@@ -4,8 +4,6 @@ from enum import IntEnum
 
 from tieout.core.periods import INSTANT, MONTH, QUARTER, TO_DATE, Period
 
-UNDATED, NOT_CURRENT = 0.06, 0.12  # what each costs in fit
-
 
 class PeriodFit(IntEnum):
     """From the closest fit to the loosest."""
@@ -14,6 +12,7 @@ class PeriodFit(IntEnum):
     ALIKE = 1  # one of the two leaves something unsaid, and the usual reading makes them agree
     UNDATED = 2  # the fact does not say enough to tell
     OTHER_YEAR = 3  # they agree only if the fiscal year goes by another year than its last day's
+    NOT_CURRENT = 4  # no period was named, and the fact is not for the report's own
 
 
 def mismatch(wanted: Period, found: Period) -> PeriodFit | None:

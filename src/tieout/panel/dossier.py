@@ -7,7 +7,8 @@ from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.facts.terms import is_listed
-from tieout.match.series import Quantity, TimeSeries
+from tieout.match.quantities import Quantity
+from tieout.match.series import TimeSeries
 from tieout.panel.library import Entity, Ideas, Library, ideas_of, telling
 from tieout.panel.lookup import spoken, titles_about, tracks_of, tracks_titled
 from tieout.panel.question import Question

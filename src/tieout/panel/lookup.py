@@ -11,7 +11,8 @@ from tieout.jobs.extract.results import Field
 from tieout.language.labels import Labels
 from tieout.match.index import Index
 from tieout.match.items import Item
-from tieout.match.series import TimeSeries, over_all
+from tieout.match.quantities import over_all
+from tieout.match.series import TimeSeries
 from tieout.match.subjects import tracks_for
 from tieout.panel.library import Entity, Ideas, Library, gist, ideas_of
 from tieout.taxonomy import concepts
@@ -118,7 +119,7 @@ def _bearing_out(field: Field, measure: str, found: list[TimeSeries], index: Ind
 
 def _loans(report: Source, index: Index) -> Iterator[TimeSeries]:
     """A balance sheet has loans under two headings, and neither row is all of them."""
-    items = (item for item in index.items if item.source is report and item.part == "balance_sheet")
+    items = (item for item in index.items if item.source is report and item.statement == "balance_sheet")
     rows = [TimeSeries.of(item, 1) for item in items if not item.facts[0].is_total]
     parts = tuple(row for row in rows if row.item.facts[0].label in _LOANS and _is_current(row))
     if len(parts) > 1:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from tieout.match.series import Quantity, computed
+from tieout.match.quantities import Quantity, computed
 from tieout.panel.dossier import Indicator, figure_at
 from tieout.panel.library import Entity, telling
 from tieout.panel.remarks import Remark, at

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from tieout.match.series import Quantity, computed
+from tieout.match.quantities import Quantity, computed
 from tieout.panel.dossier import Indicator
 from tieout.panel.library import Entity
 from tieout.panel.lookup import base_of

@@ -9,7 +9,7 @@ from tieout.core.facts import Fact
 from tieout.core.findings import Finding
 from tieout.jobs.check.results import Check
 from tieout.llm.messages import Usage
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 from tieout.panel.events import Event
 from tieout.panel.library import Entity
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tieout.core.amounts import PERCENT
-from tieout.match.series import Quantity, computed
+from tieout.match.quantities import Quantity, computed
 
 MOST_POINTS = 30  # a program's steps are bounded
 

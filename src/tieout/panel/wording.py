@@ -7,7 +7,7 @@ from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
 from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
 from tieout.jobs.check.citations import citation_of
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 
 _SCALES = {10**12: "trillion", **SCALE_WORDS}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tieout.core.evidence import Evidence
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 from tieout.panel.dossier import Indicator, figure_at
 from tieout.panel.library import Entity
 from tieout.panel.wording import rounded, when

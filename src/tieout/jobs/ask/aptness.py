@@ -127,7 +127,7 @@ def _is_one_thing(total: TimeSeries, ideas: set[str]) -> bool:
     if len({term.name for term in total.operands}) == 1:
         return total.item.is_primary or len({term.item.facts[0].section for term in total.operands}) == 1
     firsts = (next((idea for idea in term.item.names[0] if idea not in WEAK), "") for term in total.operands)
-    return total.item.part != "cash_flow" and ideas.issuperset(firsts)
+    return total.item.statement != "cash_flow" and ideas.issuperset(firsts)
 
 
 def _is_bare_total(item: Item) -> bool:

@@ -13,7 +13,8 @@ from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import ALONG_ROW, CHOSEN, DOWN_COLUMN, INDEX_BASE, OF_GROUP, OF_LAST, Draft, Operand
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.shapes import Shape
-from tieout.match.series import Quantity, TimeSeries, computed, over_all
+from tieout.match.quantities import Quantity, computed, over_all
+from tieout.match.series import TimeSeries
 
 _FIGURES, _LOOKED_UP, _OF_THREE, _LONGEST_LIST = 7, 10, 4, 40  # how many operands are tried
 _DRAFTS = 200

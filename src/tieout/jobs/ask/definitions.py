@@ -11,7 +11,7 @@ from tieout.core.errors import CalculationError
 from tieout.facts.grammar import meanings_in
 from tieout.jobs.ask.question import WORDING, Question, read_question
 from tieout.match.metrics import Line, Metric
-from tieout.match.series import CONSTANTS
+from tieout.match.quantities import CONSTANTS
 
 
 def _any_of(table: str, name: str | None = None) -> str:

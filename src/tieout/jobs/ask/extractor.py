@@ -10,7 +10,8 @@ from tieout.jobs.ask.forms import called_for
 from tieout.jobs.ask.lookup import Lookup
 from tieout.jobs.ask.operands import INDEX_BASE, Draft, Fits, Operand
 from tieout.jobs.ask.supervisor import Turn
-from tieout.match.series import Quantity, TimeSeries
+from tieout.match.quantities import Quantity
+from tieout.match.series import TimeSeries
 from tieout.match.subjects import KNOWN_FIT
 from tieout.programs.ratios import per_unit, set_against
 

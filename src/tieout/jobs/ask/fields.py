@@ -26,7 +26,8 @@ from tieout.jobs.extract.results import Extraction, Field
 from tieout.jobs.extract.values import to_json
 from tieout.match.index import Index
 from tieout.match.metrics import Metric
-from tieout.match.series import TimeSeries, over_all
+from tieout.match.quantities import over_all
+from tieout.match.series import TimeSeries
 from tieout.taxonomy import Concept, concepts
 
 _NAMES = Phrasebook(meanings_in(WORDING["fields"]))

@@ -10,7 +10,7 @@ from tieout.facts.grammar import NUMBERS, Phrasebook, meanings_in
 from tieout.jobs.ask.definitions import definition_in, formulas_in
 from tieout.jobs.ask.question import WORDING, Question, read_question
 from tieout.match.index import Index
-from tieout.match.wanted import find_entities
+from tieout.match.entities import find_entities
 
 _MANNERS = Phrasebook(meanings_in(WORDING["manners"]))
 _SCALES = Phrasebook({phrase: int(scale) for phrase, scale in meanings_in(WORDING["scales"]).items()})

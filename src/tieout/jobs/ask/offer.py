@@ -15,7 +15,8 @@ from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import OF_GROUP, Fits, Operand
 from tieout.jobs.ask.proposals import plan_of
 from tieout.jobs.ask.supervisor import Turn
-from tieout.match.series import Quantity, TimeSeries, computed
+from tieout.match.quantities import Quantity, computed
+from tieout.match.series import TimeSeries
 from tieout.match.subjects import tracks_for
 
 _ROWS, _ROWS_FOR_A_LABEL, _IN_A_ROW = 60, 4, 16

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tieout.core.amounts import Amount
 from tieout.jobs.ask.shapes import Shape
 from tieout.jobs.ask.supervisor import Turn
-from tieout.match.series import Quantity, TimeSeries
+from tieout.match.quantities import Quantity
+from tieout.match.series import TimeSeries
 
 INDEX_BASE = Quantity(Amount(Decimal(100)), None, formula="100")
 # How a list of operands was gathered.

@@ -18,7 +18,7 @@ from tieout.jobs.ask.planner import Reading
 from tieout.jobs.ask.validator import criticise
 from tieout.llm import Models
 from tieout.llm.messages import Usage
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 
 _NO_NEED = 0.9  # the planner's confidence from which the model is not asked
 _ALONE = 0.5  # the confidence of what only the model says

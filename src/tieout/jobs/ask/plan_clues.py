@@ -11,7 +11,7 @@ from tieout.jobs.ask.clues import NONE, Clues, size_apart, stems, wording_of
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.shapes import KINDS, SAYING, SHAPES
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 
 # The clues of its first and last operands that a program's own row repeats.
 REPEATED = (

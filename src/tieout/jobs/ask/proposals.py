@@ -11,7 +11,7 @@ from tieout.jobs.ask import shapes
 from tieout.jobs.ask.calculator import Plan, leniently
 from tieout.jobs.ask.operands import Draft, Operand
 from tieout.jobs.ask.shapes import Shape
-from tieout.match.series import free_constant
+from tieout.match.quantities import free_constant
 
 _SHAPES = {shape.formula: shape for shape in shapes.SHAPES if shape is not shapes.COMPARE}
 _SHAPES |= {"a + b": shapes.SUM, "(a + b) / 2": shapes.AVERAGE, "a / b - 1": shapes.GROWTH}

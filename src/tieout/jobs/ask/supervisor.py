@@ -10,7 +10,8 @@ from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import WEAK, country_names, places, terms_of
 from tieout.jobs.ask.question import Question
 from tieout.match.metrics import SHIPPED, Line, Metric
-from tieout.match.series import Quantity, TimeSeries
+from tieout.match.quantities import Quantity
+from tieout.match.series import TimeSeries
 
 _REMEMBERED = 6  # turns
 _COMPARING = ("versus", "from", "change", "up", "down", "and")

@@ -18,7 +18,7 @@ from tieout.jobs.ask.results import Answer, Status
 from tieout.jobs.ask.supervisor import Request
 from tieout.jobs.check.workings import worked
 from tieout.match.items import title_of
-from tieout.match.series import Quantity
+from tieout.match.quantities import Quantity
 
 _DIGITS = Context(prec=15)  # of a value; a quotient has no end
 _LONGEST_METRIC = 80  # characters

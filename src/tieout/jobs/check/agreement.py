@@ -3,21 +3,22 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import cached_property
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
 from tieout.core.units import CURRENCIES
-from tieout.facts.grammar import CLASSES, MERITS
+from tieout.facts.grammar import MERITS
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.terms import BURDENS, UNSIGNED, terms_of
-from tieout.match.items import is_signed, side_of
-from tieout.match.series import RATES, Quantity
-from tieout.programs import Candidate
+from tieout.match.items import is_signed
+from tieout.match.quantities import Quantity
+from tieout.match.series import RATES
+from tieout.programs import Interpretation
 
 _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
-_APT = 0.55  # the fit from which a row in a table of money may be a count
+_APT = 0.5  # the probability from which a row in a table of money may be a count
+_MANY_DIGITS = 6
 _ALIKE = Decimal("0.05")
 _HALF_A_BASIS_POINT = Decimal("0.005")
 _THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
@@ -42,24 +43,10 @@ class Stated:
     def amount(self) -> Amount:
         return self.mention.figure.amount
 
-    @cached_property
-    def _said(self) -> frozenset[str]:
-        """The ideas of its sentence, and of the sentence and headings before."""
-        phrase = self.mention.phrase
-        runs = (*phrase.subject, *phrase.near, *phrase.context, *phrase.background)
-        return frozenset(term.idea for run in runs for term in terms_of(run))
-
-    @cached_property
-    def _side(self) -> str | None:
-        subject = self.mention.phrase.subject
-        earns = any(word in CLASSES["earning"] for run in subject for word in run)
-        return side_of({term.idea for run in subject for term in terms_of(run)} | ({"revenue"} if earns else set()))
-
-    def leaves_aside(self, candidate: Candidate) -> bool:
-        """Whether a candidate is for a segment or a kind of note that no word names, or is income for a cost."""
-        item = candidate.track.item
-        is_unnamed = bool(item.scope) and item.scope.isdisjoint(self._said)
-        return not candidate.is_tied and (is_unnamed or {self._side, item.side} == {"revenue", "cost"})
+    @property
+    def digits(self) -> int:
+        """How many of its digits tell."""
+        return max(1, (abs(self.amount.value) / (2 * self.slack)).adjusted() + 1) if self.slack else _MANY_DIGITS
 
     @property
     def direction(self) -> int:
@@ -70,9 +57,9 @@ class Stated:
             return merit[0] * (self.mention.phrase.sign or 1)
         return MOVES.get(move.kind, 0) if move else 0
 
-    def counterpart(self, candidate: Candidate) -> Amount | None:
-        """The candidate's amount as this figure would put it, or None if it is another kind of thing."""
-        found, fact, wanted = candidate.quantity.amount, candidate.quantity.fact, self.amount.unit or ""
+    def counterpart(self, meant: Interpretation) -> Amount | None:
+        """The meant's amount as this figure would put it, or None if it is another kind of thing."""
+        found, fact, wanted = meant.quantity.amount, meant.quantity.fact, self.amount.unit or ""
         unit, _, per = (found.unit or "").partition("/")
         bare = found.times(Decimal(1) / found.scale)
         if PERCENT in (wanted, unit):
@@ -81,19 +68,19 @@ class Stated:
             )
             return replace(bare, unit=PERCENT) if wanted == PERCENT and is_percent else None
         if "/" in wanted and fact and per != wanted.partition("/")[2]:
-            may_be_per = "per" in candidate.track.item.ideas or self.is_alike(bare)
+            may_be_per = "per" in meant.series.item.ideas or self.is_alike(bare)
             return bare if not per and may_be_per and abs(bare.value) < 10**5 else None
         if self.mention.phrase.unit == "times" and fact and unit in CURRENCIES:
             return None
         if wanted and fact and fact.sentence and not unit and not self.is_alike(found):
             return None  # a sentence's bare number is a count
-        is_unscaled = wanted in ("", "items") or not RATES.isdisjoint(candidate.track.item.names[0])
+        is_unscaled = wanted in ("", "items") or not RATES.isdisjoint(meant.series.item.names[0])
         if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
             return bare  # a figure with no unit may be in the table's own scale, and a price never is
-        if candidate.track.item.scale_unsaid and found.value and not per and "/" not in wanted:
+        if meant.series.item.scale_unsaid and found.value and not per and "/" not in wanted:
             found = found.times(max(_THOUSANDS, key=lambda factor: _likeness(found.value * factor, self.amount.value)))
         if (
-            candidate.operation == "change" and wanted and not fact
+            meant.operation == "change" and wanted and not fact
         ):  # writers subtract figures that they have already rounded
             found = replace(found, slack=max(found.slack, self.amount.slack))
         if wanted.partition("/")[0] in CURRENCIES:
@@ -102,7 +89,7 @@ class Stated:
         is_loose = (not wanted or unit in CURRENCIES) and not (
             fact and fact.sentence and unit not in ("items", "shares")
         )
-        is_loose = is_loose and (unit not in CURRENCIES or candidate.fit > _APT or self.is_near(found))
+        is_loose = is_loose and (unit not in CURRENCIES or meant.probability > _APT or self.is_near(found))
         return (
             found
             if unit in (wanted, "") or (is_loose and (unit in ("items", "shares") or self.is_alike(found)))
@@ -113,14 +100,13 @@ class Stated:
         """Of about the same size, so that one may be a mistake for the other."""
         return _likeness(found.value, self.amount.value) > _ALIKE
 
+    def is_of_order(self, found: Amount) -> bool:
+        """Less than a thousand times apart, as an amount and the same per share are not."""
+        return not found.value or not self.amount.value or _likeness(found.value, self.amount.value) > 1 / _THOUSANDS[1]
+
     def has_digits_of(self, found: Amount) -> bool:
         """In another scale."""
         return bool(found.value) and any(self.is_near(found.times(factor)) for factor in _SLIPS)
-
-    @property
-    def is_exact(self) -> bool:
-        """Whether it has so many digits that it would hardly agree with anything by chance."""
-        return abs(self.amount.value) > 200 * self.slack and self.mention.hedge not in ("over", "under")
 
     def is_near(self, found: Amount, printed: bool = True) -> bool:
         """In size alone. A roughly printed figure does not bear out a more exact one."""
@@ -140,28 +126,20 @@ class Stated:
         ours, theirs = ((amount.unit or "").partition("/")[0] for amount in (self.amount, found))
         return ours == theirs or not {ours, theirs} <= CURRENCIES
 
-    def has_sign_of(self, candidate: Candidate) -> bool:
+    def has_sign_of(self, meant: Interpretation) -> bool:
         """For a change, the direction. A sign counts if it is written, or if the subject is one that has either."""
-        mention, value = self.mention, candidate.quantity.amount.value
+        mention, value = self.mention, meant.quantity.amount.value
         ideas = {term.idea: None for run in mention.phrase.subject for term in terms_of(run)}
         written = (1 if self.amount.value > 0 else -1) if mention.figure.signed and self.amount.value else 0
-        if candidate.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
+        if meant.operation in ("change", "cagr") or mention.phrase.operations[0] == "gap":
             told = (
                 written or self.direction or (mention.figure.told_as == "growth") * (1 if self.amount.value > 0 else -1)
             )
-            return (
-                mention.phrase.unit == "times"
-                or told * value >= 0
-                or not _tells_direction(candidate.quantity, candidate)
-            )
-        if not candidate.track.signed:
-            if (
-                mention.phrase.sign > 0
-                and is_signed(ideas)
-                and all(f.amount.value < 0 for f in candidate.quantity.facts)
-            ):
+            return mention.phrase.unit == "times" or told * value >= 0 or not _tells_direction(meant.quantity, meant)
+        if not meant.series.signed:
+            if mention.phrase.sign > 0 and is_signed(ideas) and all(f.amount.value < 0 for f in meant.quantity.facts):
                 return written < 0  # whatever its label, a figure that is printed as negative is no profit
-            as_printed = any(written * fact.amount.value >= 0 for fact in candidate.quantity.facts)
+            as_printed = any(written * fact.amount.value >= 0 for fact in meant.quantity.facts)
             return as_printed or written * value > 0 or bool(UNSIGNED & ideas.keys())
         is_about_sign = is_signed(ideas)
         is_share = "share" in mention.phrase.operations
@@ -185,9 +163,9 @@ def _is_unmarked_rate(fact: Fact) -> bool:
     return unmarked and is_small and bool(_RATE_LIKE.search(f"{fact.label} {fact.column} {fact.section[-1:]}"))
 
 
-def _tells_direction(quantity: Quantity, candidate: Candidate) -> bool:
+def _tells_direction(quantity: Quantity, meant: Interpretation) -> bool:
     """A source's "changed by 5%" does not say which way."""
-    item = candidate.track.item
+    item = meant.series.item
     if not quantity.fact or not item.mentions:
         return True
     told = item.mentions[next(at for at, fact in enumerate(item.facts) if fact is quantity.fact)]

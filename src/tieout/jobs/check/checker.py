@@ -13,7 +13,7 @@ from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.mentions import Mention
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation, citation_of
-from tieout.jobs.check.corrections import Edit, edits, restated
+from tieout.jobs.check.corrections import Edit, edits, is_correctable, restated
 from tieout.jobs.check.diagnosis import diagnose, wrong_way
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.formulas import Formula
@@ -24,8 +24,8 @@ from tieout.jobs.check.reasons import reason
 from tieout.jobs.check.results import Claim
 from tieout.jobs.check.sentence import judge_together
 from tieout.jobs.check.workings import Ruling, rulings_on
-from tieout.match.index import Index
-from tieout.programs import candidates
+from tieout.match import Index, Query
+from tieout.programs import interpretations
 
 _SMALL_COUNT = 12
 
@@ -68,7 +68,7 @@ class Checker:
             yield claim
         yield from (self._ruled(ruling, _are_quoted(ruling.facts, quoted)) for ruling in worked)
         for mention, judgement in judged.items():
-            facts = judgement.candidate.quantity.facts if judgement.candidate else ()
+            facts = judgement.meant.quantity.facts if judgement.meant else ()
             cited = _are_quoted(facts, quoted)
             is_followed = any(0 <= start - mention.figure.end < 3 for start in cited_at)
             yield self._claim(mention, judgement, cited or (is_followed and not judgement.holds))
@@ -99,13 +99,13 @@ class Checker:
             )
         stated, best = (
             Stated.of(mention, self.tolerance),
-            judgement.candidate if judgement.verdict != "unsupported" else None,
+            judgement.meant if judgement.verdict != "unsupported" else None,
         )
 
         def restate(amount: Amount) -> str:
             return restated(sentence, stated, amount, self.convention)
 
-        is_wrong = judgement.verdict == "contradicted"
+        is_wrong = is_correctable(stated, judgement)
         facts = (*best.quantity.facts, *(judgement.twin.quantity.facts if judgement.twin else ())) if best else ()
         return self._placed(
             figure.start,
@@ -115,6 +115,7 @@ class Checker:
             evidence=self._evidence(facts),
             value=figure.amount.value,
             unit=figure.amount.unit,
+            confidence=round(judgement.confidence if best else 1 - judgement.confidence * bool(judgement.meant), 2),
             error=judgement.error,
             correction=restate(judgement.amount) if is_wrong and judgement.amount else None,
             program=best.quantity.written(in_figures=False) if best and not best.quantity.fact else None,
@@ -136,9 +137,7 @@ class Checker:
         if judgement.holds or not figure.worded or figure.amount.unit or figure.amount.value > _SMALL_COUNT:
             return False
         before = words(self.statement.content.text[max(0, figure.start - 12) : figure.start])[-1:]
-        is_counted = (
-            judgement.verdict == "contradicted" and judgement.candidate and judgement.candidate.track.item.mentions
-        )
+        is_counted = judgement.verdict == "contradicted" and judgement.meant and judgement.meant.series.item.mentions
         leads_on = not is_counted and mention is not self.statement.mentions[-1]
         return leads_on or not CLASSES["definite"].isdisjoint(before)
 
@@ -150,7 +149,7 @@ class Checker:
 
     def _citation(self, citation: Citation, judged: dict[Mention, Judgement]) -> tuple[Claim, tuple[Fact, ...]]:
         """It holds if it cites what one of the sentence's figures rests on, or if it bears out its own words."""
-        readings = [j.candidate for j in judged.values() if j.candidate and j.verdict != "unsupported"]
+        readings = [j.meant for j in judged.values() if j.meant and j.verdict != "unsupported"]
         quoted = [fact for best in readings for fact in best.quantity.facts if citation.quotes(fact)]
         if fact := next((fact for fact in quoted if not citation.fault_for(fact)), None):
             said = f"The citation holds: {fact.evidence.text} ({fact.evidence.place})."
@@ -159,12 +158,12 @@ class Checker:
         if not citation.figure or not said_of:
             return self._cited(citation, verdict="unsupported", reason="The citation's value is not a number."), ()
         mention = citation.in_place_of(said_of[-1])
-        stated, found = Stated.of(mention, Decimal(0)), candidates(mention.phrase, self.index)
+        stated, found = Stated.of(mention, Decimal(0)), interpretations(Query(mention.phrase), self.index)
         found = [c for c in found if all(map(citation.names_source_of, c.quantity.facts))] or found
         judgement = diagnose(stated, judge(stated, found), self.index)
         judgement = (judgement.holds and wrong_way(stated, judgement)) or judgement
         claim = replace(self._claim(mention, judgement, cited=True), _citation="")
-        facts = judgement.candidate.quantity.facts if judgement.candidate and judgement.holds else ()
+        facts = judgement.meant.quantity.facts if judgement.meant and judgement.holds else ()
         if not (fact := next(iter(facts or quoted), None)):
             return claim, ()
         fault = citation.fault_for(fact) or citation.fault_in(said_of[-1], self.statement.tokens)

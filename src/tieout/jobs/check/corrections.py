@@ -11,6 +11,7 @@ from tieout.facts.grammar import opposite_of
 from tieout.facts.prose.token import Token
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.judge import Judgement
+from tieout.match.periods import PeriodFit
 
 _LADDERS = (
     "thousand million billion trillion",
@@ -22,7 +23,8 @@ _LADDERS = (
     "k m bn",
 )
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹]|\b(?:[A-Z]{3}(?![a-z])|(?i:kr|kronor|euros?|dollars?|pounds|yen|francs)\b)")
-_SURE_FIT, _MOST_PLACES = 0.55, 12
+_SURE = 0.9  # the probability from which a figure is corrected
+_MOST_PLACES = 12
 
 
 class Edit(NamedTuple):
@@ -31,13 +33,22 @@ class Edit(NamedTuple):
     text: str
 
 
+def is_correctable(stated: Stated, judgement: Judgement) -> bool:
+    """Return whether the source's figure is known to be the one that is meant, in every aspect and in its unit."""
+    meant, right, phrase = judgement.meant, judgement.amount, stated.mention.phrase
+    if judgement.verdict != "contradicted" or not meant or not right or judgement.confidence < _SURE:
+        return False
+    item = meant.series.item
+    is_dated = meant.quantity.fit <= PeriodFit.ALIKE or (not item.source.is_report and not meant.quantity.period)
+    is_of_kind = judgement.error in ("scale", "currency", "sign", "direction") or stated.is_of_order(right)
+    return is_dated and is_of_kind and stated.mention.hedge != "not" and phrase.scenario != "hypothetical"
+
+
 def edits(text: str, stated: Stated, judgement: Judgement, convention: Convention) -> list[Edit]:
     """What to change in the figure's sentence."""
-    figure, right, best = stated.mention.figure, judgement.amount, judgement.candidate
+    figure, right, best = stated.mention.figure, judgement.amount, judgement.meant
     if right is None or best is None or figure.told_as or not judgement.error:
         return []
-    if judgement.error in ("digits", "arithmetic") and (best.fit < _SURE_FIT or not stated.is_alike(right)):
-        return []  # too loose a match to rewrite anything by
     if judgement.error == "direction" and not stated.mention.is_change:
         return list(_opposite(text, stated.mention.role.move, convention))
     if judgement.error == "scale" and (rescaled := _rescaled(text, stated, right)):

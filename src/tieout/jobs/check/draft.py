@@ -22,8 +22,8 @@ from tieout.facts.tables import FactTable
 from tieout.jobs.check.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
 from tieout.jobs.check.formulas import Formula, formulas_in
 from tieout.jobs.check.json_draft import JsonValue, json_values
+from tieout.match.entities import find_entities
 from tieout.match.index import Index
-from tieout.match.wanted import find_entities
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
 from tieout.read.kinds import as_json

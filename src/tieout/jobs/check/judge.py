@@ -1,32 +1,30 @@
-"""The verdict on one figure: which reading of its words it agrees with, and whether a better reading disagrees."""
+"""The verdict on one figure, from how likely the interpretations are that agree with it, and those that do not."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tieout.core.amounts import Amount
 from tieout.jobs.check.agreement import Stated
-from tieout.jobs.check.rivalry import LEAD_IN_TABLE, Reading, overrules
-from tieout.programs import Candidate
+from tieout.programs import Interpretation
 
 Verdict = Literal["supported", "derived", "contradicted", "unsupported", "skipped"]
 Error = Literal["digits", "period", "row", "scale", "currency", "sign", "direction", "unit", "arithmetic", "citation"]
-
-_LEAST_FIT = 0.3  # below this a candidate does not speak to the claim
-_LEAST_FIT_IF_EXACT = 0.2
-_SURE_FIT = 0.4  # from here on a candidate may contradict it
-_SURE_FIT_IF_UNLIKE = 0.55
+_HOLDS = 0.5  # the probability from which a claim is taken to hold
+_CONTRADICTS = 0.5  # and from which a figure is taken to be the one that it should have had
+_BY_CHANCE = 50  # an interpretation that is this many times less likely than another may agree with it by chance
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    """`candidate` is what bears the figure out, or what it should have been. `twin` is what it is instead."""
+    """`meant` is what bears the figure out, or what it should have been. `twin` is what it is instead."""
 
     verdict: Verdict
-    candidate: Candidate | None = None
-    amount: Amount | None = None  # the candidate's, as the figure would put it
+    confidence: float
+    meant: Interpretation | None = None
+    amount: Amount | None = None  # that of `meant`, as the figure would put it
     error: Error | None = None
-    twin: Candidate | None = None
+    twin: Interpretation | None = None
     stranger: str | None = None  # whose figure it is said to be, if the sources have no such name
 
     @property
@@ -34,47 +32,71 @@ class Judgement:
         return self.verdict in ("supported", "derived")
 
 
-def judge(stated: Stated, found: Sequence[Candidate]) -> Judgement:
-    """`found` has the best first. Most errors are left for the diagnosis to name."""
-    least = _LEAST_FIT_IF_EXACT if stated.is_exact else _LEAST_FIT
-    readings = [
-        Reading(c, amount, stated.leaves_aside(c))
-        for c in found
-        if c.fit >= least and (amount := stated.counterpart(c)) is not None
-    ]
-    near, rivals = list[Reading](), list[Reading]()
-    for reading in readings:
-        is_bound = reading is readings[0] and stated.is_within_bound(reading.amount)
-        (near if is_bound or stated.is_near(reading.amount, bool(reading.candidate.quantity.fact)) else rivals).append(
-            reading
-        )
-    if standing := [reading for reading in near if not any(overrules(rival, reading) for rival in rivals)]:
-        equals = [r for r in standing if r.candidate.fit >= standing[0].candidate.fit - 2 * LEAD_IN_TABLE]
-        sound = [reading for reading in equals if not _fault(stated, reading)]
-        if best := max(sound, key=lambda reading: _appeal(stated, reading), default=None):
-            return Judgement("supported" if best.candidate.quantity.fact else "derived", best.candidate, best.amount)
-        return Judgement("contradicted", standing[0].candidate, standing[0].amount, _fault(stated, standing[0]))
-    if not (rivals := [rival for rival in rivals if "count" not in rival.candidate.quantity.formula]):
-        return Judgement("unsupported")
-    best = max(rivals, key=lambda reading: _appeal(stated, reading))
-    is_plausible = stated.is_alike(best.amount) and "table_" not in best.candidate.quantity.written(in_figures=False)
-    sure = _SURE_FIT if is_plausible else _SURE_FIT_IF_UNLIKE
-    verdict: Verdict = "contradicted" if best.candidate.fit >= sure and best.candidate.track.name else "unsupported"
-    return Judgement(verdict, best.candidate, best.amount, twin=near[0].candidate if near else None)
+class _Option(NamedTuple):
+    meant: Interpretation
+    amount: Amount
 
 
-def _appeal(stated: Stated, reading: Reading) -> float:
-    """Which reading to show: a printed row before a sentence or a sum, and one of the figure's own size."""
-    track = reading.candidate.track
-    is_plain = not track.item.mentions and not track.formula.startswith("table_")
-    is_same = abs(abs(reading.amount.value) - abs(stated.amount.value)) < stated.slack / 10
-    likeness = 0.2 if stated.has_digits_of(reading.amount) else 0.1 * stated.is_alike(reading.amount)
-    return reading.candidate.fit + 0.15 * is_plain + likeness + 0.04 * is_same - 0.15 * reading.is_aside
+def judge(stated: Stated, found: Sequence[Interpretation]) -> Judgement:
+    """`found` has the likeliest first. Most errors are left for the diagnosis to name."""
+    options = [_Option(one, amount) for one in found if (amount := stated.counterpart(one)) is not None]
+    near = [one for one in options if _agrees(stated, one, is_first=one is options[0])]
+    far = [one for one in options if not any(one is other for other in near)]
+    near = [one for one in near if not any(_rounds(one, other) for other in far)]
+    far = [one for one in far if "count" not in one.meant.quantity.formula]
+    roundings = [one for one in far if any(_rounds(one, other) for other in near)]
+    rivals = [(_pooled(one, far), one) for one in far if not any(one is other for other in roundings)]
+    against, rival = max(rivals, key=lambda pair: pair[0], default=(0, None))
+    holds = holding(min(1, sum(one.meant.probability for one in (*near, *roundings))), against, stated.digits)
+    if near and holds >= _HOLDS:
+        sound = [one for one in near if not _fault(stated, one) and _may_rival(one, near[0])]
+        best = max(sound or near, key=_appeal)
+        if error := _fault(stated, best):
+            return Judgement("contradicted", holds, *best, error)
+        return Judgement("supported" if best.meant.quantity.fact else "derived", holds, *best)
+    if not rival:
+        return Judgement("unsupported", 1 - holds)
+    verdict: Verdict = "contradicted" if against >= _CONTRADICTS and rival.meant.series.name else "unsupported"
+    return Judgement(verdict, against, *rival, twin=near[0].meant if near else None)
 
 
-def _fault(stated: Stated, reading: Reading) -> Error | None:
-    if not stated.has_currency_of(reading.amount):
+def holding(agreeing: float, against: float, digits: int) -> float:
+    """Return the probability that a claim holds, from that of what agrees with it and of its likeliest rival."""
+    odds = agreeing * min(digits, 4) / (0.3 * against + 0.05 * max(0, 1 - agreeing - against) + 1e-3)
+    return odds / (1 + odds)
+
+
+def _agrees(stated: Stated, option: _Option, is_first: bool) -> bool:
+    """A bound such as "over 5" holds for so many figures that only the likeliest counts."""
+    is_within = is_first and stated.is_within_bound(option.amount)
+    return is_within or stated.is_near(option.amount, bool(option.meant.quantity.fact))
+
+
+def _rounds(rough: _Option, exact: _Option) -> bool:
+    """Return whether one is the other's figure, less exactly printed."""
+    a, b = rough.amount, exact.amount
+    is_same = a.slack > b.slack and (a.agrees(b) or a.agrees(-b))
+    return is_same and rough.meant.probability < _BY_CHANCE * exact.meant.probability
+
+
+def _pooled(option: _Option, among: Sequence[_Option]) -> float:
+    same = (one for one in among if abs(one.amount.value) == abs(option.amount.value) or _rounds(one, option))
+    return min(1, sum(one.meant.probability for one in same))
+
+
+def _may_rival(option: _Option, likeliest: _Option) -> bool:
+    return 5 * option.meant.probability > likeliest.meant.probability
+
+
+def _appeal(option: _Option) -> tuple[bool, float]:
+    """A printed row is shown before a sentence or a sum."""
+    series = option.meant.series
+    return not series.item.mentions and not series.is_sum, option.meant.probability
+
+
+def _fault(stated: Stated, option: _Option) -> Error | None:
+    if not stated.has_currency_of(option.amount):
         return "currency"
-    if not stated.has_sign_of(reading.candidate):
-        return "sign" if reading.candidate.operation == "level" and not stated.mention.is_change else "direction"
+    if not stated.has_sign_of(option.meant):
+        return "sign" if option.meant.operation == "level" and not stated.mention.is_change else "direction"
     return None

@@ -7,8 +7,8 @@ from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount, grouped
 from tieout.core.periods import Period
 from tieout.facts.prose.mentions import Mention
 from tieout.jobs.check.judge import Judgement
-from tieout.match.series import Quantity
-from tieout.programs import Candidate
+from tieout.match.quantities import Quantity
+from tieout.programs import Interpretation
 
 _OPERATIONS = {
     "change": "the change in ",
@@ -21,7 +21,7 @@ _OPERATIONS = {
 def reason(
     written: str, mention: Mention, judgement: Judgement, restate: Callable[[Amount], str], name_files: bool
 ) -> str:
-    best, amount = judgement.candidate, judgement.amount
+    best, amount = judgement.meant, judgement.amount
     if judgement.stranger:
         return f"The sources give no figures for “{judgement.stranger}”."
     if judgement.verdict == "unsupported" or not best or not amount:
@@ -59,35 +59,33 @@ def reason(
     return _sentence(truth)
 
 
-def _named(candidate: Candidate) -> str:
-    return f"“{candidate.track.name}”" if candidate.track.name else "the figure"
+def _named(meant: Interpretation) -> str:
+    return f"“{meant.series.name}”" if meant.series.name else "the figure"
 
 
-def _what(candidate: Candidate) -> str:
-    period = candidate.quantity.period
-    fact = candidate.quantity.facts[0]
+def _what(meant: Interpretation) -> str:
+    period = meant.quantity.period
+    fact = meant.quantity.facts[0]
     part, basis, scenario = fact.dimensions
-    aspects = [one for one in (part, basis, scenario) if one and one.casefold() not in candidate.track.name.casefold()]
+    aspects = [one for one in (part, basis, scenario) if one and one.casefold() not in meant.series.name.casefold()]
     when = f" for {_when(period)}" if period else ""
     when += f" ({', '.join(aspects)})" if aspects else ""
-    operation = "" if candidate.quantity.fact else _OPERATIONS.get(candidate.operation, "")
-    return f"{operation}{_named(candidate)}{when}"
+    operation = "" if meant.quantity.fact else _OPERATIONS.get(meant.operation, "")
+    return f"{operation}{_named(meant)}{when}"
 
 
-def _where(candidate: Candidate, name_files: bool) -> str:
-    places = dict.fromkeys(
-        (PurePath(fact.evidence.source).name, fact.evidence.place) for fact in candidate.quantity.facts
-    )
+def _where(meant: Interpretation, name_files: bool) -> str:
+    places = dict.fromkeys((PurePath(fact.evidence.source).name, fact.evidence.place) for fact in meant.quantity.facts)
     named = [f"{file}, {place}" if name_files and place != file else place for file, place in places]
     if name_files and len({file for file, _ in places}) == 1:
         named = [named[0], *(place for _, place in list(places)[1:])]
-    earlier = next((fact.restates for fact in candidate.quantity.facts if fact.restates), None)
+    earlier = next((fact.restates for fact in meant.quantity.facts if fact.restates), None)
     restated = f"; restated from {earlier.text} in {PurePath(earlier.source).name}" if earlier else ""
     return "; ".join(named[:3]) + ("; …" if len(named) > 3 else "") + restated
 
 
-def _scale(candidate: Candidate, amount: Amount) -> str:
-    fact = candidate.quantity.facts[0]
+def _scale(meant: Interpretation, amount: Amount) -> str:
+    fact = meant.quantity.facts[0]
     word = SCALE_WORDS.get(fact.amount.scale)
     return "" if not word or fact.sentence or amount.unit == PERCENT or amount.scale == 1 else f" in {word}s"
 

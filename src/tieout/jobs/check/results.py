@@ -30,6 +30,7 @@ class Claim:
     correction: str | None = None  # what the sources give, written the way that the claim is
     program: str | None = None
     cited: bool = False
+    confidence: float = 1.0  # the probability that the verdict is right
     _fixes: tuple[Edit, ...] = field(default=(), repr=False)
     _citation: str = field(default="", repr=False)
     _scale_assumed: bool = field(default=False, repr=False)
@@ -40,6 +41,7 @@ class Claim:
             "start": self.start,
             "end": self.end,
             "verdict": self.verdict,
+            "confidence": self.confidence,
             "reason": self.reason,
             "value": None if self.value is None else plain(self.value),
             "unit": self.unit,

@@ -3,26 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
-from itertools import dropwhile, pairwise, takewhile
+from itertools import pairwise
 
-from tieout.facts.grammar import CLASSES
-from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
-from tieout.facts.prose.phrase import Phrase, Words
-from tieout.facts.terms import WEAK, terms_of
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation
 from tieout.jobs.check.diagnosis import diagnose, wrong_way
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge
-from tieout.jobs.check.names import stranger_in
-from tieout.match.index import Index
-from tieout.match.series import TimeSeries
-from tieout.programs import Candidate, candidates
+from tieout.match import Index, Query, TimeSeries
+from tieout.match.entities import stranger_in
+from tieout.programs import Interpretation, interpretations
 
-_WIDENED = 0.85  # what is left of the fit when the whole sentence is taken for the subject
-_AS_GOOD = 0.25  # how much worse the cited reading of a figure may fit than the best
 _NEAREST = 6  # figures that bear on one
 
 
@@ -33,13 +25,14 @@ def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> di
     judged: dict[Mention, Judgement] = {}
     tied: list[tuple[int, TimeSeries]] = []
     tried_with: dict[Mention, int] = {}
-    for mention in 2 * sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level"):
+    for mention in 2 * levels_first(mentions):
         if mention in judged and (judged[mention].holds or tried_with[mention] == len(tied)):
             continue
-        judgement = judged[mention] = _judged(Stated.of(mention, tolerance), tied[-_NEAREST:], index, statement)
+        query = query_of(mention, tied, statement, index)
+        judgement = judged[mention] = _judged(Stated.of(mention, tolerance), query, index, statement)
         tried_with[mention] = len(tied)
-        if judgement.holds and judgement.candidate and judgement.candidate.operation == "level":
-            tied.append((mention.topic, judgement.candidate.track))
+        if judgement.holds and judgement.meant and judgement.meant.operation == "level":
+            tied.append((mention.topic, judgement.meant.series.with_probability(judgement.confidence)))
     checked = [mention.role.move for mention in mentions if mention.is_change]
     for mention, judgement in judged.items():
         if judgement.holds and mention.role.move not in checked:
@@ -49,65 +42,50 @@ def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> di
     return judged
 
 
+def levels_first(mentions: Sequence[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda mention: mention.phrase.operations[0] != "level")
+
+
+def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement: Statement, index: Index) -> Query:
+    """Return what a figure's words ask for. `tied` has what its sentence's other figures are, by their topics."""
+    phrase, nearest = mention.phrase, tied[-_NEAREST:]
+    if phrase.unit == "m2":
+        phrase = replace(phrase, near=(*phrase.near, ("area",)))
+    if _is_unheard_of(mention, statement, index):
+        phrase = replace(phrase, period=None)
+    return Query(phrase, [one for topic, one in nearest if topic == mention.topic], [one for _, one in nearest])
+
+
 def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool:
     """A year later than the sources' may be the draft's own date, or what a rate is fixed "to"."""
     period = mention.phrase.period
+    if not period or period.year <= index.latest_year or mention.phrase.scenario:
+        return False
     is_end = any(word.kind == "to" and when.period == period for word, when in pairwise(statement.tokens))
-    return period is not None and period.year > index.latest_year and (mention.is_undated or is_end)
+    return mention.is_undated or (is_end and not period.months)
 
 
-def _judged(stated: Stated, tied: Sequence[tuple[int, TimeSeries]], index: Index, statement: Statement) -> Judgement:
-    """By its own words, and failing that with those that the sentence left to another clause."""
-    mention, phrase = stated.mention, stated.mention.phrase
-    if stranger := stranger_in(statement.content.text, mention, index):
-        return Judgement("unsupported", stranger=stranger)
-    if phrase.unit == "m2":
-        phrase = replace(phrase, near=(*phrase.near, ("area",)))
-    own, others = [track for topic, track in tied if topic == mention.topic], [track for _, track in tied]
-    find = partial(candidates, index=index, tied=own, others=others)
-    found = find(phrase)
-    judgement = judge(stated, found)
-    says_segment = any(word in CLASSES["segment"] for run in phrase.subject for word in run)  # "the segment's loss"
-    if (says_segment or not judgement.holds) and (segment := _opening_segment(statement, phrase, index)):
-        ideas, within = {term.idea for term in terms_of(segment)}, replace(phrase, subject=(segment, *phrase.subject))
-        second = judge(stated, [candidate for candidate in find(within) if ideas <= candidate.track.item.ideas])
-        if second.holds or second.error or (says_segment and second.verdict == "contradicted"):
-            judgement = second
-    if judgement.verdict == "unsupported":
-        period = None if _is_unheard_of(mention, statement, index) else phrase.period
-        wider = find(replace(phrase, near=(*phrase.near, *phrase.context), period=period))
-        found += (replace(candidate, fit=candidate.fit * _WIDENED) for candidate in wider)
-        second = judge(stated, sorted(found, key=lambda candidate: -candidate.fit))
-        judgement = second if second.holds or second.error else judgement
-    return diagnose(stated, _as_cited(stated, judgement, found, statement.citations), index)
-
-
-def _opening_segment(statement: Statement, phrase: Phrase, index: Index) -> Words:
-    """In "Europe earned 5 on sales of 20", the sales may be Europe's."""
-    if any(index.is_segment(word) for run in phrase.subject for word in run):
-        return ()
-    opening = words_in(list(takewhile(lambda token: not token.figure, statement.tokens)))
-    return tuple(takewhile(index.is_segment, dropwhile(lambda word: not index.is_segment(word), opening)))
+def _judged(stated: Stated, query: Query, index: Index, statement: Statement) -> Judgement:
+    said = {word for run in (*query.phrase.subject, *query.phrase.near) for word in run}
+    if stranger := stranger_in(statement.content.text, said, index):
+        return Judgement("unsupported", 1, stranger=stranger)
+    found = interpretations(query, index)
+    return diagnose(stated, _as_cited(stated, judge(stated, found), found, statement.citations), index)
 
 
 def _as_cited(
-    stated: Stated, judgement: Judgement, found: Sequence[Candidate], citations: Sequence[Citation]
+    stated: Stated, judgement: Judgement, found: Sequence[Interpretation], citations: Sequence[Citation]
 ) -> Judgement:
     """A figure may hold in several ways, and sources may differ. Its citations say which is meant."""
 
-    def is_cited(candidate: Candidate) -> bool:
-        facts = candidate.quantity.facts
-        return all(any(one.quotes(fact) and not one.fault_for(fact) for one in citations) for fact in facts)
+    def is_cited(one: Interpretation) -> bool:
+        facts = one.quantity.facts
+        return all(any(cited.quotes(fact) and not cited.fault_for(fact) for cited in citations) for fact in facts)
 
-    if not (citations and (best := judgement.candidate)) or is_cited(best):
+    if not (citations and (best := judgement.meant)) or (is_cited(best) and judgement.holds):
         return judgement
-    apt = (one for one in found if one.fit >= best.fit - _AS_GOOD and is_cited(one))
-    other = judge(stated, [one for one in apt if judgement.holds or _is_second_opinion(one.track, best.track)])
+    cited = [one for one in found if is_cited(one)]
+    sources = {one.series.item.source for one in cited}
+    rivals = [one for one in found if one.series.item.source in sources and not is_cited(one) and not judgement.holds]
+    other = judge(stated, [*cited, *rivals])
     return other if other.holds else judgement
-
-
-def _is_second_opinion(ours: TimeSeries, theirs: TimeSeries) -> bool:
-    """Another source's statistic, under a name that says just what the words do."""
-    says_no_more = ours.item.names[0].keys() - WEAK <= ours.matched
-    is_statistic = bool(ours.item.facts[0].series) and ours.item.source is not theirs.item.source
-    return is_statistic and says_no_more and ours.matched >= theirs.matched

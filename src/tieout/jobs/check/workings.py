@@ -16,16 +16,16 @@ from tieout.facts.prose.phrase import Phrase
 from tieout.jobs.check.citations import Citation, citation_of
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Verdict
-from tieout.match.index import Index
+from tieout.match import Index, Query, match
 from tieout.match.items import Item, title_of
-from tieout.match.series import Quantity, free_constant
+from tieout.match.quantities import Quantity, free_constant
 
 _LABEL = re.compile(r"“([^“”]*)” $")
 _GIVEN = re.compile(r"(-?\d+(?:\.\d+)?)(%)? \(given\)")
 _OPENING = re.compile(r"(?:(?:Yes|No): |(?P<result>[^=“]{1,60}) = )")
 _OVER_LISTS = re.compile(r"\b(?=(?:sum|average|min|max)\()")
 _MARKUP = re.compile(r"[][“”*_`|<>#\\~&!?=]|\.(?!\d)")
-_OWN_FIT = 0.8  # from here on a label in other words than the row's is taken for that row
+_NAMED = 0.5  # the probability from which a label in other words than the row's is taken for that row
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,7 +126,10 @@ def _givens(text: str, cited: list[Ruling]) -> Iterator[Ruling]:
 
 def _names(label: str, item: Item, fact: Fact, index: Index) -> bool:
     said = tuple(words(label))
-    return said == tuple(words(_shown(title_of(fact)))) or index.query(Phrase((said,))).hit(item).fit >= _OWN_FIT
+    if said == tuple(words(_shown(title_of(fact)))):
+        return True
+    found = match(Query(Phrase((said,), period=fact.period), is_question=True), index).series
+    return any(series.item is item and series.probability >= _NAMED for series in found)
 
 
 def _shown(title: str) -> str:

@@ -13,7 +13,8 @@ from tieout.jobs.ask.forms.terms import Cut, Pieces, Terms, answer_of, as_levels
 from tieout.jobs.ask.operands import OF_GROUP, Draft, Fits, Operand
 from tieout.jobs.ask.question import Piece
 from tieout.jobs.ask.sought import is_per_unit, is_rate
-from tieout.match.series import Quantity, TimeSeries, computed
+from tieout.match.quantities import Quantity, computed
+from tieout.match.series import TimeSeries
 from tieout.programs.ratios import per_unit
 
 _OVER_GROUP = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM, "total": shapes.SUM}

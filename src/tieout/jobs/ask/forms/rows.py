@@ -51,7 +51,7 @@ def _opening(terms: Terms, period: Period | None) -> list[Operand]:
     ]
     year = period.year if period else terms.lookup.index.latest_year
     found = terms.of(pieces).figures(Period(year - 1))
-    balances = (one for one in found if one.track and one.track.item.part == "balance_sheet")
+    balances = (one for one in found if one.track and one.track.item.statement == "balance_sheet")
     return [replace(one, track=replace(one.track, matched=terms.request.telling)) for one in balances if one.track]
 
 

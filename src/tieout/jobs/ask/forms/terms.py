@@ -17,7 +17,8 @@ from tieout.jobs.ask.operands import Draft, Fits, Operand
 from tieout.jobs.ask.question import PERIOD, Piece
 from tieout.jobs.ask.sought import is_per_unit, is_rate
 from tieout.jobs.ask.supervisor import Turn
-from tieout.match.series import Quantity, TimeSeries, over_all
+from tieout.match.quantities import Quantity, over_all
+from tieout.match.series import TimeSeries
 
 PRINTED = 0.5  # the fit from which a row with all the words is taken before any program
 _LEAST_FIT = 0.3

@@ -1,0 +1,77 @@
+"""Named formulas, such as margins and free cash flow, over the rows that the matcher finds for their lines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from math import prod
+from typing import Protocol
+
+from tieout.core.amounts import PERCENT
+from tieout.core.text import words
+from tieout.facts.prose.phrase import Phrase, Words
+from tieout.facts.terms import WEAK, is_listed, places, terms_of
+from tieout.match.index import Index
+from tieout.match.lexicon import Lexicon
+from tieout.match.metrics import Line, Metric
+from tieout.match.query import Query
+from tieout.match.series import TimeSeries
+
+_LEAST = 0.2  # the probability from which a formula is worked out, and from which a row is one of its lines
+_IDLE = WEAK - {"rate", "per", "share", "m2", "flow"}
+
+
+class Matched(Protocol):
+    @property
+    def series(self) -> Sequence[TimeSeries]: ...
+
+
+Matcher = Callable[[Query, Index], Matched]
+
+
+def formulas_for(query: Query, index: Index, lexicon: Lexicon, match: Matcher) -> Iterator[TimeSeries]:
+    """Yield the formulas that a query names, the usual one of a name first, if the sources have all their lines."""
+    guess = lexicon.guess(query)
+    named = ((metric, _probability(metric, query, guess, index)) for metric in query.metrics)
+    for metric, probability in sorted(named, key=lambda pair: -pair[1]):
+        if probability >= _LEAST and (series := worked_out(metric, query, index, match)):
+            yield series.with_probability(probability * series.probability)
+
+
+def _probability(metric: Metric, query: Query, guess: dict[str, float], index: Index) -> float:
+    """It is meant for sure if its name is all that the subject says, and else as likely as the lexicon has it."""
+    names = [ideas for ideas in metric.ideas.values() if ideas <= query.subject.keys()]
+    if not names:
+        return (
+            1 if metric.concept in query.concepts and len(query.concepts) == 1 else guess.get(f"={metric.concept}", 0)
+        )
+    others = set(query.subject).difference(*names) - _IDLE - index.untelling.difference(WEAK) - index.owners.keys()
+    return 1 if not metric.concept or not any(map(is_listed, others)) else guess.get(f"={metric.concept}", 0)
+
+
+def worked_out(metric: Metric, query: Query, index: Index, match: Matcher) -> TimeSeries | None:
+    """Return a formula over the rows of its lines, for the company and the segment that a query is about."""
+    named = frozenset().union(*metric.ideas.values())
+    owner = tuple(word for run in query.phrase.subject for word in run if _names_owner(word, named, index))
+    others = [other for other in query.metrics if other.names != metric.names]
+    found: dict[Words, TimeSeries] = {}
+    for line in (line for line in metric.lines if line.words not in found):
+        asked = Query(_phrase(line, owner, query, index), (), tuple(found.values()), others, is_question=True)
+        amounts = (one for one in match(asked, index).series if one.unit != PERCENT or not metric.concept)
+        if not (best := next(amounts, None)) or best.probability < _LEAST:
+            return None
+        found[line.words] = best
+    operands, lags = tuple(found[line.words] for line in metric.lines), tuple(line.lag for line in metric.lines)
+    series = TimeSeries(
+        operands[lags.index(0)].item, metric.names[0], metric.formula, operands, metric.in_percent, True
+    )
+    return replace(series, lags=lags).with_probability(prod(one.probability for one in found.values()))
+
+
+def _names_owner(word: str, named: frozenset[str], index: Index) -> bool:
+    ideas = {term.idea for term in terms_of((word,))}
+    return bool(ideas) and ideas.isdisjoint(named) and all(idea in index.owners or idea in places() for idea in ideas)
+
+
+def _phrase(line: Line, owner: Words, query: Query, index: Index) -> Phrase:
+    entities = query.entities(index.rival_entities)
+    company = tuple(tuple(words(entity.short_name)) for entity in index.entities if entity.key in entities)
+    return Phrase(((*owner, *line.words),), background=company, period=query.phrase.period, basis=query.basis)
