@@ -20,7 +20,8 @@ from tieout.match.trees import Array, Trees, load_arrays, softmax
 __all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
 
 _CANDIDATES, _LOOKED_AT = 40, 4000  # items
-_NEGLIGIBLE = 1e-4  # a probability
+_NEGLIGIBLE, _RARE = 1e-4, 0.01  # probabilities
+_REMEMBERED = 2000  # matches
 _BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
 
 
@@ -30,11 +31,26 @@ class Match:
 
     series: Sequence[TimeSeries]  # those that have a figure for the query's period, the likeliest first
     none: float  # the probability that the sources lack what it means, or lack it for that period
-    nearest: Sequence[TimeSeries] = ()  # the likeliest series, whatever their periods: what the sources do have
+    nearest: Sequence[TimeSeries] = ()  # all that were ranked, whatever their periods: what the sources do have
 
     @property
     def best(self) -> TimeSeries | None:
         return next(iter(self.series), None)
+
+    def or_else(self, other: "Match") -> "Match":
+        """Return it with another query's series, which are meant where its own are not there."""
+
+        def joined(own: Sequence[TimeSeries], theirs: Sequence[TimeSeries]) -> list[TimeSeries]:
+            found = {one.key: one for one in own}
+            for one in theirs:
+                before = found.get(one.key) or one.with_probability(0)
+                pooled, alone = (self.none * p for p in (one.probability, one.own_probability))
+                found[one.key] = replace(
+                    one, probability=before.probability + pooled, own_probability=before.own_probability + alone
+                )
+            return sorted(found.values(), key=lambda one: -one.probability)
+
+        return Match(joined(self.series, other.series), self.none * other.none, joined(self.nearest, other.nearest))
 
 
 @dataclass(frozen=True)
@@ -54,20 +70,37 @@ def shipped() -> Ranker:
 
 def match(query: Query, index: Index) -> Match:
     """Return each series that a query may mean with its probability, and the probability that it means none."""
-    ranker = shipped()
+    beside = (tuple(one.key for one in some) for some in (query.anchors, query.beside))
+    own_metrics = tuple(metric for metric in query.metrics if not metric.concept)
+    key = query.phrase, *beside, own_metrics, len(query.metrics), query.is_question, query.is_computed
+    found: Match | None = index.memory.get(key)
+    if not found:
+        if len(index.memory) > _REMEMBERED:
+            index.memory.clear()
+        found = index.memory[key] = _match(query, index, shipped())
+    return found
+
+
+def _match(query: Query, index: Index, ranker: Ranker) -> Match:
     if not (candidates := candidates_for(query, index, ranker.lexicon)):
         return Match((), 1)
     scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
     chances: Array = softmax(np.append(scores, 0))[:-1]
     ranked = sorted(zip(chances.tolist(), candidates, strict=True), key=lambda pair: -pair[0])
-    found = [one._replace(series=one.series.with_probability(p)) for p, one in ranked if one.figures]
+    nearest = [one._replace(series=one.series.with_probability(p)) for p, one in ranked]
+    found = [one for one in nearest if one.figures]
     none = max(0.0, 1 - sum(one.series.probability for one in found))
-    for series in formulas_for(query, index, ranker.lexicon, match):  # they are meant where nothing is printed
+    formulas = formulas_for(query, index, ranker.lexicon, match) if query.is_computed or none > _RARE else ()
+    for series in formulas:  # they are meant where nothing is printed
         if figures := series.at(query.phrase.period):
+            if query.is_computed and all(not one.series.lags for one in found):
+                found, none = [], 1
             found.append(Candidate(series.with_probability(series.probability * none), figures))
             none *= 1 - series.probability
-    nearest = [one.series.with_probability(p) for p, one in ranked[:3]]
-    return Match(_pooled([one for one in found if one.series.probability > _NEGLIGIBLE]), none, nearest)
+        if none < _RARE:
+            break
+    likely = [one for one in found if one.series.probability > _NEGLIGIBLE]
+    return Match(_pooled(likely), none, [one.series for one in nearest])
 
 
 def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:

@@ -59,6 +59,7 @@ class WordFeatures:
         # A word that no source has counts if it is one that a label might have.
         self.subject = {idea: index.weight(idea) for idea in query.subject if index.has(idea) or is_listed(idea)}
         self.rest = {idea: index.weight(idea) for idea in query.sentence - query.subject.keys() if index.has(idea)}
+        self.earlier = {idea: index.weight(idea) for idea in query.background - query.sentence if index.has(idea)}
         self.guessed = {idea: p * index.weight(idea) for idea, p in self.guess.items() if idea[0].isalnum()}
         self.guessed = {idea: weight for idea, weight in self.guessed.items() if ":" not in idea}
         self.stems = _stems(query.wording)
@@ -110,6 +111,7 @@ class WordFeatures:
             "covered_by_label": in_label,
             "rest_covered": _share(self.rest, has) if self.rest else NONE,
             "rest_covered_by_label": _share(self.rest, name) if self.rest else NONE,
+            "background_covered": _share(self.earlier, has) if self.earlier else NONE,
             "label_in_subject": self._said(name, query.subject.keys()),
             "label_in_clause": said,
             "label_in_sentence": self._said(name, query.sentence),

@@ -104,6 +104,15 @@ class Index:
         return frozenset(item.owners[0] for item in self.items if item.group == STATISTICS)
 
     @cached_property
+    def statistics(self) -> Mapping[tuple[Source, str | None], list[Item]]:
+        """The countries' series of each file and indicator."""
+        found = defaultdict(list)
+        for item in self.items:
+            if item.group == STATISTICS and (series := item.facts[0].series):
+                found[item.source, series.indicator].append(item)
+        return found
+
+    @cached_property
     def calendar(self) -> FiscalCalendar:
         """That of the latest report, or if the sources' years end in different months, only its period."""
         calendars = [source.calendar for source in self.sources if source.period]

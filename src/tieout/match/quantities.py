@@ -14,7 +14,7 @@ from tieout.match.items import title_of
 from tieout.match.periods import PeriodFit
 
 # The only bare numbers in a program: counts of periods, days and weeks in a year, an index's base, and scales.
-CONSTANTS = frozenset(map(Decimal, (*range(1, 13), 52, 100, 360, 365, 10**3, 10**6, 10**9)))
+CONSTANTS = frozenset(map(Decimal, (*range(1, 14), 26, 39, 52, 100, 360, 365, 10**3, 10**6, 10**9)))
 
 
 @dataclass(frozen=True, slots=True)

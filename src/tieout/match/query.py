@@ -36,6 +36,7 @@ class Query:
     beside: Sequence[TimeSeries] = ()  # what the rest of the sentence or the last answer was found to be
     metrics: Sequence[Metric] = SHIPPED
     is_question: bool = False
+    is_computed: bool = False  # a named formula is meant, even where its result is printed
 
     @cached_property
     def subject(self) -> Mapping[str, str]:
@@ -128,7 +129,7 @@ class Query:
         if not item.owners or item.mentions:
             return True
         if item.group == STATISTICS:
-            return _names_place(self.background, item.owners[0]) or len(index.places) == 1
+            return is_place_named(self.background, item.owners[0]) or len(index.places) == 1
         said = self.own if self.is_whole else self.background
         return any(not said.isdisjoint(marks_of(part)) for part in item.owners)
 
@@ -144,7 +145,7 @@ def marks_of(part: str) -> frozenset[str]:
     return frozenset(ideas - WEAK or ideas).union(term.idea for term in terms(initials_of(part)))
 
 
-def _names_place(said: frozenset[str], place: str) -> bool:
+def is_place_named(said: frozenset[str], place: str) -> bool:
     ideas = place_ideas(place)
     return 2 * len(said & ideas) > len(ideas) or not ideas
 

@@ -9,7 +9,7 @@ from tieout.core.amounts import PERCENT
 from tieout.core.periods import TO_DATE, Period
 from tieout.core.units import CURRENCIES
 from tieout.match.derived import derivation
-from tieout.match.items import STATISTICS, Item
+from tieout.match.items import STATISTICS, Item, ideas_in
 from tieout.match.periods import PeriodFit, mismatch
 from tieout.match.quantities import Quantity, computed, over_all
 
@@ -71,6 +71,11 @@ class TimeSeries:
     def key(self) -> object:
         """The same for two series of one row or formula, whatever words found them."""
         return self.item, self.formula, tuple(operand.key for operand in self.operands)
+
+    @cached_property
+    def ideas(self) -> frozenset[str]:
+        """All that its rows' labels and headings say, and a formula's name."""
+        return self.item.ideas.union(ideas_in(self.name) if self.formula else (), *(one.ideas for one in self.operands))
 
     def follows(self, formula: str) -> bool:
         return self.formula == formula or any(operand.follows(formula) for operand in self.operands)

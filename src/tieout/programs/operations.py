@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tieout.core.periods import INSTANT
+from tieout.core.text import words
 from tieout.core.units import CURRENCIES
+from tieout.facts.grammar import PER_YEAR
 from tieout.match.quantities import Quantity, computed, over_all
+from tieout.match.series import TimeSeries
 
 
 class Operation(NamedTuple):
@@ -40,17 +44,41 @@ CAGR = Operation("cagr", "(a / b) ^ (1 / n) - 1", in_percent=True)
 RATIO = Operation("ratio", "a / b")
 SHARE = Operation("ratio", "a / b", in_percent=True)
 PRODUCT = Operation("product", "a * b", is_ordered=False)
+PERCENT_OF = Operation("product", "a / 100% * b")  # a plain product of a percentage and a count is a percentage
 COMPARE = Operation("compare", "a - b")
-SUM, AVERAGE, MAX, MIN = (Operation(kind, f"table_{kind}", False) for kind in ("sum", "average", "max", "min"))
+OF_LISTS = AVERAGE, MAX, MIN, SUM = tuple(
+    Operation(kind, f"table_{kind}", is_ordered=False) for kind in ("average", "max", "min", "sum")
+)
+SHIFT_OF_AVERAGE = Operation("other", "table_average(a, b) - table_average(c, d)")
+OF_TWO = (
+    *(DIFFERENCE, GROWTH, RATIO, SHARE, PRODUCT, COMPARE, CAGR, *OF_LISTS),
+    Operation("growth", "(a - b) / a", in_percent=True),
+    Operation("ratio", "a / (a + b)"),
+    Operation("other", "(a - b) / 100", in_percent=True),  # the return on an index
+    Operation("other", "a * (1 + b)"),
+    Operation("other", "a * a / b"),  # the next figure, at the same growth
+)
+OF_THREE = (
+    Operation("ratio", "(a + b) / c", is_ordered=False),
+    Operation("ratio", "c / (a + b)", is_ordered=False),
+    Operation("ratio", "c / (a - b)"),
+    Operation("difference", "c - a - b", is_ordered=False),
+)
+OPERATIONS = (LEVEL, *OF_TWO, *OF_THREE, PERCENT_OF, SHIFT_OF_AVERAGE)
+KINDS = tuple(dict.fromkeys(operation.kind for operation in OPERATIONS))
 
 
-def per_period(figure: Quantity, in_a_year: int) -> Quantity | None:
-    """Return a flow for each month, week or quarter of its period. `in_a_year` says how many of those a year has."""
+def periods_in(figure: Quantity, in_a_year: int) -> int:
+    """Return how many months, weeks or quarters a flow is for, or 0. `in_a_year` says how many of those a year has."""
     months = figure.period.interim if figure.period else None
     count, rest = divmod(in_a_year * (months or 12), 12)
-    if rest or count < 1 or (figure.period and figure.period.months == 0):
-        return None
-    return figure if count == 1 else computed(f"a / {count}", [figure])
+    return 0 if rest or (figure.period and figure.period.months == INSTANT) else max(0, count)
+
+
+def is_printed_per_period(series: TimeSeries) -> bool:
+    """Return whether a row or a sentence says itself that its figure is for a month or a week."""
+    said = words(series.item.facts[0].sentence or series.item.title)
+    return not series.formula and any(PER_YEAR.at(said, at) for at in range(len(said)))
 
 
 def leniently(formula: str, operands: Sequence[Quantity], in_percent: bool) -> Quantity | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.core.amounts import PERCENT
-from tieout.core.periods import Period, months_on
+from tieout.core.periods import Period
 from tieout.facts.prose.phrase import Operation, Phrase
 from tieout.match.quantities import Quantity, computed
 from tieout.match.series import SUM as SUM_OF_ROWS
@@ -35,14 +35,7 @@ def evaluate(operation: Operation, series: TimeSeries, phrase: Phrase) -> Iterat
 
 def period_before(series: TimeSeries, period: Period, sequential: bool = False) -> Period:
     """Return the period that a change starts from: the same one a year earlier, or the one just before."""
-    if not sequential or not (period.interim or period.quarter):
-        return series.before(period) or period.years_on(-1)
-    months = period.interim or 3
-    year, quarter = divmod(4 * period.year + (period.quarter or 1) - 1 - months // 3, 4)
-    end = period.end and months_on(period.end, -months)
-    if not period.quarter and end:
-        return Period(end.year, end, period.months)
-    return Period(year, end, period.months, quarter + 1)
+    return (sequential and period.before()) or series.before(period) or period.years_on(-1)
 
 
 def start_of(series: TimeSeries, phrase: Phrase, end: Quantity) -> Quantity | None:
@@ -73,9 +66,9 @@ def change(operation: Operation, end: Quantity, start: Quantity, phrase: Phrase)
 
 
 def _levels(series: TimeSeries, phrase: Phrase, ends: Sequence[Quantity]) -> Iterator[Quantity]:
-    is_printed_so = phrase.per and ("month" in series.item.title.lower() or series.item.mentions)
-    if phrase.per and not is_printed_so:
-        yield from filter(None, (operations.per_period(end, phrase.per) for end in ends))
+    if phrase.per and not operations.is_printed_per_period(series):
+        counts = ((end, operations.periods_in(end, phrase.per)) for end in ends)
+        yield from filter(None, (computed(f"a / {n}", [end]) if n > 1 else end for end, n in counts if n))
         return
     yield from ends
     if phrase.unit in (None, "items") and series.is_sum and "+" not in series.name:  # "four loans"

@@ -1,4 +1,4 @@
-"""The calculator: it proposes programs over the extractor's best operands."""
+"""The calculator: it runs the programs that a question calls for, and tries others over the best operands."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,19 +7,29 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from tieout.calc import parse
+from tieout.core.amounts import PERCENT
+from tieout.core.text import words
 from tieout.core.units import CURRENCIES
-from tieout.jobs.ask import shapes
 from tieout.jobs.ask.extractor import Search
-from tieout.jobs.ask.operands import ALONG_ROW, CHOSEN, DOWN_COLUMN, INDEX_BASE, OF_GROUP, OF_LAST, Draft, Operand
+from tieout.jobs.ask.operands import ALONG_ROW, CHOSEN, DOWN_COLUMN, OF_GROUP, OF_LAST, Draft, Operand
 from tieout.jobs.ask.question import Question
-from tieout.jobs.ask.shapes import Shape
-from tieout.match.quantities import Quantity, computed, over_all
+from tieout.match.items import STATISTICS
+from tieout.match.quantities import Quantity, computed
 from tieout.match.series import TimeSeries
+from tieout.programs import operations
+from tieout.programs.operations import COMPARE, LEVEL, RATIO, SHARE, Operation
 
-_FIGURES, _LOOKED_UP, _OF_THREE, _LONGEST_LIST = 7, 10, 4, 40  # how many operands are tried
-_DRAFTS = 200
-_LISTS = (shapes.SUM, shapes.AVERAGE, shapes.MAX, shapes.MIN)
-_FIT_ODDS = 25  # what a whole point of fit adds to the logarithm of a program's odds
+_FIGURES, _LOOKED_UP, _OF_THREE, _LONGEST_LIST, _DRAFTS = 7, 10, 4, 40, 200  # how many of each are tried
+_UNLIKELY = 2e-3  # a probability that stands for none, where its logarithm is taken
+# The glosses that may call for each kind of operation.
+SAYING = {
+    "difference": ("change", "up", "down", "minus", "versus", "points"),
+    "growth": ("percent", "rate", "return", "up", "down", "change"),
+    "ratio": ("portion", "percent", "ratio", "divided", "per", "times"),
+    "sum": ("sum", "plus", "and", "total"),
+    "product": ("times",),
+    **{kind: (kind,) for kind in ("average", "max", "min", "cagr")},
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +39,7 @@ class Plan:
     draft: Draft
     kind: str
     quantity: Quantity
-    promise: float
+    promise: float = 0  # the logarithm of its odds, by its operation and its operands alone
     signs: int = 0  # 1 if its operands are taken as printed, and 2 if without their signs
 
     @property
@@ -39,73 +49,94 @@ class Plan:
         return self.quantity.amount.value
 
     @property
-    def tracks(self) -> tuple[TimeSeries, ...]:
-        tracks = ((one.track,) if one.track else one.turn.tracks if one.turn else () for one in self.draft.operands)
-        return tuple({track.key: track for some in tracks for track in some}.values())
+    def digits(self) -> str:
+        """The same for a share and its percentage."""
+        return self.value if isinstance(self.value, str) else f"{self.value:.4e}".partition("e")[0]
+
+    @property
+    def series(self) -> tuple[TimeSeries, ...]:
+        found = ((one.series,) if one.series else one.turn.series if one.turn else () for one in self.draft.operands)
+        return tuple({series.key: series for some in found for series in some}.values())
+
+    @property
+    def ceiling(self) -> float:
+        """The confidence of the least sure answer that it builds on."""
+        return min((one.turn.confidence for one in self.draft.operands if one.turn and not one.series), default=1)
 
 
-def propose(search: Search, operands: Sequence[Operand], kinds: Mapping[str, float]) -> Iterator[Plan]:
-    """The most promising first, by the chances of their kind and of their operands."""
-    ranked = sorted(operands, key=lambda operand: -operand.score)
-    odds = {operand: min(0.5, math.log((operand.score + 2e-3) / (1.5 - operand.score))) for operand in ranked}
-    odds |= {one: odds[one] + 1.5 for one in ranked if one.quantity.amount in search.request.question.numbers}
-    chances = {kind: math.log(chance + 2e-3) for kind, chance in kinds.items()}
-
-    def promise(draft: Draft) -> float:
-        own = [odds.get(operand, -3) for operand in draft.operands]
-        return (
-            chances[_kind(draft)]
-            - draft.shape.rarity
-            + (sum(own) if draft.gathered == CHOSEN else max(own) + sum(own) / len(own))
-        )
-
-    promising = sorted(((promise(draft), draft) for draft in _drafts(search, ranked)), key=lambda pair: -pair[0])
-    for worth, draft in promising[:_DRAFTS]:
-        for signs, quantities in _signed(draft.operands, search.is_excerpt):
-            if quantity := _run(draft, quantities, search.request.question):
-                yield Plan(draft, _kind(draft), quantity, worth, signs)
-
-
-def prescribe(search: Search) -> Iterator[Plan]:
-    """The programs that the form of the question calls for. Their promise is how well their rows fit."""
+def prescribe(search: Search, chances: Mapping[Operation, float]) -> list[Plan]:
+    """Run the programs that the question's form calls for. A printed percentage backs the working that gives it."""
+    known, plans = {one.key: one for one in search.operands}, list[Plan]()
     for draft in search.called_for or ():
+        draft = draft._replace(operands=tuple(known.get(one.key, one) for one in draft.operands))
         if quantity := _run(draft, [one.quantity for one in draft.operands], search.request.question):
-            yield Plan(draft, _kind(draft), quantity, _FIT_ODDS * sum(one.fits.own for one in draft.operands[:2]))
+            plans.append(Plan(draft, _kind(draft), quantity, _promise(draft, chances)))
+    pooled: list[Plan] = []
+    for plan in sorted(plans, key=lambda plan: plan.kind == "level"):
+        if (at := next((at for at, other in enumerate(pooled) if _repeats(plan, other)), None)) is None:
+            pooled.append(plan)
+        else:
+            together = min(1, pooled[at].draft.called + plan.draft.called)
+            pooled[at] = replace(pooled[at], draft=pooled[at].draft._replace(called=together))
+    return sorted(pooled, key=lambda plan: -plan.draft.called)
+
+
+def _repeats(plan: Plan, other: Plan) -> bool:
+    amount, worked = plan.quantity.amount, other.quantity.amount
+    is_printed = plan.kind == "level" != other.kind and (amount.unit == PERCENT or other.kind != "ratio")
+    return plan.digits == other.digits or (
+        is_printed and amount.unit == worked.unit and abs(amount.value - worked.value) <= amount.slack
+    )
+
+
+def propose(search: Search, operands: Sequence[Operand], chances: Mapping[Operation, float]) -> Iterator[Plan]:
+    """Yield other programs, the most promising first."""
+    ranked, question = sorted(operands, key=lambda operand: -operand.score), search.request.question
+    promising = sorted(
+        ((_promise(draft, chances), draft) for draft in _drafts(search, ranked)), key=lambda pair: -pair[0]
+    )
+    for promise, draft in promising[:_DRAFTS]:
+        for signs, quantities in _signed(draft.operands):
+            if quantity := _run(draft, quantities, question):
+                yield Plan(draft, _kind(draft), quantity, promise, signs)
+
+
+def _promise(draft: Draft, chances: Mapping[Operation, float]) -> float:
+    odds = [math.log((one.score + _UNLIKELY) / (1.5 - one.score)) for one in draft.operands]
+    together = sum(odds) if draft.gathered == CHOSEN else max(odds) + sum(odds) / len(odds)
+    return math.log(chances[draft.operation] + _UNLIKELY / 10) + together
 
 
 def _drafts(search: Search, ranked: Sequence[Operand]) -> Iterator[Draft]:
-    question, figures = search.request.question, _distinct([one for one in ranked if one.track], _LOOKED_UP)
-    others = [one for one in ranked if not one.track or one.turn]
-    others = [one for one in others if search.is_excerpt or one.quantity is not INDEX_BASE]
+    question, figures = search.request.question, _distinct([one for one in ranked if one.series], _LOOKED_UP)
+    others = [one for one in ranked if not one.series or one.turn]
     best = sorted(dict.fromkeys([*figures[:_FIGURES], *others]), key=lambda operand: -operand.score)
-    pairs = [shape for shape in shapes.OF_TWO if _is_possible(shape, search)]
-    for shape in pairs:
-        for pair in (permutations if shape.is_ordered else combinations)(best, 2):
-            yield Draft(shape, pair)
+    for operation in (one for one in operations.OF_TWO if _is_possible(one, search)):
+        yield from (
+            Draft(operation, pair) for pair in (permutations if operation.is_ordered else combinations)(best, 2)
+        )
     if question.is_yes_or_no:
         return
-    yield from (Draft(shapes.LEVEL, (one,)) for one in dict.fromkeys([*figures, *others]) if one.quantity.facts)
-    for shape in (shape for shape in shapes.OF_THREE if _is_possible(shape, search)):
+    yield from (Draft(LEVEL, (one,)) for one in dict.fromkeys([*figures, *others]) if one.quantity.facts)
+    for operation in operations.OF_THREE:
+        names = parse(operation.formula).names
         for a, b, c in permutations(best[:_OF_THREE], 3):
-            if shape.is_ordered or best.index(a) < best.index(b):
-                yield Draft(shape, tuple({"a": a, "b": b, "c": c}[name] for name in parse(shape.formula).names))
+            if operation.is_ordered or best.index(a) < best.index(b):
+                yield Draft(operation, tuple({"a": a, "b": b, "c": c}[name] for name in names))
     for gathered, some in _lists(search, best, ranked):
-        yield from (Draft(shape, some, gathered) for shape in _LISTS if _is_possible(shape, search))
+        yield from (Draft(one, some, gathered) for one in operations.OF_LISTS if _is_possible(one, search))
     yield from _over_years(figures[:2], ranked) if question.says("average") else ()
 
 
-def _is_possible(shape: Shape, search: Search) -> bool:
-    """A whole document has a figure for any program, so only what the words call for, or was last done, is tried."""
+def _is_possible(operation: Operation, search: Search) -> bool:
+    """An extreme or a compound rate is tried only if it is named, or was last asked for."""
     request, question = search.request, search.request.question
-    if (shape is shapes.COMPARE) != question.is_yes_or_no:
+    if (operation is COMPARE) != question.is_yes_or_no:
         return False
-    is_repeated = request.last and request.last.shape == shape.kind and request.leans
-    is_usual = shape.kind not in ("max", "min", "cagr") and (search.is_excerpt or shape is shapes.COMPARE)
-    is_cumulative = (
-        shape.kind == "sum" and question.says("total") and (search.years[1:] or request.group or question.span)
-    )
-    said = question.glosses[question.glosses[:1] == ("and",) :]  # an opening "and" adds nothing up
-    return bool(is_usual or is_repeated or is_cumulative or set(said) & set(shapes.SAYING.get(shape.kind, ())))
+    if operation in (RATIO, SHARE):
+        return (operation is SHARE) == question.says("percent", "portion")
+    is_repeated = request.last and request.last.kind == operation.kind and request.leans
+    return bool(operation.kind not in ("max", "min", "cagr") or is_repeated or question.says(operation.kind))
 
 
 def _distinct(operands: Sequence[Operand], most: int) -> list[Operand]:
@@ -123,20 +154,20 @@ def _distinct(operands: Sequence[Operand], most: int) -> list[Operand]:
 def _lists(
     search: Search, best: Sequence[Operand], ranked: Sequence[Operand]
 ) -> Iterator[tuple[int, tuple[Operand, ...]]]:
-    figures, last = [one for one in best if one.track], search.request.last
+    figures, last = [one for one in best if one.series], search.request.last
     known = {id(one.quantity.fact): one for one in ranked if one.quantity.fact}
 
-    def operand(quantity: Quantity, track: TimeSeries | None, like: Operand) -> Operand:
-        return known.get(id(quantity.fact)) or Operand(quantity, track, None, like.fits, like.score)
+    def operand(quantity: Quantity, series: TimeSeries | None, like: Operand) -> Operand:
+        return known.get(id(quantity.fact)) or Operand(quantity, series, None, like.relevance, like.score)
 
     lists: list[tuple[int, tuple[Operand, ...]]] = [(CHOSEN, some) for some in combinations(best[:_OF_THREE], 3)]
     lists += ((CHOSEN, tuple(figures[:count])) for count in (4, 5) if len(figures) >= count)
     for lead in figures[:3]:
-        assert lead.track
-        lists.append((ALONG_ROW, tuple(operand(q, lead.track, lead) for q in _along_row(lead.track, search))))
+        assert lead.series
+        lists.append((ALONG_ROW, tuple(operand(q, lead.series, lead) for q in _along_row(lead.series, search))))
         gathered = OF_GROUP if search.request.group else DOWN_COLUMN
         peers = _members(lead, search) if gathered == OF_GROUP else _down_column(lead, search)
-        lists.append((gathered, tuple(operand(quantity, track, lead) for quantity, track in peers)))
+        lists.append((gathered, tuple(operand(quantity, series, lead) for quantity, series in peers)))
     if last and last.quantity and (terms := _terms(last.quantity))[1:]:
         lists += ((OF_LAST, tuple(operand(term, None, one) for term in terms)) for one in ranked if one.turn is last)
     seen = set()
@@ -147,38 +178,34 @@ def _lists(
             yield gathered, some
 
 
-def _along_row(track: TimeSeries, search: Search) -> list[Quantity]:
-    """Over the years that are asked for. If one of them is missing there is no such list."""
+def _along_row(series: TimeSeries, search: Search) -> list[Quantity]:
+    """Return its figures for the years that are asked for. If one of them is missing there is no such list."""
     years, span = search.years, search.request.question.span
-    if not track.periods or (not span and len(set(years)) < 2):
-        return track.throughout()
-    last = max(years, default=track.periods[0].year)
+    if not series.periods or (not span and len(set(years)) < 2):
+        return series.throughout()
+    last = max(years, default=series.periods[0].year)
     first = min(years) if len(set(years)) > 1 else last - span + 1
-    within = [q for q in track.throughout() if q.period and first <= q.period.year <= last]
+    within = [q for q in series.throughout() if q.period and first <= q.period.year <= last]
     return within if len({q.period.year for q in within if q.period}) == last - first + 1 else []
 
 
 def _down_column(lead: Operand, search: Search) -> Iterator[tuple[Quantity, TimeSeries]]:
-    fact, item = lead.quantity.fact, lead.track.item if lead.track else None
-    is_asked = search.is_excerpt or search.request.question.says("max", "min", "average", "sum")
-    if not fact or not item or item.group == "statistics" or not is_asked:
-        return
-    for peer in search.index.groups[id(item.group)]:
-        track = TimeSeries.of(peer, 0)
-        for quantity in track.throughout() if peer.column == item.column else ():
+    fact, item = lead.quantity.fact, lead.series.item if lead.series else None
+    peers = search.index.groups[id(item.group)] if fact and item and item.group != STATISTICS else []
+    for series in (TimeSeries.of(peer) for peer in peers[: 4 * _LONGEST_LIST] if item and peer.column == item.column):
+        for quantity in series.throughout():
             other = quantity.fact
-            if other and not other.is_total and (other.column, other.section) == (fact.column, fact.section):
-                yield quantity, track
+            if fact and other and not other.is_total and (other.column, other.section) == (fact.column, fact.section):
+                yield quantity, series
 
 
 def _members(lead: Operand, search: Search) -> list[tuple[Quantity, TimeSeries]]:
-    """The same figure for each member of the group. Without one of them, the group's figure is unknown."""
-    group, fact, found = search.request.group, lead.quantity.fact, []
-    if not group or not fact or not fact.series or not lead.track:
+    """Return the same figure for each member of the group. Without one of them, the group's figure is unknown."""
+    group, fact = search.request.group, lead.quantity.fact
+    if not group or not fact or not fact.series or not lead.series:
         return []
-    for member in group.members:
-        for track in search.for_country(lead.track, member)[:1]:
-            found += [(quantity, track) for quantity in track.at(fact.period)[:1]]
+    members = (one for member in group.members for one in search.for_country(lead.series, tuple(words(member))))
+    found = [(quantity, series) for series in members for quantity in series.at(fact.period)[:1]]
     return found if len(found) == len(group.members) else []
 
 
@@ -189,10 +216,10 @@ def _terms(quantity: Quantity) -> list[Quantity]:
 
 
 def _over_years(leads: Sequence[Operand], ranked: Sequence[Operand]) -> Iterator[Draft]:
-    for track in {one.track for one in leads}:
-        dated = sorted((one for one in ranked if one.track is track and one.quantity.period), key=_year, reverse=True)
+    for series in dict.fromkeys(one.series for one in leads):
+        dated = sorted((one for one in ranked if one.series is series and one.quantity.period), key=_year, reverse=True)
         if len(dated) > 2:
-            yield Draft(shapes.SHIFT_OF_AVERAGE, (dated[0], dated[1], dated[1], dated[2]), ALONG_ROW)
+            yield Draft(operations.SHIFT_OF_AVERAGE, (dated[0], dated[1], dated[1], dated[2]), ALONG_ROW)
 
 
 def _year(operand: Operand) -> int:
@@ -201,18 +228,21 @@ def _year(operand: Operand) -> int:
 
 def _kind(draft: Draft) -> str:
     """A difference over what was subtracted is a growth, in however many turns it was built."""
-    if draft.shape is shapes.RATIO:
+    if draft.operation in (RATIO, SHARE):
         a, b = (operand.quantity for operand in draft.operands)
         if a.formula == "a - b" and abs(a.operands[1].amount.value) == abs(b.amount.value):
             return "growth"
-    return draft.shape.kind
+    return draft.operation.kind
 
 
-def _signed(operands: Sequence[Operand], is_excerpt: bool) -> Iterator[tuple[int, list[Quantity]]]:
-    """In a whole report a cost is positive and a loss negative. An excerpt may not show which a row is."""
+def _signed(operands: Sequence[Operand]) -> Iterator[tuple[int, list[Quantity]]]:
+    """A cost is positive and a loss negative, but a table that does not say whose it is may not show which a row is."""
     usual = [operand.quantity for operand in operands]
     yield 0, usual
-    if not is_excerpt or all(0 <= q.amount.value == q.fact.amount.value for q in usual if q.fact):
+    facts = [(q, q.fact) for q in usual if q.fact]
+    if any(fact.entity or fact.series for _, fact in facts) or all(
+        0 <= q.amount.value == f.amount.value for q, f in facts
+    ):
         return
     seen = [[q.amount.value for q in usual]]
     for signs, turn in ((1, lambda value: value), (2, abs)):
@@ -223,45 +253,25 @@ def _signed(operands: Sequence[Operand], is_excerpt: bool) -> Iterator[tuple[int
 
 
 def _run(draft: Draft, operands: Sequence[Quantity], question: Question) -> Quantity | None:
-    shape = draft.shape
+    operation = draft.operation
     given = {one.amount.unit for one in operands if not one.facts} & CURRENCIES
     cited = {one.amount.unit for one in operands if one.facts} & CURRENCIES
     if not any(operand.facts for operand in operands) or (given and cited and given != cited):
         return None
     if given and not cited:  # a working cites no unit for a given number
         operands = [one if one.facts else replace(one, amount=replace(one.amount, unit=None)) for one in operands]
-    operands = operands[::-1] if shape is shapes.COMPARE and question.direction < 0 else operands  # "is a below b?"
-    first, last, formula = operands[0], operands[-1], shape.formula
-    wants_percent = draft.in_percent or question.says("percent", "portion")
-    is_percent = (
-        shape.kind in ("growth", "cagr") or formula.endswith("/ 100") or (shape.kind == "ratio" and wants_percent)
-    )
-    if shape is shapes.LEVEL:
-        return computed("a", [first], True) or first if wants_percent and "/" in first.formula else first
-    if shape.kind == "product" and "/" in first.formula and not last.facts and last.amount.value == 100:
-        return computed("a", [first], True) or first  # "times 100" asks for it in percent
-    if shape is shapes.PRODUCT and draft.is_called_for and not last.amount.unit:
-        formula = "a / 100% * b"  # or a percentage of a count would stay a percentage
-    elif shape is shapes.CAGR:
-        years = first.period.year - last.period.year if first.period and last.period else 0
-        if years < 1:
-            return None
-        formula = formula.replace("n", str(years))
-    elif shape is shapes.GROWTH and last.amount.value < 0 <= first.amount.value:
-        formula = "(a - b) / -b"  # or a loss that turned into a profit would have fallen
-    elif "(" not in formula and formula.startswith("table_"):
-        formula = over_all(formula, len(operands))
-    per_unit = computed(formula, operands) if shape.kind == "ratio" and last.facts and not draft.in_percent else None
-    return per_unit if per_unit and per_unit.amount.unit else leniently(formula, operands, is_percent)
-
-
-def leniently(formula: str, operands: Sequence[Quantity], in_percent: bool) -> Quantity | None:
-    plain = map(_without_laid_on_unit, operands)
-    return computed(formula, operands, in_percent) or computed(formula, list(plain), in_percent)
-
-
-def _without_laid_on_unit(quantity: Quantity) -> Quantity:
-    """A table lays its currency on its counts too."""
-    fact = quantity.fact
-    is_laid_on = quantity.amount.unit == "items" or (fact and not fact.sentence and quantity.amount.unit in CURRENCIES)
-    return replace(quantity, amount=replace(quantity.amount, unit=None)) if is_laid_on else quantity
+    operands = operands[::-1] if operation is COMPARE and question.direction < 0 else operands  # "is a below b?"
+    first, last, wants_percent = operands[0], operands[-1], question.says("percent", "portion")
+    is_times_hundred = operation.kind == "product" and not last.facts and last.amount.value == 100
+    if "/" in first.formula and (is_times_hundred or (operation is LEVEL and wants_percent)):
+        return computed("a", [first], True) or first
+    is_percent = _kind(draft) == "growth" or (operation.kind == "ratio" and operation is not RATIO and wants_percent)
+    if (
+        operation.kind == "ratio"
+        and not draft.called
+        and (each := computed(operation.formula, operands))
+        and each.amount.unit
+        and last.facts
+    ):
+        return each
+    return (operation._replace(in_percent=True) if is_percent and not operation.in_percent else operation).of(*operands)

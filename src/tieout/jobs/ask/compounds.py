@@ -1,6 +1,7 @@
 """Questions that ask for several figures in one breath: "revenue in 2022 and 2023", "revenue and net income"."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.question import PERIOD, SUBJECT, Question
@@ -8,16 +9,25 @@ from tieout.match.series import TimeSeries
 
 _NAMING = {SUBJECT, "net", "loss", "rate", "per", "start", "of"}
 _LOOKING_UP = {*_NAMING, PERIOD, "what", "how_much", "how_many", "is", "does", "and", "comma", "verb", "year", "scale"}
-_SURE_FIT = 0.75
+_LIKELY = 0.5  # a probability
 
 
 def parts_of(search: Search) -> list[Question]:
-    """In an excerpt, "the total for 2022 and 2023" is their sum. In a report it is a row's name."""
+    """Return a question for each figure. "The total for 2022 and 2023" is one sum, but "total assets" is a name."""
     question = search.request.question
-    extra = set(question.glosses) - _LOOKING_UP - ({"total"} if not search.is_excerpt else set())
+    extra = (
+        set(question.glosses)
+        - _LOOKING_UP
+        - ({"total"} if ("total", SUBJECT) in pairwise(question.glosses) and _is_total(search) else set())
+    )
     if extra or not question.subject or not question.says("and"):
         return [question]
     return _for_each_period(question) if question.periods[1:] else _for_each_row(search)
+
+
+def _is_total(search: Search) -> bool:
+    rows = (one.best for one in (search.meant, *search.side_matches))
+    return any(row.item.is_primary and row.item.facts[0].is_total for row in rows if row)
 
 
 def _for_each_period(question: Question) -> list[Question]:
@@ -30,11 +40,11 @@ def _for_each_period(question: Question) -> list[Question]:
 
 def _for_each_row(search: Search) -> list[Question]:
     """Two rows of one note, such as heating and water, are added up, and what one label names is one thing."""
-    question, rows = search.request.question, [found[0] for found in search.found[2:] if found]
-    if search.is_excerpt or len(rows) != len(question.sides) or not rows or min(row.fit for row in rows) < _SURE_FIT:
+    question, rows = search.request.question, [one.best for one in search.side_matches if one.best]
+    if not rows or len(rows) != len(question.sides) or min(row.probability for row in rows) < _LIKELY:
         return [question]
-    whole = max((track.fit for track in search.found[0] if not track.formula), default=0)
-    if whole >= _SURE_FIT or _are_one_note(rows):
+    is_one_row = any(series.probability >= _LIKELY and not series.formula for series in search.meant.series)
+    if is_one_row or _are_one_note(rows):
         return [question]
     pieces = [piece for piece in question.pieces if piece.gloss != "and"]
     return [

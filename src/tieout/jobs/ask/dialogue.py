@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.jobs.ask.chain import Chain
+from tieout.jobs.ask.companies import names_only_company, undecided
 from tieout.jobs.ask.compounds import parts_of
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.fields import Fields, field_asked_by
@@ -12,9 +13,9 @@ from tieout.jobs.ask.message import AnswerFormat, read_message
 from tieout.jobs.ask.planner import ROUNDS, Planner, turn_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.results import Answer
-from tieout.jobs.ask.supervisor import Request, Turn
+from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.ask.weights import shipped
-from tieout.jobs.ask.wording import answer_of, doubting, refusal
+from tieout.jobs.ask.wording import answer_of, doubting, nearest, refusal
 from tieout.llm import Models
 from tieout.llm.messages import Usage
 
@@ -24,7 +25,8 @@ _WORTH_SHOWING = 0.02  # the other reading's support
 class Dialogue:
     def __init__(self, fields: Fields, rounds: int = ROUNDS, models: Models | None = None) -> None:
         self._fields, self._rounds = fields, rounds
-        self._known, self._weights = fields.figures, shipped()  # now, so that the first question need not wait
+        self._weights = shipped()  # now, so that the first question need not wait
+        self._pending: str | None = None  # a question that waits for the name of a company
         self._turns: list[Turn] = []
         self._opinions = None
         if models:
@@ -33,54 +35,63 @@ class Dialogue:
             self._opinions = Opinions(models, fields.sources, SURE)
 
     def answer(self, text: str, chain: Chain | None = None) -> Answer:
-        chain, message = chain or Chain(), read_message(text, self._fields.index)
+        index, pending, self._pending = self._fields.index, self._pending, None
+        chain, message = chain or Chain(), read_message(text, index)
+        if pending and names_only_company(message.questions[0], index):
+            message = read_message(f"For {text.strip(' .?!')}: {pending}", index)
         if message.questions[1:]:
             chain.add("supervisor", f"Split into {len(message.questions)} questions.")
         searches = (search for question in message.questions for search in self._searches(question, chain))
-        parts = [part for search in searches for part in self._answers(search, text, message.manner, chain)]
+        parts = [part for search in searches for part in self._answers(search, text, message.format, chain)]
         whole = parts[0] if len(parts) == 1 else _together(parts)
         return replace(whole, question=text, reasoning_chain=tuple(chain.steps))
 
     def _searches(self, question: Question, chain: Chain) -> Iterator[Search]:
         """One for each figure that is asked for, made when those before it have been answered."""
-        whole = Search.after(self._turns, question, self._fields.index, self._known)
+        whole = Search.after(self._turns, question, self._fields.index)
         if not (parts := parts_of(whole))[1:]:
             yield whole
             return
         chain.add("supervisor", f"Split into {len(parts)} questions.")
-        yield from (Search.after(self._turns, part, self._fields.index, self._known) for part in parts)
+        yield from (Search.after(self._turns, part, self._fields.index) for part in parts)
 
-    def _answers(self, search: Search, text: str, manner: AnswerFormat, chain: Chain) -> list[Answer]:
+    def _answers(self, search: Search, text: str, form: AnswerFormat, chain: Chain) -> list[Answer]:
         request, question = search.request, search.request.question
-        chain.add("supervisor", request.summary)
+        chain.add("supervisor", search.summary)
         name = field_asked_by(question, self._turns)
         found = list(self._fields.answers(name, request)) if name else []
         if found or question.says("who") or (name and not question.subject):
             step = f"The field {name} is in {len(found)} of the sources." if found else "No field fits."
             chain.add("extractor", step)
-            self._turns.append(Turn(question, request.subject, field=name))
-            return found or [Answer(question.text, "not_in_data", refusal(request), confidence=RULED_OUT)]
+            self._turns.append(Turn(question, search.subjects[0], field=name))
+            return found or [Answer(question.text, "not_in_data", refusal(search), confidence=RULED_OUT)]
+        if companies := undecided(search):
+            self._pending = text
+            chain.add("supervisor", "Several companies have such a figure, and none is named.")
+            return [Answer(question.text, "unsure", f"Which company do you mean: {' or '.join(companies)}?")]
         decision = decide(Planner(search, self._weights, chain).outcome(self._rounds), self._weights)
         opinion = self._opinions.weigh(decision, search, text, chain) if self._opinions else None
         decision, findings, usage = opinion or (decision, (), None)
         chain.add(
             "supervisor", f"Decided: {decision.status.replace('_', ' ')}, with confidence {decision.confidence:.2f}."
         )
-        self._turns.append(turn_of(request, next(iter(decision.readings), None), decision.status == "answered"))
-        answer = _written(decision, request, manner)
+        self._turns.append(turn_of(search, next(iter(decision.readings), None), decision.confidence))
+        answer = _written(decision, search, form)
         return [replace(answer, findings=(*answer.findings, *findings), usage=usage)]
 
 
-def _written(decision: Decision, request: Request, manner: AnswerFormat) -> Answer:
+def _written(decision: Decision, search: Search, form: AnswerFormat) -> Answer:
     status, confidence, readings = decision
-    question = request.question.text
+    question = search.request.question.text
     if not readings:
-        return Answer(question, status, refusal(request), confidence=round(confidence, 2))
-    answer = answer_of(question, readings[0].plan, manner, status, confidence)
+        return Answer(
+            question, status, refusal(search), confidence=round(confidence, 2), findings=tuple(nearest(search))
+        )
+    answer = answer_of(question, readings[0].plan, form, status, confidence)
     if status == "answered":
         return answer
     others = (one for one in readings[1:2] if one.support >= _WORTH_SHOWING)
-    other = next((answer_of(question, one.plan, manner, status, min(confidence, one.support)) for one in others), None)
+    other = next((answer_of(question, one.plan, form, status, min(confidence, one.support)) for one in others), None)
     return replace(answer, text=doubting(answer.text, other.text if other else None), alternative=other)
 
 

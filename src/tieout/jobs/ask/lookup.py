@@ -1,214 +1,179 @@
-"""The rows, sentences, sums and metrics that a question's words may mean."""
+"""A question's subject as queries for the matcher, in the light of the conversation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
+from tieout.core.amounts import PERCENT
 from tieout.core.periods import Period
 from tieout.core.text import words
-from tieout.facts.prose.phrase import Phrase, Words
-from tieout.facts.terms import WEAK, is_listed, places, terms_of
-from tieout.jobs.ask.aptness import aptness, ideas_of
-from tieout.jobs.ask.chatter import without_chatter
-from tieout.jobs.ask.question import WORDING, Question
-from tieout.jobs.ask.sought import Sought
+from tieout.facts.prose.phrase import Operation, Phrase, Words
+from tieout.facts.terms import is_listed, terms_of
+from tieout.jobs.ask.filler_words import without_filler
+from tieout.jobs.ask.question import NUMBER, PERIOD, Question
+from tieout.jobs.ask.subjects import Subject, names_place, owner_ideas, without_companies
 from tieout.jobs.ask.supervisor import Request, Turn
-from tieout.match.fit import Query
-from tieout.match.index import Index
-from tieout.match.metrics import Metric
-from tieout.match.series import TimeSeries
-from tieout.match.subjects import KNOWN_FIT, tracks_for
-from tieout.match.wanted import Wanted
+from tieout.match import Index, Match, Query, TimeSeries, match
+from tieout.match.items import STATISTICS
+from tieout.match.query import COUNT, MONEY, is_place_named
 
-_EXCERPT = 130  # items
-_UNSAID = tuple(WORDING["unsaid"].split())
-_SIDES = 3
-_KIN = 1.3  # what a row gains in a follow-up for standing with the last answer
-_LACKING = 0.88  # what is left of the fit of a row that lacks a word which another row has
-_BEST_ROW = 1.06
-_SCOPED = 0.55  # the fit from which a segment has the figure that a follow-up names
-
-
-def is_excerpt(index: Index) -> bool:
-    """Whether the sources are only a table or a page, so short that every figure is a candidate."""
-    is_whole = (item.source.is_report or item.group == "statistics" for item in index.items)
-    return len(index.items) <= _EXCERPT and not any(is_whole)
+_MARKS = {PERIOD: ("@",), NUMBER: ("#",)}
 
 
 @dataclass(frozen=True)
 class Lookup:
     request: Request
     index: Index
-    known: tuple[Metric, ...] = ()  # figures that have been extracted
+    default_period: Period | None = None  # for a stretch of a question, the whole question's
 
     @classmethod
-    def after(cls, turns: Sequence[Turn], question: Question, index: Index, known: tuple[Metric, ...] = ()) -> Self:
-        return cls(Request.after(turns, question if is_excerpt(index) else without_chatter(question)), index, known)
-
-    @cached_property
-    def is_excerpt(self) -> bool:
-        return is_excerpt(self.index)
-
-    @cached_property
-    def metrics(self) -> tuple[Metric, ...]:
-        return *self.known, *self.request.metrics
+    def after(cls, turns: Sequence[Turn], question: Question, index: Index) -> Self:
+        return cls(Request.after(turns, without_filler(question)), index)
 
     @cached_property
     def periods(self) -> tuple[Period, ...]:
-        if self.request.keeps_years and not self.is_excerpt:
-            return tuple(map(self.request.like_last, self.request.last_years))
-        return self.request.periods(self.index.latest_year if self.index.latest_year < 9999 else None)
+        return self.request.periods(self.index.calendar.now)
 
     @cached_property
     def years(self) -> list[int]:
         return [period.year for period in self.periods]
 
     @cached_property
-    def phrases(self) -> list[Phrase]:
-        """Its own words, those with the carried ones, and each part of its subject."""
-        request, question = self.request, self.request.question
-        member = (tuple(words(request.group.members[0])),) if request.group else ()
-        sides = question.sides[:_SIDES] if len(question.sides) > 1 else ()
+    def period(self) -> Period | None:
+        """The one for which a row must have a figure."""
+        question, request = self.request.question, self.request
+        if self.default_period and not question.periods:
+            return self.default_period
+        if self.periods:
+            is_relative = question.says("earlier", "later") and not question.moves
+            return self.periods[-1] if is_relative else max(self.periods, key=lambda period: period.order)
+        refers = question.says("that") or not (question.subject or question.group)
+        return next(reversed(request.last_periods), None) if refers and not question.says("latest", "now") else None
 
-        background = request.carried if self.is_excerpt or request.leans else ()
-
-        def phrase(subject: Words, *context: Words) -> Phrase:
-            runs = tuple(filter(None, (subject, *member)))
-            said = *runs, *context, question.context, *([] if self.is_excerpt else [_UNSAID])
-            return Phrase(runs, (), said, (background,), lists=question.says("and", "plus"))
-
-        shared = request.carried if request.narrows else ()
-        own = phrase(request.subject if request.telling and not request.narrows else question.subject)
-        return [own, phrase(request.merged), *(phrase((*side, *shared), question.subject) for side in sides)]
+    # ---- What it is about
 
     @cached_property
-    def queries(self) -> list[Query]:
-        return [self.index.query(phrase) for phrase in self.phrases]
+    def carried(self) -> Subject:
+        """What the last turn was about."""
+        history = self.request.history
+        return Subject.of(history[0].subject, history[0].focus, self.index) if history else Subject()
 
     @cached_property
-    def wanted(self) -> Wanted:
-        """The aspects that the question names. Those that it is silent on may be named by the one before."""
-        earlier = tuple(turn.question.words for turn in self.request.history)
-        phrase = replace(self.phrases[0], context=(self.request.question.words,), background=earlier[::-1])
-        return Wanted.of(phrase, self.index.rival_entities)
+    def subjects(self) -> list[Words]:
+        """What it may be about. Each is meant if the sources lack those before it."""
+        request, question, carried = self.request, self.request.question, self.carried
+        said = without_companies(question.subject, self.index)
+        if not request.history:
+            return [question.subject]
+        telling, owners = request.telling & {term.idea for term in terms_of(said)}, owner_ideas(said, self.index)
+        is_other_company = said != question.subject
+        is_elsewhere = bool(owners or question.group or names_place(said)) or is_other_company
+        is_elsewhere = is_elsewhere or ("whole" in question.senses and not self._is_about_statistics)
+        if request.narrows or (request.points_back and telling <= owners):
+            may_be_a_row = owners and not names_place(said) and all(map(is_listed, owners))  # "and services?"
+            return [carried.narrowed(said, is_elsewhere), *([said] if may_be_a_row else [])]
+        if is_elsewhere or not carried.owner or not (request.points_back or self._is_about_statistics):
+            return [question.subject]
+        stays = "its" in question.senses or self._is_about_statistics
+        return [(*carried.owner, *said), *([] if stays else [said])]
 
-    @cached_property
-    def found(self) -> list[list[TimeSeries]]:
-        """For each phrase, the best first."""
-        return [self.tracks(phrase) for phrase in self.phrases]
-
-    @cached_property
-    def sought(self) -> Sought:
-        return Sought(self.request.question)
-
-    @cached_property
-    def meant(self) -> list[TimeSeries]:
-        """What the subject stands for in this conversation, the best first."""
-        request, question = self.request, self.request.question
-        last = request.last.focus if request.last else None
-        if not question.subject and not question.group and request.last and request.last.subject == request.subject:
-            return [replace(last, fit=1)] if last else []
-        is_series = not last or last.item.group == "statistics"
-        if request.narrows and (is_series or request.leans or question.says("that") or request.telling):
-            return self._with_kin(self.tracks(self.phrases[1]))
-        own = self.tracks(self.phrases[0])
-        if question.defined and (prescribed := [track for track in own if track.follows(question.defined[0].formula)]):
-            return prescribed
-        if question.is_about_part:
-            own = [*own, *(track for track in self.tracks(self.phrases[1]) if not self.unmet(track))]
-        return (
-            self._in_scope()
-            or self._for_other_scope()
-            or (self._with_kin(own) if request.leans or question.is_about_part else own)
-        )
-
-    def tracks(self, phrase: Phrase) -> list[TimeSeries]:
-        if phrase not in self._looked_up:
-            self._looked_up[phrase] = self._apt(phrase)
-        return self._looked_up[phrase]
-
-    def unmet(self, track: TimeSeries) -> frozenset[str]:
-        """The subject's telling ideas that a track lacks."""
-        return self.request.telling - ideas_of(track)
-
-    def aptness(self, track: TimeSeries) -> float:
-        return 1 if self.is_excerpt else aptness(track, self.sought)
-
-    def for_country(self, track: TimeSeries, country: str) -> list[TimeSeries]:
-        """The same statistic, from the same file."""
-        indicator = getattr(track.item.facts[0].series, "indicator", None)
-        query = self.index.query(Phrase((tuple(words(country)), tuple(words(indicator or "")))))
-        items = (hit.item for hit in self.index.search(query, most=20) if hit.item.source is track.item.source)
-        return [
-            TimeSeries.of(item, 1) for item in items if getattr(item.facts[0].series, "indicator", None) == indicator
-        ]
-
-    @cached_property
-    def _looked_up(self) -> dict[Phrase, list[TimeSeries]]:
-        return {}
-
-    def _apt(self, phrase: Phrase) -> list[TimeSeries]:
-        plain = tuple(tuple(word for word in run if word != "average") for run in phrase.subject)
-        is_mean = not self.is_excerpt and (len(self.years) > 1 or self.request.question.span or self.request.group)
-        phrase = replace(phrase, subject=plain) if is_mean else phrase
-        found = tracks_for(phrase, self.index, self.metrics) if phrase.subject else []
-        if self.is_excerpt:
-            return found
-        said = {term.idea for run in phrase.subject for term in terms_of(run) if self.index.has(term.idea)} - WEAK
-        lacking = [len(said - ideas_of(track)) for track in found]
-        apt = [
-            replace(track, fit=_capped(track, self.aptness(track) * (_LACKING if lacks > min(lacking) else 1)))
-            for track, lacks in zip(found, lacking, strict=True)
-        ]
-        return sorted(apt, key=lambda track: -track.fit)
-
-    def _with_kin(self, tracks: Sequence[TimeSeries]) -> list[TimeSeries]:
-        """A follow-up is likeliest about a row of a table that prints the last answer, or one under the same words."""
+    @property
+    def _is_about_statistics(self) -> bool:
+        """Then a country stays until another is named."""
         last = self.request.last
-        if not last or not last.quantity or any(track.item.group == "statistics" for track in last.tracks):
-            return list(tracks)
-        printed = (pair for fact in last.quantity.facts for pair in self.index.printing(fact.evidence.text))
-        values = {abs(fact.amount.value) for fact in last.quantity.facts}
-        tables = {id(item.group) for item, fact in printed if abs(fact.amount.value) in values}
-        about = {term.idea for term in terms_of(last.subject)} - WEAK
+        return bool(last and any(series.item.group == STATISTICS for series in last.series))
 
-        def kinship(track: TimeSeries) -> float:
-            shared = (id(track.item.group) in tables) + (bool(about) and about <= ideas_of(track))
-            return 1 if self.unmet(track) == self.request.telling != set() else _KIN ** (shared / 2 + bool(shared) / 2)
+    @cached_property
+    def companies(self) -> frozenset[str]:
+        """The keys of those that it names, or else that the latest question did which named any."""
+        asked = (self.request.question, *(turn.question for turn in self.request.history))
+        named = (Query(Phrase((one.words,))).entities(self.index.rival_entities) for one in asked)
+        return next(filter(None, named), frozenset[str]()) if self.index.rival_entities else frozenset()
 
-        return sorted((replace(track, fit=track.fit * kinship(track)) for track in tracks), key=lambda one: -one.fit)
-
-    def _in_scope(self) -> list[TimeSeries]:
-        """After a segment's revenue, "and its margin?" is the segment's."""
+    def query(self, subject: Words) -> Query:
+        """Return the query for its own subject, for a part of that, or for one that goes on from the last turn's."""
         request, question, last = self.request, self.request.question, self.request.last
-        points_back = request.leans or "its" in question.senses
-        if not last or not points_back or "whole" in question.senses or any(map(self._names_scope, question.subject)):
-            return []
-        scopes = (tuple(filter(self._names_scope, turn.subject)) for turn in request.history)
-        held = ideas_of(last.focus) if last.focus else frozenset()
-        scope = next((one for one in scopes if one and all(term.idea in held for term in terms_of(one))), None)
-        if not scope:
-            return []
-        wanted = request.telling | {term.idea for term in terms_of(scope)}
-        found = self.tracks(Phrase(((*scope, *question.subject),), context=(question.context,)))
-        return [track for track in found if track.fit >= _SCOPED and wanted <= ideas_of(track)]
+        is_own = subject == question.subject or (
+            question.subject and subject[-len(question.subject) :] == question.subject
+        )
+        wording = tuple(word for piece in question.pieces for word in _MARKS.get(piece.gloss, piece.words) if word)
+        member = (tuple(words(request.group.members[0])),) if request.group else ()
+        is_mean = len(self.years) > 1 or question.span or request.group
+        company = (tuple(words(one.short_name)) for one in self.index.rival_entities if one.key in self.companies)
+        operation: Operation = "change" if question.moves else "level"
+        phrase = Phrase(
+            (tuple(word for word in subject if word != "average" or not is_mean), *member),
+            context=(question.context,),
+            background=(*((self.carried.measure,) if request.points_back else ()), *company),
+            period=self.period,
+            base=min(self.periods, key=lambda period: period.order) if self.periods[1:] else None,
+            operations=("share", "level") if question.says("portion") else (operation,),
+            lists=question.says("and", "plus") and question.glosses[1:].count("and") + question.says("plus") > 0,
+            unit=_unit_of(question),
+            scenario="forecast" if "future" in question.senses and not question.moves else None,
+            wording=wording if is_own and not request.narrows else subject,
+        )
+        beside = last.series if last and request.points_back else ()
+        is_computed = question.names_statement or bool(request.defined)
+        return Query(phrase, (), beside, request.metrics, is_question=True, is_computed=is_computed)
 
-    def _for_other_scope(self) -> list[TimeSeries]:
-        """After one segment's revenue, "and Cloud?" is that segment's revenue."""
-        request = self.request
-        if not request.last or not request.leans or not request.telling or any(map(is_listed, request.telling)):
-            return []
-        measured = [word for word in request.last.subject if any(is_listed(term.idea) for term in terms_of((word,)))]
-        found = self.tracks(Phrase(((*request.question.subject, *measured),))) if measured else []
-        wanted = request.telling | {term.idea for term in terms_of(tuple(measured))} - WEAK
-        return self._with_kin([track for track in found if track.fit >= _SCOPED and wanted <= ideas_of(track)])
+    @cached_property
+    def matches(self) -> list[Match]:
+        """One for each of its subjects."""
+        return [self._repeated() or match(self.query(subject), self.index) for subject in self.subjects]
 
-    def _names_scope(self, word: str) -> bool:
-        ideas = [term.idea for term in terms_of((word,))]
-        return self.index.is_segment(word) and all(idea in places() or not is_listed(idea) for idea in ideas)
+    @cached_property
+    def meant(self) -> Match:
+        first, *rest = self.matches
+        return first.or_else(rest[0]) if rest else first
+
+    @cached_property
+    def subject(self) -> Words:
+        """The one of its subjects that the next question inherits."""
+        return self.subjects[-1 if self.matches[0].none > 0.5 > self.matches[-1].none else 0]
+
+    def _repeated(self) -> Match | None:
+        """The last answer's own series, where only the period or the country is another."""
+        request, question = self.request, self.request.question
+        focus = request.history[0].focus if request.history else None
+        if not focus or question.group:
+            return None
+        if not question.subject:
+            found = [focus]
+        elif focus.item.group == STATISTICS and not focus.formula and request.names_place_only:
+            is_plain = not Subject.of(question.subject, None, self.index).measure[
+                :1
+            ] or not request.telling - owner_ideas(question.subject, self.index)
+            if not is_plain or "total" in {term.idea for term in terms_of(question.subject)}:
+                return None
+            found = self.for_country(focus, question.subject)
+        else:
+            return None
+        series = [one.with_probability(1) for one in found]
+        return Match(series, 0 if series and (not self.period or series[0].at(self.period)) else 1, series)
+
+    def for_country(self, series: TimeSeries, country: Words) -> list[TimeSeries]:
+        """Return the same statistic from the same file, for the country that some words name most fully."""
+        said, own = frozenset(term.idea for term in terms_of(country)), series.item.facts[0].series
+        alike = self.index.statistics.get((series.item.source, own.indicator if own else None), ())
+        named = sorted(
+            (item for item in alike if is_place_named(said, item.owners[0])), key=lambda item: -len(said & item.ideas)
+        )
+        return [replace(TimeSeries.of(item), probability=series.probability) for item in named[:1]]
+
+    @property
+    def summary(self) -> str:
+        request, periods = self.request, ", ".join(map(str, self.periods)) or "not named"
+        formulas = "".join(f" Took a formula for “{metric.names[0]}”." for metric in request.question.defined)
+        last = request.last.quantity.written(in_figures=False) if request.last and request.last.quantity else ""
+        said = " ".join(self.subjects[0]) or "not named"
+        return f"Subject: {said}. Period: {periods}.{formulas}" + f" Last answer: {last}" * bool(last)
 
 
-def _capped(track: TimeSeries, factor: float) -> float:
-    """No row is a rival of one that extraction has cross-validated."""
-    return track.fit * factor if track.fit >= KNOWN_FIT else min(_BEST_ROW, track.fit * factor)
+def _unit_of(question: Question) -> str | None:
+    if question.says("percent", "portion", "points"):
+        return PERCENT
+    if question.says("amount", "scale"):
+        return MONEY
+    return COUNT if question.says("how_many") else MONEY if question.says("how_much") else None

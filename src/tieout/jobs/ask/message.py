@@ -9,8 +9,8 @@ from tieout.core.text import words
 from tieout.facts.grammar import NUMBERS, Phrasebook, meanings_in
 from tieout.jobs.ask.definitions import definition_in, formulas_in
 from tieout.jobs.ask.question import WORDING, Question, read_question
-from tieout.match.index import Index
 from tieout.match.entities import find_entities
+from tieout.match.index import Index
 
 _MANNERS = Phrasebook(meanings_in(WORDING["manners"]))
 _SCALES = Phrasebook({phrase: int(scale) for phrase, scale in meanings_in(WORDING["scales"]).items()})
@@ -33,7 +33,7 @@ class AnswerFormat:
 @dataclass(frozen=True, slots=True)
 class Message:
     questions: tuple[Question, ...]
-    manner: AnswerFormat
+    format: AnswerFormat
 
 
 def read_message(text: str, index: Index) -> Message:

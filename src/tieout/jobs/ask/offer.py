@@ -10,14 +10,16 @@ from tieout.core.amounts import Amount
 from tieout.core.errors import CalculationError
 from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase
+from tieout.facts.terms import terms_of
 from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.extractor import Search
-from tieout.jobs.ask.operands import OF_GROUP, Fits, Operand
+from tieout.jobs.ask.operands import OF_GROUP, Operand
 from tieout.jobs.ask.proposals import plan_of
 from tieout.jobs.ask.supervisor import Turn
+from tieout.match import Query, match
+from tieout.match.items import STATISTICS
 from tieout.match.quantities import Quantity, computed
 from tieout.match.series import TimeSeries
-from tieout.match.subjects import tracks_for
 
 _ROWS, _ROWS_FOR_A_LABEL, _IN_A_ROW = 60, 4, 16
 _LONGEST_NAME, _LONGEST_PROGRAM = 400, 400  # characters
@@ -32,14 +34,16 @@ class Offer:
         self._search = search
         self._known: dict[str, Operand] = {}
         self._ids: dict[object, str] = {}
-        own = sorted((one for one in search.operands if one.track), key=lambda one: -one.score)
-        best, group = own[0].track if own else None, search.request.group
-        is_series = bool(best and best.item.group == "statistics")
+        own = sorted((one for one in search.operands if one.series), key=lambda one: -one.score)
+        best, group = own[0].series if own else None, search.request.group
+        is_series = bool(best and best.item.group == STATISTICS)
         countries = group.members if group and is_series else ()
-        members = [track for country in countries if best for track in search.for_country(best, country)[:1]]
+        members = [
+            series for country in countries if best for series in search.for_country(best, tuple(words(country)))
+        ]
         table = search.index.groups[id(best.item.group)][:_ROWS] if best and not is_series else ()
-        self._members = {track.key for track in members} if len(members) == len(countries) else set()
-        operands = (*self._operands(members), *own, *self._operands(TimeSeries.of(item, 0) for item in table))
+        self._members = {series.key for series in members} if len(members) == len(countries) else set()
+        operands = (*self._operands(members), *own, *self._operands(map(TimeSeries.of, table)))
         first = {_identity(one): one for one in operands} | {_identity(one): one for one in own}
         self.rows = self._listed(first.values())
         given = (one for one in search.operands if not one.quantity.facts and not one.quantity.formula)
@@ -55,18 +59,14 @@ class Offer:
     def look_for(self, label: str) -> bool:
         """Put more rows first, for a question that does not use the documents' words. Tells whether there are any."""
         said = tuple(words(label[:_LONGEST_NAME]))
-        tracks = tracks_for(Phrase((said,)), self._search.index)[:_ROWS_FOR_A_LABEL] if said else []
-        found = {operand: track.fit for track in tracks for operand in self._operands([track])}
-        rows = self._listed(found)
+        found = match(Query(Phrase((said,)), is_question=True), self._search.index).nearest if said else []
+        sharing = [series for series in found if not series.ideas.isdisjoint(term.idea for term in terms_of(said))]
+        rows = self._listed(self._operands(sharing[:_ROWS_FOR_A_LABEL]))
         self.rows = rows | {heading: figures for heading, figures in self.rows.items() if heading not in rows}
-        for operand, fit in found.items():
-            if name := self._ids.get(_identity(operand)):
-                fits = self._known[name].fits._replace(side=fit, matched=self._search.request.telling)
-                self._known[name] = replace(self._known[name], fits=fits)
         return bool(rows)
 
     def plan(self, text: str) -> Plan:
-        """A row that the model looked for need not fit the question's words, unless another row does."""
+        """Return a program over the ids as a plan. The error says what is wrong with it."""
         if len(text) > _LONGEST_PROGRAM or "#" in text:
             raise CalculationError("it is not one short expression")
         plan = plan_of(text, self._known)
@@ -74,26 +74,20 @@ class Offer:
             raise CalculationError("its result is out of range")
         if _is_made_up(plan.quantity):
             raise CalculationError("its result comes from its constants, not from the figures")
-        if self._members and self._members == {track.key for track in plan.tracks}:
+        if self._members and self._members == {series.key for series in plan.series}:
             return replace(plan, draft=plan.draft._replace(gathered=OF_GROUP))  # so they need not be named one by one
         return plan
 
-    def _operands(self, tracks: Iterable[TimeSeries]) -> Iterator[Operand]:
-        """Each with its own fit to the question, which the validator goes by."""
-        query = self._search.queries[0]
-        for track in tracks:
-            hit = query.hit(track.item)
-            fit = hit.fit if query.weights else 0
-            yield from (
-                Operand(one, track, None, Fits(fit, fit, fit, matched=hit.matched)) for one in track.throughout()
-            )
+    def _operands(self, found: Iterable[TimeSeries]) -> Iterator[Operand]:
+        for series in found:
+            yield from (Operand(one, series, None, self._search.relevance(series)) for one in series.throughout())
 
     def _listed(self, operands: Iterable[Operand]) -> dict[str, str]:
         """The figures of each row or sentence, the latest first."""
         rows: dict[str, list[Operand]] = {}
         for operand in operands:
-            assert operand.track
-            rows.setdefault(_heading(operand.track, operand.quantity), []).append(operand)
+            assert operand.series
+            rows.setdefault(_heading(operand.series, operand.quantity), []).append(operand)
         return {
             heading: "; ".join(map(self._cell, sorted(self._nearest(row), key=_year, reverse=True)))
             for heading, row in list(rows.items())[:_ROWS]
@@ -120,19 +114,19 @@ class Offer:
 
 
 def _identity(operand: Operand) -> object:
-    return operand.track and operand.track.key, *map(id, operand.quantity.facts)
+    return operand.series and operand.series.key, *map(id, operand.quantity.facts)
 
 
 def _year(operand: Operand) -> int:
     return operand.quantity.period.year if operand.quantity.period else 0
 
 
-def _heading(track: TimeSeries, quantity: Quantity) -> str:
+def _heading(series: TimeSeries, quantity: Quantity) -> str:
     fact = quantity.facts[0]
-    if track.formula:
-        name = f"{track.name} (computed from {', '.join(dict.fromkeys(one.label for one in quantity.facts))})"
+    if series.formula:
+        name = f"{series.name} (computed from {', '.join(dict.fromkeys(one.label for one in quantity.facts))})"
     else:
-        name = fact.sentence or " › ".join((*(one for one in fact.section[-2:] if one not in track.name), track.name))
+        name = fact.sentence or " › ".join((*(one for one in fact.section[-2:] if one not in series.name), series.name))
     place = f", page {fact.evidence.page}" if fact.evidence.page else ""
     return f"{' '.join(name.split()):.{_LONGEST_NAME}} ({PurePath(fact.evidence.source).name}{place})"
 

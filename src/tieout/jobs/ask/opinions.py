@@ -23,7 +23,7 @@ from tieout.match.quantities import Quantity
 _NO_NEED = 0.9  # the planner's confidence from which the model is not asked
 _ALONE = 0.5  # the confidence of what only the model says
 _WEAK = 0.4  # the planner's confidence under which the model's "not there" prevails
-_NAMED = 0.6  # the fit from which a question names a row itself
+_NAMED = 0.5  # the probability from which a question names a row itself
 _CLOSE = Decimal("1e-9")
 
 
@@ -83,11 +83,15 @@ class Opinions:
     def _rests_on_model(self, plan: Plan, offline: Decision, search: Search) -> bool:
         """Also through "that" or "and the year before?", or a second question would get its choice accepted."""
         turns = [turn for turn in search.request.history if any(turn.quantity is one for one in self._unvouched)]
-        rows = {track.key for turn in turns for track in turn.tracks}
+        rows = {series.key for turn in turns for series in turn.series}
 
         def is_inherited(operand: Operand) -> bool:
-            if operand.track:
-                return operand.track.key in rows and max(operand.fits.own, operand.fits.side) < _NAMED
+            if operand.series:
+                return operand.series.key in rows and (
+                    not search.request.telling
+                    or search.request.narrows
+                    or max(operand.relevance.own, operand.relevance.side) < _NAMED
+                )
             return any(operand.turn is turn for turn in turns)
 
         is_planners = bool(offline.readings) and plan is offline.readings[0].plan

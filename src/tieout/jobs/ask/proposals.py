@@ -7,14 +7,13 @@ from tieout.calc import parse
 from tieout.calc.program import Constant, Earlier, Name, Step
 from tieout.core.amounts import PERCENT
 from tieout.core.errors import CalculationError
-from tieout.jobs.ask import shapes
-from tieout.jobs.ask.calculator import Plan, leniently
+from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.operands import Draft, Operand
-from tieout.jobs.ask.shapes import Shape
 from tieout.match.quantities import free_constant
+from tieout.programs.operations import AVERAGE, COMPARE, GROWTH, OPERATIONS, SHARE, SUM, Operation, leniently
 
-_SHAPES = {shape.formula: shape for shape in shapes.SHAPES if shape is not shapes.COMPARE}
-_SHAPES |= {"a + b": shapes.SUM, "(a + b) / 2": shapes.AVERAGE, "a / b - 1": shapes.GROWTH}
+_KNOWN = {one.formula: one for one in OPERATIONS if one not in (COMPARE, SHARE)}
+_KNOWN |= {"a + b": SUM, "(a + b) / 2": AVERAGE, "a / b - 1": GROWTH}
 _COMPARISONS = ("greater", "less", "equal", "at_most", "at_least", "both")
 
 
@@ -32,12 +31,12 @@ def plan_of(text: str, known: Mapping[str, Operand]) -> Plan:
     if any(step.operation in _COMPARISONS for step in program.steps):
         if not last or program.steps[1:] or len(operands) != 2 or last.operation not in ("greater", "less"):
             raise CalculationError("a comparison must be of two figures, with > or <")
-        return _run(shapes.COMPARE, "a - b", operands if last.operation == "greater" else operands[::-1])
+        return _run(COMPARE, "a - b", operands if last.operation == "greater" else operands[::-1])
     letters, quotient = dict(zip(program.names, ascii_lowercase, strict=False)), _times_hundred(last)
     formula = program.infix(lambda name: letters[name.text], quotient)
-    over_list = None if program.steps[1:] else _SHAPES.get(formula.partition("(")[0])
-    shape = _SHAPES.get(formula) or over_list or Shape("other", formula)
-    return _run(shape, formula, operands, in_percent=bool(quotient) or shape is shapes.GROWTH)
+    over_list = None if program.steps[1:] else _KNOWN.get(formula.partition("(")[0])
+    operation = _KNOWN.get(formula) or over_list or Operation("other", formula)
+    return _run(operation, formula, operands, in_percent=bool(quotient) or operation is GROWTH)
 
 
 def _times_hundred(step: Step | None) -> Name | Constant | Earlier | None:
@@ -45,11 +44,11 @@ def _times_hundred(step: Step | None) -> Name | Constant | Earlier | None:
     return next((rest for factor, rest in pairs if isinstance(factor, Constant) and factor.amount.value == 100), None)
 
 
-def _run(shape: Shape, formula: str, operands: tuple[Operand, ...], in_percent: bool = False) -> Plan:
+def _run(operation: Operation, formula: str, operands: tuple[Operand, ...], in_percent: bool = False) -> Plan:
     quantities = [operand.quantity for operand in operands]
     if formula == "a" and (not in_percent or quantities[0].amount.unit == PERCENT):
-        return Plan(Draft(shape, operands), shape.kind, quantities[0], 0)
+        return Plan(Draft(operation, operands), operation.kind, quantities[0])
     quantity = leniently(formula, quantities, in_percent)
     if not quantity:
         raise CalculationError("its units do not combine, or it divides by zero")
-    return Plan(Draft(shape, operands), shape.kind, quantity, 0)
+    return Plan(Draft(operation, operands), operation.kind, quantity)

@@ -12,7 +12,7 @@ from tieout.core.knowledge import load_toml
 from tieout.core.numbers import Convention
 from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar, Period
 from tieout.core.text import words
-from tieout.facts.grammar import FILLER, NUMBERS, Phrasebook, meanings_in
+from tieout.facts.grammar import FILLER, NUMBERS, PER_YEAR, Phrasebook, meanings_in
 from tieout.facts.groups import Group, group_at
 from tieout.facts.prose.phrase import Words
 from tieout.facts.prose.token import Token
@@ -112,6 +112,20 @@ class Question:
         return next((then.words for first, then in pairs if first.gloss == "how_many" and then.gloss == SUBJECT), ())
 
     @property
+    def wants_count(self) -> bool:
+        return self.says("how_many") and not self.says("percent", "portion", "points", "times", "amount")
+
+    @property
+    def in_a_year(self) -> int:
+        """The 12 of "a month" and the 52 of "weekly", or 0."""
+        found = (PER_YEAR.at(piece.words, 0) for piece in self.pieces if piece.gloss == "per_period")
+        return next((one[0] for one in found if one), 0)
+
+    @property
+    def moves(self) -> bool:
+        return self.says("change", "up", "down", "cagr")
+
+    @property
     def direction(self) -> int:
         return self.says("up") - self.says("down")
 
@@ -130,12 +144,6 @@ class Question:
         return (
             ("of", "that") in pairwise(self.glosses) and self.says("how_much", "how_many")
         ) or "thereof" in self.senses
-
-    @property
-    def names(self) -> Words:
-        """The words of the subject that have a capital inside a sentence, and are no abbreviations."""
-        capitals = words(" ".join(re.findall(r"(?<=[\w,] )[A-ZÅÄÖ][a-zåäö]+", self.text)))
-        return () if "german" in self.senses else tuple(word for word in self.subject if word in capitals)
 
     def only(self, pieces: Sequence[Piece]) -> "Question":
         """A stretch of it, as a question of its own."""
@@ -212,6 +220,8 @@ def _worded(tokens: Sequence[Token], text: str) -> Iterator[tuple[Piece, Group |
 def _plain(token: Token, said: Words) -> Piece:
     if token.note == "a length of time" or (token.kind == "name" and re.fullmatch(r"\d+ year", " ".join(said))):
         return Piece("span", said)
+    if token.kind == "per":
+        return Piece("per_period", said)
     if token.kind not in _NAMING:
         return Piece(token.kind, said, names=token.kind == "average")
     hint = _HINTS.at(said, 0)

@@ -1,7 +1,7 @@
 """An answer in words. A figure is written as a working, which `check` runs again."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 from pathlib import PurePath
 
@@ -12,28 +12,33 @@ from tieout.core.findings import Finding
 from tieout.core.text import words
 from tieout.core.units import is_amount
 from tieout.facts.grammar import FILLER
+from tieout.facts.terms import terms_of
 from tieout.jobs.ask.calculator import Plan
+from tieout.jobs.ask.lookup import Lookup
 from tieout.jobs.ask.message import AnswerFormat
 from tieout.jobs.ask.results import Answer, Status
-from tieout.jobs.ask.supervisor import Request
 from tieout.jobs.check.workings import worked
 from tieout.match.items import title_of
 from tieout.match.quantities import Quantity
+from tieout.match.series import TimeSeries
 
 _DIGITS = Context(prec=15)  # of a value; a quotient has no end
 _LONGEST_METRIC = 80  # characters
+_NAMED = 3  # rows, in a refusal
+POINTS = "percentage points"
 
 
-def answer_of(question: str, plan: Plan, manner: AnswerFormat, status: Status, confidence: float) -> Answer:
+def answer_of(question: str, plan: Plan, form: AnswerFormat, status: Status, confidence: float) -> Answer:
     quantity, amount = plan.quantity, plan.quantity.amount
     program, working = quantity.written(in_figures=False), quantity.written(in_figures=True)
+    is_points = plan.kind == "difference" and amount.unit == PERCENT
     if plan.kind == "compare":
         sign, headline = ">" if plan.value == "yes" else "<=", str(plan.value).capitalize()
         sides = [(worked(one), one.written(False), one.written(True)) for one in quantity.operands]
         cited, program, working = (f"{a} {sign} {b}" for a, b in zip(*sides, strict=True))
         text = f"{headline}: {cited}."
     else:
-        headline = figure(amount, manner)
+        headline = figure(amount, form).replace("%", f" {POINTS}" if is_points else "%")
         text = f"{headline} = {worked(quantity)}."
     if plan.kind in ("max", "min") and (winner := _winner(quantity)):
         text, headline = (
@@ -45,7 +50,7 @@ def answer_of(question: str, plan: Plan, manner: AnswerFormat, status: Status, c
         status,
         text,
         plan.value if isinstance(plan.value, str) else Decimal(plain(_DIGITS.plus(plan.value))),
-        None if plan.kind == "compare" else amount.unit,
+        None if plan.kind == "compare" else POINTS if is_points else amount.unit,
         round(confidence, 2),
         program,
         tuple(fact.evidence for fact in quantity.facts),
@@ -66,24 +71,46 @@ def doubting(text: str, other: str | None = None) -> str:
     return "\n\n".join(("Unsure, so look at the source.", *readings))
 
 
-def refusal(request: Request) -> str:
+def refusal(lookup: Lookup) -> str:
     """The metric is named in the user's own words."""
+    request = lookup.request
     said = [request.question.text, *(turn.question.text for turn in request.history)]
     spelt = {"".join(words(word)): word for text in reversed(said) for word in re.findall(r"[^\W_]+", text)}
-    named = request.subject if request.narrows else request.question.subject
+    named = lookup.subjects[0] if request.narrows else request.question.subject
     subject = _trimmed(spelt.get(word, word) for word in named if word.isalpha() and word != "s")
-    years = " and ".join(str(period.year) for period in request.periods(None)[:2])
+    years = " and ".join(str(period.year) for period in lookup.periods[:2])
     metric = f"{subject[:_LONGEST_METRIC]} {years}".strip() or "the requested"
     return f"NOT IN DATA - cannot provide {metric} figure"
 
 
-def figure(amount: Amount, manner: AnswerFormat) -> str:
+def nearest(lookup: Lookup) -> Iterator[Finding]:
+    """Yield what the sources have in place of a figure that they lack: the likeliest rows that share a word with it."""
+    said = {term.idea for term in terms_of(lookup.subjects[0])} - lookup.index.untelling
+    rows = (
+        one
+        for one in lookup.meant.nearest
+        if not one.formula and (not said or said & one.ideas or one.probability > 0.5)
+    )
+    named = list({series.name: series for series in reversed(list(rows)) if series.name}.values())
+    if found := sorted(named, key=lambda series: -series.probability)[:_NAMED]:
+        message = f"The nearest that the sources have: {'; '.join(map(_held, found))}."
+        yield Finding("nearest", "low", message, evidence=tuple(series.item.facts[0].evidence for series in found))
+
+
+def _held(series: TimeSeries) -> str:
+    periods, fact = [str(period) for period in reversed(series.periods)], series.item.facts[0]
+    when = f"{periods[0]} to {periods[-1]}" if periods[4:] else ", ".join(periods)
+    aspects = ", ".join(filter(None, (*(one for one in fact.dimensions if one and one not in series.name), when)))
+    return f"“{series.name:.{_LONGEST_METRIC}}”" + f" ({aspects})" * bool(aspects)
+
+
+def figure(amount: Amount, form: AnswerFormat) -> str:
     """In the scale that was asked for, or else in the source's own."""
     is_money = amount.unit != PERCENT and "/" not in (amount.unit or "")
-    scale = manner.scale if manner.scale and is_money and (amount.unit or amount.scale > 1) else amount.scale
+    scale = form.scale if form.scale and is_money and (amount.unit or amount.scale > 1) else amount.scale
     scale = scale if scale in SCALE_WORDS and is_money else 1
     number = amount.value / scale
-    decimals = _decimals(number, amount.unit) if manner.decimals is None else manner.decimals
+    decimals = _decimals(number, amount.unit) if form.decimals is None else form.decimals
     digits = format(number.quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP, Context(prec=60)) + 0, ",f")
     digits = digits.replace(",", " ")  # which no locale takes for a decimal mark
     if amount.unit == PERCENT:

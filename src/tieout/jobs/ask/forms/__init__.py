@@ -12,8 +12,7 @@ from tieout.jobs.ask.operands import Draft
 
 # The first that knows the question has it.
 _FORMS = (
-    arithmetic.monthly,
-    rows.decided_change,
+    arithmetic.per_period,
     rows.same_row,
     rows.extreme_row,
     over_time.repeated,
@@ -29,13 +28,14 @@ _FORMS = (
     shares.part,
     rows.level,
 )
+_MOST = 6  # drafts
 
 
 def called_for(lookup: Lookup) -> list[Draft] | None:
-    """None if the question has none of the forms."""
+    """Return the likeliest first, or None if the question has none of the forms."""
     question = lookup.request.question
     if question.numbers:
         return None
     terms, forms = Terms(lookup), (comparisons.compared, over_time.change) if question.is_yes_or_no else _FORMS
     drafts = next((found for form in forms if (found := form(terms)) is not None), None)
-    return drafts and [draft._replace(is_called_for=True) for draft in drafts]
+    return drafts and sorted((draft for draft in drafts if draft.called), key=lambda draft: -draft.called)[:_MOST]

@@ -1,37 +1,41 @@
 """The form that sets two things against each other: how much one is above the other, or how many times as large."""
 
 from tieout.core.amounts import PERCENT
-from tieout.jobs.ask import shapes
 from tieout.jobs.ask.forms.terms import Pair, Terms, answer_of, size
-from tieout.jobs.ask.operands import Draft
+from tieout.jobs.ask.operands import Draft, called
+from tieout.programs.operations import COMPARE, DIFFERENCE, GROWTH, RATIO, SHARE
 
 
 def compared(terms: Terms) -> list[Draft] | None:
     question = terms.question
     is_multiple = "factor" in question.senses or (question.says("ratio") and not terms.plain.is_named)
     is_gap = "gap" in question.senses or question.says("points", "versus")
-    if not (is_multiple or is_gap) or terms.lookup.years[1:] or question.says("earlier", "cagr", "minus"):
+    if (
+        not (is_multiple or is_gap)
+        or terms.lookup.periods[1:]
+        or question.says("earlier", "sequential", "cagr", "minus")
+    ):
         return None
     if (pairs := _pairs(terms, is_multiple)) is None:
         return None
     if question.is_yes_or_no:
-        return [Draft(shapes.COMPARE, pair) for pair in pairs]
+        return [called(COMPARE, *pair) for pair in pairs]
     if is_multiple:
-        return [Draft(shapes.RATIO, tuple(sorted(pair, key=size, reverse=True))) for pair in pairs]
+        return [called(RATIO, *sorted(pair, key=size, reverse=True)) for pair in pairs]
     if question.says("percent") and not question.says("points"):
-        return [Draft(shapes.GROWTH if question.direction else shapes.RATIO, pair) for pair in pairs]
+        return [called(GROWTH if question.direction else SHARE, *pair) for pair in pairs]
     is_signed = not question.direction and question.says("versus")
-    return [Draft(shapes.DIFFERENCE, pair if is_signed else _larger_first(pair)) for pair in pairs]
+    return [called(DIFFERENCE, *(pair if is_signed else _larger_first(pair))) for pair in pairs]
 
 
 def last_two(terms: Terms) -> Pair | None:
-    """The last two answers, if they are of different things in one year."""
+    """Return the last two answers, if they are of different things at one time."""
     if not terms.answered[1:]:
         return None
     last, before = map(answer_of, terms.answered[:2])
-    years = {leaf.period.year for one in (last, before) for leaf in one.quantity.leaves if leaf.period}
+    ends = {leaf.period.order[:2] for one in (last, before) for leaf in one.quantity.leaves if leaf.period}
     is_alike = (last.quantity.amount.unit == PERCENT) == (before.quantity.amount.unit == PERCENT)
-    return (last, before) if len(years) < 2 and is_alike and size(last) != size(before) else None
+    return (last, before) if len(ends) < 2 and is_alike and size(last) != size(before) else None
 
 
 def _larger_first(pair: Pair) -> Pair:
@@ -62,7 +66,7 @@ def _with_last(terms: Terms, has_two_sides: bool, comes_first: bool) -> list[Pai
         return None
     if earlier and named.request.narrows and terms.request.group and not question.group:
         return [earlier]
-    found = named.figures(terms.period or terms.last_period)
+    found = terms.of(named.question.pieces, period=terms.period or terms.last_period).figures()
     for pair in (earlier, (earlier[1], earlier[0])) if earlier else ():
         if size(pair[0]) in map(size, found):
             return [pair if comes_first or not refers else (pair[1], pair[0])]

@@ -1,134 +1,161 @@
 """Forms that follow one thing over time: its change, its growth, and its average, sum or extreme over years."""
 
-from tieout.core.periods import Period
-from tieout.jobs.ask import shapes
-from tieout.jobs.ask.forms import shares
-from tieout.jobs.ask.forms.terms import Terms
-from tieout.jobs.ask.operands import ALONG_ROW, Draft, Operand
-from tieout.jobs.ask.shapes import Shape
-from tieout.jobs.ask.sought import is_rate
+from itertools import pairwise
 
-_LISTS = {"average": shapes.AVERAGE, "max": shapes.MAX, "min": shapes.MIN, "sum": shapes.SUM}
-_OVER_TIME = {"difference": shapes.DIFFERENCE, "growth": shapes.GROWTH, "cagr": shapes.CAGR, **_LISTS}
+from tieout.core.amounts import PERCENT
+from tieout.core.periods import Period
+from tieout.jobs.ask.forms import shares
+from tieout.jobs.ask.forms.terms import Terms, as_levels
+from tieout.jobs.ask.operands import ALONG_ROW, Draft, Operand, called
+from tieout.jobs.ask.question import PERIOD
+from tieout.jobs.ask.supervisor import plain_period
+from tieout.match import TimeSeries
+from tieout.programs import operations
+from tieout.programs.operations import CAGR, COMPARE, DIFFERENCE, GROWTH, RATIO, SHARE
+from tieout.programs.over_time import period_before
+
+_LISTS = {one.kind: one for one in operations.OF_LISTS}
+_OVER_TIME = {one.kind: one for one in (DIFFERENCE, GROWTH, CAGR, *operations.OF_LISTS)}
 _ASKING_ANEW = ("change", "up", "down", "minus", "plus", "divided", "times", "portion", "percent", "per", *_LISTS)
 
 
 def repeated(terms: Terms) -> list[Draft] | None:
-    """After a growth or an average that was asked for outright, "and Kuwait?" or "and in 2021?" asks for the same."""
-    question, last = terms.question, terms.last
+    """After a growth, an average or a share, "and Kuwait?" or "and in 2021?" asks for the same."""
+    question, last, periods = terms.question, terms.last, terms.request.last_periods[::-1]
     if not last or not last.quantity or not last.focus or not terms.request.leans or question.says(*_ASKING_ANEW):
         return None
-    years = [one.period.year for one in last.quantity.operands if one.period]
+    if last.kind == "ratio" and last.focus.formula == "a / b" and terms.request.telling and not question.periods:
+        return _of_same_whole(terms, last.focus)
     is_outright = last.question.subject or terms.is_named
-    if len(set(years)) < 2 or last.shape not in _OVER_TIME or not is_outright or question.periods[1:]:
+    if not periods[1:] or last.kind not in _OVER_TIME or not is_outright or question.periods[1:]:
         return None
-    if not terms.is_named and not terms.lookup.years:
+    if not terms.is_named and not terms.lookup.periods:
         return None
-    shift = question.periods[0].year - max(years) if question.periods else -question.says("earlier")
-    shape = _OVER_TIME[last.shape]
-    return [Draft(shape, tuple(found)) for found in terms.series([Period(year + shift) for year in years])]
+    if question.periods:  # the same step, up to another period
+        new = terms.lookup.periods[0]
+        is_yearly = len({period.order[1::2] for period in periods}) == 1
+        starts = [new.years_on(one.year - periods[0].year) if is_yearly else new.before() for one in periods[1:]]
+        periods = (new, *filter(None, starts))
+    elif question.says("earlier"):
+        periods = tuple(period.years_on(-1) for period in periods)
+    found = _levels_of(terms.of(question.pieces, period=periods[0]) if terms.is_named else terms).series(periods)
+    return [called(_OVER_TIME[last.kind], *operands) for operands in found if operands[1:]]
+
+
+def _of_same_whole(terms: Terms, quotient: TimeSeries) -> list[Draft] | None:
+    """Another line as a share of the same whole. Another country has a whole of its own."""
+    if terms.is_owner_only and not quotient.operands[0].item.owners[: not quotient.operands[1].item.owners]:
+        return None
+    whole = quotient.operands[1].with_probability(1)
+    parts = [one for one in terms.levels() if one.series and one.series.unit == quotient.operands[0].unit]
+    wholes = [terms.operand(whole, one) for one in whole.at(terms.period)[:1]]
+    return [called(SHARE if quotient.in_percent else RATIO, part, one) for part in parts for one in wholes] or None
 
 
 def over_years(terms: Terms) -> list[Draft] | None:
     question, years = terms.question, sorted(set(terms.lookup.years))
     kind = next((kind for kind in _LISTS if question.says(kind)), "sum" if question.says("total") else "")
-    moves = question.says("change", "up", "down", "cagr")
-    if not kind or moves or (kind == "sum" and not years[1:] and not question.span):
+    if not kind or question.moves or (kind == "sum" and not terms.lookup.periods[1:] and not question.span):
         return None
-    subject = _subject(terms)
-    held = sorted({period.year for track in subject.tracks[:1] for period in track.periods})
-    if not held:
-        return None
-    if years[1:]:
-        years = list(range(years[0], years[-1] + 1)) if question.says("from", "to", "dash", "span") else years
-    elif question.span:
-        years = list(range((years or held)[-1] - question.span + 1, (years or held)[-1] + 1))
-    elif years and question.says("from"):
-        years = [year for year in held if year >= years[0]]
-    elif not years and kind != "average":
-        years = held
+    subject, named = _subject(terms), sorted(terms.lookup.periods, key=lambda period: period.order)
+    held = sorted({period.year for series in subject.found[:1] for period in series.periods})
+    is_range = question.says("from", "to", "dash", "span")
+    if named[1:] and (not is_range or not years[1:]):
+        periods = named
+    elif years[1:]:
+        periods = [named[0].years_on(step) for step in range(years[-1] - years[0] + 1)]
+    elif held and question.span:
+        periods = [Period((years or held)[-1] - back) for back in reversed(range(question.span))]
+    elif held and (question.says("from") if years else kind != "average"):
+        periods = [Period(year) for year in held if year >= min(years, default=0)]
     else:
         return None
-    found = subject.series([Period(year) for year in reversed(years)])
-    return [Draft(_LISTS[kind], tuple(operands), ALONG_ROW) for operands in found if operands[1:]]
+    return [called(_LISTS[kind], *found, gathered=ALONG_ROW) for found in subject.series(periods[::-1]) if found[1:]]
 
 
 def change(terms: Terms) -> list[Draft] | None:
     question = terms.question
     is_relative = question.says("percent", "portion", "rate") or "relative" in question.senses
-    moves = question.says("change", "up", "down", "cagr", "points") or "factor" in question.senses
+    moves = question.moves or question.says("points") or "factor" in question.senses
     compares = question.says("versus", "divided") and terms.lookup.periods
     follows_change = not terms.is_named and is_relative and not terms.lookup.periods and _last_ends(terms)
     if not (moves or (compares and not terms.is_named) or follows_change):
         return None
     subject = _subject(terms)
-    if not subject.tracks or not (ends := _ends(terms, subject)):
-        return []
-    return [_changed(terms, end, start, is_relative) for end, start in subject.series(ends)]
+    ends = _ends(terms, subject) if subject.found else []
+    drafts = [_changed(terms, end, start, is_relative) for end, start in subject.series(ends)] if ends else []
+    if question.is_yes_or_no or not terms.is_named:
+        return drafts
+    told = terms.among(one for one in terms.found if one.item.is_change or one.item.label_is_change)
+    fitting = (one for one in told.levels() if not is_relative or one.quantity.amount.unit == PERCENT)
+    return [*drafts, *as_levels(fitting)]
 
 
 def _subject(terms: Terms) -> Terms:
     """A share is followed over time as one thing: "the three-year average of capex as a share of sales"."""
     if not terms.plain.is_named and terms.request.group:
-        return terms.plain.among([terms.last.focus] if terms.last and terms.last.focus else [])
-    tracks = shares.as_tracks(terms)
-    return terms.plain.among(tracks) if tracks else terms.plain
+        return terms.among([terms.last.focus.with_probability(1)] if terms.last and terms.last.focus else [])
+    found = shares.as_series(terms)
+    return terms.among(found) if found else _levels_of(terms if terms.plain.is_named else terms.plain)
 
 
-def _last_ends(terms: Terms) -> list[int]:
-    """The two years of the last answer if it is a change, or of the last two answers if they are about one thing."""
+def _levels_of(terms: Terms) -> Terms:
+    return terms.among(series for series in terms.found if not series.item.is_change)
+
+
+def _last_ends(terms: Terms) -> list[Period]:
+    """Return the two periods of the last answer if it is a change, or of the last two if they are about one thing."""
     turns = terms.answered[:2]
-    if turns and turns[0].quantity and turns[0].shape in ("difference", "growth"):
+    if turns and turns[0].quantity and turns[0].kind in ("difference", "growth"):
         figures = list(turns[0].quantity.operands)
-    elif turns[1:] and turns[0].focus and turns[1].focus and turns[0].subject == turns[1].subject:
+    elif turns[1:] and turns[0].focus and turns[1].focus and turns[0].focus.key == turns[1].focus.key:
         figures = [turn.quantity for turn in turns if turn.quantity]
     else:
         return []
-    years = sorted({one.period.year for one in figures if one.period})
-    return years if len(years) == 2 else []
+    periods = sorted({plain_period(one.period) for one in figures if one.period}, key=lambda one: one.order)
+    return periods[::-1] if len(periods) == 2 and periods[0].interim == periods[1].interim else []
 
 
 def _ends(terms: Terms, subject: Terms) -> list[Period]:
-    """The later period and the earlier."""
-    question, named = terms.question, sorted(terms.lookup.periods, key=lambda period: period.year)
-    if named[1:] and named[0].year != named[-1].year:
+    """Return the later period and the earlier."""
+    question, best = terms.question, subject.found[0]
+    named = sorted(terms.request.named_periods(terms.lookup.index.calendar.now), key=lambda period: period.order)
+    if named[1:]:
         return [named[-1], named[0]]
-    current = next((one.period.year for one in subject.tracks[0].at(None) if one.period), None)
-    focus = terms.last.focus if terms.last else None
-    goes_on = not subject.is_named or bool(focus and focus.key == subject.tracks[0].key)
-    known = terms.request.last_years[-1] if goes_on and terms.request.last_years else current
-    if not known or not current:
-        return []
-    if question.says("earlier") and not question.periods:
-        years = [known - (question.span or 1), known]
-    elif named:
-        year, is_base = named[0].year, question.says("from", "versus") or not subject.is_named
-        others = [known, *(_last_ends(terms) if goes_on else ()), current] if is_base else []
-        years = sorted([year, next((other for other in others if other != year), year - (question.span or 1))])
-    elif goes_on and _last_ends(terms):
-        years = _last_ends(terms)
-    elif question.says("from", "now", "latest") and known < current:
-        years = [known, current]
-    else:
-        years = [known - (question.span or 1), known]
-    return [Period(years[1]), Period(years[0])]
+    current = next((plain_period(one.period) for one in best.at(None) if one.period), None)
+    goes_on = not subject.is_named or terms.request.points_back
+    earlier_ends = _last_ends(terms) if goes_on and not question.says("earlier", "sequential") else []
+    known = (terms.last_period if goes_on else None) or current
+
+    def from_before(end: Period) -> list[Period]:
+        start = end.years_on(-question.span) if question.span else period_before(best, end, question.says("sequential"))
+        return [end, start]
+
+    if named:
+        is_base = not {("from", PERIOD), ("versus", PERIOD)}.isdisjoint(pairwise(question.glosses))
+        is_base = (is_base or not subject.is_named) and not question.says("earlier")
+        others = [known, *earlier_ends, current] if is_base else []
+        other = next((one for one in others if one and one.order[:2] != named[0].order[:2]), None)
+        if other and other.interim and not named[0].months and not named[0].end:  # "from 2023", of a quarter
+            named[0] = other.years_on(named[0].year - other.year)
+        return sorted([named[0], other], key=lambda one: one.order)[::-1] if other else from_before(named[0])
+    if not known or earlier_ends:
+        return earlier_ends
+    is_since = question.says("from", "now", "latest") and not question.says("earlier")
+    return [current, known] if is_since and current and known.year < current.year else from_before(known)
 
 
 def _changed(terms: Terms, end: Operand, start: Operand, is_relative: bool) -> Draft:
     """A rate changes in points."""
-    question = terms.question
-    years = (
-        end.quantity.period.year - start.quantity.period.year if end.quantity.period and start.quantity.period else 0
-    )
+    question, first, last = terms.question, start.quantity.period, end.quantity.period
     if question.is_yes_or_no:
-        years_said = [period.year for period in question.periods]
-        is_turned = question.says("versus") and years_said != sorted(years_said, reverse=True)  # "in 2022 than 2023"
-        return Draft(shapes.COMPARE, (start, end) if is_turned else (end, start))
-    shape: Shape = shapes.DIFFERENCE
-    if question.says("cagr") and years > 1:
-        shape = shapes.CAGR
-    elif question.says("times", "divided") or "factor" in question.senses:
-        shape = shapes.RATIO
-    elif is_relative and not question.says("points", "amount") and not (end.track and is_rate(end.track)):
-        shape = shapes.GROWTH
-    return Draft(shape, (end, start))
+        said = [period.order for period in question.periods]
+        is_turned = question.says("versus") and said != sorted(said, reverse=True)  # "in 2022 than in 2023"
+        return called(COMPARE, *((start, end) if is_turned else (end, start)))
+    if question.says("cagr") and first and last and last.year - first.year > 1:
+        return called(CAGR, end, start)
+    if question.says("times", "divided") or "factor" in question.senses:
+        return called(RATIO, end, start)
+    is_rate = end.series and end.series.is_rate
+    is_growth = (is_relative or question.says("cagr")) and not question.says("points", "amount") and not is_rate
+    return called(GROWTH if is_growth else DIFFERENCE, end, start)

@@ -1,82 +1,44 @@
-"""Forms that pick one printed figure: the subject's own, a decided change, a row's other column, a table's extreme."""
+"""Forms that pick one printed figure: the subject's own, a row's other column, a table's extreme."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
-from tieout.core.amounts import PERCENT
-from tieout.core.dates import YEAR, month_named
 from tieout.core.periods import Period
-from tieout.core.text import words
 from tieout.facts.terms import terms_of
-from tieout.jobs.ask import shapes
-from tieout.jobs.ask.aptness import ideas_of
-from tieout.jobs.ask.forms.terms import Terms, as_levels, size
-from tieout.jobs.ask.operands import DOWN_COLUMN, Draft, Operand
-from tieout.jobs.ask.sought import is_rate
+from tieout.jobs.ask.forms.terms import Terms, as_levels, rest_of, size
+from tieout.jobs.ask.operands import DOWN_COLUMN, Draft, Operand, called
+from tieout.match.items import STATISTICS
 from tieout.match.series import TimeSeries
+from tieout.programs.operations import MAX, MIN
 
 _OPERATIONS = ("change", "up", "down", "minus", "divided", "times", "points", "max", "min", "cagr", "portion")
-_EACH_DATE = 0.15  # what a sentence gains in fit for each of the question's months and years
-_IN_LIST = 0.4  # the fit from which a row shows which list is meant
 
 
 def level(terms: Terms) -> list[Draft] | None:
     question, last = terms.question, terms.last
     is_over_years = question.periods[1:] or (question.says("span") and not question.says("earlier", "later"))
     asks_again = terms.lookup.periods or question.says("latest", "now")
-    if (
-        last
-        and not terms.is_named
-        and set(question.glosses) <= {"and", "how_much", "how_many", "is", "that"}
-        and question.says("how_much", "how_many")
-    ):
+    is_bare = set(question.glosses) <= {"and", "how_much", "how_many", "is", "that"}
+    if last and is_bare and question.says("how_much", "how_many"):
         return as_levels(terms.referred(None))  # "which was highest, and how much?"
     if question.says(*_OPERATIONS) or is_over_years or not (terms.is_named or asks_again):
         return None
-    found = terms.levels(terms.period)
-    if "opening" in terms.request.telling and not any(one.fits.matched >= terms.request.telling for one in found):
-        found = _opening(terms, terms.period)
+    found = terms.levels()
     if question.is_about_part and last and last.quantity:
         found = [one for one in found if size(one) < abs(last.quantity.amount.value)]
     if question.says("percent"):
-        found = [one for one in found if one.track and (is_rate(one.track) or "/" in one.track.formula)]
-    return as_levels(found)
+        found = [one for one in found if one.series and (one.series.is_rate or "/" in one.series.formula)]
+    if "opening" not in terms.request.telling:
+        return as_levels(found)
+    printed = as_levels(one for one in found if one.series and "opening" in one.series.item.ideas)
+    return [*printed, *as_levels(_opening(terms), rest_of(printed))]
 
 
-def _opening(terms: Terms, period: Period | None) -> list[Operand]:
+def _opening(terms: Terms) -> list[Operand]:
     """A year opens with the balance that the year before closed with."""
-    pieces = [
-        piece for piece in terms.plain.question.pieces if "opening" not in {t.idea for t in terms_of(piece.words)}
-    ]
-    year = period.year if period else terms.lookup.index.latest_year
-    found = terms.of(pieces).figures(Period(year - 1))
-    balances = (one for one in found if one.track and one.track.item.statement == "balance_sheet")
-    return [replace(one, track=replace(one.track, matched=terms.request.telling)) for one in balances if one.track]
-
-
-def decided_change(terms: Terms) -> list[Draft] | None:
-    """ "By how much will the fee go up in May?" asks for what a sentence says, not for two years' difference."""
-    question, own = terms.question, terms.lookup.index.latest_year
-    if not question.says("up", "down", "change") or not terms.is_named or question.says("amount", "versus"):
-        return None
-    if "decided" not in question.senses and not any(period.year > own for period in question.periods):
-        return None
-    years, months = _years_and_months(question.words)
-    found: list[Operand] = []
-    for track in terms.lookup.tracks(terms.lookup.phrases[0]):
-        item = track.item
-        if item.mentions and item.is_change and track.unit == PERCENT and track.matched & item.names[0].keys():
-            its_years, its_months = _years_and_months(words(item.facts[0].sentence or ""))
-            shared = years & (its_years or {own})
-            moved = (one for one in track.throughout() if one.amount.value * question.direction >= 0)
-            fit = track.fit + _EACH_DATE * (len(shared) + len(months & its_months))
-            found += (terms.operand(track, one, fit) for one in moved if shared or not years)
-    return as_levels(found) or None
-
-
-def _years_and_months(said: Sequence[str]) -> tuple[set[int], set[int]]:
-    return {int(word) for word in said if re.fullmatch(YEAR, word)}, set(filter(None, map(month_named, said)))
+    said = (piece for piece in terms.plain.question.pieces if "opening" not in {t.idea for t in terms_of(piece.words)})
+    year = terms.period.year if terms.period else terms.lookup.index.latest_year
+    found = terms.of(said, period=Period(year - 1)).figures()
+    return [one for one in found if one.series and one.series.item.statement == "balance_sheet"]
 
 
 def same_row(terms: Terms) -> list[Draft] | None:
@@ -85,51 +47,54 @@ def same_row(terms: Terms) -> list[Draft] | None:
     if not focus or focus.formula or question.says(*_OPERATIONS, "percent", "per", "span") or question.periods:
         return None
     refers = (question.says("that") or "its" in question.senses) and not question.is_about_part
-    wants_rate = terms.lookup.sought.wants_rate or question.says("rate")
-    if not refers or wants_rate == is_rate(focus) or not (wants_rate or question.says("how_much")):
+    wants_rate = question.says("rate") or "interest" in terms.request.telling
+    if not refers or wants_rate == focus.is_rate or not (wants_rate or question.says("how_much")):
         return None
-    found = [one for one in _beside(terms, focus, wants_rate) if one.fits.matched >= terms.request.telling]
-    return as_levels(found[:1]) or None
+    found = (one for one in _beside(terms, focus, wants_rate) if one.series)
+    return (
+        as_levels([one for one in found if one.series and terms.request.telling <= one.series.item.ideas][:1]) or None
+    )
 
 
 def extreme_row(terms: Terms) -> list[Draft] | None:
     """ "The highest rate", "the largest cost", or "the rate on the biggest loan"."""
     cut, question = terms.cut("max", "min"), terms.question
     is_over_time = terms.lookup.years[1:] or question.says("span", "from") or terms.request.group
-    if (
-        not cut
-        or is_over_time
-        or question.says("portion", "change", "versus")
-        or not terms.tracks
-        or terms.tracks[0].item.group == "statistics"
-    ):
+    if not cut or is_over_time or question.says("portion", "change", "versus"):
         return None
-    ranked = terms.of(cut.after)
-    is_by_size = ranked.is_named and not ranked.lookup.sought.wants_rate and "dear" not in question.senses
-    if is_by_size and terms.of(cut.before).is_named and is_rate(terms.tracks[0]):
-        rates = _peers(terms, terms.tracks[0])
-        sizes = [size(one) for rate in rates if rate.track for one in list(_beside(terms, rate.track, False))[:1]]
+    near = [one for one in terms.lookup.meant.nearest[:12] if one.item.table_rows]
+    if not near or terms.lookup.meant.nearest[0].item.group == STATISTICS:
+        return None
+    ranked, asked = terms.of(cut.after), terms.of(cut.before)
+    wants_rate = "dear" in question.senses or any(
+        side.question.says("rate") or "interest" in side.request.telling for side in (ranked, asked)
+    )
+    lead = next((one for one in near if one.is_rate == wants_rate and _peers(terms, one)[1:]), None)
+    if not lead:
+        return []
+    in_table = sum(one.own_probability for one in near if one.item.group is lead.item.group)
+    peers = _peers(terms, lead.with_probability(in_table / sum(one.own_probability for one in near)))
+    is_by_size = ranked.is_named and not ranked.question.says("rate") and "interest" not in ranked.request.telling
+    if wants_rate and is_by_size and asked.is_named and "dear" not in question.senses:
+        sizes = [size(one) for rate in peers if rate.series for one in list(_beside(terms, rate.series, False))[:1]]
         pick = max if cut.at.gloss == "max" else min
-        return as_levels([rates[sizes.index(pick(sizes))]]) if rates and len(sizes) == len(rates) else []
-    shape = shapes.MAX if cut.at.gloss == "max" else shapes.MIN
-    lists = (_peers(terms, track) for track in terms.tracks if track.fit > _IN_LIST and not track.formula)
-    return next(([Draft(shape, tuple(peers), DOWN_COLUMN)] for peers in lists if peers[1:]), [])
+        return as_levels([peers[sizes.index(pick(sizes))]]) if len(sizes) == len(peers) else []
+    return [called(MAX if cut.at.gloss == "max" else MIN, *peers, gathered=DOWN_COLUMN)]
 
 
-def _beside(terms: Terms, track: TimeSeries, wants_rate: bool) -> Iterator[Operand]:
-    """The rates, or else the amounts, in the other columns of a row."""
-    item = track.item
-    for other in terms.lookup.index.groups[id(item.group)] if item.table_rows else ():
-        if other.line == item.line and other is not item and is_rate(beside := TimeSeries.of(other, 1)) == wants_rate:
+def _beside(terms: Terms, series: TimeSeries, wants_rate: bool) -> Iterator[Operand]:
+    """Yield the rates, or else the amounts, in the other columns of a row."""
+    for other in terms.lookup.index.row_of(series.item) if series.item.table_rows else ():
+        if other is not series.item and (beside := TimeSeries.of(other)).is_rate == wants_rate:
             yield from (terms.operand(beside, one) for one in beside.at(None)[:1])
 
 
 def _peers(terms: Terms, lead: TimeSeries) -> list[Operand]:
-    """A total's terms, or else the rows of a list that are no totals. A statement's rows are no list."""
+    """Return a total's terms, or else the rows of a list that are no totals. A statement's rows are no list."""
     item, rows = lead.item, terms.lookup.index.groups[id(lead.item.group)]
-    if not item.table_rows or (not item.terms and (item.is_primary or item.facts[0].is_total)):
+    if not item.terms and (item.is_primary or item.facts[0].is_total):
         return []
     among = item.terms or next((total.terms for total in rows if item.line in total.terms), frozenset())
     peers = [one for one in rows if (one.line in among if among else not one.facts[0].is_total)]
-    tracks = (TimeSeries.of(one, lead.fit, matched=ideas_of(lead)) for one in peers if one.column == item.column)
-    return [terms.operand(track, one) for track in tracks for one in track.at(terms.period)[:1] if one.amount.value]
+    found = (TimeSeries.of(one).with_probability(lead.probability) for one in peers if one.column == item.column)
+    return [terms.operand(series, one) for series in found for one in series.at(terms.period)[:1] if one.amount.value]

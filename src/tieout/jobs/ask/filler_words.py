@@ -7,7 +7,7 @@ from tieout.facts.grammar import Phrasebook, meanings_in
 from tieout.facts.terms import QUALIFIERS, places, terms_of
 from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
 
-_CHATTER = Phrasebook(meanings_in(WORDING["chatter"]))
+_FILLER_WORDS = Phrasebook(meanings_in(WORDING["filler"]))
 _RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
 _MEMBERS = (("states",), ("countries",), ("members",), ("member",), ("economies",))
 _YEARLY = {"year", "annum", "annually", "ar", "aret", "arligen", "jahr"}
@@ -15,12 +15,12 @@ _REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount
 _OPERATORS = ("divided", "minus", "plus", "portion")
 
 
-def without_chatter(question: Question) -> Question:
+def without_filler(question: Question) -> Question:
     """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
     pieces = _without_remark(_restated(list(_in_context(list(_glossed(_until_instead(question.pieces)))))))
     kept = {word for piece in pieces if piece.names for word in piece.words}
-    chatter = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
-    return replace(question, pieces=tuple(pieces), context=(*question.context, *chatter))
+    dropped = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
+    return replace(question, pieces=tuple(pieces), context=(*question.context, *dropped))
 
 
 def _until_instead(pieces: Sequence[Piece]) -> Sequence[Piece]:
@@ -37,11 +37,11 @@ def _glossed(pieces: Sequence[Piece]) -> Iterator[Piece]:
     said = _words(pieces)
     at, until, gloss = 0, 0, ""
     for piece in pieces:
-        found = _CHATTER.at(said, at) if piece.words and at >= until else None
+        found = _FILLER_WORDS.at(said, at) if piece.words and at >= until else None
         if found and found[1] >= len(piece.words) and not _is_in_phrase(said, at, at + found[1]):
             gloss, until = found[0].replace("nothing", ""), at + found[1]
-        is_chatter = piece.words and at < until and (gloss or piece.gloss)  # filler stays, to hold a subject together
-        yield Piece(gloss, piece.words) if is_chatter else piece
+        is_filler = piece.words and at < until and (gloss or piece.gloss)  # "the" stays, to hold a subject together
+        yield Piece(gloss, piece.words) if is_filler else piece
         at += len(piece.words)
 
 

@@ -15,12 +15,13 @@ from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.question import NUMBER, PERIOD, SUBJECT, WORDING
-from tieout.jobs.ask.shapes import KINDS
 from tieout.jobs.ask.supervisor import Request
+from tieout.match.items import STATISTICS
+from tieout.match.trees import Features
+from tieout.programs.operations import KINDS, Operation
 
-Clues = dict[str, float]
-_CUES = ("is", "to", "from", "by", "of", "versus", "and", "later", "part", "cagr", "average", "sum", "span", "group")
-_GLOSSES = (*WORDING["asks"], *WORDING["hints"], *_CUES, NUMBER)
+_CUES = "is to from by of versus and later part cagr average sum span group sequential per_period"
+_GLOSSES = (*WORDING["asks"], *WORDING["hints"], *_CUES.split(), NUMBER)
 _EMPTY = frozenset(
     words("""the a an of in for to and was is were are what how much did does that this it its as at by on be been from
     then with between during year years value amount which their there s""")
@@ -31,7 +32,7 @@ _CLOSING = re.compile("end(?:of|ing)|periodend|closing|december31|utgaende")
 _STEM, _BEFORE, _AFTER = 5, 9, 5  # letters of a word; words around a figure in a sentence
 _RANKED = ("own", "merged", "side", "label_recall", "recall", "near_recall", "pairs", "ever_recall", "inside")
 _RANKED_IN_TABLE = ("label_recall", "column_recall", "ever_column", "merged")
-NONE = -9.0  # stands for a clue that does not apply
+NONE = -9.0  # stands for a feature that does not apply
 
 
 class Wording(NamedTuple):
@@ -54,12 +55,12 @@ def stems(said: Iterable[str]) -> list[str]:
 
 def wording_of(operand: Operand) -> Wording:
     fact = operand.quantity.fact
-    if fact and operand.track:
-        item = operand.track.item
+    if fact and operand.series:
+        item = operand.series.item
         start = item.mentions[[f is fact for f in item.facts].index(True)].start if item.mentions else 0
-        label = operand.track.name if fact.series else fact.label
+        label = operand.series.name if fact.series else fact.label
         return _wording(label, fact.column or "", fact.sentence or " ".join(fact.section), start, bool(fact.sentence))
-    said = operand.track.name if operand.track else operand.turn.question.text if operand.turn else ""
+    said = operand.series.name if operand.series else operand.turn.question.text if operand.turn else ""
     return _wording(said, "", "", 0, False)
 
 
@@ -79,7 +80,7 @@ def _wording(label: str, column: str, around: str, start: int, is_prose: bool) -
 
 
 def phrases_of(request: Request) -> list[str]:
-    """What the shape of the program is guessed from: runs of the question's words, and of its glosses."""
+    """Return what the operation is guessed from: runs of the question's words, and of its glosses."""
     question = request.question
     spoken = [
         "^",
@@ -89,22 +90,33 @@ def phrases_of(request: Request) -> list[str]:
     glossed = ["^", *question.glosses, "$"]
     found = [" ".join(spoken[at : at + n]) for n in (1, 2, 3) for at in range(len(spoken) - n + 1)]
     found += ("~" + " ".join(glossed[at : at + n]) for n in (1, 2, 3, 4) for at in range(len(glossed) - n + 1))
-    before = "+".join(turn.shape for turn in request.history[:2])
+    before = "+".join(turn.kind for turn in request.history[:2])
     state = (f"years {min(3, len(question.periods))}", f"after {before}", f"last {before.partition('+')[0]}")
     found += (f"{fact}|{gloss}" for fact in state for gloss in ("", *set(question.glosses)))
     return list(dict.fromkeys(found))
 
 
-def question_clues(search: Search, kinds: Mapping[str, float]) -> Clues:
-    request, question = search.request, search.request.question
-    shapes = [KINDS.index(turn.shape) if turn.shape in KINDS else NONE for turn in request.history[:2]] + [NONE] * 2
+def kinds_of(operations: Mapping[Operation, float]) -> dict[str, float]:
+    return {kind: sum(chance for one, chance in operations.items() if one.kind == kind) for kind in KINDS}
+
+
+def log_of(probability: float) -> float:
+    """Return a probability on a scale that tells small ones apart."""
+    return math.log10(probability + 1e-7)
+
+
+def question_features(search: Search, operations: Mapping[Operation, float]) -> Features:
+    request, question, kinds, drafts = search.request, search.request.question, kinds_of(operations), search.called_for
+    earlier_kinds = [KINDS.index(turn.kind) if turn.kind in KINDS else NONE for turn in request.history[:2]] + [
+        NONE
+    ] * 2
     before = [earlier.gloss for earlier, piece in pairwise(question.pieces) if piece.period]
     return {
         **{f"says_{gloss}": question.says(gloss) for gloss in _GLOSSES},
         **{f"kind_{kind}": chance for kind, chance in kinds.items()},
         "turn": len(request.history),
-        "last_shape": shapes[0],
-        "shape_before": shapes[1],
+        "last_kind": earlier_kinds[0],
+        "kind_before": earlier_kinds[1],
         "opens_with_and": question.glosses[:1] == ("and",),
         "years_asked": len(set(search.years)),
         "years_apart": max(search.years, default=0) - min(search.years, default=0),
@@ -116,16 +128,25 @@ def question_clues(search: Search, kinds: Mapping[str, float]) -> Clues:
         "subjects": question.glosses.count(SUBJECT),
         "narrows": request.narrows,
         "length": len(question.words),
-        "is_excerpt": search.is_excerpt,
+        "sources_size": round(2 * math.log10(len(search.index.items) + 1)),
         "says_end": not {"end", "ending", "closing"}.isdisjoint(question.words),
         "leans": request.leans,
         "direction": question.direction,
-        "best_own": search.found[0][0].fit if search.found[0] else 0,
+        "best_own": log_of(
+            max((one.probability for one in (*search.meant.series[:1], *search.meant.nearest[:1])), default=0)
+        ),
+        "none": search.meant.none,
+        "least_side_none": min((one.none for one in search.side_matches), default=NONE),
+        "most_side_none": max((one.none for one in search.side_matches), default=NONE),
+        "has_form": drafts is not None,
+        "best_called": log_of(drafts[0].called if drafts else 0),
+        "called_kind": KINDS.index(drafts[0].operation.kind) if drafts else NONE,
+        "points_back": request.points_back,
         "is_yes_or_no": question.is_yes_or_no,
     }
 
 
-def operand_clues(search: Search) -> list[Clues]:
+def operand_features(search: Search) -> list[Features]:
     wordings = [wording_of(operand) for operand in search.operands]
     counts = Counter(stem for wording in set(wordings) for stem in wording.near | wording.label)
     known = set(counts).union(*(wording.around for wording in wordings))
@@ -134,22 +155,22 @@ def operand_clues(search: Search) -> list[Clues]:
         {stem: (counts[stem] + 1) ** -0.4 for stem in some if stem in known}
         for some in (said[0], said[1] if said[1:] else [], [stem for earlier in said for stem in earlier])
     )
-    by_words = {wording: _word_clues(wording, said[0], now, before, ever) for wording in set(wordings)}
+    by_words = {wording: _word_features(wording, said[0], now, before, ever) for wording in set(wordings)}
     rows = [
         by_words[wording]
-        | _kind_clues(one, search)
-        | _time_clues(one, wording, search)
-        | _history_clues(one, search.request)
+        | _kind_features(one, search)
+        | _time_features(one, wording, search)
+        | _history_features(one, search.request)
         for one, wording in zip(search.operands, wordings, strict=True)
     ]
     for name in _RANKED:
-        values = sorted({row[name] for row, one in zip(rows, search.operands, strict=True) if one.track}, reverse=True)
+        values = sorted({row[name] for row, one in zip(rows, search.operands, strict=True) if one.series}, reverse=True)
         ranks = {value: rank for rank, value in enumerate(values)}
         for row in rows:
             row[f"{name}_gap"], row[f"{name}_rank"] = row[name] - (values or [0])[0], ranks.get(row[name], NONE)
-    tables = [id(one.track.item.group if one.track else one) for one in search.operands]
+    tables = [id(one.series.item.group if one.series else one) for one in search.operands]
     for name in _RANKED_IN_TABLE:
-        best: dict[int, float] = defaultdict(float)
+        best: dict[int, float] = defaultdict(lambda: NONE)
         for table, row in zip(tables, rows, strict=True):
             best[table] = max(best[table], row[name])
         for table, row in zip(tables, rows, strict=True):
@@ -168,13 +189,13 @@ def _precision(asked: Mapping[str, float], found: frozenset[str]) -> float:
     return len(found.intersection(asked)) / len(found) if found else NONE
 
 
-def _word_clues(
+def _word_features(
     wording: Wording,
     said: Sequence[str],
     now: Mapping[str, float],
     before: Mapping[str, float],
     ever: Mapping[str, float],
-) -> Clues:
+) -> Features:
     own = wording.near | wording.label
     places = [(at, now[stem]) for at, stem in enumerate(said) if stem in own]
     return {
@@ -199,25 +220,25 @@ def _word_clues(
     }
 
 
-def _kind_clues(operand: Operand, search: Search) -> Clues:
-    quantity, track, fits = operand.quantity, operand.track, operand.fits
-    amount, fact, item = quantity.amount, quantity.fact, track.item if track else None
+def _kind_features(operand: Operand, search: Search) -> Features:
+    quantity, series, relevance = operand.quantity, operand.series, operand.relevance
+    amount, fact, item = quantity.amount, quantity.fact, series.item if series else None
     rows = item.table_rows if item else 0
     row = item.line if item and isinstance(item.line, int) else NONE
     return {
         "origin": (0 if not fact.sentence else 1)
         if fact
         else 2
-        if track
+        if series
         else 3
         if operand.turn
         else 4 + bool(quantity.formula),
-        "own": fits.own,
-        "merged": fits.merged,
-        "side": fits.side,
-        "side_at": fits.side_at,
-        "precision": fits.precision,
-        "unmatched": len(search.request.telling - fits.matched),
+        "own": log_of(relevance.own),
+        "merged": log_of(relevance.merged),
+        "side": log_of(relevance.side),
+        "side_at": relevance.side_at,
+        "called": log_of(relevance.called),
+        "unmatched": len(search.request.telling - series.ideas) if series else NONE,
         "unit": 1 if amount.unit == PERCENT else 2 if amount.unit in CURRENCIES else 3 if amount.unit else 0,
         "size": math.log10(abs(amount.value) / amount.scale + 1),
         "is_said": str(abs(amount.value)) in search.request.question.words,
@@ -228,7 +249,8 @@ def _kind_clues(operand: Operand, search: Search) -> Clues:
         "is_total": bool(fact and fact.is_total),
         "is_change": bool(item and item.is_change) + 2 * bool(item and item.label_is_change),
         "is_primary": bool(item and item.is_primary),
-        "is_statistic": bool(item and item.group == "statistics"),
+        "has_entity": bool(fact and fact.entity),
+        "is_statistic": bool(item and item.group == STATISTICS),
         "is_sum": quantity.formula.startswith("table_sum"),
         "has_column": bool(item and item.column),
         "figures": len(item.facts) if item else 0,
@@ -238,10 +260,10 @@ def _kind_clues(operand: Operand, search: Search) -> Clues:
     }
 
 
-def _time_clues(operand: Operand, wording: Wording, search: Search) -> Clues:
+def _time_features(operand: Operand, wording: Wording, search: Search) -> Features:
     period, asked, last = operand.quantity.period, search.years, search.request.last_years
     year = period.year if period else max(wording.years) if len(wording.years) == 1 else None
-    years = [period.year for period in operand.track.periods] if operand.track else []
+    years = [period.year for period in operand.series.periods] if operand.series else []
     parts = {wanted.interim for wanted in search.periods}
     return {
         "end_of_year": bool(_CLOSING.search(wording.letters)) - bool(_OPENING.search(wording.letters)),
@@ -263,10 +285,10 @@ def _time_clues(operand: Operand, wording: Wording, search: Search) -> Clues:
     }
 
 
-def _history_clues(operand: Operand, request: Request) -> Clues:
-    track, turns = operand.track, request.history
-    item, fact = track.item if track else None, operand.quantity.fact
-    last = request.last.tracks if request.last else ()
+def _history_features(operand: Operand, request: Request) -> Features:
+    series, turns = operand.series, request.history
+    item, fact = series.item if series else None, operand.quantity.fact
+    last = request.last.series if request.last else ()
     facts: Sequence[Fact] = request.last.quantity.facts if request.last and request.last.quantity else ()
 
     def ago(found: Iterable[bool]) -> float:
@@ -274,10 +296,10 @@ def _history_clues(operand: Operand, request: Request) -> Clues:
 
     return {
         "answered_ago": ago(turn is operand.turn for turn in turns),
-        "its_shape": KINDS.index(operand.turn.shape) if operand.turn and operand.turn.shape in KINDS else NONE,
+        "its_kind": KINDS.index(operand.turn.kind) if operand.turn and operand.turn.kind in KINDS else NONE,
         "used_ago": ago(bool(turn.quantity) and any(f is fact for f in turn.quantity.facts) for turn in turns),  # type: ignore[union-attr]
         "in_last_at": ago(f is fact for f in facts),
-        "track_ago": ago(bool(track) and any(t.key == track.key for t in turn.tracks) for turn in turns),  # type: ignore[union-attr]
+        "series_ago": ago(bool(series) and any(t.key == series.key for t in turn.series) for turn in turns),  # type: ignore[union-attr]
         "last_table": any(t.item.group is item.group for t in last) if item and last else NONE,
         "last_row": any(t.item.group is item.group and t.item.line == item.line for t in last)
         if item and last

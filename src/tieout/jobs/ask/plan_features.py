@@ -6,65 +6,51 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
-from tieout.jobs.ask.calculator import Plan
-from tieout.jobs.ask.clues import NONE, Clues, size_apart, stems, wording_of
+from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.operand_features import NONE, kinds_of, log_of, size_apart, stems, wording_of
 from tieout.jobs.ask.operands import Operand
-from tieout.jobs.ask.shapes import KINDS, SAYING, SHAPES
 from tieout.match.quantities import Quantity
+from tieout.match.trees import Features
+from tieout.programs.operations import KINDS, OPERATIONS, Operation
 
-# The clues of its first and last operands that a program's own row repeats.
-REPEATED = (
-    *("origin", "own_gap", "merged_gap", "side_gap", "side_at", "precision", "unit", "size", "is_negative", "is_total"),
-    *(
-        "is_change",
-        "is_hundred",
-        "label_precision",
-        "recall_gap",
-        "label_recall_gap",
-        "said_at",
-        "year_asked",
-        "year_asked_at",
-    ),
-    *(
-        "after_latest",
-        "age",
-        "answered_ago",
-        "its_shape",
-        "end_of_year",
-        "inside_gap",
-        "used_ago",
-        "in_last_at",
-        "track_ago",
-        "rows_below",
-    ),
-)
+# The features of its first and last operands that a program's own row repeats.
+REPEATED = """origin own own_gap merged_gap side side_gap side_at unit size is_negative is_total is_change is_hundred
+    label_precision recall_gap label_recall_gap said_at year_asked year_asked_at after_latest age answered_ago its_kind
+    end_of_year inside_gap used_ago in_last_at series_ago rows_below part_asked""".split()  # noqa: SIM905
 
 
-def plan_clues(
-    search: Search, plans: Sequence[Plan], known: Mapping[Operand, Clues], kinds: Mapping[str, float]
-) -> Iterator[Clues]:
-    request = search.request
+def plan_features(
+    search: Search, plans: Sequence[Plan], known: Mapping[Operand, Features], operations: Mapping[Operation, float]
+) -> Iterator[Features]:
+    request, kinds = search.request, kinds_of(operations)
+    best_promise, best_called = (
+        max(values, default=0) for values in ([one.promise for one in plans], [one.draft.called for one in plans])
+    )
     ranked = sorted(search.operands, key=lambda operand: -operand.score)
     printed = {_rounded(one.quantity) for one in ranked if one.quantity.fact}
     answers = [_rounded(turn.quantity) if turn.quantity else None for turn in request.history]
     asked = set(stems(request.question.subject))
     covers = {one: asked & ((wording := wording_of(one)).near | wording.label) for one in ranked[:25]}
     findable = len(set().union(*covers.values())) or 1
-    last_keys = [track.key for track in request.last.tracks] if request.last else []
+    last_keys = [series.key for series in request.last.series] if request.last else []
     for plan in plans:
         operands, quantity = plan.draft.operands, plan.quantity
         first, last, scores = operands[0], operands[-1], [operand.score for operand in operands]
-        keys = [track.key for track in plan.tracks]
+        keys = [series.key for series in plan.series]
         used = {_rounded(leaf) for leaf in quantity.leaves} | {_rounded(one.quantity) for one in operands}
         years = {fact.period.year for fact in quantity.facts if fact.period}
         unused = [one.score for one in ranked[:12] if _rounded(one.quantity) not in used]
-        clues = {
-            "shape": SHAPES.index(plan.draft.shape),
+        features = {
+            "operation": OPERATIONS.index(plan.draft.operation),
+            "operation_chance": operations[plan.draft.operation],
+            "called": plan.draft.called,
+            "called_size": log_of(plan.draft.called),
+            "called_gap": plan.draft.called - best_called,
             "kind": KINDS.index(plan.kind),
             "kind_chance": kinds[plan.kind],
             "kind_gap": kinds[plan.kind] - max(kinds.values()),
-            "promise_gap": plan.promise - plans[0].promise,
+            "promise_gap": plan.promise - best_promise,
             "gathered": plan.draft.gathered,
             "signs": plan.signs,
             "operands": len(operands),
@@ -78,7 +64,7 @@ def plan_clues(
             "unused_scores": sum(unused),
             "score_lead": min(scores) - max(unused, default=0),
             "covered": len(set().union(*(covers.get(one, ()) for one in operands))) / findable,
-            "uncovered": len(request.telling.difference(*(one.fits.matched for one in operands))),
+            "uncovered": len(request.telling.difference(*(series.ideas for series in plan.series))),
             "years_missed": len(set(search.years) - years) if years else NONE,
             "years_unasked": len(years.difference(search.years)) if search.years else NONE,
             "span_missed": request.question.span - len(years) if request.question.span else NONE,
@@ -88,32 +74,32 @@ def plan_clues(
             "result_unit": _unit(quantity),
             "result_printed": _rounded(quantity) in printed if not quantity.fact else NONE,
             "result_ago": answers.index(_rounded(quantity)) if _rounded(quantity) in answers else NONE,
-            "kind_as_last": plan.kind == request.last.shape if request.last else NONE,
-            "kind_is_said": request.question.says(*SAYING.get(plan.kind, ()), *["total"] * (plan.kind == "sum")),
+            "kind_as_last": plan.kind == request.last.kind if request.last else NONE,
+            "kind_is_said": request.question.says(*SAYING.get(plan.kind, ())),
             "rows_as_last": (keys == last_keys) - (keys == last_keys[::-1]) if keys[1:] else keys == last_keys,
             "rows_are_new": sum(key not in last_keys for key in keys),
-            "least_side": min((one.fits.side for one in operands if one.track), default=NONE),
-            "most_own": max(one.fits.own for one in operands),
-            "sides_met": len({one.fits.side_at for one in operands if one.fits.side > 0.5}),
-            "is_ratio_track": any("/" in one.track.formula for one in operands if one.track),
+            "weakest_side": min((log_of(one.relevance.side) for one in operands if one.series), default=NONE),
+            "most_own": log_of(max(one.relevance.own for one in operands)),
+            "sides_met": len({one.relevance.side_at for one in operands if one.relevance.side > 0.1}),
+            "is_ratio_series": any("/" in one.series.formula for one in operands if one.series),
             "uses_last": any(one.turn is request.last for one in operands) if request.last else NONE,
             "turned": sum(one.amount.value != one.fact.amount.value for one in quantity.leaves if one.fact),
             "negatives": sum(one.amount.value < 0 for one in quantity.leaves) / len(quantity.leaves or [0]),
         }
         for side, operand in (("first", first), ("last", last)):
-            clues |= {f"{side}_{name}": known[operand][name] if operand in known else NONE for name in REPEATED}
-        yield clues | _pair_clues(first, last, clues, search)
+            features |= {f"{side}_{name}": known[operand][name] if operand in known else NONE for name in REPEATED}
+        yield features | _pair_features(first, last, features, search)
 
 
-def _pair_clues(first: Operand, last: Operand, clues: Clues, search: Search) -> Clues:
+def _pair_features(first: Operand, last: Operand, features: Features, search: Search) -> Features:
     a, b = first.quantity, last.quantity
-    one, other = (operand.track.item if operand.track else None for operand in (first, last))
+    one, other = (operand.series.item if operand.series else None for operand in (first, last))
     both = one is not None and other is not None and first is not last
     order = _order(a, b)
     before = search.request.last.quantity if search.request.last else None
 
     def apart(name: str) -> float:
-        values = clues[f"first_{name}"], clues[f"last_{name}"]
+        values = features[f"first_{name}"], features[f"last_{name}"]
         return values[0] - values[1] if NONE not in values and first is not last else NONE
 
     return {
@@ -149,9 +135,9 @@ def _order(a: Quantity, b: Quantity) -> int:
 
 
 def _is_part(part: Operand, whole: Operand) -> bool:
-    if not (part.track and whole.track and part.quantity.fact and whole.quantity.fact):
+    if not (part.series and whole.series and part.quantity.fact and whole.quantity.fact):
         return False
-    term, total = part.track.item, whole.track.item
+    term, total = part.series.item, whole.series.item
     is_above = term.group is total.group and part.quantity.fact.column == whole.quantity.fact.column
     return is_above and term.line in total.terms
 
