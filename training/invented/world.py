@@ -1,0 +1,94 @@
+"""What an invented source says: its lines, each with a figure for some periods."""
+
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+LANGUAGES = EN, SV, DE = range(3)
+Names = list[list[str]]  # by language
+
+
+class When(NamedTuple):
+    """A period that ends with a quarter of a calendar year. A balance has no months."""
+
+    year: int
+    quarter: int = 4
+    months: int = 12
+
+    def years_back(self, years: int = 1) -> "When":
+        return self._replace(year=self.year - years)
+
+    def quarters_back(self, quarters: int = 1) -> "When":
+        year, quarter = divmod(4 * self.year + self.quarter - 1 - quarters, 4)
+        return When(year, quarter + 1, self.months)
+
+    @property
+    def to_date(self) -> "When":
+        return self._replace(months=3 * self.quarter)
+
+
+class Figure(NamedTuple):
+    value: float  # in base units, and a cost is positive
+    printed: tuple[float, ...]  # the digits that it comes from, without sign or scale
+    step: float = 0  # its printed precision in base units; 0 if it is calculated
+
+
+@dataclass(eq=False)
+class Line:
+    """Something that can be spoken of. A line with no figures is known not to be in the sources."""
+
+    key: str
+    names: Names  # a name with "{v}" is a whole claim, and one that ends with "?" a whole question
+    unit: str = "money"  # or count, area, percent, per_share, per_area, times
+    figures: dict[When, Figure] = field(default_factory=dict)
+    typical: float = 1  # a plausible value
+    is_balance: bool = False
+    part_kind: str = ""  # segment, parent, budget, country, region, product, loan or lender; "" for the whole
+    part: Names | None = None
+    table: str = ""  # lines of one table can be added and compared
+    total: "Line | None" = None  # the line that it is a part of
+
+
+@dataclass
+class World:
+    files: list[Path]
+    now: When  # the period of which the sources report
+    lines: list[Line]
+    language: int
+    currency: str
+    entity: Names
+    is_dated: bool = True
+    name: str = ""
+    groups: list[tuple[Names, list[str]]] = field(default_factory=list)  # of countries, with their English names
+
+    def find(self, key: str, part: Names | None = None) -> Line | None:
+        """Return the line with this key and part, if the sources give it."""
+        return next((line for line in self.lines if line.key == key and line.part == part and line.figures), None)
+
+    def draw_language(self, chance: Random) -> int:
+        """Return a language to write in. People mostly use the source's own, or English."""
+        return chance.choice([self.language] * 3 + [EN, EN, SV, DE])
+
+
+@cache
+def data(name: str) -> dict:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+
+
+def names_in(text: str, separator: str = ",") -> Names:
+    """Split "English | Swedish | German" into each language's alternatives. Text with no bar serves for all three."""
+    parts = [[" ".join(name.split()) for name in part.split(separator) if name.strip()] for part in text.split("|")]
+    return parts * len(LANGUAGES) if len(parts) == 1 else parts + [[]] * (len(LANGUAGES) - len(parts))
+
+
+def records_in(text: str) -> list[list[str]]:
+    """Split text into rows of fields parted by ";". An indented line continues the row above."""
+    return [[cell.strip() for cell in row.split(";")] for row in text.replace("\n ", " ").splitlines() if row.strip()]
+
+
+def digits(number: float, decimals: int, language: int) -> str:
+    text = f"{number:,.{decimals}f}"
+    return text if language == EN else text.translate(str.maketrans(",.", " ," if language == SV else ".,"))
