@@ -1,10 +1,13 @@
 """Invented accounts that add up across rows, quarters and segments.
 
-A spec's `lines` are rows of "key; typical size or formula; flags; labels; everyday names". A formula may use other keys,
-`last("key")` for the year before, `growth("key")`, `age` in years from the report's own, `yearly` to annualise, and
-`r(low, high)` to draw a number. The flags are a unit (money if none), `balance`, `fixed` (it never changes), `fine` (one
-more decimal), `drawn` (a reader could not calculate it), `mixed` (its terms are not shares of it), and "?" or "??" for a
-line that some or most worlds lack.
+A spec's `lines` are rows of "key; typical size or formula; flags; labels; everyday names". A formula may use other
+keys, `last("key")` for the year before, `growth("key")`, `age` in years from the report's own, `yearly` to annualise,
+and `r(low, high)` to draw a number. The flags are a unit (money if none) and:
+
+    balance  it holds at a date                     drawn    a reader could not calculate it
+    fixed    it never changes                       implied  a reader might, so it is never said to be lacking
+    fine     it has one more decimal                mixed    its terms are not shares of it
+    ?, ??    some or most worlds lack it            terse    its label means little away from its table
 """
 
 import re
@@ -15,7 +18,7 @@ from types import CodeType
 
 from invented.world import Names, When, data, names_in, records_in
 
-_UNITS = {"count", "area", "percent", "per_share", "per_area", "times"}
+_UNITS = {"count", "area", "percent", "per_share", "per_area", "times", "years", "number"}
 _LACKING = {"?": 0.25, "??": 0.6}
 PARENT, BUDGET = "parent", "budget"
 
@@ -33,7 +36,10 @@ class Account:
     names: Names
 
     def period(self, when: When) -> When:
-        return when._replace(months=0) if "balance" in self.flags else when
+        """Return the date of a balance. A flow that is printed under a date is that of the year to date."""
+        if "balance" in self.flags:
+            return when._replace(months=0)
+        return when if when.months else when.to_date
 
 
 @cache
@@ -42,7 +48,8 @@ def accounts_of(spec: str) -> dict[str, Account]:
     for key, formula, flags, labels, names in records_in(data(spec)["lines"]):
         is_drawn = "drawn" in flags or re.search(r"\b(r\(|last\(|growth\(|age\b)", formula)
         operands = [] if is_drawn else [word for word in re.findall(r"[a-z]\w*", formula) if word != "yearly"]
-        is_sum, is_size = bool(operands) and not re.search(r"[-*/]|mixed", formula + flags), not re.search("[a-z]", formula)
+        is_sum = bool(operands) and not re.search(r"[-*/]|mixed", formula + flags)
+        is_size = not re.search("[a-z]", formula)
         unit = next(iter(_UNITS & set(flags.split())), "money")
         code, wording = compile(formula, key, "eval"), (names_in(labels, " / "), names_in(names))
         accounts[key] = Account(key, code, operands, is_sum, is_size, set(flags.split()), unit, *wording)
@@ -67,8 +74,14 @@ class Books:
         account = self.accounts[key]
         cell = (key, account.period(when), part)
         if cell not in self._values:
-            self._values[cell] = self._calculate(account, when, part)
+            self._values[cell] = self._calculate(account, cell[1], part)
         return self._values[cell]
+
+    def plausible(self, key: str, part: str) -> float:
+        """Return a value that an account might have now, even if these books lack it."""
+        account = self.accounts[key]
+        draw = self._draw if account.is_size else self._evaluate
+        return self.value(key, self.now, part) or draw(account, account.period(self.now), part)
 
     def _calculate(self, account: Account, when: When, part: str) -> float:
         key, is_money = account.key, account.unit == "money"
@@ -95,7 +108,7 @@ class Books:
         if account.unit in ("money", "count", "area"):
             value *= self.size * (0.2 if part == PARENT else self.segments.get(part, 1))
         if account.unit == "money" and "balance" not in account.flags:
-            value *= (when.months or self.now.months) / 12
+            value *= when.months / 12
         if "fixed" in account.flags:
             return value
         return value * trend ** (when.year - self.now.year) * self.chance.uniform(0.92, 1.08)

@@ -1,21 +1,22 @@
 """Prints invented books as a report, and keeps what it printed.
 
 A spec's `sections` may each have a `title`, a `level`, a `chance` of being there, `text`, and `rows` under `columns`.
-With `each`, a section is repeated for every segment. Text is "English | Swedish | German", with " / " between
-alternatives. In a sentence, {key} is a figure, {key@last} last year's, {key@ytd} the year to date's, {key@change} the
-growth in percent, and <up/down> follows the first figure. A row is "key", "-key" for a cost, "key=Another label",
-"key*" for a row for each segment, or "#Subheading".
+With `each`, a section is repeated for every segment; `part` gives it to the parent company, and `only` to one kind of
+report. Text is "English | Swedish | German", with " / " between alternatives. In a sentence, {key} is a figure,
+{key@last} last year's, {key@ytd} the year to date's, {key@change} the growth in percent, and <up/down> follows the
+first figure. A row is "key", "-key" for a cost, "key=Another label", "key*" for one for each segment, or "#Subheading".
 """
 
 import re
 from calendar import monthrange
+from collections import Counter
 from pathlib import Path
 from random import Random
 
 from invented.books import BUDGET, PARENT, Account, Books, calculate
 from invented.layouts import Block, Table, Title
 from invented.loans import loan_table
-from invented.world import DE, EN, SV, Figure, Line, When, World, data, digits, names_in
+from invented.world import DE, EN, SV, Figure, Line, Names, When, World, data, digits, names_in, twists_in
 
 _DECIMALS = {"percent": 1, "per_share": 2, "times": 2}
 _UNSAID = 0.15  # the share of sentences that a report leaves out
@@ -29,12 +30,21 @@ class Report:
         self.currency, self.scale = self.spec.get("currency") or ("USD", "SEK", "EUR")[language], self.draw("scales")
         self.decimals = int(self.scale == 10**6 and chance.random() < 0.5)
         size = 2 ** chance.uniform(*self.spec["sizes"]) * (0.1 if self.scale == 1000 else 1)
-        segments = names_in(self.spec.get("segments", ""))[language]
-        segments = chance.sample(segments, chance.randint(2, 4)) if segments else []
+        every = list(zip(*names_in(self.spec.get("segments", "")), strict=True))
+        every = chance.sample(every, chance.randint(3, 5)) if every else []
+        self.segments: dict[str, Names] = {one[language]: [[name, one[language]] for name in one] for one in every}
+        segments = list(self.segments)[1:]  # the company lacks the first
+        self.kind, self.twists = "interim" if is_interim else "annual", twists_in(spec)
+        self.sections = [
+            one
+            for one in self.spec["sections"]
+            if language in one.get("languages", [language]) and one.get("only", self.kind) == self.kind
+        ]
         self.books = Books(spec, self.now, size, self.scale / 10**self.decimals, segments, chance)
         self.company = self.pick(self.spec["companies"])
         self.style, self.is_signed = chance.randrange(6), chance.random() < (0.3 if language == EN else 0.75)
         self.labels = {key: chance.choice(one.labels[language] or [""]) for key, one in self.books.accounts.items()}
+        self.uses = Counter(label for one in self.books.accounts.values() for label in set(one.labels[language]))
         self.lines: dict[tuple[str, str], Line] = {}
         self.notes = 1
 
@@ -49,27 +59,28 @@ class Report:
         choices = names_in(data("words")["printed"][key], " / ")[self.language]
         return choices[self.style % len(choices)]
 
+    def title(self) -> Title:
+        return Title(self.fill(self.pick(self.spec[self.kind])), 1)
+
     def whole(self) -> list[Block]:
-        kind = "interim" if self.now.months == 3 else "annual"
-        blocks = [Title(self.fill(self.pick(self.spec[kind])), 1), self.fill(self.word(f"{kind}_cover"))]
-        for section in self.spec["sections"]:
-            is_for_this = self.language in section.get("languages", [self.language])
-            if is_for_this and self.chance.random() < section.get("chance", 1):
-                for part in self.books.segments if section.get("each") else [""]:
+        blocks = [self.title(), self.fill(self.word(f"{self.kind}_cover"))]
+        for section in self.sections:
+            if self.chance.random() < section.get("chance", 1):
+                for part in self.books.segments if section.get("each") else [section.get("part", "")]:
                     blocks += self.section(section, part)
         return blocks
 
     def one_table(self) -> list[Block]:
-        sections = [one for one in self.spec["sections"] if one.get("rows", "").count(";") > 1 and "each" not in one]
-        section = self.chance.choice([one for one in sections if self.language in one.get("languages", [EN, SV, DE])])
+        tables = [one for one in self.sections if one.get("rows", "").count(";") > 3]
+        section = self.chance.choice([one for one in tables if not {"each", "part"} & one.keys()])
+        self.company = ""  # a table does not say whose it is
         return self.section(section | {"text": "", "rows": ";".join(section["rows"].split(";")[:13])})
 
     def few_sentences(self) -> list[Block]:
-        texts = [one["text"] for one in self.spec["sections"] if "text" in one and "each" not in one]
+        texts = [one["text"] for one in self.sections if "text" in one and not {"each", "part"} & one.keys()]
         rows = [row for text in texts for row in _rows_of(text)]
-        chosen = sorted(self.chance.sample(range(len(rows)), self.chance.randint(4, 8)))
-        title = self.fill(self.pick(self.spec["interim" if self.now.months == 3 else "annual"]))
-        return [Title(title, 1), " ".join(filter(None, (self.sentence(rows[at], "") for at in chosen)))]
+        chosen = sorted(self.chance.sample(range(len(rows)), self.chance.randint(6, 10)))
+        return [self.title(), " ".join(filter(None, (self.sentence(rows[at], "") for at in chosen)))]
 
     def section(self, section: dict, part: str = "") -> list[Block]:
         title = self.fill(self.pick(section.get("title", "")), part)
@@ -85,7 +96,7 @@ class Report:
         return blocks
 
     def fill(self, text: str, part: str = "", when: When | None = None) -> str:
-        year, quarter, months = when = when or self.now
+        year, quarter, months, _ = when = when or self.now
         words = {key: names_in(names)[self.language] for key, names in data("words")["calendar"].items()}
         slots = {"year": year, "next": year + 1, "before": year - 1, "q": quarter, "day": _last_day(when)}
         slots |= {"mm": f"{3 * quarter:02}", "month": words["months"][3 * quarter - 1], "n": months}
@@ -99,7 +110,7 @@ class Report:
     def sentence(self, alternatives: str, part: str) -> str:
         text = self.pick(alternatives)
         cells = [cell for cell in re.findall(r"{(\w+)@?(\w*)}", text) if cell[0] in self.books.accounts]
-        if any(key in self.books.lacking or (how == "ytd" and self.now.to_date == self.now) for key, how in cells):
+        if any(self.lacks(key) or (how == "ytd" and self.now.to_date == self.now) for key, how in cells):
             return ""
         for at, (key, how) in enumerate(cells):
             account = self.books.accounts[key]
@@ -113,6 +124,9 @@ class Report:
                 said = self.in_prose(account, when, part)
             text = text.replace(f"{{{key}{'@' * bool(how)}{how}}}", said, 1)
         return self.fill(text, part)
+
+    def lacks(self, key: str) -> bool:
+        return key in self.books.lacking or not self.books.value(key, self.now)
 
     def percent(self, number: str) -> str:
         return self.word("percent").format(number)
@@ -142,13 +156,15 @@ class Report:
     def line(self, account: Account, part: str) -> Line:
         if (account.key, part) not in self.lines:
             names, label = [list(some) for some in account.names], self.labels[account.key]
-            if label and names[self.language] and not re.search(r"[,(%/]", label):
+            is_clear = self.uses[label] == 1 and "terse" not in account.flags
+            if is_clear and names[self.language] and not re.search(r"[,(%/]", label):
                 is_kept = self.language == DE or label[1].isupper()
                 names[self.language].append(label if is_kept else label[0].lower() + label[1:])
-            typical = self.books.value(account.key, self.now, part)
+            typical = self.books.plausible(account.key, part)
             line = Line(account.key, names, account.unit, {}, typical, "balance" in account.flags)
             if part:
-                line.part_kind, line.part = part if part in (PARENT, BUDGET) else "segment", [[part]] * 3
+                line.part_kind = "segment" if part in self.segments else part
+                line.part = self.segments.get(part, [[part]] * 3)
             self.lines[account.key, part] = line
         return self.lines[account.key, part]
 
@@ -193,7 +209,7 @@ class Report:
                 rows += [[label]] if (label := self.pick(row[1:])) else []
                 continue
             minus, key, by_segment, label = re.fullmatch(r"(-?)(\w+)(\*?)=?(.*)", row, re.DOTALL).groups()
-            if key in self.books.lacking:
+            if self.lacks(key):
                 continue
             account, sign = self.books.accounts[key], -1 if minus and (self.is_signed or "signed" in section) else 1
             for segment in self.books.segments if by_segment else [""]:
@@ -221,27 +237,33 @@ class Report:
     def world(self, path: Path) -> World:
         """Return what the report gives, what follows from it, and what it surely lacks."""
         accounts, printed = self.books.accounts, {key for (key, _), line in self.lines.items() if line.figures}
-        parts = ["", *dict.fromkeys(part for _, part in self.lines if part)]
-        periods = sorted({when for line in self.lines.values() for when in line.figures if when.months} | {self.now})
-        for part in parts:
+        periods = sorted({when for line in self.lines.values() for when in line.figures})
+        parts = [*self.segments, BUDGET] + [PARENT] * bool(self.segments)
+        for part in ["", *parts]:
             for account in accounts.values():
                 for when in periods if account.operands else []:
                     self.derive(account, when, part)
 
         def is_lacking(key: str) -> bool:
-            return key not in printed and all(map(is_lacking, accounts[key].operands))
+            return (
+                key not in printed
+                and "implied" not in accounts[key].flags
+                and all(map(is_lacking, accounts[key].operands))
+            )
 
         lacking = [self.line(account, "") for key, account in accounts.items() if is_lacking(key)]
         drawn = [account for account in accounts.values() if account.key in printed and not account.operands]
-        drawn = [account for account in drawn if account.unit == "money"]
-        for part in dict.fromkeys([*parts[1:], BUDGET]):
-            lacking += [self.line(account, part) for account in self.chance.sample(drawn, min(3, len(drawn)))]
+        drawn = [account for account in drawn if account.unit == "money" and not self.line(account, "").is_outlook]
+        for part in parts:
+            some = drawn[:1] + self.chance.sample(drawn, min(2, len(drawn)))
+            lacking += [self.line(account, part) for account in some]
         for (key, part), line in self.lines.items():
             totals = [(one.key, part) for one in accounts.values() if one.is_sum and key in one.operands]
             line.total = self.lines.get((key, "") if line.part_kind == "segment" else next(iter(totals), None))
-        lines = [line for line in self.lines.values() if (line.figures or line in lacking) and any(line.names)]
-        entity = [[self.company, *names] for names in names_in(self.spec["entity"])]
-        return World([path], self.now, lines, self.language, self.currency, entity)
+        lines = [line for line in self.lines.values() if line.figures or (line in lacking and line.typical)]
+        lines = [line for line in lines if any(line.names)]
+        entity = [[self.company] * bool(self.company) + names for names in names_in(self.spec["entity"])]
+        return World([path], self.now, lines, self.language, self.currency, entity, twists=self.twists)
 
     def derive(self, account: Account, when: When, part: str) -> None:
         """Note a line that is not printed, if all that it is calculated from is."""
