@@ -1,6 +1,5 @@
 """Queries for which it is known what they mean, in the form that the matcher gets them from check and ask."""
 
-import json
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -14,23 +13,22 @@ from filings import Filing, company_of, itemised
 from labels import figures_in, printed
 from wordings import Wording, Writer
 
+from tieout.core.periods import Period
 from tieout.facts.source import Source
-from tieout.jobs.ask.chatter import without_chatter
+from tieout.jobs.ask.lookup import Lookup
 from tieout.jobs.ask.message import read_message
-from tieout.jobs.ask.queries import query_of
+from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.check import sentence
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import statements_of
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.items import Item
+from tieout.match.quantities import CONSTANTS
 from tieout.programs import applied, as_printed
 from tieout.programs.ratios import narrowed
-from tieout.read import read_file
 from tieout.read.options import Options
 from tieout.read.text import read_markdown
-
-_FOREIGN_PARTS = """Brazil, China, India, Germany, Mexico, Japan, Australia, the Middle East, Logistics, Aerospace, Pet Care,
-    Wholesale, Streaming, Snacks, Diagnostics, Robotics, Gaming, Lubricants, Footwear, Zentrix, Orbita, Flexline"""
+from tieout.taxonomy import concepts
 
 
 class Example(NamedTuple):
@@ -75,8 +73,8 @@ def bears_out(stated: Stated, query: Query) -> Callable[[TimeSeries], bool]:
     return means
 
 
-def asked(text: str, index: Index) -> Query:
-    return query_of(without_chatter(read_message(text, index).questions[-1]))
+def looked_up(text: str, index: Index, turns: Sequence[Turn] = ()) -> Lookup:
+    return Lookup.after(turns, read_message(text, index).questions[-1], index)
 
 
 def voice_of(query: Query) -> int:
@@ -87,7 +85,7 @@ def from_wording(wording: Wording, index: Index, items: dict[int, Item], chance:
     """`items` has the index's own copy of each of the filing's items, by the identity of the original."""
     item, fact, stated = items.get(id(wording.item)), wording.fact, None
     if wording.is_question:
-        query = asked(wording.text, index)
+        query = (lookup := looked_up(wording.text, index)).query(lookup.subjects[0])
     elif len(found := list(queries_in(wording.text, index))) == 1:
         query, stated = found[0]
     else:
@@ -129,7 +127,7 @@ def indexed(filings: Sequence[Filing], keep: Callable[[Item], bool] = lambda _: 
 def of_filing(path: Path, other: Path, kept: Path, count: int) -> Iterator[Example]:
     """Yield examples over a filing alone, beside another, and cut down to a few tables; then its own sentences."""
     filing, chance = itemised(path, kept), Random(path.name)
-    writer = Writer(filing, chance, foreign_parts=[name.strip() for name in _FOREIGN_PARTS.split(",")])
+    writer = Writer(filing, chance)
     index, items = indexed([filing])
     for wording in writer.wordings(count):
         yield from from_wording(wording, index, items, chance)
@@ -175,53 +173,62 @@ def of_own_sentences(index: Index, chance: Random, count: int) -> Iterator[Examp
                 yield Example(query, index, means, voice_of(query), origin, None, hidden, None, stated=stated)
 
 
-def index_of(files: Iterable[Path]) -> Index:
-    return Index([Source(read_file(file, Options())) for file in files])
-
-
-def of_page(cases: Sequence[dict]) -> Iterator[Example]:
-    """Yield the public sets' questions whose figures are all in one row or sentence, and the page's own sentences."""
-    index = index_of(cases[0]["files"])
-    yield from of_own_sentences(index, Random(cases[0]["id"]), 4)
-    for turn in (turn for case in cases for turn in case["turns"][:1]):
-        query, figures = asked(turn["question"], index), figures_in(turn)
-
-        def means(series: TimeSeries, figures=figures) -> bool:
-            return not series.formula and figures <= set(map(printed, series.throughout()))
-
-        if figures and query.subject:
-            yield Example(query, index, means, voice_of(query), "public questions", is_absent=None)
-
-
-def of_world(claims: Sequence[dict], conversations: Sequence[dict]) -> Iterator[Example]:
-    """Yield the sentences about one invented world, and those of its questions that stand alone and want one figure."""
-    index = index_of(claims[0]["files"])
+def of_world(claims: Iterable[dict], index: Index) -> Iterator[Example]:
+    """Yield the sentences about an invented world. What they work out from several rows, no row gives."""
     for case in claims:
         for query, stated in queries_in(case["text"], index):
-            means, is_computed = bears_out(stated, query), "share" in query.phrase.operations or "per" in query.subject
+            is_computed = "share" in query.phrase.operations or "per" in query.subject or _names_formula(query)
             is_absent = case["absent"] or (False if is_computed else None)
-            yield Example(
-                query,
-                index,
-                nothing if case["absent"] else means,
-                voice_of(query),
-                "generated claims",
-                is_absent=is_absent,
-                stated=stated,
-            )
-    for turn in (case["turns"][0] for case in conversations if case["turns"]):
-        query, answer = asked(turn["question"], index), turn["answer"]
-        figures = figures_in(turn) if answer is not None else set()
+            means = nothing if case["absent"] else bears_out(stated, query)
+            yield Example(query, index, means, voice_of(query), "generated claims", is_absent=is_absent, stated=stated)
 
-        def means(series: TimeSeries, query=query, answer=answer, figures=figures) -> bool:
-            if isinstance(answer, str) or answer is None:
-                return False
-            is_level = any(
-                abs(abs(float(one.amount.value)) - abs(answer)) <= one.amount.slack
-                for one in series.at(query.phrase.period)
-            )
-            return is_level or (not series.formula and figures <= set(map(printed, series.throughout())))
 
-        is_plain = query.phrase.operations == ("level",) and not query.phrase.lists and not query.phrase.base
-        if query.subject and (answer is not None or is_plain):
-            yield Example(query, index, means, voice_of(query), "generated questions", is_absent=answer is None or None)
+def _names_formula(query: Query) -> bool:
+    return any(concepts()[id].formulas for id in query.concepts)
+
+
+def of_conversations(conversations: Iterable[dict], index: Index, origin: str) -> Iterator[Example]:
+    """Yield each turn that names something, after turns that were answered by their right rows."""
+    for case in conversations:
+        turns: list[Turn] = []
+        for turn in case["turns"]:
+            lookup = looked_up(turn["question"], index, turns)
+            question, subject, period = lookup.request.question, lookup.subjects[0], lookup.period
+            means = _answers(turn, period, any_scale=origin == "public turns")
+            found = next(nearest(lookup.query(subject), index, means), None) if subject else None
+            if lookup.subjects[1:] and not (found and found.item.owners):
+                found = next(nearest(lookup.query(subject := lookup.subjects[1]), index, means), None)
+            query, is_follow_up = lookup.query(subject), lookup.request.points_back
+            is_plain = not question.numbers and not question.says(*_WORKING) and not question.group
+            is_computed = question.says("portion", "ratio", "divided", "per") or _names_formula(query)
+            if question.subject and not question.group and (is_plain or not is_follow_up):
+                is_absent = (
+                    True if turn["answer"] is None else False if is_computed and origin != "public turns" else None
+                )
+                yield Example(
+                    query, index, means, voice_of(query), origin + " that follow" * is_follow_up, is_absent=is_absent
+                )
+            found = found if question.subject or not turns else turns[-1].focus
+            figure = next(iter(found.at(period)), None) if found else None
+            turns.append(Turn(question, subject, "level", figure, (found,) if found else (), focus=found))
+
+
+_WORKING = ("portion", "divided", "minus", "plus", "times", "versus", "sum")
+
+
+def _answers(turn: dict, period: Period | None, any_scale: bool) -> Callable[[TimeSeries], bool]:
+    """Return a test of whether a series gives a turn's answer, or has all the figures that it is worked out from."""
+    answer, figures = turn["answer"], figures_in(turn) if turn["answer"] is not None else set()
+    figures = figures - set(map(float, CONSTANTS)) or figures
+
+    def means(series: TimeSeries) -> bool:
+        if figures and not series.formula and figures <= set(map(printed, series.throughout())):
+            return True
+        if any_scale or answer is None or isinstance(answer, str):
+            return False
+        amounts = (one.amount for one in series.at(period))
+        return any(
+            abs(abs(float(one.value)) - abs(answer)) <= float(one.slack) < abs(answer) / 10 + 1 for one in amounts
+        )
+
+    return means

@@ -10,7 +10,9 @@ from tieout.jobs.ask.question import Question
 from tieout.match.quantities import Quantity
 
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
-from cases import is_same_answer
+from cases import Tally, cases, is_same_answer
+
+__all__ = ["Gold", "Tally", "cases", "figures_in", "is_same_answer", "printed"]
 
 _NUMBER = re.compile(r"(const_)?(?<![#\d.])(\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|\.\d+)")
 
@@ -27,8 +29,8 @@ def figures_in(turn: dict) -> set[float]:
 
 
 class Gold:
-    def __init__(self, turn: dict, any_scale: bool, question: Question) -> None:
-        self.turn, self.any_scale = turn, any_scale
+    def __init__(self, turn: dict, origin: str, question: Question) -> None:
+        self.turn, self.any_scale = turn, origin not in ("generated", "filings")
         found = _NUMBER.findall(turn["program"] or str(turn["answer"]))
         self.numbers = {round(float(digits.replace(",", "")), 4) for _, digits in found}
         self.figures = figures_in(turn) | self.numbers & {100}
@@ -41,6 +43,10 @@ class Gold:
 
     def may_use(self, operand: Operand) -> bool:
         return all(map(self.allows, operand.quantity.leaves))
+
+    def is_right(self, plan: Plan) -> bool:
+        """Where the scale must be right too, a program that the words call for is not right by chance."""
+        return self.is_answered_by(plan) and (self.any_scale or bool(plan.draft.called) or self.is_all_used_by(plan))
 
     def is_built_as(self, plan: Plan) -> bool:
         return self.is_answered_by(plan) and all(map(self.allows, plan.quantity.leaves))

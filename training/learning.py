@@ -1,16 +1,18 @@
 """Fitting the three kinds of model, and turning LightGBM's trees into flat arrays."""
 
 import multiprocessing
+import os
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import lightgbm
 import numpy as np
 from scipy import sparse
 
-from tieout.jobs.ask.shapes import KINDS
 from tieout.jobs.ask.weights import BUCKETS, Net
 from tieout.match.trees import Trees, logistic, softmax
+from tieout.programs.operations import OPERATIONS
 
 _COMMON = {"seed": 0, "deterministic": True, "force_col_wise": True, "verbose": -1, "max_bin": 63, "num_threads": 1}
 _COMMON |= {"use_missing": False, "feature_pre_filter": False}
@@ -18,12 +20,13 @@ _HIDDEN, _BATCH, _LEAST_SAID = 96, 32, 12
 
 
 class Lesson(NamedTuple):
-    """One question's rows of clues, which of them are right, and its runs of words."""
+    """One question's rows of features, which of them are right, and its runs of words."""
 
     fold: int
     table: np.ndarray
     truth: np.ndarray
     buckets: Sequence[int] = ()
+    names: Sequence[str] = ()  # of the features
 
 
 def each(job: Callable, over: Sequence) -> list:
@@ -36,6 +39,35 @@ def each(job: Callable, over: Sequence) -> list:
 
 def _run(at: int):
     return _job(at)
+
+
+class Shards:
+    """A process for each core, which makes something of its share of the work, and keeps that between stages."""
+
+    def __init__(self, make: Callable, over: Sequence) -> None:
+        count, forking = os.cpu_count() or 1, multiprocessing.get_context("fork")
+        self.pools = [forking.Pool(1, _keep, (make, over[at::count])) for at in range(count)]
+
+    def gathered(self, job: Callable, *given) -> list:
+        """Return all that a job yields for each share."""
+        waiting = [pool.apply_async(_on_kept, (job, given)) for pool in self.pools]
+        return [one for result in waiting for one in result.get()]
+
+    def __enter__(self) -> "Shards":
+        return self
+
+    def __exit__(self, *_) -> None:
+        for pool in self.pools:
+            pool.terminate()
+
+
+def _keep(make: Callable, share: Sequence) -> None:
+    global _kept
+    _kept = cache(lambda: make(share))
+
+
+def _on_kept(job: Callable, given: Sequence) -> list:
+    return list(job(_kept(), *given))
 
 
 class Adam:
@@ -56,18 +88,19 @@ class Adam:
         self.weights -= self.rate * self.left * self.speed / (1 - 0.9**self.done) / size
 
 
-def fit_kinds(buckets: list[list[int]], kinds: list[int], steps: int = 100, decay: float = 1.5) -> np.ndarray:
+def fit_operations(lessons: list[Lesson], steps: int = 100, decay: float = 1.5) -> np.ndarray:
     """Logistic regression on hashed runs of words. Runs that occur once are left out."""
+    buckets, kinds = [one.buckets for one in lessons], [one.truth for one in lessons]
     rows = np.repeat(np.arange(len(buckets)), list(map(len, buckets)))
     table = sparse.csr_matrix(
         (np.ones(len(rows), np.float32), (rows, np.concatenate(buckets))), (len(buckets), BUCKETS)
     )
     common = np.flatnonzero(table.getnnz(axis=0) > 1)
-    table, truth = table[:, common], np.eye(len(KINDS), dtype=np.float32)[kinds]
-    adam = Adam(np.zeros((len(common), len(KINDS)), np.float32), 0.05, steps)
+    table, truth = table[:, common], np.eye(len(OPERATIONS), dtype=np.float32)[kinds]
+    adam = Adam(np.zeros((len(common), len(OPERATIONS)), np.float32), 0.05, steps)
     for _ in range(steps):
         adam.step(table.T @ (softmax(table @ adam.weights) - truth) + decay * adam.weights)
-    found = np.zeros((BUCKETS, len(KINDS)), np.float16)
+    found = np.zeros((BUCKETS, len(OPERATIONS)), np.float16)
     found[common] = adam.weights
     return found
 
@@ -97,12 +130,12 @@ def apart(scores: np.ndarray, truth: np.ndarray, _: np.ndarray) -> tuple[np.ndar
     return weight * (chances - (truth > 0)), weight * np.maximum(chances * (1 - chances), 1e-5)
 
 
-def fit_trees(lessons: list[Lesson], loss, names: list[str], rounds: int, **settings) -> Trees:
+def fit_trees(lessons: list[Lesson], loss, rounds: int, **settings) -> Trees:
     sizes, truth = np.array([len(one.truth) for one in lessons]), np.concatenate([one.truth for one in lessons])
     table = np.vstack([one.table for one in lessons])
     data = lightgbm.Dataset(table, np.zeros(len(table)), params=_COMMON)
     settings["objective"] = lambda scores, _: loss(scores, truth, sizes)
-    return flattened(lightgbm.train(_COMMON | settings, data, rounds), names)
+    return flattened(lightgbm.train(_COMMON | settings, data, rounds), lessons[0].names)
 
 
 def fit_net(lessons: list[Lesson], loss, epochs: int, word_rate: float) -> Net:
@@ -143,7 +176,7 @@ def _thresholds(values: np.ndarray) -> np.ndarray:
     return (distinct[:-1] + distinct[1:]) / 2 if len(distinct) <= 24 else np.unique(np.quantile(values, eighths))
 
 
-def flattened(model: lightgbm.Booster, names: list[str]) -> Trees:
+def flattened(model: lightgbm.Booster, names: Sequence[str]) -> Trees:
     nodes = [tree["tree_structure"] for tree in model.dump_model()["tree_info"]]
     roots, children = np.arange(len(nodes)), []
     for node in nodes:  # the list grows as it is walked

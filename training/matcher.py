@@ -1,31 +1,26 @@
 """Training the matcher: its lexicon, its ranker, and the calibration of both on companies that they have not seen."""
 
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
-from pathlib import Path
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from calibration import Reliability
-from examples import Example, nearest, of_filing, of_page, of_world
-from filings import company_of
+from corpus import Study
 from learning import Adam, Lesson, against_none, each, fit_trees
 from scipy import optimize, sparse
 
+from examples import nearest
 from tieout.facts.terms import terms
-from tieout.match import Ranker, candidates_for
+from tieout.match import candidates_for
 from tieout.match.features import features_of
 from tieout.match.lexicon import Lexicon, cues_of, traits_of
 from tieout.match.trees import Table, Trees, logistic, softmax
 from tieout.taxonomy import concepts
 
 VOICES = 3  # folds of phrasings; the ranker learns how far to trust a lexicon that has not seen the one in hand
-HELD_OUT = 5  # one company, page or world in so many is kept for calibration
 TREES = {"rounds": 300, "learning_rate": 0.09, "num_leaves": 40, "min_data_in_leaf": 40, "feature_fraction": 0.35}
 TREES |= {"lambda_l2": 10, "min_sum_hessian_in_leaf": 2, "max_delta_step": 2}
 _RISING = ("overlap", "covered", "label_in", "guessed_co", "guessed_label", "guessed_overlap", "owner_in", "shared_")
@@ -43,42 +38,10 @@ _FALLING = (
 _HIDDEN, _LEAST_CUES, _LEAST_TRAITS = 96, 4, 12
 
 
-class Job(NamedTuple):
-    """Some sources, and a function that yields about so many times the usual number of examples over them."""
-
-    group: str  # a company, a page or a world
-    examples: Callable[[int], Iterator[Example]]
-
-    @property
-    def is_held_out(self) -> bool:
-        return zlib.crc32(self.group.encode()) % HELD_OUT == 0
-
-
-def jobs_for(
-    filings: Sequence[Path], kept: Path, pages: Sequence[dict], claims: Sequence[dict], talks: Sequence[dict], size: int
-) -> list[Job]:
-    def grouped(cases: Sequence[dict], key: Callable[[dict], str]) -> dict[str, list[dict]]:
-        return {name: list(group) for name, group in groupby(sorted(cases, key=key), key)}
-
-    others = [*filings[1:], filings[0]]
-    jobs = [
-        Job(company_of(path), lambda times, path=path, other=other: of_filing(path, other, kept, size * times))
-        for path, other in zip(filings, others, strict=True)
-    ]
-    by_page, by_world = grouped(pages, lambda case: case["files"][0].name), grouped(talks, lambda case: case["world"])
-    jobs += (Job(name, lambda _, cases=cases: of_page(cases)) for name, cases in by_page.items())
-    worlds = grouped(claims, lambda case: case["world"]).items()
-    jobs += (
-        Job(name, lambda _, name=name, cases=cases: of_world(cases, by_world.get(name, ()))) for name, cases in worlds
-    )
-    Random(0).shuffle(jobs)
-    return jobs
-
-
-def described(job: Job) -> list[tuple[int, list[str], list[str]]]:
+def described(study: Study) -> list[tuple[int, list[str], list[str]]]:
     """Return each example's voice, its cues, and the traits of the row that it means."""
     found = []
-    for one in (one for one in job.examples(2) if one.origin != "retold sentences"):
+    for one in (one for one in study.examples(2) if one.origin != "retold sentences" and "public" not in one.origin):
         rows = (
             [one.item]
             if one.item
@@ -137,10 +100,10 @@ class Trial(NamedTuple):
     text: str
 
 
-def tried(job: Job, lexicons: Sequence[Lexicon]) -> tuple[tuple[str, ...], list[Trial]]:
+def tried(study: Study, lexicons: Sequence[Lexicon]) -> tuple[tuple[str, ...], list[Trial]]:
     """Return the features' names, and each example's candidates with which of them are right."""
     trials, names = [], ()
-    for one in job.examples(1):
+    for one in study.examples(1):
         lexicon = lexicons[one.voice % VOICES]
         if not (candidates := candidates_for(one.query, one.index, lexicon, one.hidden)):
             continue
@@ -149,7 +112,7 @@ def tried(job: Job, lexicons: Sequence[Lexicon]) -> tuple[tuple[str, ...], list[
             table = features_of(one.query, candidates, one.index, lexicon)
             figures = np.array([float(abs(c.figures[0].amount.value)) if c.figures else np.nan for c in candidates])
             lesson = Lesson(
-                job.is_held_out, table.values, np.array([*truth, bool(one.is_absent) or not any(truth)], np.float32)
+                study.is_held_out, table.values, np.array([*truth, bool(one.is_absent) or not any(truth)], np.float32)
             )
             names = table.names
             trials.append(
@@ -186,23 +149,26 @@ def report(trees: Trees, names: tuple[str, ...], trials: Sequence[Trial]) -> Non
     )
 
 
-def fit_lexicons(jobs: Sequence[Job]) -> list[Lexicon]:
+def fit_lexicons(studies: Sequence[Study]) -> list[Lexicon]:
     """Return a lexicon without each fold of voices, and then one with all."""
-    cases = [case for found in each(described, jobs) for case in found]
+    cases = [case for found in each(described, studies) for case in found]
     return each(lambda fold: fit_lexicon([case for case in cases if case[0] % VOICES != fold]), range(VOICES + 1))
 
 
-def fit_ranker(jobs: Sequence[Job], lexicons: Sequence[Lexicon]) -> Ranker:
-    results = each(partial(tried, lexicons=lexicons), jobs)
-    names, trials = max(names for names, _ in results), [trial for _, found in results for trial in found]
-    return Ranker(lexicons[VOICES], fit_scores(names, trials))
+def fit_ranker(studies: Sequence[Study], lexicons: Sequence[Lexicon]) -> Trees:
+    results = each(partial(tried, lexicons=lexicons), studies)
+    return fit_scores(max(names for names, _ in results), [trial for _, found in results for trial in found])
 
 
 def fit_scores(names: tuple[str, ...], trials: Sequence[Trial]) -> Trees:
     seen, unseen = ([trial for trial in trials if trial.lesson.fold == fold] for fold in (False, True))
     directions = [name.startswith(_RISING) - name.startswith(_FALLING) for name in names]
     trees = fit_trees(
-        [trial.lesson for trial in seen], against_none, names, monotone_constraints=directions, num_threads=2, **TREES
+        [trial.lesson._replace(names=names) for trial in seen],
+        against_none,
+        monotone_constraints=directions,
+        num_threads=2,
+        **TREES,
     )
     trees = calibrated(trees, names, unseen)
     print(f"matcher: {len(seen)} examples, and {len(unseen)} held out")

@@ -5,7 +5,7 @@ import tomllib
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 from random import Random
@@ -39,6 +39,8 @@ _LINES = ("claims", "questions")
 PHRASINGS, FRAMES = _load("notes", "balances", "flows", "headlines"), _load("frames")
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 _LENGTHS = {3: "three", 6: "six", 9: "nine", 12: "twelve"}
+_FOREIGN_PARTS = """Brazil, China, India, Germany, Mexico, Japan, Australia, the Middle East, Logistics, Aerospace,
+    Pet Care, Wholesale, Streaming, Snacks, Diagnostics, Robotics, Gaming, Lubricants, Footwear, Zentrix, Orbita"""
 _STATEMENTS = {
     "income_statement": ["on the income statement", "per the P&L"],
     "balance_sheet": ["on the balance sheet", "according to the balance sheet"],
@@ -56,6 +58,7 @@ class Wording(NamedTuple):
     fact: Fact | None = None
     hidden: frozenset[Item] = frozenset()  # rows to take out of the sources
     concept: str | None = None  # where no row is tagged for it; any row of that concept is then right
+    is_change: bool = False
 
 
 class Labelled(NamedTuple):
@@ -70,7 +73,6 @@ class Writer:
     filing: Filing
     chance: Random
     names_company: bool = False
-    foreign_parts: list[str] = field(default_factory=list)  # those of other companies
 
     def __post_init__(self) -> None:
         source = self.filing.source
@@ -145,7 +147,8 @@ class Writer:
         if not start or start.amount.value * one.fact.amount.value <= 0 or one.fact.amount.unit == PERCENT:
             return None
         growth = 100 * (one.fact.amount.value / start.amount.value - 1)
-        return self.filled(FRAMES["rose" if growth > 0 else "fell"], one, self.name(one), value=f"{abs(growth):.1f}%")
+        frames = FRAMES["rose" if growth > 0 else "fell"]
+        return self.filled(frames, one, self.name(one), value=f"{abs(growth):.1f}%")._replace(is_change=True)
 
     def hidden(self) -> Wording | None:
         """The sources without the row, but with all its neighbours."""
@@ -172,7 +175,7 @@ class Writer:
         return self.whole(one._replace(fact=replace(one.fact, period=later)))._replace(fact=None)
 
     def other_part(self) -> Wording | None:
-        name = self.chance.choice(self.foreign_parts)
+        name = self.chance.choice(_FOREIGN_PARTS.split(",")).strip()
         is_foreign = all(name.casefold() not in item.title.casefold() for item in self.filing.items)
         wording = self.part(name) if is_foreign else None
         return wording and wording._replace(item=None, fact=None)

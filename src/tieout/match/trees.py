@@ -28,6 +28,9 @@ class Table:
         rest = np.tile(np.array(list(shared.values()), np.float32), (len(rows), 1))
         return cls((*rows[0], *shared), np.hstack([own, rest]))
 
+    def column(self, name: str) -> Array:
+        return self.values[:, self.names.index(name)]
+
 
 @dataclass(frozen=True)
 class Trees:
