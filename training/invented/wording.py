@@ -106,8 +106,9 @@ class Writer:
         return slots
 
     def moment(self, line: Line, when: When, may_imply: bool = True) -> dict[str, str | None]:
-        """Return the slots {y} and {t} for a period. The source's own period may go unsaid."""
+        """Return the slots {y} and {t} for a period. The source's own period may go unsaid, if that is clear."""
         is_clear = when == self.now(line) and (when not in line.figures or not _is_sum_of_months(line, when))
+        is_clear &= when[1:3] != (4, 3)  # a fourth quarter's report is also the year's
         if line.is_outlook or (may_imply and is_clear and self.chance.random() < 0.3):
             return {"y": None, "t": ""}
         return dict(zip("yt", self.period(when, may_imply), strict=True))
