@@ -4,6 +4,7 @@ import re
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from random import Random
@@ -15,6 +16,7 @@ from filings import company_of, itemised
 from invented.catalogue import worlds
 from labels import cases, figures_in
 from statements import claims_about
+from wordings import Writer
 
 from examples import Example, indexed, of_conversations, of_filing, of_own_sentences, of_world
 from tieout.facts.source import Source
@@ -28,6 +30,15 @@ _BUNDLED = 12  # pages
 _PER_FILING = 150  # wordings
 
 
+class Claim(NamedTuple):
+    """A true sentence, unless it is about something that the sources lack."""
+
+    text: str
+    index: Index
+    origin: str
+    is_absent: bool = False
+
+
 class Study(NamedTuple):
     """`examples` are the matcher's. Given a number, it yields about so many times the usual count."""
 
@@ -35,6 +46,7 @@ class Study(NamedTuple):
     index: Callable[[], Index]
     conversations: Callable[[], list[dict]]
     examples: Callable[[int], Iterable[Example]] = lambda _: ()
+    claims: Callable[[], Iterable[Claim]] = tuple
 
     @property
     def is_held_out(self) -> bool:
@@ -81,7 +93,22 @@ def _filing(path: Path, other: Path, kept: Path, number: int) -> Study:
     def conversations() -> list[dict]:
         return [] if number % 2 else conversations_over(itemised(path, kept), f"{path.name} again", 14, 70)
 
-    return Study(company_of(path), lambda: indexed([itemised(path, kept)])[0], conversations, examples)
+    def claims() -> Iterator[Claim]:
+        index = indexed([filing := itemised(path, kept)])[0]
+        for one in Writer(filing, Random(f"{path.name} claims")).wordings(90):
+            if not one.is_question and not one.hidden and not one.concept:
+                yield Claim(one.text, index, "filings", not one.fact)
+        yield from _own_claims(index, 8)
+
+    return Study(company_of(path), lambda: indexed([itemised(path, kept)])[0], conversations, examples, claims)
+
+
+def _own_claims(index: Index, count: int) -> Iterator[Claim]:
+    """Yield some of the sources' own sentences, against the rest of them."""
+    sentences = sorted({item.facts[0].sentence for item in index.items if item.mentions})
+    taken = set(Random(0).sample(sentences, min(count, len(sentences))))
+    rest = Index(index.sources, [replace(item) for item in index.items if item.facts[0].sentence not in taken])
+    return (Claim(text, rest, "own sentences") for text in sorted(taken) if len(text) < 350)
 
 
 def _page(path: Path, labelled: list[dict]) -> Study:
@@ -92,7 +119,10 @@ def _page(path: Path, labelled: list[dict]) -> Study:
             yield from of_own_sentences(index := _index(path), Random(path.name), 2)
             yield from of_conversations(labelled, index, "public turns")
 
-    return Study(path.name, partial(_index, path), lambda: labelled, examples)
+    def claims() -> Iterator[Claim]:
+        return _own_claims(_index(path), 1) if labelled[0]["set"] == PUBLIC[0] else ()
+
+    return Study(path.name, partial(_index, path), lambda: labelled, examples, claims)
 
 
 def _world(world) -> Study:
@@ -100,7 +130,14 @@ def _world(world) -> Study:
         yield from of_world(claims_about(world, 70 * times), index := _index(*world.files))
         yield from of_conversations(conversations_about(world, 25 * times), index, "generated turns")
 
-    return Study(world.name, partial(_index, *world.files), lambda: list(conversations_about(world, 44))[25:], examples)
+    def claims() -> Iterator[Claim]:
+        index = _index(*world.files)
+        return (Claim(one["text"], index, "generated", one["absent"]) for one in list(claims_about(world, 110))[-40:])
+
+    def conversations() -> list[dict]:
+        return list(conversations_about(world, 44))[25:]  # those that the ranker has not seen
+
+    return Study(world.name, partial(_index, *world.files), conversations, examples, claims)
 
 
 def _bundles(pages: dict[Path, list[dict]]) -> Iterator[Study]:

@@ -55,7 +55,7 @@ def queries_in(text: str, index: Index) -> Iterator[tuple[Query, Stated]]:
         tied = []
         for mention in sentence.levels_first(statement.mentions):
             query, stated = sentence.query_of(mention, tied, statement, index), Stated.of(mention, Decimal(0))
-            yield as_printed(query), stated
+            yield query, stated
             if statement.mentions[1:] and mention.phrase.operations[0] == "level":
                 tied += [(mention.topic, one) for one in islice(nearest(query, index, bears_out(stated, query)), 1)]
 
@@ -87,7 +87,7 @@ def from_wording(wording: Wording, index: Index, items: dict[int, Item], chance:
     if wording.is_question:
         query = (lookup := looked_up(wording.text, index)).query(lookup.subjects[0])
     elif len(found := list(queries_in(wording.text, index))) == 1:
-        query, stated = found[0]
+        query, stated = as_printed(found[0][0]), found[0][1]
     else:
         return
     if wording.is_question and chance.random() < 0.1:  # as a formula or a share looks up its lines
@@ -170,7 +170,9 @@ def of_own_sentences(index: Index, chance: Random, count: int) -> Iterator[Examp
         for query, stated in islice(queries_in(text, index), 4):
             if stated.digits > 1 or query.anchors or not hidden:
                 means = bears_out(stated, query)
-                yield Example(query, index, means, voice_of(query), origin, None, hidden, None, stated=stated)
+                yield Example(
+                    as_printed(query), index, means, voice_of(query), origin, None, hidden, None, stated=stated
+                )
 
 
 def of_world(claims: Iterable[dict], index: Index) -> Iterator[Example]:
@@ -180,7 +182,9 @@ def of_world(claims: Iterable[dict], index: Index) -> Iterator[Example]:
             is_computed = "share" in query.phrase.operations or "per" in query.subject or _names_formula(query)
             is_absent = case["absent"] or (False if is_computed else None)
             means = nothing if case["absent"] else bears_out(stated, query)
-            yield Example(query, index, means, voice_of(query), "generated claims", is_absent=is_absent, stated=stated)
+            yield Example(
+                as_printed(query), index, means, voice_of(query), "generated claims", is_absent=is_absent, stated=stated
+            )
 
 
 def _names_formula(query: Query) -> bool:

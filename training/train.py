@@ -14,6 +14,7 @@ import numpy as np
 from corpus import studies_in
 from matcher import VOICES, fit_lexicons, fit_ranker
 from planner import fit_planner
+from verdicts import fit_verdicts
 
 from tieout import match
 from tieout.match import Ranker
@@ -40,6 +41,8 @@ def main(data: Path, kept: Path, stages: list[str]) -> None:
     # What builds on the matcher must learn how far to trust it with words that it has not seen.
     save(Ranker(lexicons[0], trees), "match")
     try:
+        if "verdicts" in stages:
+            save(fit_verdicts(studies), "jobs/check")
         if "planner" in stages:
             save(fit_planner(studies)[0], "jobs/ask")
     finally:

@@ -227,6 +227,7 @@ class Writer:
     def filled(self, frames: dict, one: Labelled, name: str = "", part: str = "", value: str = "") -> Wording:
         chance, is_question = self.chance, self.chance.random() < 0.4
         frame = chance.choice(frames["questions" if is_question else "claims"])
+        frame += "" if frame[-1] in ".?" else "?" if is_question else "."
         voice, period = zlib.crc32((name or frame).encode()), one.fact.period
         company = self.filing.source.entity and self.filing.source.entity.short_name
         company = company if company and (self.names_company or chance.random() < 0.4) else None

@@ -56,6 +56,10 @@ class Trees:
         scores: Array = self.values[nodes].reshape(rows, -1).sum(axis=1, dtype=np.float64)
         return scores
 
+    def probability(self, features: Features) -> float:
+        """Return the score of one row of features, where that is a logarithm of odds, as a probability."""
+        return float(logistic(self.scores(Table.of([features], {})))[0])
+
 
 def load_arrays(package: str) -> Mapping[str, Array]:
     """Return the arrays of a package's weights.npz, which holds no pickles."""

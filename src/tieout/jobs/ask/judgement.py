@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tieout.jobs.ask.planner import Outcome, Reading
 from tieout.jobs.ask.results import Status
 from tieout.jobs.ask.weights import Weights
-from tieout.match.trees import Features, Table, Trees, logistic
+from tieout.match.trees import Features
 
 SURE = 0.8  # the confidence from which a question is answered
 _ABSENT = 0.5  # the probability of absence from which it is refused
@@ -24,16 +24,12 @@ def decide(outcome: Outcome, weights: Weights) -> Decision:
     if not outcome.features:
         return Decision("not_in_data", RULED_OUT)
     if (confidence := confidence_of(outcome.features, weights, bool(outcome.objection))) is None:
-        return Decision("not_in_data", _probability(weights.absent, outcome.features))
+        return Decision("not_in_data", weights.absent.probability(outcome.features))
     confidence = min(confidence, outcome.readings[0].plan.ceiling)
     return Decision("answered" if confidence >= SURE else "unsure", confidence, outcome.readings)
 
 
 def confidence_of(features: Features, weights: Weights, is_objected: bool) -> float | None:
     """Return the probability that the best reading is right, or None if the sources probably lack the answer."""
-    right, absent = _probability(weights.right, features), _probability(weights.absent, features)
+    right, absent = weights.right.probability(features), weights.absent.probability(features)
     return None if absent >= _ABSENT else min(right * (1 - absent), _SHAKY if is_objected else 1)
-
-
-def _probability(trees: Trees, features: Features) -> float:
-    return float(logistic(trees.scores(Table.of([features], {})))[0])

@@ -34,7 +34,7 @@ def check_draft(
 def _unscaled(claims: Sequence[Claim]) -> Iterator[Finding]:
     if texts := [claim.text for claim in claims if claim._scale_assumed]:
         message = f"The scale of {', '.join(texts[:5])} could not be checked: the source's table does not state one."
-        yield Finding("scale_unstated", "medium", message, suggestion="Add a caption such as “(in millions)” to it.")
+        yield Finding("scale_unstated", "medium", message, suggestion="State the scale, as with --scale millions.")
 
 
 def _left_over(draft: Source, claims: Sequence[Claim]) -> Iterator[Claim]:

@@ -78,7 +78,7 @@ class Stated:
         if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
             return bare  # a figure with no unit may be in the table's own scale, and a price never is
         if meant.series.item.scale_unsaid and found.value and not per and "/" not in wanted:
-            found = found.times(max(_THOUSANDS, key=lambda factor: _likeness(found.value * factor, self.amount.value)))
+            found = found.times(max(_THOUSANDS, key=lambda factor: likeness(found.value * factor, self.amount.value)))
         if (
             meant.operation == "change" and wanted and not fact
         ):  # writers subtract figures that they have already rounded
@@ -96,13 +96,25 @@ class Stated:
             else None
         )
 
+    def assumed_scale(self, meant: Interpretation, amount: Amount) -> int | None:
+        """Return the scale that a table must be in to give an amount, if it states none and that is in doubt.
+
+        Digits are taken as they stand, unless their table has lost its header too and the figure names a scale.
+        """
+        printed = meant.quantity.amount.value
+        if not meant.series.item.scale_unsaid or not printed or amount.unit == PERCENT:
+            return None
+        factor = round(amount.value / printed)
+        is_headless = not meant.series.periods and not meant.series.item.column
+        return factor if factor > 1 or (is_headless and self.amount.scale > 1) else None
+
     def is_alike(self, found: Amount) -> bool:
         """Of about the same size, so that one may be a mistake for the other."""
-        return _likeness(found.value, self.amount.value) > _ALIKE
+        return likeness(found.value, self.amount.value) > _ALIKE
 
     def is_of_order(self, found: Amount) -> bool:
         """Less than a thousand times apart, as an amount and the same per share are not."""
-        return not found.value or not self.amount.value or _likeness(found.value, self.amount.value) > 1 / _THOUSANDS[1]
+        return not found.value or not self.amount.value or likeness(found.value, self.amount.value) > 1 / _THOUSANDS[1]
 
     def has_digits_of(self, found: Amount) -> bool:
         """In another scale."""
@@ -146,7 +158,7 @@ class Stated:
         return (written or (0 if is_share else mention.phrase.sign or int(is_about_sign))) * value >= 0
 
 
-def _likeness(a: Decimal, b: Decimal) -> Decimal:
+def likeness(a: Decimal, b: Decimal) -> Decimal:
     return min(abs(a), abs(b)) / max(abs(a), abs(b)) if a or b else Decimal(1)
 
 

@@ -14,10 +14,9 @@ from tieout.facts.prose.mentions import Mention
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation, citation_of
 from tieout.jobs.check.corrections import Edit, edits, is_correctable, restated
-from tieout.jobs.check.diagnosis import diagnose, wrong_way
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.formulas import Formula
-from tieout.jobs.check.judge import Judgement, judge
+from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.jobs.check.operands import rulings_on_operands
 from tieout.jobs.check.quotations import rulings_on_quotations
 from tieout.jobs.check.reasons import reason
@@ -99,7 +98,7 @@ class Checker:
             )
         stated, best = (
             Stated.of(mention, self.tolerance),
-            judgement.meant if judgement.verdict != "unsupported" else None,
+            judgement.meant if judgement.verdict != "unsupported" or judgement.if_scale else None,
         )
 
         def restate(amount: Amount) -> str:
@@ -115,15 +114,15 @@ class Checker:
             evidence=self._evidence(facts),
             value=figure.amount.value,
             unit=figure.amount.unit,
-            confidence=round(judgement.confidence if best else 1 - judgement.confidence * bool(judgement.meant), 2),
+            confidence=round(judgement.confidence, 2),
             error=judgement.error,
             correction=restate(judgement.amount) if is_wrong and judgement.amount else None,
             program=best.quantity.written(in_figures=False) if best and not best.quantity.fact else None,
             cited=cited,
-            _scale_assumed=bool(best and judgement.amount and judgement.amount.scale > best.quantity.amount.scale),
+            _scale_assumed=bool(judgement.if_scale),
             _fixes=tuple(map(self._in_draft, edits(sentence, stated, judgement, self.convention) if is_wrong else ())),
             _citation=" ".join(map(citation_of, best.quantity.facts))
-            if best and not self._opens_range(mention)
+            if best and not judgement.if_scale and not self._opens_range(mention)
             else "",
         )
 
@@ -160,7 +159,7 @@ class Checker:
         mention = citation.in_place_of(said_of[-1])
         stated, found = Stated.of(mention, Decimal(0)), interpretations(Query(mention.phrase), self.index)
         found = [c for c in found if all(map(citation.names_source_of, c.quantity.facts))] or found
-        judgement = diagnose(stated, judge(stated, found), self.index)
+        judgement = judge(stated, found, self.index)
         judgement = (judgement.holds and wrong_way(stated, judgement)) or judgement
         claim = replace(self._claim(mention, judgement, cited=True), _citation="")
         facts = judgement.meant.quantity.facts if judgement.meant and judgement.holds else ()

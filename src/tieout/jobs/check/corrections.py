@@ -41,6 +41,7 @@ def is_correctable(stated: Stated, judgement: Judgement) -> bool:
     item = meant.series.item
     is_dated = meant.quantity.fit <= PeriodFit.ALIKE or (not item.source.is_report and not meant.quantity.period)
     is_of_kind = judgement.error in ("scale", "currency", "sign", "direction") or stated.is_of_order(right)
+    is_of_kind = is_of_kind and not stated.assumed_scale(meant, right)
     return is_dated and is_of_kind and stated.mention.hedge != "not" and phrase.scenario != "hypothetical"
 
 

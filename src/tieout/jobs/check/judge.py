@@ -1,18 +1,22 @@
 """The verdict on one figure, from how likely the interpretations are that agree with it, and those that do not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from tieout.core.amounts import Amount
+from tieout.core.amounts import PERCENT, Amount
 from tieout.jobs.check.agreement import Stated
+from tieout.jobs.check.slips import other_row
+from tieout.jobs.check.weighing import Option, Weighing, shipped, weigh
+from tieout.match import Index
 from tieout.programs import Interpretation
+from tieout.programs.over_time import evaluate
 
 Verdict = Literal["supported", "derived", "contradicted", "unsupported", "skipped"]
 Error = Literal["digits", "period", "row", "scale", "currency", "sign", "direction", "unit", "arithmetic", "citation"]
-_HOLDS = 0.5  # the probability from which a claim is taken to hold
-_CONTRADICTS = 0.5  # and from which a figure is taken to be the one that it should have had
-_BY_CHANCE = 50  # an interpretation that is this many times less likely than another may agree with it by chance
+_HOLDS = 0.7  # the probability from which a claim is taken to hold
+_REFUTED = 0.5  # and from which another figure is taken to be the one that it should have had
+_NEAR_BEST = 0.2  # the share of the likeliest place's probability from which another may be shown instead
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,81 +24,76 @@ class Judgement:
     """`meant` is what bears the figure out, or what it should have been. `twin` is what it is instead."""
 
     verdict: Verdict
-    confidence: float
+    confidence: float  # that the verdict is right; for an unsupported figure, that the sources do not bear it out
     meant: Interpretation | None = None
     amount: Amount | None = None  # that of `meant`, as the figure would put it
     error: Error | None = None
     twin: Interpretation | None = None
     stranger: str | None = None  # whose figure it is said to be, if the sources have no such name
+    if_scale: int | None = None  # the scale in which it would agree with a table that states none
 
     @property
     def holds(self) -> bool:
         return self.verdict in ("supported", "derived")
 
 
-class _Option(NamedTuple):
-    meant: Interpretation
-    amount: Amount
+def judge(stated: Stated, found: Sequence[Interpretation], index: Index) -> Judgement:
+    """`found` has the likeliest first."""
+    weighing, model = weigh(stated, found), shipped()
+    holds = model.holds.probability(weighing.features) if weighing.agreeing else 0
+    if holds >= _HOLDS:
+        return _agreed(stated, weighing.agreeing, holds)
+    refuted = model.refuted.probability(weighing.features) if weighing.rival else 0
+    if refuted >= _REFUTED and weighing.rival and weighing.rival.meant.series.name:
+        return _refuted(stated, weighing, refuted, index)
+    return Judgement("unsupported", 1 - holds, *(weighing.rival or ()))
 
 
-def judge(stated: Stated, found: Sequence[Interpretation]) -> Judgement:
-    """`found` has the likeliest first. Most errors are left for the diagnosis to name."""
-    options = [_Option(one, amount) for one in found if (amount := stated.counterpart(one)) is not None]
-    near = [one for one in options if _agrees(stated, one, is_first=one is options[0])]
-    far = [one for one in options if not any(one is other for other in near)]
-    near = [one for one in near if not any(_rounds(one, other) for other in far)]
-    far = [one for one in far if "count" not in one.meant.quantity.formula]
-    roundings = [one for one in far if any(_rounds(one, other) for other in near)]
-    rivals = [(_pooled(one, far), one) for one in far if not any(one is other for other in roundings)]
-    against, rival = max(rivals, key=lambda pair: pair[0], default=(0, None))
-    holds = holding(min(1, sum(one.meant.probability for one in (*near, *roundings))), against, stated.digits)
-    if near and holds >= _HOLDS:
-        sound = [one for one in near if not _fault(stated, one) and _may_rival(one, near[0])]
-        best = max(sound or near, key=_appeal)
-        if error := _fault(stated, best):
-            return Judgement("contradicted", holds, *best, error)
-        return Judgement("supported" if best.meant.quantity.fact else "derived", holds, *best)
-    if not rival:
-        return Judgement("unsupported", 1 - holds)
-    verdict: Verdict = "contradicted" if against >= _CONTRADICTS and rival.meant.series.name else "unsupported"
-    return Judgement(verdict, against, *rival, twin=near[0].meant if near else None)
+def _agreed(stated: Stated, agreeing: Sequence[Option], confidence: float) -> Judgement:
+    """Digits that agree may still have the wrong currency or sign, or a scale that no source states."""
+    least = _NEAR_BEST * agreeing[0].meant.probability
+    sound = [one for one in agreeing if not _fault(stated, one) and one.meant.probability >= least]
+    best = max(sound or agreeing, key=lambda one: (not stated.assumed_scale(*one), *_appeal(one)))
+    if error := _fault(stated, best):
+        return Judgement("contradicted", confidence, *best, error)
+    if scale := stated.assumed_scale(*best):
+        return Judgement("unsupported", confidence, *best, if_scale=scale)
+    return Judgement("supported" if best.meant.quantity.fact else "derived", confidence, *best)
 
 
-def holding(agreeing: float, against: float, digits: int) -> float:
-    """Return the probability that a claim holds, from that of what agrees with it and of its likeliest rival."""
-    odds = agreeing * min(digits, 4) / (0.3 * against + 0.05 * max(0, 1 - agreeing - against) + 1e-3)
-    return odds / (1 + odds)
+def _refuted(stated: Stated, weighing: Weighing, confidence: float, index: Index) -> Judgement:
+    assert weighing.rival
+    judgement, meant = Judgement("contradicted", confidence, *weighing.rival, "digits"), weighing.rival.meant
+    if weighing.slip:
+        return replace(judgement, error=weighing.slip.kind, twin=weighing.slip.twin)
+    if stated.mention.hedge in ("over", "under"):
+        return judgement
+    if not meant.quantity.fact:
+        return replace(judgement, error="arithmetic")
+    twin = other_row(stated, meant, index) or next((one.meant for one in weighing.agreeing), None)
+    return replace(judgement, error="row", twin=twin) if twin else judgement
 
 
-def _agrees(stated: Stated, option: _Option, is_first: bool) -> bool:
-    """A bound such as "over 5" holds for so many figures that only the likeliest counts."""
-    is_within = is_first and stated.is_within_bound(option.amount)
-    return is_within or stated.is_near(option.amount, bool(option.meant.quantity.fact))
+def wrong_way(stated: Stated, judgement: Judgement) -> Judgement | None:
+    """A right level that the words reach from the wrong side: "rose to 5", when it fell to 5."""
+    best = judgement.meant
+    if not best or not stated.direction or stated.mention.role.side != "to":
+        return None
+    unit = "points" if best.quantity.amount.unit == PERCENT else None
+    change = next(evaluate("change", best.series, replace(stated.mention.phrase, unit=unit)), None)
+    if not change or change.amount.value * stated.direction >= 0:
+        return None
+    meant = replace(best, quantity=change, operation="change")
+    return Judgement("contradicted", judgement.confidence, meant, change.amount, "direction")
 
 
-def _rounds(rough: _Option, exact: _Option) -> bool:
-    """Return whether one is the other's figure, less exactly printed."""
-    a, b = rough.amount, exact.amount
-    is_same = a.slack > b.slack and (a.agrees(b) or a.agrees(-b))
-    return is_same and rough.meant.probability < _BY_CHANCE * exact.meant.probability
-
-
-def _pooled(option: _Option, among: Sequence[_Option]) -> float:
-    same = (one for one in among if abs(one.amount.value) == abs(option.amount.value) or _rounds(one, option))
-    return min(1, sum(one.meant.probability for one in same))
-
-
-def _may_rival(option: _Option, likeliest: _Option) -> bool:
-    return 5 * option.meant.probability > likeliest.meant.probability
-
-
-def _appeal(option: _Option) -> tuple[bool, float]:
+def _appeal(option: Option) -> tuple[bool, float]:
     """A printed row is shown before a sentence or a sum."""
     series = option.meant.series
     return not series.item.mentions and not series.is_sum, option.meant.probability
 
 
-def _fault(stated: Stated, option: _Option) -> Error | None:
+def _fault(stated: Stated, option: Option) -> Error | None:
     if not stated.has_currency_of(option.amount):
         return "currency"
     if not stated.has_sign_of(option.meant):

@@ -24,6 +24,12 @@ def reason(
     best, amount = judgement.meant, judgement.amount
     if judgement.stranger:
         return f"The sources give no figures for “{judgement.stranger}”."
+    if best and judgement.if_scale:
+        scale = f"{SCALE_WORDS[judgement.if_scale]}s" if judgement.if_scale > 1 else "whole units"
+        said = (
+            f"{_what(best)} is {_working(best.quantity)} ({_where(best, name_files)}), in a table that states no scale"
+        )
+        return _sentence(f"{said}. It agrees if the table is in {scale}")
     if judgement.verdict == "unsupported" or not best or not amount:
         about = f"“{mention.label}”" if mention.label else "this"
         when = f" for {mention.phrase.period}" if mention.phrase.period else ""

@@ -8,9 +8,8 @@ from itertools import pairwise
 from tieout.facts.prose.mentions import Mention
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation
-from tieout.jobs.check.diagnosis import diagnose, wrong_way
 from tieout.jobs.check.draft import Statement
-from tieout.jobs.check.judge import Judgement, judge
+from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.entities import stranger_in
 from tieout.programs import Interpretation, interpretations
@@ -70,11 +69,11 @@ def _judged(stated: Stated, query: Query, index: Index, statement: Statement) ->
     if stranger := stranger_in(statement.content.text, said, index):
         return Judgement("unsupported", 1, stranger=stranger)
     found = interpretations(query, index)
-    return diagnose(stated, _as_cited(stated, judge(stated, found), found, statement.citations), index)
+    return _as_cited(stated, found, statement.citations, index)
 
 
 def _as_cited(
-    stated: Stated, judgement: Judgement, found: Sequence[Interpretation], citations: Sequence[Citation]
+    stated: Stated, found: Sequence[Interpretation], citations: Sequence[Citation], index: Index
 ) -> Judgement:
     """A figure may hold in several ways, and sources may differ. Its citations say which is meant."""
 
@@ -82,10 +81,11 @@ def _as_cited(
         facts = one.quantity.facts
         return all(any(cited.quotes(fact) and not cited.fault_for(fact) for cited in citations) for fact in facts)
 
+    judgement = judge(stated, found, index)
     if not (citations and (best := judgement.meant)) or (is_cited(best) and judgement.holds):
         return judgement
     cited = [one for one in found if is_cited(one)]
     sources = {one.series.item.source for one in cited}
     rivals = [one for one in found if one.series.item.source in sources and not is_cited(one) and not judgement.holds]
-    other = judge(stated, [*cited, *rivals])
+    other = judge(stated, [*cited, *rivals], index)
     return other if other.holds else judgement

@@ -1,0 +1,91 @@
+"""What speaks for a written figure and what against it, as named numbers, and the probabilities that follow."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from tieout.core.amounts import Amount
+from tieout.jobs.check.agreement import Stated, likeness
+from tieout.jobs.check.slips import Slip, slip_in
+from tieout.match.trees import Features, Trees, load_arrays
+from tieout.programs import Interpretation
+
+_BY_CHANCE = 50  # an interpretation that is this many times less likely than another may agree with it by chance
+
+
+class Option(NamedTuple):
+    meant: Interpretation
+    amount: Amount  # as the figure would put it
+
+
+class Weighing(NamedTuple):
+    agreeing: Sequence[Option]  # the likeliest first
+    rival: Option | None  # the likeliest figure that differs
+    slip: Slip | None  # by which the rival may have become the written figure
+    features: Features
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    """The learned parts. `training/train.py` makes the file."""
+
+    holds: Trees  # whether a figure is true, where something agrees with it
+    refuted: Trees  # whether it is false, and its rival is what it should have been
+
+
+@cache
+def shipped() -> Verdicts:
+    saved = load_arrays("tieout.jobs.check")
+    return Verdicts(
+        *(Trees(*(saved[f"{name}.{key}"] for key in Trees.__match_args__)) for name in ("holds", "refuted"))
+    )
+
+
+def weigh(stated: Stated, found: Sequence[Interpretation]) -> Weighing:
+    """`found` has the likeliest first."""
+    options = [Option(one, amount) for one in found if (amount := stated.counterpart(one)) is not None]
+    near = [one for one in options if _agrees(stated, one, is_first=one is options[0])]
+    far = [one for one in options if not any(one is other for other in near)]
+    near = [one for one in near if not any(_rounds(one, other) for other in far)]
+    roundings = [one for one in far if any(_rounds(one, other) for other in near)]
+    far = [one for one in far if "count" not in one.meant.quantity.formula and not any(one is r for r in roundings)]
+    against, rival = max(((_pooled(one, far), one) for one in far), key=lambda pair: pair[0], default=(0, None))
+    slip = slip_in(stated, *rival) if rival else None
+    support, first = min(1, sum(one.meant.probability for one in (*near, *roundings))), next(iter(near), None)
+    features = {
+        "support": math.log10(support + 1e-6),
+        "against": against,
+        "lead": math.log10((support + 1e-6) / (against + 1e-3)),
+        "digits": min(stated.digits, 5),
+        "is_bound": stated.mention.hedge in ("over", "under"),
+        "is_level": stated.mention.phrase.operations[0] == "level",
+        "is_printed": bool(first and first.meant.quantity.fact),
+        "is_sentence": bool(first and first.meant.series.item.mentions),
+        "in_rivals_table": bool(first and rival and first.meant.series.item.group is rival.meant.series.item.group),
+        "is_slip": bool(slip),
+        "rival_likeness": float(likeness(rival.amount.value, stated.amount.value)) if rival else 0,
+        "rival_is_printed": bool(rival and rival.meant.quantity.fact),
+        "rival_is_sentence": bool(rival and rival.meant.series.item.mentions),
+        "rival_period_fit": rival.meant.quantity.fit if rival else 0,
+    }
+    return Weighing(near, rival, slip, features)
+
+
+def _agrees(stated: Stated, option: Option, is_first: bool) -> bool:
+    """A bound such as "over 5" holds for so many figures that only the likeliest counts."""
+    is_within = is_first and stated.is_within_bound(option.amount)
+    return is_within or stated.is_near(option.amount, bool(option.meant.quantity.fact))
+
+
+def _rounds(rough: Option, exact: Option) -> bool:
+    """Return whether one is the other's figure, less exactly printed."""
+    a, b = rough.amount, exact.amount
+    is_same = a.slack > b.slack and (a.agrees(b) or a.agrees(-b))
+    return is_same and rough.meant.probability < _BY_CHANCE * exact.meant.probability
+
+
+def _pooled(option: Option, among: Sequence[Option]) -> float:
+    same = (one for one in among if abs(one.amount.value) == abs(option.amount.value) or _rounds(one, option))
+    return min(1, sum(one.meant.probability for one in same))
