@@ -16,8 +16,8 @@ from tieout.read import read_bytes
 from tieout.read.options import Options
 
 
-def source_of(content, name="file", locale=None):
-    return Source(read_bytes(content if isinstance(content, bytes) else content.encode(), name, Options(locale=locale)))
+def source_of(content, name="file", **options):
+    return Source(read_bytes(content if isinstance(content, bytes) else content.encode(), name, Options(**options)))
 
 
 def facts_of(content, **options):

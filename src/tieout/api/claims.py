@@ -23,6 +23,7 @@ def check(
     require_citations: bool = False,
     password: str | None = None,
     locale: str | None = None,
+    scale: str | int | None = None,
 ) -> Check:
     """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read."""
     if not isinstance(text, str | os.PathLike):
@@ -31,7 +32,8 @@ def check(
     draft = read_markdown(text, "text", options) if isinstance(text, str) else read_file(text, options)
     if not isinstance(text, str):
         sources = _without(Path(text), sources)
-    return check_document(draft, load(sources, password=password, locale=locale), tolerance, require_citations)
+    loaded = load(sources, password=password, locale=locale, scale=scale)
+    return check_document(draft, loaded, tolerance, require_citations)
 
 
 def _without(draft: Path, sources: Inputs) -> Inputs:

@@ -32,11 +32,12 @@ class Conversation:
         *,
         password: str | None = None,
         locale: str | None = None,
+        scale: str | int | None = None,
         model: Models | str | None = None,
         panel: str | os.PathLike[str] | None = None,
         on_event: Listener | None = None,
     ) -> None:
-        self._sources, models = load(sources, password=password, locale=locale), as_models(model)
+        self._sources, models = load(sources, password=password, locale=locale, scale=scale), as_models(model)
         if not self._sources:
             raise UsageError("there are no sources to ask about; give a file or a folder")
         self._dialogue = Dialogue(self._sources._fields, models=models)

@@ -12,7 +12,7 @@ from tieout.core.paths import files_in
 from tieout.facts.source import Source
 from tieout.match.index import Index
 from tieout.read import read_file
-from tieout.read.options import Options
+from tieout.read.options import Options, scale_given
 
 if TYPE_CHECKING:
     from tieout.jobs.ask.fields import Fields
@@ -45,20 +45,31 @@ Inputs = StrPath | Iterable[StrPath] | Sources
 
 
 def load(
-    paths: Inputs, *, password: str | None = None, locale: str | None = None, queries: StrPath | None = None
+    paths: Inputs,
+    *,
+    password: str | None = None,
+    locale: str | None = None,
+    scale: str | int | None = None,
+    queries: StrPath | None = None,
 ) -> Sources:
-    """Read files, and the files in folders. `queries` is a TOML file of SQL queries, whose results are a source too."""
+    """Read files, and the files in folders. `queries` is a TOML file of SQL queries, whose results are a source too.
+
+    `scale` is that of the tables that state none: "thousands", "millions" or "billions", or the same as a number.
+    """
+    options = Options(password, locale, scale=scale_given(scale))
     if queries is not None:
-        return Sources([*load(paths, password=password, locale=locale)._sources, queried(queries, locale)])
+        return Sources(
+            [*load(paths, password=password, locale=locale, scale=scale)._sources, queried(queries, options)]
+        )
     if isinstance(paths, Sources):
         return paths
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Sources(Source(read_file(path, Options(password, locale))) for path in files_in(given))
+    return Sources(Source(read_file(path, options)) for path in files_in(given))
 
 
-def queried(path: StrPath, locale: str | None) -> Source:
+def queried(path: StrPath, options: Options) -> Source:
     if not find_spec("sqlalchemy"):
         raise extras.missing("server", f"{path}: a query")
     from tieout.panel.queries import read_queries
 
-    return Source(read_queries(path, Options(locale=locale)))
+    return Source(read_queries(path, Options(locale=options.locale, scale=options.scale)))

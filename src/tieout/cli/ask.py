@@ -10,7 +10,7 @@ import typer
 
 from tieout.cli import completion
 from tieout.cli.models import with_models
-from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Strict
+from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.cli.streams import piped_lines
 from tieout.core.errors import UsageError
@@ -52,12 +52,13 @@ def ask(
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
+    scale: Scale = None,
     models: "Models | None" = None,
 ) -> None:
     """Answer questions with cited, executed programs, and open ones with a panel's briefing."""
     from tieout.api.conversation import Conversation
     from tieout.api.sources import Sources
-    from tieout.cli.inputs import expand, read_sources
+    from tieout.cli.inputs import expand, read_sources, reading_options
 
     if not (source or queries):
         raise UsageError("there are no sources to ask about; give --source PATH or --queries FILE")
@@ -71,7 +72,7 @@ def ask(
     if not questions and STDIN in names:
         raise UsageError("the source and the questions cannot both be standard input; give the questions as arguments")
     verify_targets(out or [], names)
-    sources, failed = read_sources(names, queries, password, locale)
+    sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
     conversation, given = Conversation(Sources(sources), model=models, panel=panel), []
     is_chat = not questions and sys.stdin.isatty()
     for asked in questions or (_chat() if is_chat else piped_lines()):

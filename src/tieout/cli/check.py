@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Strict
+from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 from tieout.core.paths import STDIN, as_typed, is_same_file
@@ -35,12 +35,13 @@ def check(
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
+    scale: Scale = None,
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
     from tieout.api.batch import read_input
     from tieout.api.claims import check_document
     from tieout.api.sources import Sources
-    from tieout.cli.inputs import expand, read_sources
+    from tieout.cli.inputs import expand, read_sources, reading_options
     from tieout.read.options import Options
 
     if not (source or queries):
@@ -52,7 +53,7 @@ def check(
         raise UsageError("--json prints nothing but JSON; with --cite or --fix use --out FILE.json")
     verify_targets(out or [], [draft, *names])
     share, document = _share(tolerance), read_input(draft, Options(locale=locale, as_prose=True))
-    sources, failed = read_sources(names, queries, password, locale)
+    sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
     result = check_document(document, Sources(sources), share, require_citations)
     if as_json:
         print(json_line(result.to_dict()))

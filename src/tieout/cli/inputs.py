@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import typer
@@ -13,6 +14,7 @@ from tieout.core.paths import as_typed, files_in
 
 if TYPE_CHECKING:
     from tieout.facts.source import Source
+    from tieout.read.options import Options
     from tieout.render.wording import Failure
 
 
@@ -20,16 +22,21 @@ def expand(paths: Sequence[str]) -> list[str]:
     return [os.fspath(path) for path in files_in(paths)]
 
 
-def read_each(names: Sequence[str], password: str | None, locale: str | None) -> list["Source | Failure"]:
+def reading_options(password: str | None, locale: str | None, scale: str | None) -> "Options":
+    from tieout.read.options import Options, scale_given
+
+    return Options(password, locale, scale=scale_given(int(scale) if scale and scale.isdecimal() else scale))
+
+
+def read_each(names: Sequence[str], options: "Options") -> list["Source | Failure"]:
     from tieout.facts.source import Source
-    from tieout.read.options import Options
 
     read: list[Source | Failure] = []
     with Bars(len(names)) as bars:
         for name in names:
             try:
                 with bars.file(name) as progress:
-                    read.append(Source(read_input(name, Options(password, locale, progress=progress))))
+                    read.append(Source(read_input(name, replace(options, progress=progress))))
             except Exception as error:
                 from tieout.render import wording
 
@@ -38,16 +45,14 @@ def read_each(names: Sequence[str], password: str | None, locale: str | None) ->
     return read
 
 
-def read_sources(
-    names: Sequence[str], queries: str | None, password: str | None, locale: str | None
-) -> tuple[list["Source"], bool]:
+def read_sources(names: Sequence[str], queries: str | None, options: "Options") -> tuple[list["Source"], bool]:
     """Those that could be read, and whether any could not. Exits with 2 if none could."""
     from tieout.api.sources import queried
     from tieout.facts.source import Source
 
-    sources = [one for one in read_each(names, password, locale) if isinstance(one, Source)]
+    sources = [one for one in read_each(names, options) if isinstance(one, Source)]
     failed = len(sources) < len(names)
-    sources += [queried(queries, locale)] if queries else []
+    sources += [queried(queries, options)] if queries else []
     if failed and not sources:
         raise typer.Exit(2)
     return sources, failed

@@ -19,6 +19,10 @@ Locale = Annotated[
     str | None,
     typer.Option(envvar="TIEOUT_LOCALE", help="How to read ambiguous numbers and dates, such as de-DE or en-US."),
 ]
+Scale = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The scale of tables that state none: thousands, millions or billions."),
+]
 Password = Annotated[str | None, typer.Option(envvar="TIEOUT_PASSWORD", help="Opens protected PDFs.")]
 Queries = Annotated[
     str | None,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tieout.cli.options import AsJson, Locale, Out, Password
+from tieout.cli.options import AsJson, Locale, Out, Password, Scale
 from tieout.cli.output import Makers, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 
@@ -23,9 +23,10 @@ def show(
     out: Out = None,
     password: Password = None,
     locale: Locale = None,
+    scale: Scale = None,
 ) -> None:
     """Print what was read: the tables as rebuilt, and every number with its meaning. --out FILE.html draws it."""
-    from tieout.cli.inputs import expand, read_each
+    from tieout.cli.inputs import expand, read_each, reading_options
     from tieout.facts.source import Source
     from tieout.render import facts, html, sheets
     from tieout.render.viewer import with_attached
@@ -34,7 +35,7 @@ def show(
     if unmapped and out:
         raise UsageError("--unmapped prints a list, and writes no file; leave --out out, or add --json")
     verify_targets(out or [], names)
-    results = read_each(names, password, locale)
+    results = read_each(names, reading_options(password, locale, scale))
     sources = [result for result in results if isinstance(result, Source)]
     everything = list(with_attached(sources))
     if sources and max(pages, default=0) > (last := max(source.document.page_count for source in everything)):

@@ -91,6 +91,12 @@ class Keys:
         return Series(said.get("indicator"), entity, said.get("code"), said.get("source", origin.source), as_of)
 
 
+def holds_series(table: Table, origin: Series | None) -> bool:
+    """Return whether a table's rows are statistics of named places or owners."""
+    keys = Keys(table, origin)
+    return keys.is_statistics or any(record.series and record.series.entity for record in keys.records(table.rows))
+
+
 def _cell(row: Row, at: int) -> str:
     cell = row.label if at == _LABEL else row.cells[at]
     return cell.text if cell else ""

@@ -11,12 +11,14 @@ from tieout.core.dates import find_dates
 from tieout.core.units import Measure
 from tieout.facts.parts import STATEMENTS, Part
 from tieout.facts.prose import sentences
+from tieout.facts.records import holds_series
 from tieout.facts.scales import Scales, sheet_of
 from tieout.facts.sections import CAPTION, Section, names_something
 from tieout.facts.setting import Report, Setting
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Block, Document, Passage, Table
 from tieout.read.layout.kinds import is_note_heading, is_period
+from tieout.read.options import SCALES
 
 # The table of what was bought is as of the day of the deal, which an earlier paragraph gives.
 _ACQUIRED = re.compile(r"\b(?:On|Effective|on) [A-Z][a-z]+\s\d\d?,\s\d{4}(?=[^.]{,160}acqui)")
@@ -28,7 +30,20 @@ _INTRO_LINES, _LONGEST_INTRO = 4, 400  # lines and characters
 
 def sections_of(parts: Sequence[Part], document: Document, report: Report) -> tuple[Section, ...]:
     sections = list(_sections(parts, document, report))
-    return tuple(_rescaled(section, sections) if section.kind == "overview" else section for section in sections)
+    sections = [_rescaled(section, sections) if section.kind == "overview" else section for section in sections]
+    if scale := document.options.scale:
+        return tuple(replace(one, blocks=tuple(_in_scale(scale, *pair) for pair in one.blocks)) for one in sections)
+    return tuple(sections)
+
+
+def _in_scale(scale: int, block: Block, setting: Setting) -> tuple[Block, Setting]:
+    """Caption a table with the caller's scale, unless it has its own or holds statistics."""
+    if not isinstance(block, Table) or setting.measure.scale or holds_series(block, setting.report.origin):
+        return block, setting
+    name = next(name for name, factor in SCALES.items() if factor == scale)
+    return block, setting._replace(
+        measure=Measure(setting.measure.unit, scale), caption=f"{setting.caption} (in {name})"
+    )
 
 
 def _sections(parts: Sequence[Part], document: Document, report: Report) -> Iterator[Section]:

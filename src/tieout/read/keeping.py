@@ -43,7 +43,8 @@ def kept_or_read(data: bytes, source: str, options: Options, read: Callable[[], 
         if not key or document.page_count < LONG or document.unread or document.attachments:
             return document
         records.put(_CORE if document.skipped else _WHOLE, _packed(document))
-    return document.known_as(f"{key} {_CORE if document.skipped else _WHOLE}")
+    # A given scale changes the facts, but not how the pages are read.
+    return document.known_as(f"{key} {_CORE if document.skipped else _WHOLE} {options.scale}")
 
 
 def _engine() -> int:

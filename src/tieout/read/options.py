@@ -3,6 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
+from tieout.core.errors import UsageError
+
+SCALES = {"thousands": 10**3, "millions": 10**6, "billions": 10**9}
 Skim = Callable[[Sequence[str]], Collection[int]]  # from the bare text of a long PDF's pages, the numbers of its core
 
 
@@ -13,3 +16,13 @@ class Options:
     as_prose: bool = field(default=False, kw_only=True)  # a draft is never mail or CSV, whatever it looks like
     progress: Callable[[int, int], None] | None = None  # told of slow pages: how many are done, and of how many
     skim: Skim | None = field(default=None, kw_only=True)
+    scale: int | None = field(default=None, kw_only=True)  # of the tables that state none
+
+
+def scale_given(scale: object) -> int | None:
+    """Return the factor of a scale that a caller gives, by name or as a number."""
+    if isinstance(scale, str) and scale in SCALES:
+        return SCALES[scale]
+    if scale is None or (isinstance(scale, int) and scale in SCALES.values()):
+        return scale
+    raise UsageError(f"the scale is {scale!r:.40}; give thousands, millions or billions")

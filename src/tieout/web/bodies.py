@@ -11,6 +11,7 @@ from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
 from tieout.jobs.extract.loading import built_in
 from tieout.panel.roster import shipped
+from tieout.read.options import SCALES
 from tieout.web.jobs import File, Given
 from tieout.web.service import file_name
 
@@ -19,8 +20,10 @@ _DEEPEST = 20  # levels; a whole result has about half as many
 if TYPE_CHECKING:
     SchemaName = str
     PanelName = str
+    Scale = str | int
 else:  # only names, since the library would take anything else for a file's path
     SchemaName, PanelName = Literal[*built_in()], Literal[*shipped()]
+    Scale = Literal[*SCALES, *SCALES.values()]
 
 
 def _known(locale: str) -> str:
@@ -91,6 +94,7 @@ class CheckRequest(_Body):
     tolerance: Annotated[float, Field(ge=0, lt=1, description="A share, beyond the printed precision.")] = 0
     require_citations: bool = False
     locale: Locale | None = None
+    scale: Annotated[Scale | None, Field(description="That of the tables that state none.")] = None
 
     def arguments(self) -> dict[str, Any]:
         return dict(self) | {"documents": list(map(given, self.documents))}

@@ -19,7 +19,7 @@ from tieout.jobs.ask.results import Answer
 from tieout.llm import Models
 from tieout.panel.events import Event
 from tieout.read import read_bytes
-from tieout.read.options import Options
+from tieout.read.options import Options, scale_given
 from tieout.render import html
 from tieout.store import conversations
 from tieout.store.conversations import Session, Turn
@@ -66,12 +66,16 @@ class Jobs:
     def audit(self, values: Mapping[str, Any], document: Given, schema: str | None, locale: str | None) -> Record:
         return fields.audit(values, self._sources([document], locale), schema).to_dict()
 
-    def check(self, text: str, documents: Sequence[Given], locale: str | None, **how: Any) -> Record:
-        result = claims.check(text, self._sources(documents, locale), locale=locale, **how)
+    def check(
+        self, text: str, documents: Sequence[Given], locale: str | None, scale: str | int | None, **how: Any
+    ) -> Record:
+        result = claims.check(text, self._sources(documents, locale, scale=scale_given(scale)), locale=locale, **how)
         return result.to_dict() | {"corrected_text": result.rewritten(fix=True)}
 
-    def check_panel(self, text: str, documents: Sequence[Given], locale: str | None, **how: Any) -> Record:
-        sources = self._sources(documents, locale)
+    def check_panel(
+        self, text: str, documents: Sequence[Given], locale: str | None, scale: str | int | None, **how: Any
+    ) -> Record:
+        sources = self._sources(documents, locale, scale=scale_given(scale))
         result = claims.check(text, sources, locale=locale, **how)
         return {"html": str(html.claims_panel(result, sources._sources)), "corrected_text": result.rewritten(fix=True)}
 
@@ -79,7 +83,7 @@ class Jobs:
         row, db = self._row(id), self._intake._db
         item, schema = db.read(lambda connection: (item_of(connection, row), schema_of(connection, row)))
         try:
-            sources = [self._stored(id, row.source, row.locale)] if item.status == "done" else []
+            sources = [self._stored(id, row.source, row.locale, None)] if item.status == "done" else []
         except UnreadableError:  # such as one that was stored with a password that this server lacks
             sources = []
         return rendered("item_panel.html", **inspection.of(item, schema, sources, to_decide))
@@ -144,13 +148,17 @@ class Jobs:
         return self._intake._db.read(lambda connection: row_of(connection, id))
 
     def _sources(
-        self, documents: Sequence[Given], locale: str | None = None, passed_over: list[UnreadableError] | None = None
+        self,
+        documents: Sequence[Given],
+        locale: str | None = None,
+        passed_over: list[UnreadableError] | None = None,
+        scale: int | None = None,
     ) -> Sources:
         """Evidence tells its source by name, so no two may have the same."""
         sources: dict[str, Source] = {}
         for given in dict.fromkeys(documents):
             try:
-                source = self._source(given, locale, sources)
+                source = self._source(given, locale, scale, sources)
                 sources[source.name] = source
             except UnreadableError as error:
                 if passed_over is None:
@@ -158,17 +166,17 @@ class Jobs:
                 passed_over.append(error)
         return Sources(sources.values())
 
-    def _source(self, given: Given, locale: str | None, taken: Container[str]) -> Source:
+    def _source(self, given: Given, locale: str | None, scale: int | None, taken: Container[str]) -> Source:
         if isinstance(given, File):
-            return self._read(given.data, _unused(given.name, taken), locale)
+            return self._read(given.data, _unused(given.name, taken), locale, scale)
         row = self._row(given)
-        return self._stored(given, _unused(row.source, taken), locale or row.locale)
+        return self._stored(given, _unused(row.source, taken), locale or row.locale, scale)
 
-    def _read_stored(self, id: int, name: str, locale: str | None) -> Source:
-        return self._read(self._intake.original(id), name, locale)
+    def _read_stored(self, id: int, name: str, locale: str | None, scale: int | None) -> Source:
+        return self._read(self._intake.original(id), name, locale, scale)
 
-    def _read(self, data: bytes, name: str, locale: str | None) -> Source:
-        return Source(read_bytes(data, name, Options(self._setup.password, locale)))
+    def _read(self, data: bytes, name: str, locale: str | None, scale: int | None) -> Source:
+        return Source(read_bytes(data, name, Options(self._setup.password, locale, scale=scale)))
 
 
 def _unused(name: str, taken: Container[str]) -> str:
