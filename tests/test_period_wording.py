@@ -32,7 +32,7 @@ WORDINGS = {
         |im ersten Halbjahr 2023|von Januar bis Juni 2023|in der ersten Jahreshälfte 2023
         |in den ersten sechs Monaten des Jahres 2023|for the six months ended June
         |in HY23|in Q1 and Q2 combined|for the period January 1 through June 30, 2023
-        |over the six months from January to June 2023""",
+        |over the six months from January to June 2023|in the six months January-June 2023""",
     (AUTUMN, 2023, 2, 3): """between April and June 2023|from April through June 2023
         |in the April-June quarter of 2023|in the April-to-June quarter|in the June 2023 quarter|in the June quarter
         |over April, May and June 2023|in the June-ended quarter|in the second three months of 2023
@@ -42,7 +42,7 @@ WORDINGS = {
         |in the three months to June 2023|in Q2 of this year|in the fiscal second quarter|in Q2 2023 (ended June 30)
         |in Q2 2023, the three months ended June 30, 2023|in the second quarter of calendar 2023|in Apr-Jun 2023
         |under andra kvartalet 2023|mellan april och juni 2023|im zweiten Quartal 2023|im 2. Quartal des Jahres 2023
-        |in the quarter ending in June|in the 2023 second quarter""",
+        |in the quarter ending in June|in the 2023 second quarter|in the three months from April through June 2023""",
     (AUTUMN, 2023, 3, 9): """YTD|year to date|so far this year|for the year so far|so far in 2023|in 2023 to date
         |fiscal YTD|on a year-to-date basis|since the start of the year|in the first three quarters
         |through three quarters|nine months into 2023|through nine months|fiscal YTD through 3Q23

@@ -66,6 +66,8 @@ def _together(first: Piece, second: Piece, between: str, joints: Joints) -> Peri
         return None
     if (one.year and other.year) or (one.month and other.month):
         return None
+    if other.month and other.months and one == PeriodWords(months=other.months):  # "six months from January to June"
+        return other
     if one.has_length and other.has_length:  # "Q2 YTD", "LTM Q2"
         if 0 in (one.quarter, other.quarter):
             return one.within(other)._replace(months=YEAR_LONG, quarter=one.quarter or other.quarter or 0)
