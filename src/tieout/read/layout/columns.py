@@ -54,10 +54,16 @@ def _right_edges(values: Sequence[Sequence[Text]], headers: Sequence[Sequence[Te
     """Where amounts end, and periods too unless amounts run on under the last: then headers are not set flush."""
     figures = [cell for cells in values for cell in cells if is_figure(cell)]
     ends = Counter(round(cell.right) for cell in figures)
-    periods = [w.right for cells in headers for cell in cells if is_period(cell.text) for w in cell.words]
+    periods = [end for cells in headers for cell in cells if is_period(cell.text) for end in _period_ends(cell)]
     last = max(periods, default=0)
     flush = not any(cell.left < last < cell.right - _ALIGNED for cell in figures)
     return [float(edge) for edge, count in ends.items() if count > 1] + (periods if flush else [])
+
+
+def _period_ends(header: Text) -> list[float]:
+    """Return where each period of a header ends. "2024 2023" may head two columns, but "31 dec 2024" heads one."""
+    dated = [word.right for word in header.words if sum(map(str.isdigit, word.text)) >= 4]
+    return [*dated[:-1], header.right]
 
 
 def _cut(cell: Text, edges: list[float]) -> list[Text]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
-from tieout.core.units import is_amount, is_unit
+from tieout.core.units import is_amount, is_unit, measure_declared
 from tieout.read.document import Line, Text, Word
 
 _LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
@@ -210,11 +210,16 @@ def _with_signs(cells: list[list[Word]]) -> list[list[Word]]:
         is_suffix = joined and len(cell) == 1 and _is_suffix(cell[0], joined[-1][-1], signs_follow)
         if is_suffix or (follows_sign and _NUMERIC.fullmatch(cell[0].text)):
             joined[-1] += cell
-        elif len(cell) > 1 and cell[-1].text in "$€£" and not signs_follow:
+        elif len(cell) > 1 and cell[-1].text in "$€£" and not signs_follow and not _declares_unit(cell):
             joined += [cell[:-1], cell[-1:]]
         else:
             joined.append(cell)
     return joined
+
+
+def _declares_unit(cell: list[Word]) -> bool:
+    """Return whether a cell's last sign belongs to its words, as in "in Mio. €", and not to the next figure."""
+    return [word.text for word in cell[:-1]] == ["in"] or bool(measure_declared(f"({cell[-2].text})").scale)
 
 
 def _is_suffix(word: Word, number: Word, signs_follow: bool) -> bool:
