@@ -9,7 +9,6 @@ from test_long_reports import long_report
 
 import tieout
 from tieout.core.errors import UsageError
-from tieout.facts.source import Source
 
 ROWS = [["Revenue", "$1,200", "$1,100"], ["Margin", "12%", "11%"], ["Earnings per share", "$1.20", "$1.10"]]
 TABLE = markdown([["", "2024", "2023"], *ROWS, ["Employees", "812", "790"]])
@@ -56,7 +55,7 @@ def test_loaded_sources_stay_as_they_were_read(saved):
 
 def test_what_is_kept_for_one_scale_is_not_used_for_another(saved):
     path = saved(long_report(*STATEMENTS))
-    sources: list[Source] = [tieout.load(path, scale=scale)._sources[0] for scale in (None, 1000, "millions", None)]
+    sources = [tieout.load(path, scale=scale)._sources[0] for scale in (None, 1000, "millions", None)]
     keys = [source.document.cache_key for source in sources]
     assert keys[0] == keys[3]
     assert len(set(keys) - {None}) == 3

@@ -64,6 +64,9 @@ _FIND_PER = lazy(_PER)
 _AFTER = lazy(rf" ?{_UNITS}")
 _LEADS_NEXT = lazy(rf" (?:{'|'.join(sorted(CURRENCIES))}|[{_SIGNS}]) ?\d", re.IGNORECASE)
 _BEFORE = lazy(rf"(?<![a-z]){_CURRENCY} ?\(?$")
+_BRACKET_AFTER_AMOUNT = lazy(  # in "5 kronor (4 kronor)" the first currency is not the second figure's
+    rf"(?<!\d)(?!(?:19|20)\d\d )\d+ ?(?:{_UNIT}\.? )?{_CURRENCY} \($"
+)
 _CELL = lazy(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}(?:(?<=[a-z])\.)? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
     rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
@@ -97,6 +100,7 @@ _SHORT_SCALE = lazy(  # "EUR m", "$bn", "£'000", "€ million"
     rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?P<in>in )?'?"
     rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"
 )
+_ABBREVIATED = lazy(r"\b(tsd|mio|mrd|milj)\.")
 _SHORT_AMOUNT = lazy(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
 _MAY_MEASURE = lazy(rf"[^a-z ,.:&-]|\bper |(?<![a-z])(?:{_UNIT}|{_CURRENCY.removesuffix('(?![a-z])')})")
 _COUNTS_AMOUNTS = lazy(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
@@ -112,7 +116,7 @@ def _spelt_out(label: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         return f"{found['in'] or ''}{_LETTERS.get(found['scale'], found['scale'])} {found['currency']}"
 
-    return _SHORT_SCALE.sub(spelt, _fold(label))
+    return _SHORT_SCALE.sub(spelt, _ABBREVIATED.sub(r"\1", _fold(label)))
 
 
 def _measure(text: str) -> Measure:
@@ -165,6 +169,8 @@ def is_unit(word: str) -> bool:
 def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
     """The measure written around a number in a sentence, and the span that includes it: "$1.2 billion"."""
     before = _BEFORE.search(_fold(text[max(0, start - 16) : start]))
+    if before and _BRACKET_AFTER_AMOUNT.search(_fold(text[max(0, start - 40) : start])):
+        before = None
     after = _AFTER.match(_fold(text[end : end + 48]))
     prefix, suffix = before[0] if before else "", after[0].rstrip(". ") if after else ""
     if _LEADS_NEXT.match(text, end) and (prefix or re.fullmatch(r"(?:19|20)\d\d", text[start:end])):

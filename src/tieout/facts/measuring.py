@@ -134,13 +134,15 @@ def _measure(label: str, setting: Setting) -> Measure:
         return Measure("shares", setting.share_scale or setting.measure.scale)
     if stated.unit:
         return stated
-    if " per " in label.lower() and _PER_SOMETHING.search(label):
+    if " per " in label.lower() and _PER_SOMETHING.search(label) and label not in ROWS["breakdown"]:
         return Measure(None, stated.scale or 1)
     if _PER_SHARE.search(label):
         return Measure("/share", 1)
     if label in ROWS["shares"]:
         return Measure("shares", stated.scale or setting.share_scale or setting.measure.scale)
-    return Measure(PERCENT, 1) if label in ROWS["ratio"] else Measure("items", 1) if label in ROWS["count"] else stated
+    if label in ROWS["ratio"]:
+        return Measure(PERCENT, 1)
+    return Measure("items", stated.scale or 1) if label in ROWS["count"] else stated
 
 
 def _amount(cell: Text, context: Measure, setting: Setting) -> Amount | None:

@@ -38,7 +38,9 @@ class Scales:
     def begin(self, part: Part) -> None:
         if part.kind not in STATEMENTS and part.blocks and sheet_of(part.blocks[0]):
             self._standing = self._of_all  # a sheet is not bound by the scale of the statements beside it
-        self._local, self.of_shares = Measure(), self._of_shares_in_statements
+        # A statement that is known by its rows starts at its table, so its caption is the end of the part before.
+        if part.title or part.kind not in STATEMENTS or self._is_used or not self._local.scale:
+            self._local, self.of_shares = Measure(), self._of_shares_in_statements
 
     def read(self, block: Block, part: Part) -> None:
         is_prose = isinstance(block, Passage) and len(block.text) >= CAPTION
