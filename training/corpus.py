@@ -114,9 +114,9 @@ def _own_claims(index: Index, count: int) -> Iterator[Claim]:
 def _page(path: Path, labelled: list[dict]) -> Study:
     """TAT-QA is scored by cross-validation, so only the planner's folds see it."""
 
-    def examples(_: int) -> Iterator[Example]:
-        if labelled[0]["set"] != "tatqa":
-            yield from of_own_sentences(index := _index(path), Random(path.name), 2)
+    def examples(times: int) -> Iterator[Example]:
+        if labelled[0]["set"] != "tatqa" and times == 1:  # they use their rows' own words, which the lexicon need not learn
+            yield from of_own_sentences(index := _index(path), Random(path.name), 1)
             yield from of_conversations(labelled, index, "public turns")
 
     def claims() -> Iterator[Claim]:

@@ -126,7 +126,7 @@ def indexed(filings: Sequence[Filing], keep: Callable[[Item], bool] = lambda _: 
 
 def of_filing(path: Path, other: Path, kept: Path, count: int) -> Iterator[Example]:
     """Yield examples over a filing alone, beside another, and cut down to a few tables; then its own sentences."""
-    filing, chance = itemised(path, kept), Random(path.name)
+    filing, chance = itemised(path, kept), Random(f"{path.name} {count}")
     writer = Writer(filing, chance)
     index, items = indexed([filing])
     for wording in writer.wordings(count):
@@ -204,7 +204,7 @@ def of_conversations(conversations: Iterable[dict], index: Index, origin: str) -
                 found = next(nearest(lookup.query(subject := lookup.subjects[1]), index, means), None)
             query, is_follow_up = lookup.query(subject), lookup.request.points_back
             is_plain = not question.numbers and not question.says(*_WORKING) and not question.group
-            is_computed = question.says("portion", "ratio", "divided", "per") or _names_formula(query)
+            is_computed = question.says(*_WORKING, "ratio", "per") or _names_formula(query)
             if question.subject and not question.group and (is_plain or not is_follow_up):
                 is_absent = (
                     True if turn["answer"] is None else False if is_computed and origin != "public turns" else None

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -31,17 +32,23 @@ _FALLING = (
     "missing_q",
     "missing_pl",
     "missing_names",
+    "missing_capitals",
     "unsaid_",
     "lacks_",
     "guessed_missing",
 )
+_MORE_FOR_LEXICON = 3  # times as many examples as the ranker gets
 _HIDDEN, _LEAST_CUES, _LEAST_TRAITS = 96, 4, 12
 
 
 def described(study: Study) -> list[tuple[int, list[str], list[str]]]:
     """Return each example's voice, its cues, and the traits of the row that it means."""
     found = []
-    for one in (one for one in study.examples(2) if one.origin != "retold sentences" and "public" not in one.origin):
+    for one in (
+        one
+        for one in study.examples(_MORE_FOR_LEXICON)
+        if one.origin != "retold sentences"
+    ):
         rows = (
             [one.item]
             if one.item
@@ -98,13 +105,14 @@ class Trial(NamedTuple):
     origin: str
     figures: np.ndarray  # each candidate's, or NaN
     text: str
+    labels: list[str]  # of the candidates
 
 
 def tried(study: Study, lexicons: Sequence[Lexicon]) -> tuple[tuple[str, ...], list[Trial]]:
     """Return the features' names, and each example's candidates with which of them are right."""
-    trials, names = [], ()
+    trials, names, chance = [], (), Random(study.group)
     for one in study.examples(1):
-        lexicon = lexicons[one.voice % VOICES]
+        lexicon = lexicons[(one.voice + chance.choice([0, 1])) % VOICES]  # half of what people say is new to it
         if not (candidates := candidates_for(one.query, one.index, lexicon, one.hidden)):
             continue
         truth = [one.means(candidate.series) for candidate in candidates]
@@ -116,7 +124,13 @@ def tried(study: Study, lexicons: Sequence[Lexicon]) -> tuple[tuple[str, ...], l
             )
             names = table.names
             trials.append(
-                Trial(lesson, one.origin + " (absent)" * bool(one.is_absent), figures, " ".join(one.query.wording))
+                Trial(
+                    lesson,
+                    one.origin + " (absent)" * bool(one.is_absent),
+                    figures,
+                    " ".join(one.query.wording),
+                    [c.series.name for c in candidates],
+                )
             )
     return names, trials
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from calibration import Reliability
 from corpus import Study
-from examples import queries_in
 from learning import Lesson, apart, each, fit_trees
 
+from examples import queries_in
 from tieout.core.amounts import Amount
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.weighing import Option, Verdicts, weigh

@@ -18,9 +18,10 @@ from tieout.core.facts import PART_SEPARATOR, Fact
 from tieout.core.periods import Period, months_on
 from tieout.facts.setting import Report
 from tieout.facts.tagged import parts_in, spaced, with_tag
+from tieout.facts.terms import WEAK
 from tieout.language.periods import without_periods
-from tieout.match.items import Item
-from tieout.taxonomy import concept_tagged, concepts
+from tieout.match.items import Item, ideas_in
+from tieout.taxonomy import Concept, concept_tagged, concepts
 
 
 def _load(*names: str) -> dict[str, dict[str, list[str]]]:
@@ -39,8 +40,6 @@ _LINES = ("claims", "questions")
 PHRASINGS, FRAMES = _load("notes", "balances", "flows", "headlines"), _load("frames")
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth"}
 _LENGTHS = {3: "three", 6: "six", 9: "nine", 12: "twelve"}
-_FOREIGN_PARTS = """Brazil, China, India, Germany, Mexico, Japan, Australia, the Middle East, Logistics, Aerospace,
-    Pet Care, Wholesale, Streaming, Snacks, Diagnostics, Robotics, Gaming, Lubricants, Footwear, Zentrix, Orbita"""
 _STATEMENTS = {
     "income_statement": ["on the income statement", "per the P&L"],
     "balance_sheet": ["on the balance sheet", "according to the balance sheet"],
@@ -100,7 +99,11 @@ class Writer:
 
     def wordings(self, count: int) -> Iterator[Wording]:
         moves = [self.whole] * 22 + [self.labelled] * 8 + [self.part] * 5 + [self.change] * 5
-        moves += [self.hidden] * 3 + [self.other_period, self.other_part, self.untagged, self.untagged]
+        moves += [self.hidden] * 3 + [
+            self.other_period,
+            *[self.other_part, self.untagged, self.unheard_of] * 2,
+            self.ratio,
+        ]
         for _ in range(count if self.keys else 0):
             if wording := self.chance.choice(moves)():
                 yield wording
@@ -175,7 +178,7 @@ class Writer:
         return self.whole(one._replace(fact=replace(one.fact, period=later)))._replace(fact=None)
 
     def other_part(self) -> Wording | None:
-        name = self.chance.choice(_FOREIGN_PARTS.split(",")).strip()
+        name = self.chance.choice(FRAMES["words"]["foreign_parts"])
         is_foreign = all(name.casefold() not in item.title.casefold() for item in self.filing.items)
         wording = self.part(name) if is_foreign else None
         return wording and wording._replace(item=None, fact=None)
@@ -184,8 +187,9 @@ class Writer:
         """A concept that the filing has not tagged. It may print it all the same, as it often does a margin."""
         keys = [key for key in PHRASINGS if key in concepts() and key not in self.wholes]
         concept = concepts()[self.chance.choices(keys, [len(PHRASINGS[key]["claims"]) ** 2 for key in keys])[0]]
-        if concept.twin in self.wholes:
-            return None
+        return None if concept.twin in self.wholes else self.about(concept)
+
+    def about(self, concept: Concept) -> Wording:
         own = self.filing.source.period
         period = replace(own, months=0) if concept.period == "instant" else own
         amount = Amount.printed(
@@ -194,6 +198,22 @@ class Writer:
         one = self.any_whole()
         wording = self.whole(Labelled(one.item, replace(one.fact, period=period, amount=amount), concept.id, ""))
         return wording._replace(item=None, fact=None, concept=concept.id)
+
+    def ratio(self) -> Wording:
+        """A ratio by its name. Its lines are there, but unless the filing prints it, no row is the one."""
+        concept = self.chance.choice(
+            [one for one in concepts().values() if "/" in "".join(one.formulas) and one.english_names]
+        )
+        return self.about(concept)
+
+    def unheard_of(self) -> Wording | None:
+        """Something that reports seldom give."""
+        name, one = self.chance.choice(FRAMES["words"]["unheard_of"]), self.any_whole()
+        rare = max(ideas_in(name) - WEAK, key=len)
+        if any(rare in item.ideas for item in self.filing.items):
+            return None
+        frames = FRAMES["duration" if one.fact.period.months else "instant"]
+        return self.filled(frames, one, name)._replace(item=None, fact=None)
 
     def name(self, one: Labelled) -> str:
         concept = concepts().get(one.key)

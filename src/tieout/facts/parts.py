@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.core.periods import Period
 from tieout.facts.vocabulary import PARTS, TELLTALE_ROWS
-from tieout.language.labels import Labels
+from tieout.language.labels import Labels, is_total
 from tieout.language.periods import parse_period
 from tieout.read.document import Block, Passage, Table
 from tieout.read.layout.kinds import NOTE_HEADING, is_note_heading, is_period
@@ -58,6 +58,7 @@ def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Par
             parts = _split(blocks, starts, gaps)
     if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
         parts = _split(blocks, _by_content(blocks, untitled) | starts, gaps)
+    parts = [piece for part in parts for piece in _without_sequel(part)]
     end = _end_of_first_document(parts)
     own = {kind: _own_statement(parts[:end], kind) for kind in STATEMENTS}
     first = next((index for index, part in enumerate(parts) if part is own.get(part.kind)), 0)
@@ -81,6 +82,22 @@ def _split(blocks: Sequence[Block], starts: dict[int, _Start], gaps: set[int]) -
             cuts.append((index, start))
     ends = [index for index, _ in cuts[1:]] + [len(blocks)]
     return [Part(*start, tuple(blocks[index:end])) for (index, start), end in zip(cuts, ends, strict=True)]
+
+
+def _without_sequel(part: Part) -> list[Part]:
+    """An income statement ends at a heading under which one of its totals is printed again with other figures."""
+    tables = [(at, block) for at, block in enumerate(part.blocks) if isinstance(block, Table)]
+    if part.kind != "income_statement" or not tables[1:] or tables[0][1].lines[0].page:
+        return [part]
+    first = tables[0][1]
+    stated = {row.name.lower(): [cell and cell.text for cell in row.cells] for row in first.rows if row.cells}
+    for at, table in tables[1:]:
+        heading, totals = part.blocks[at - 1], (row for row in table.rows if is_total(row.name))
+        again = ((stated.get(row.name.lower().removeprefix("total ")), row.cells) for row in totals)
+        differs = any(theirs and theirs != [cell and cell.text for cell in ours] for theirs, ours in again)
+        if differs and isinstance(heading, Passage) and heading.heading and _periods(table) == _periods(first):
+            return [replace(part, blocks=part.blocks[: at - 1]), Part("notes", heading.text, part.blocks[at - 1 :])]
+    return [part]
 
 
 def _after_gaps(blocks: Sequence[Block], skipped: Collection[int]) -> set[int]:

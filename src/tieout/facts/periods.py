@@ -47,6 +47,7 @@ _DATES_THE_FILE = re.compile(
 _OPEN_ENDED = re.compile(r"(?i)^(?:prior to|before|after|originated in) \d{4}$|^\d{4} (?:and|&) (?:prior|earlier)$")
 _YEARS_SHOWN = 5  # how far back a report's tables reach
 _WEEK = timedelta(7)
+_CHANGE = re.compile(r"(?i)change|\binc(?:rease)?\b|growth|förändring|veränderung")
 
 
 class Timing(NamedTuple):
@@ -71,6 +72,9 @@ def column_words(
             words.within_any(outer) if words != NOTHING and not _is_fiscal(header, words, calendar) else words
             for words, header in zip(own, table.headers, strict=True)
         ]
+    for at, header in enumerate(table.headers):  # a change is over as long a time as the columns before it
+        if at > 1 and own[at] == NOTHING and 0 < (own[at - 1].months or 0) < YEAR_LONG and _CHANGE.search(header):
+            own[at] = max(own[at - 2 : at], key=lambda words: words.year or 0)
     return own
 
 

@@ -113,8 +113,10 @@ class TableParts:
     def scores(self) -> dict[Candidate, float]:
         """The log-odds that each text names a part. Where half of some peers do, all do that can."""
         scores = {one: score("part", features) for one, features in self.features()} if self._is_report else {}
+        lists_segments = any(words(title)[:1] in (["segment"], ["segments"]) for title in self._setting.outline[-1:])
         for peers in self._peers(scores) if scores else ():
-            if len(peers) > 1 and 2 * sum(scores[one] > 0 for one in peers) >= len(peers):
+            are_named = lists_segments and all(one.role == "header" and kind_of(one.text) == "other" for one in peers)
+            if len(peers) > 1 and (are_named or 2 * sum(scores[one] > 0 for one in peers) >= len(peers)):
                 scores |= {one: max(scores[one], _SURE) for one in peers if kind_of(one.text) == "other"}
         return scores
 

@@ -8,7 +8,7 @@ from itertools import islice
 import numpy as np
 
 from tieout.match.features import Candidate, features_of
-from tieout.match.formulas import formulas_for
+from tieout.match.formulas import formulas_for, formulas_named, may_print
 from tieout.match.index import Index
 from tieout.match.items import Item
 from tieout.match.lexicon import Lexicon
@@ -20,7 +20,7 @@ from tieout.match.trees import Array, Trees, load_arrays, softmax
 __all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
 
 _CANDIDATES, _LOOKED_AT = 40, 4000  # items
-_NEGLIGIBLE, _RARE = 1e-4, 0.01  # probabilities
+_NEGLIGIBLE, _RARE = 1e-4, 0.05  # probabilities
 _REMEMBERED = 2000  # matches
 _BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
 
@@ -72,7 +72,7 @@ def match(query: Query, index: Index) -> Match:
     """Return each series that a query may mean with its probability, and the probability that it means none."""
     beside = (tuple(one.key for one in some) for some in (query.anchors, query.beside))
     own_metrics = tuple(metric for metric in query.metrics if not metric.concept)
-    key = query.phrase, *beside, own_metrics, len(query.metrics), query.is_question, query.is_computed
+    key = query.phrase, *beside, own_metrics, len(query.metrics), query.is_question, query.is_computed, query.names
     found: Match | None = index.memory.get(key)
     if not found:
         if len(index.memory) > _REMEMBERED:
@@ -88,15 +88,17 @@ def _match(query: Query, index: Index, ranker: Ranker) -> Match:
     chances: Array = softmax(np.append(scores, 0))[:-1]
     ranked = sorted(zip(chances.tolist(), candidates, strict=True), key=lambda pair: -pair[0])
     nearest = [one._replace(series=one.series.with_probability(p)) for p, one in ranked]
-    found = [one for one in nearest if one.figures]
+    metrics = formulas_named(query, index, ranker.lexicon)
+    found = [one for one in nearest if one.figures and may_print(one.series, metrics)]
     none = max(0.0, 1 - sum(one.series.probability for one in found))
-    formulas = formulas_for(query, index, ranker.lexicon, match) if query.is_computed or none > _RARE else ()
-    for series in formulas:  # they are meant where nothing is printed
-        if figures := series.at(query.phrase.period):
-            if query.is_computed and all(not one.series.lags for one in found):
-                found, none = [], 1
-            found.append(Candidate(series.with_probability(series.probability * none), figures))
-            none *= 1 - series.probability
+    for series in formulas_for(metrics, query, index, match):  # they are meant where nothing is printed
+        if not (figures := series.at(query.phrase.period)):
+            continue
+        if query.is_computed and not any(one.series.lags for one in found):
+            found, none = [], 1
+        refines = any(one.figures[0].amount.agrees(figures[0].amount) for one in found[:1])
+        found.append(Candidate(series.with_probability(series.probability * max(none, _RARE * refines)), figures))
+        none *= 1 - series.probability
         if none < _RARE:
             break
     likely = [one for one in found if one.series.probability > _NEGLIGIBLE]

@@ -27,18 +27,38 @@ class Matched(Protocol):
 Matcher = Callable[[Query, Index], Matched]
 
 
-def formulas_for(query: Query, index: Index, lexicon: Lexicon, match: Matcher) -> Iterator[TimeSeries]:
-    """Yield the formulas that a query names, the usual one of a name first, if the sources have all their lines."""
+def formulas_named(query: Query, index: Index, lexicon: Lexicon) -> list[tuple[Metric, float]]:
+    """Return the formulas that a query may name, each with its probability. The usual one of a name comes first."""
     guess = lexicon.guess(query)
-    named = ((metric, _probability(metric, query, guess, index)) for metric in query.metrics)
-    for metric, probability in sorted(named, key=lambda pair: -pair[1]):
-        if probability >= _LEAST and (series := worked_out(metric, query, index, match)):
+    said = [ideas for metric in query.metrics for ideas in metric.ideas.values() if ideas <= query.subject.keys()]
+    fullest = [ideas for ideas in said if not any(ideas < other for other in said)]
+    named = ((metric, _probability(metric, query, fullest, guess, index)) for metric in query.metrics)
+    return sorted((pair for pair in named if pair[1] >= _LEAST), key=lambda pair: -pair[1])
+
+
+def may_print(series: TimeSeries, named: Sequence[tuple[Metric, float]]) -> bool:
+    """Return False for a row that is only a line of a ratio which is surely named, as sales are of a margin."""
+    sure = [
+        metric for metric, probability in named if probability == 1 and ("/" in metric.formula or not metric.concept)
+    ]
+    has_name = (ideas - {"total"} <= series.ideas for metric in sure for ideas in metric.ideas.values())
+    return not sure or any(metric.concept == series.item.concept is not None for metric in sure) or any(has_name)
+
+
+def formulas_for(
+    named: Sequence[tuple[Metric, float]], query: Query, index: Index, match: Matcher
+) -> Iterator[TimeSeries]:
+    """Yield those of some formulas whose lines the sources have."""
+    for metric, probability in named:
+        if series := worked_out(metric, query, index, match):
             yield series.with_probability(probability * series.probability)
 
 
-def _probability(metric: Metric, query: Query, guess: dict[str, float], index: Index) -> float:
+def _probability(
+    metric: Metric, query: Query, said: Sequence[frozenset[str]], guess: dict[str, float], index: Index
+) -> float:
     """It is meant for sure if its name is all that the subject says, and else as likely as the lexicon has it."""
-    names = [ideas for ideas in metric.ideas.values() if ideas <= query.subject.keys()]
+    names = [ideas for ideas in metric.ideas.values() if ideas in said]
     if not names:
         return (
             1 if metric.concept in query.concepts and len(query.concepts) == 1 else guess.get(f"={metric.concept}", 0)

@@ -38,6 +38,7 @@ class Index:
         self.groups: dict[int, list[Item]] = defaultdict(list)
         named, under = defaultdict(list), defaultdict(list)
         namesakes: dict[Hashable, list[Item]] = defaultdict(list)
+        summaries: dict[Source, list[Item]] = defaultdict(list)
         for at, item in enumerate(self.items):
             self.groups[id(item.group)].append(item)
             own = {idea for name in item.names for idea in name}
@@ -50,6 +51,8 @@ class Index:
             if key := _identity(item):
                 item.namesakes = namesakes[key]
                 namesakes[key].append(item)
+                item.summaries = summaries[item.source]
+                summaries[item.source] += [item] * (len({fact.period.year for fact in item.facts if fact.period}) > 3)
         self._named: Postings = {idea: np.array(places) for idea, places in named.items()}
         self._under: Postings = {idea: np.array(places) for idea, places in under.items()}
         # A name that every source shares tells nothing.

@@ -57,6 +57,7 @@ class Item(Entry):
     source: Source
     group: object
     namesakes: Sequence["Item"] = ()  # those of an index that go by its concept or its label, and have its aspects
+    summaries: Sequence["Item"] = ()  # the rows of its report that run over many years
 
     @cached_property
     def is_primary(self) -> bool:
@@ -90,7 +91,11 @@ class Item(Entry):
     @cached_property
     def twins(self) -> tuple["Item", ...]:
         """The same row in other tables and reports, which may have other periods. The latest report comes first."""
-        found = (other for other in self.namesakes if other.group is not self.group and _are_twins(self, other))
+        found = {other: None for other in self.namesakes if other.group is not self.group and _are_twins(self, other)}
+        longer = (
+            other for other in self.summaries if len(other.facts) > len(self.facts) and other.owners == self.owners
+        )
+        found |= {other: None for other in longer if _are_twins(self, other, by_figures=True)}
         return tuple(sorted(found, key=lambda one: (recency(one.source.period), one.is_primary), reverse=True))
 
     @cached_property
@@ -123,8 +128,10 @@ class Item(Entry):
 
     @cached_property
     def label_is_change(self) -> bool:
-        """As "Net increase in cash" is."""
-        return not self.mentions and tells_change(self.facts[0].label)
+        """As "Net increase in cash" is, and a cash flow statement's rows under "Changes in working capital"."""
+        fact = self.facts[0]
+        headings = fact.section[-1:] if self.statement == "cash_flow" and not fact.is_total else ()
+        return not self.mentions and any(map(tells_change, (fact.label, *headings)))
 
     @cached_property
     def is_sequential(self) -> bool:
@@ -145,14 +152,20 @@ class Item(Entry):
         )
 
 
-def _are_twins(one: Item, other: Item) -> bool:
+def _are_twins(one: Item, other: Item, by_figures: bool = False) -> bool:
     """Within a report they must print the same figures for two periods. Statements of two reports need share none."""
-    theirs = {fact.period: fact.amount for fact in other.facts if fact.period}
-    shared = [(fact.amount, theirs[fact.period]) for fact in one.facts if fact.period in theirs and fact.amount.value]
+    theirs = {_when(fact.period): fact.amount for fact in other.facts if fact.period}
+    ours = ((_when(fact.period), fact.amount) for fact in one.facts if fact.period and fact.amount.value)
+    shared = [(amount, theirs[when]) for when, amount in ours if when in theirs]
     if one.source is not other.source and one.is_primary and one.statement == other.statement:
         return True
-    needed = 1 if one.source is not other.source or one.concept else 2
+    needed = 1 if (one.source is not other.source or one.concept) and not by_figures else 2
     return len(shared) >= needed and all(_are_alike(*pair) for pair in shared)
+
+
+def _when(period: Period) -> tuple[int, int, int | None]:
+    """Return what a summary's "2023" has in common with a statement's year, or with its last day."""
+    return period.year, period.quarter or 4, period.interim
 
 
 def _are_alike(one: Amount, other: Amount) -> bool:

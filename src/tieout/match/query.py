@@ -10,17 +10,20 @@ from tieout.core.entities import Entity
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES
 from tieout.facts.dimensions import SCOPES, dimensions_of
-from tieout.facts.grammar import Phrasebook
+from tieout.facts.grammar import CLASSES, Phrasebook
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.terms import WEAK, is_listed, terms, terms_of
 from tieout.match.index import Index
-from tieout.match.items import STATISTICS, Item, initials_of
+from tieout.match.items import STATISTICS, Item, ideas_in, initials_of
 from tieout.match.metrics import SHIPPED, Metric
 from tieout.match.series import TimeSeries
 from tieout.taxonomy import concepts
 
 MONEY, COUNT = "money", "items"  # the units of a question's phrase that asks "how much" or "how many"
 _AS_REPORTED = (None, "", "restated")
+_GERMAN = frozenset(words("der die das und ist im wie betrug lag"))
+_SEXES = frozenset({"male", "female"})
+_GROUPS = _SEXES | {"youth", "urban", "rural", "capita"}
 _LONG_AND_SHORT = {"current", "long"}
 
 
@@ -36,12 +39,13 @@ class Query:
     beside: Sequence[TimeSeries] = ()  # what the rest of the sentence or the last answer was found to be
     metrics: Sequence[Metric] = SHIPPED
     is_question: bool = False
+    names: frozenset[str] = frozenset()  # the ideas of the words that it writes with a capital
     is_computed: bool = False  # a named formula is meant, even where its result is printed
 
     @cached_property
     def subject(self) -> Mapping[str, str]:
         """The subject's ideas, each with its spelling. "Short and long-term loans" are all loans."""
-        said = dict(term for run in self.phrase.subject for term in terms_of(run))
+        said = dict(term for run in self.phrase.subject for term in terms_of(_without_company(run)))
         idle = _LONG_AND_SHORT if said.keys() >= _LONG_AND_SHORT else ()
         return {idea: spelling for idea, spelling in said.items() if idea not in idle}
 
@@ -105,8 +109,19 @@ class Query:
         for item in items:
             fact = item.facts[0]
             is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
-            if not is_others and self._has_scenario(item) and self._has_basis(item) and self._has_owner(item, index):
+            is_alike = self._has_unit(item) and self._has_scenario(item) and self._has_basis(item)
+            if not is_others and is_alike and self._has_owner(item, index):
                 yield item
+
+    def _has_unit(self, item: Item) -> bool:
+        """An amount of money is no count and no rate, where its currency is more than its table's."""
+        unit, expected = item.facts[0].amount.unit, self.expected_unit
+        if self.phrase.operations[0] != "level" or expected not in (COUNT, PERCENT, MONEY):
+            return True
+        if unit == PERCENT:
+            return expected == PERCENT or (expected == MONEY and self.is_question)  # "how much" may ask for a rate
+        is_money = item.mentions or (item.concept and concepts()[item.concept].unit == "money")
+        return expected == MONEY or unit not in CURRENCIES or not is_money
 
     def _has_scenario(self, item: Item) -> bool:
         """A budget, a forecast and guidance may go by each other's names. A sentence may tell of a later year."""
@@ -129,13 +144,37 @@ class Query:
         if not item.owners or item.mentions:
             return True
         if item.group == STATISTICS:
-            return is_place_named(self.background, item.owners[0]) or len(index.places) == 1
+            is_there = is_place_named(self.background, item.owners[0]) or len(index.places) == 1
+            return is_there and self._has_people(item)
         said = self.own if self.is_whole else self.background
         return any(not said.isdisjoint(marks_of(part)) for part in item.owners)
 
+    def _has_people(self, item: Item) -> bool:
+        """A statistic for women, for the young or for each head is not the one for all, nor the reverse."""
+        own, said = _GROUPS.intersection(item.names[0]), _GROUPS.intersection(self.subject)
+        required = said - {"youth"} - (_SEXES if said >= _SEXES else set())  # a label may give the ages instead
+        return own <= self.background and required <= item.ideas and not (required & _SEXES and own & _SEXES - required)
+
+
+def names_in(text: str) -> frozenset[str]:
+    """Return the ideas of the words that have a capital inside a sentence, unless so many do that it tells nothing."""
+    names = re.findall(r"(?<=[\w,] )[A-ZÅÄÖ][a-zåäö]+", text)
+    is_german = not _GERMAN.isdisjoint(words(text))
+    return frozenset() if is_german or 2 * len(names) > len(text.split()) + 1 else ideas_in(" ".join(names))
+
 
 def _ideas(runs: Iterable[Words]) -> frozenset[str]:
-    return frozenset(term.idea for run in runs for term in terms_of(run))
+    return frozenset(term.idea for run in runs for term in terms_of(_without_company(run)))
+
+
+@lru_cache(maxsize=4096)
+def _without_company(run: Words) -> Words:
+    """Return some words less "the bank" or "the phone company", unless a label goes on, as in "the bank loans"."""
+    for at, word in enumerate(run[:3] if run[:1] == ("the",) else ()):
+        is_in_label = any(is_listed(term.idea) for term in terms_of(run[at + 1 : at + 2]))
+        if word in CLASSES["company"] and not is_in_label and "parent" not in run[:at]:
+            return run[at + 1 :]
+    return run
 
 
 @lru_cache(maxsize=4096)

@@ -206,6 +206,8 @@ def _dated(item: Item, wanted: Period | None) -> Iterator[tuple[PeriodFit, int]]
             yield PeriodFit.EXACT, at
         elif (not item.source.entity and not item.source.document.page_count) or not own:
             yield PeriodFit.UNDATED, at
+        elif wanted.quarter and own.quarter and wanted.interim and wanted.order[:2] > own.order[:2]:
+            continue  # what is said of a later quarter says so
         elif 0 <= wanted.year - own.year <= bool(item.mentions) and (item.mentions or len(item.facts) < 3):
             yield PeriodFit.UNDATED, at  # the report's own year, or in a sentence perhaps the next
 

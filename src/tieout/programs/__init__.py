@@ -40,8 +40,10 @@ def interpretations(query: Query, index: Index) -> list[Interpretation]:
 def as_printed(query: Query) -> Query:
     """Return the query for a figure that is printed as it is claimed, which for a share names the whole too."""
     phrase = query.phrase
-    is_share = phrase.other and "share" in phrase.operations
-    return replace(query, phrase=replace(phrase, subject=(*phrase.subject, phrase.other))) if is_share else query
+    if phrase.operations[0] != "share":
+        return query
+    subject = tuple(filter(None, (*phrase.subject, phrase.other)))
+    return replace(query, phrase=replace(phrase, subject=subject, operations=("level", "share")))
 
 
 def applied(phrase: Phrase, found: Iterable[TimeSeries]) -> Iterator[Interpretation]:

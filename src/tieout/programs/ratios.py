@@ -67,7 +67,8 @@ def per_unit(query: Query, index: Index) -> Iterator[TimeSeries]:
 def divisors(unit: Words, query: Query, index: Index) -> list[TimeSeries]:
     """Return what may count the flats of "per flat", or the area of "per square metre"."""
     ideas = [term.idea for term in terms_of(unit)]
-    said = tuple(word for idea in ideas for word in _PER.get(idea, (idea,)))
+    is_known = not _PER.keys().isdisjoint(ideas)
+    said = tuple(word for idea in ideas for word in _PER.get(idea, (idea,))) if is_known else ("number", "of", *unit)
     kind = "m2" if "m2" in ideas else "shares" if "share" in ideas else COUNT
     return _distinct(match(narrowed(query, (said,), kind), index).series)
 
@@ -78,7 +79,7 @@ def narrowed(query: Query, subject: tuple[Words, ...], unit: str | None, near: t
     phrase = replace(
         query.phrase, subject=subject, near=near, context=(), background=background, other=(), wording=(), per=None
     )
-    return Query(replace(phrase, operations=("level",), unit=unit), (), query.beside, query.metrics, is_question=True)
+    return Query(replace(phrase, operations=("level",), unit=unit), (), query.beside, query.metrics, True, query.names)
 
 
 def totals_over(part: TimeSeries, index: Index) -> list[TimeSeries]:

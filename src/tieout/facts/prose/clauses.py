@@ -156,9 +156,22 @@ def _tail(tokens: Sequence[Token]) -> Sequence[Token]:
     """Up to where the sentence turns to something else."""
     for at, token in enumerate(tokens):
         joins_labels = token.kind == "and" and words_in(tokens[at - 1 : at]) and words_in(tokens[at + 1 : at + 2])
-        if token.kind in (*_PAUSES, *_STOPS, "and") and not joins_labels and not _names_period(tokens[at + 1 :]):
+        goes_on = joins_labels or _is_within_label(tokens, at) or _names_period(tokens[at + 1 :])
+        if token.kind in (*_PAUSES, *_STOPS, "and") and not goes_on:
             return tokens[:at]
     return tokens
+
+
+def _is_within_label(tokens: Sequence[Token], at: int) -> bool:
+    """Return whether a pause parts nothing: "property, plant and equipment", "loans, net", "fees that were paid"."""
+    token, rest = tokens[at], tokens[at + 1 : at + 5]
+    if not rest or not words_in(tokens[max(0, at - 1) : at]):
+        return False
+    if token.kind == "that":
+        return rest[0].kind == "is" or rest[0].is_in("auxiliary")
+    listed = [one.kind for one in rest if one.kind != "comma"]
+    is_list = listed[:3] == ["word", "and", "word"] and words_in(rest[:1])
+    return token.kind == "comma" and bool((rest[0].words == ("net",) and listed[1:2] != ["word"]) or is_list)
 
 
 def _nearest(before: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]:
@@ -166,5 +179,7 @@ def _nearest(before: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]
     stops = [at for at, token in enumerate(before) if token.kind in _STOPS and (at == 0 or words_in(before[at:]))]
     start = stops[-1] if stops else 0
     pauses = [at for at in range(start, len(before)) if before[at].kind in (*_PAUSES, "that") and words_in(before[at:])]
+    opens_with_aside = bool(before[start:]) and before[start].is_in("preposition")
+    pauses = [at for at in pauses if (opens_with_aside and at == pauses[0]) or not _is_within_label(before, at)]
     cut = pauses[-1] if pauses else start
     return before[start:cut], before[cut:]

@@ -137,6 +137,10 @@ def _by_neighbours(cue: str, texts: Sequence[str], tokens: Sequence[Token], at: 
     match texts[at]:
         case "above" | "below" if follows_figure or earlier[-1:] in (["points"], ["point"]):
             return "exceeds" if texts[at] == "above" else "trails"
+        case "up" | "down" if (
+            at and texts[at - 1] in CLASSES["phrasal"] and not any(map(_is_percent, tokens[at : at + 3]))
+        ):
+            return "word"
         case "at" if leads_figure:
             return "is"
         case "over" if "from" in earlier:  # "from 5 to 7 over 2024" looks back to nothing

@@ -203,11 +203,20 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
             return before[:cut], after, words_in(before[cut:])
         cut = next((at for at in range(cut, len(kinds)) if kinds[at] in ("to", "versus")), len(kinds))
         return before[:cut], after, words_in(before[cut:])
+    if is_ratio and (leading := [token.kind for token in clause.lead])[:1] == ["portion"]:  # "As a share of sales, "
+        return before, after, words_in(clause.lead[: leading.index("comma") if "comma" in leading else None])
     than = next((at for at in range(1, len(kinds)) if kinds[at] == "versus" and kinds[at - 1] in MOVES), 0)
     if than and kinds[-1] == "by" and words_in(before[than:]):  # "was higher than China's by 5"
         return before[:than], after, words_in(before[than:])
     if is_ratio and after and (after[0].kind == "of" or figure.note == "times") and figure.note != "points":
-        verb = next((at for at, token in enumerate(after) if token.kind in ("is", "from")), len(after))
+        verb = next(
+            (
+                at
+                for at, token in enumerate(after)
+                if token.kind in ("is", "from") or (token.is_in("leading_on") and words_in(after[:at]))
+            ),
+            len(after),
+        )
         return before, after[verb:], words_in(after[:verb])  # "30% of sales came from Europe"
     than = next((at for at, token in enumerate(after) if token.kind in ("versus", "from")), len(after))
     if than < len(after) and after[than].kind == "versus":

@@ -111,11 +111,14 @@ def listed_periods(tokens: Sequence[Token]) -> list[Period]:
 def _dated(tokens: Sequence[Token]) -> Iterator[tuple[Period, bool]]:
     """Each period, and whether it follows "from" or "compared with"."""
     looks_back = 0
-    for token in tokens:
+    for at, token in enumerate(tokens):
         if token.period:
             yield token.period, looks_back > 0
         if token.kind in ("from", "versus"):
             looks_back = 2  # one word may come between, as in "than the same period in 2023"
+            following = next((one for one in tokens[at + 1 :] if one.kind != "word" or words_in([one])), token)
+            names_origin = token.kind == "from" and following.kind == "word" and not following.is_in("time")
+            looks_back *= not names_origin  # "sales from Europe in 2023"
         elif token.kind not in ("of", "word"):
             looks_back = 0
         elif words_in([token]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from tieout.core.amounts import PERCENT
 from tieout.jobs.ask.forms import called_for
 from tieout.jobs.ask.lookup import Lookup
 from tieout.jobs.ask.operands import INDEX_BASE, Draft, Operand, Relevance
@@ -36,10 +37,12 @@ class Search(Lookup):
     @cached_property
     def _probabilities(self) -> list[dict[object, TimeSeries]]:
         """The series of its own match, of that for its words with the last turn's, and of each side's."""
-        request, merged = self.request, self.meant
-        if request.history and not request.narrows and request.history[0].subject:
-            said = tuple(dict.fromkeys((*request.question.subject, *request.history[0].subject)))
-            merged = match(self.query(said), self.index)
+        request = self.request
+        earlier = request.history[0].subject if request.history and not request.narrows else ()
+        query = self.query(tuple(dict.fromkeys((*self.subjects[0], *earlier))) if earlier else self.subjects[0])
+        if query.phrase.unit == PERCENT and not request.question.moves:  # a percentage is worked out from amounts
+            query = replace(query, phrase=replace(query.phrase, unit=None, operations=("level",)))
+        merged = match(query, self.index) if earlier or request.question.subject else self.meant
         found = (self.meant, merged, *self.side_matches)
         return [{series.key: series for series in (*one.nearest, *one.series)} for one in found]
 

@@ -1,10 +1,12 @@
 """A question without its small talk. A whole document has a row for almost any word, so such words must choose none."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tieout.core.text import words
 from tieout.facts.grammar import Phrasebook, meanings_in
-from tieout.facts.terms import QUALIFIERS, places, terms_of
+from tieout.facts.terms import QUALIFIERS, is_listed, places, terms_of
 from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
 
 _FILLER_WORDS = Phrasebook(meanings_in(WORDING["filler"]))
@@ -17,7 +19,9 @@ _OPERATORS = ("divided", "minus", "plus", "portion")
 
 def without_filler(question: Question) -> Question:
     """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
-    pieces = _without_remark(_restated(list(_in_context(list(_glossed(_until_instead(question.pieces)))))))
+    pieces = _without_remark(
+        _restated(list(_in_context(list(_glossed(_until_instead(question.pieces), _capitals(question.text))))))
+    )
     kept = {word for piece in pieces if piece.names for word in piece.words}
     dropped = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
     return replace(question, pieces=tuple(pieces), context=(*question.context, *dropped))
@@ -33,11 +37,17 @@ def _words(pieces: Sequence[Piece]) -> list[str]:
     return [word for piece in pieces for word in piece.words]
 
 
-def _glossed(pieces: Sequence[Piece]) -> Iterator[Piece]:
+def _capitals(text: str) -> list[str]:
+    """Return the words that have a capital inside an English sentence, as the name of a segment has."""
+    names = re.findall(r"(?<=\w )[A-Z][a-z]+", text)
+    return words(" ".join(names)) if 2 * len(names) < len(text.split()) else []
+
+
+def _glossed(pieces: Sequence[Piece], names: Sequence[str]) -> Iterator[Piece]:
     said = _words(pieces)
     at, until, gloss = 0, 0, ""
     for piece in pieces:
-        found = _FILLER_WORDS.at(said, at) if piece.words and at >= until else None
+        found = _FILLER_WORDS.at(said, at) if piece.words and at >= until and piece.words[0] not in names else None
         if found and found[1] >= len(piece.words) and not _is_in_phrase(said, at, at + found[1]):
             gloss, until = found[0].replace("nothing", ""), at + found[1]
         is_filler = piece.words and at < until and (gloss or piece.gloss)  # "the" stays, to hold a subject together
@@ -74,10 +84,27 @@ def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield Piece("minus", piece.words)
         elif piece.words in (("later",), ("senare",), ("spater",)) and before == "span":
             yield Piece("later", piece.words)
+        elif _is_effect(pieces, at):
+            yield Piece("verb", piece.words)
         elif piece.words == ("add",) and moves:
             yield Piece("up", piece.words)
         else:
             yield Piece("", piece.words) if is_idle else piece
+
+
+def _is_effect(pieces: Sequence[Piece], at: int) -> bool:
+    """In "how much did lapses reduce the reserve?", the lapses are asked for, and no change in them."""
+    piece, around = pieces[at], [one for one in pieces[max(0, at - 1) : at + 4] if one.gloss not in ("", "to")]
+    is_verb = piece.gloss in ("up", "down") or piece.words == ("add",)
+    if not is_verb or [one.gloss for one in around[:3:2]] not in ([SUBJECT, SUBJECT], [SUBJECT, "total"]):
+        return False
+    is_line = any(map(is_listed, _ideas(_words([one for one in pieces[:at] if one.gloss == SUBJECT]))))
+    return (
+        is_line
+        and around[1] is piece
+        and any(one.gloss == "does" for one in pieces[:at])
+        and "percent" not in _words(pieces)
+    )
 
 
 def _restated(pieces: list[Piece]) -> list[Piece]:

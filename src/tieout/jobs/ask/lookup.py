@@ -15,8 +15,9 @@ from tieout.jobs.ask.question import NUMBER, PERIOD, Question
 from tieout.jobs.ask.subjects import Subject, names_place, owner_ideas, without_companies
 from tieout.jobs.ask.supervisor import Request, Turn
 from tieout.match import Index, Match, Query, TimeSeries, match
+from tieout.match.entities import stranger_in
 from tieout.match.items import STATISTICS
-from tieout.match.query import COUNT, MONEY, is_place_named
+from tieout.match.query import COUNT, MONEY, is_place_named, names_in
 
 _MARKS = {PERIOD: ("@",), NUMBER: ("#",)}
 
@@ -108,7 +109,7 @@ class Lookup:
             background=(*((self.carried.measure,) if request.points_back else ()), *company),
             period=self.period,
             base=min(self.periods, key=lambda period: period.order) if self.periods[1:] else None,
-            operations=("share", "level") if question.says("portion") else (operation,),
+            operations=("level", "share") if question.says("portion") and not question.moves else (operation,),
             lists=question.says("and", "plus") and question.glosses[1:].count("and") + question.says("plus") > 0,
             unit=_unit_of(question),
             scenario="forecast" if "future" in question.senses and not question.moves else None,
@@ -116,11 +117,13 @@ class Lookup:
         )
         beside = last.series if last and request.points_back else ()
         is_computed = question.names_statement or bool(request.defined)
-        return Query(phrase, (), beside, request.metrics, is_question=True, is_computed=is_computed)
+        return Query(phrase, (), beside, request.metrics, True, names_in(question.text), is_computed)
 
     @cached_property
     def matches(self) -> list[Match]:
         """One for each of its subjects."""
+        if stranger_in(self.request.question.text, set(self.request.question.subject), self.index):
+            return [Match((), 1)]
         return [self._repeated() or match(self.query(subject), self.index) for subject in self.subjects]
 
     @cached_property
@@ -139,19 +142,14 @@ class Lookup:
         focus = request.history[0].focus if request.history else None
         if not focus or question.group:
             return None
-        if not question.subject:
-            found = [focus]
-        elif focus.item.group == STATISTICS and not focus.formula and request.names_place_only:
-            is_plain = not Subject.of(question.subject, None, self.index).measure[
-                :1
-            ] or not request.telling - owner_ideas(question.subject, self.index)
-            if not is_plain or "total" in {term.idea for term in terms_of(question.subject)}:
-                return None
-            found = self.for_country(focus, question.subject)
-        else:
+        is_place = request.names_place_only and Subject.of(question.subject, None, self.index).is_owner_only
+        if question.subject and not (is_place and focus.item.group == STATISTICS and not focus.formula):
             return None
-        series = [one.with_probability(1) for one in found]
-        return Match(series, 0 if series and (not self.period or series[0].at(self.period)) else 1, series)
+        found = [
+            one.with_probability(1) for one in (self.for_country(focus, question.subject) if is_place else [focus])
+        ]
+        is_there = found and (not self.period or found[0].at(self.period))
+        return Match(found, 0, found) if is_there else Match((), 1, found) if is_place else None
 
     def for_country(self, series: TimeSeries, country: Words) -> list[TimeSeries]:
         """Return the same statistic from the same file, for the country that some words name most fully."""
@@ -173,6 +171,12 @@ class Lookup:
 
 def _unit_of(question: Question) -> str | None:
     if question.says("percent", "portion", "points"):
+        return PERCENT
+    if (
+        question.says("rate")
+        and not question.says("how_much", "per", "amount")
+        and "rate_of_money" not in question.senses
+    ):
         return PERCENT
     if question.says("amount", "scale"):
         return MONEY

@@ -38,6 +38,7 @@ class Message:
 
 def read_message(text: str, index: Index) -> Message:
     text = unicodedata.normalize("NFC", text)  # a Mac may type "ä" as two characters
+    text = _with_formula_apart(text)
     sentences = [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
     defined = {sentence: found for sentence in sentences if (found := definition_in(sentence))}
     rest = [sentence for sentence in sentences if sentence not in defined] or [one.name for one in defined.values()]
@@ -57,6 +58,16 @@ def read_message(text: str, index: Index) -> Message:
         tuple(replace(one, context=context, defined=metrics, names_statement=names_statement) for one in questions),
         AnswerFormat(_scale(said), _decimals(said)),
     )
+
+
+def _with_formula_apart(text: str) -> str:
+    """Return "What is cover (EBIT over interest)?" as "What is cover? It is defined as: EBIT over interest."."""
+    for found in _ASIDE.finditer(text):
+        sentence = f"It is defined as: {found[1]}."
+        pieces = definition.pieces if (definition := definition_in(sentence)) else ()
+        if pieces and all(read_question(piece).subject for piece in pieces[::2]) and text.rstrip().endswith("?"):
+            return f"{text[: found.start()]}{text[found.end() :]} {sentence}"
+    return text
 
 
 def _manners(said: Sequence[str]) -> set[str]:

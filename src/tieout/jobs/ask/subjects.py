@@ -19,6 +19,7 @@ _RIVALS = (
     {"adjusted", "organic", "gaap"},
     {"budg", "forecast"},
 )
+_PEOPLE = {"male", "female", "youth"}
 _NARROWING = WEAK.union(*_RIVALS, {"youth"})
 
 
@@ -40,6 +41,10 @@ class Subject(NamedTuple):
             measure = tuple(words(" ".join(filter(None, named))))
         return cls(measure, owner)
 
+    @property
+    def is_owner_only(self) -> bool:
+        return not _ideas(self.measure)
+
     def narrowed(self, said: Words, is_elsewhere: bool) -> Words:
         """Return it with a follow-up's words in place of their rivals, and with no owner if those name another."""
         new = _ideas(said)
@@ -52,9 +57,7 @@ class Subject(NamedTuple):
 def only_narrows(said: Words, is_whole_question: bool) -> bool:
     """Return whether some words name only a place or a form of a figure. "The current ratio" is a figure itself."""
     ideas = _ideas(_without_places(said))
-    return ideas <= _NARROWING and not (
-        is_whole_question and len(ideas) > 1 and not ideas <= set[str]().union(*_RIVALS, {"youth"})
-    )
+    return ideas <= _NARROWING and not (is_whole_question and ideas & WEAK and ideas - WEAK - _PEOPLE)
 
 
 def names_place(said: Words) -> bool:

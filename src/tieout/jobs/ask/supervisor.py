@@ -60,7 +60,7 @@ class Request:
     def narrows(self) -> bool:
         """Whether it changes only whose figure is meant, or which form of it: "and Kuwait?", "just young women?"."""
         question = self.question
-        is_whole = question.says("what", "how_much") and question.says("is", "does") and not question.says("that")
+        is_whole = question.says("what", "how_much") and not question.says("that", "about")
         return only_narrows(question.subject, is_whole)
 
     @property

@@ -19,6 +19,7 @@ from tieout.programs import Interpretation
 _NEAR = Decimal("0.1")  # how far "nearly" and "just over" reach
 _APT = 0.5  # the probability from which a row in a table of money may be a count
 _MANY_DIGITS = 6
+_MANY = 100_000  # a bare number of this size may be an amount whose currency goes unsaid
 _ALIKE = Decimal("0.05")
 _HALF_A_BASIS_POINT = Decimal("0.005")
 _THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
@@ -87,7 +88,7 @@ class Stated:
             return found if unit in CURRENCIES or not unit else None
         # A table's currency is also laid on its counts, but a sentence says what it means.
         is_loose = (not wanted or unit in CURRENCIES) and not (
-            fact and fact.sentence and unit not in ("items", "shares")
+            fact and fact.sentence and unit not in ("items", "shares") and abs(self.amount.value) < _MANY
         )
         is_loose = is_loose and (unit not in CURRENCIES or meant.probability > _APT or self.is_near(found))
         return (
@@ -125,6 +126,8 @@ class Stated:
         value, hedge = abs(self.amount.value), self.mention.hedge
         slack = self.slack + min(found.slack, max(self.slack, value / (1000 if printed else 100)))
         gap = abs(found.value) - value
+        if not gap and self.mention.is_denied and hedge != "not":
+            return False
         if not gap or abs(gap) < slack:
             return hedge not in ("over", "under") or (gap >= -found.slack if hedge == "over" else gap <= found.slack)
         reach = value * _NEAR if hedge in ("over", "under") else min(value * _NEAR, _step_of(self.amount))

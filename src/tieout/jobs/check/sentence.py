@@ -12,6 +12,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.entities import stranger_in
+from tieout.match.query import names_in
 from tieout.programs import Interpretation, interpretations
 
 _NEAREST = 6  # figures that bear on one
@@ -52,7 +53,8 @@ def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement
         phrase = replace(phrase, near=(*phrase.near, ("area",)))
     if _is_unheard_of(mention, statement, index):
         phrase = replace(phrase, period=None)
-    return Query(phrase, [one for topic, one in nearest if topic == mention.topic], [one for _, one in nearest])
+    anchors = [one for topic, one in nearest if topic == mention.topic]
+    return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text))
 
 
 def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool:

@@ -7,10 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from tieout.core.amounts import Amount
+from tieout.facts.terms import WEAK, is_listed
 from tieout.jobs.check.agreement import Stated, likeness
 from tieout.jobs.check.slips import Slip, slip_in
+from tieout.match import Query
+from tieout.match.items import ideas_in
 from tieout.match.trees import Features, Trees, load_arrays
 from tieout.programs import Interpretation
+from tieout.taxonomy import concepts
 
 _BY_CHANCE = 50  # an interpretation that is this many times less likely than another may agree with it by chance
 
@@ -54,6 +58,10 @@ def weigh(stated: Stated, found: Sequence[Interpretation]) -> Weighing:
     against, rival = max(((_pooled(one, far), one) for one in far), key=lambda pair: pair[0], default=(0, None))
     slip = slip_in(stated, *rival) if rival else None
     support, first = min(1, sum(one.meant.probability for one in (*near, *roundings))), next(iter(near), None)
+    query = Query(stated.mention.phrase)
+    said, around = (
+        {idea for idea in ideas - WEAK if is_listed(idea)} for ideas in (query.own, query.sentence - query.own)
+    )
     features = {
         "support": math.log10(support + 1e-6),
         "against": against,
@@ -68,9 +76,21 @@ def weigh(stated: Stated, found: Sequence[Interpretation]) -> Weighing:
         "rival_likeness": float(likeness(rival.amount.value, stated.amount.value)) if rival else 0,
         "rival_is_printed": bool(rival and rival.meant.quantity.fact),
         "rival_is_sentence": bool(rival and rival.meant.series.item.mentions),
+        "rival_is_primary": bool(rival and rival.meant.series.item.is_primary),
+        "rival_is_of_other_order": bool(rival and not stated.is_of_order(rival.amount)),
+        "unexplained_words": len(said - rival.meant.series.ideas - _named(rival)) if rival else 0,
+        "unexplained_context": min(8, len(around - rival.meant.series.ideas)) if rival else 0,
+        "is_first_topic": stated.mention.topic == 0,
+        "has_unit": bool(stated.amount.unit),
         "rival_period_fit": rival.meant.quantity.fit if rival else 0,
     }
     return Weighing(near, rival, slip, features)
+
+
+def _named(option: Option) -> frozenset[str]:
+    """Return the ideas of the names that people give its concept."""
+    concept = option.meant.series.item.concept
+    return frozenset().union(*map(ideas_in, concepts()[concept].english_names if concept else ()))
 
 
 def _agrees(stated: Stated, option: Option, is_first: bool) -> bool:

@@ -9,7 +9,7 @@ from tieout.core.text import words
 from tieout.facts.terms import terms_of
 from tieout.jobs.ask.forms.terms import Cut, Pieces, Terms, answer_of, as_levels, rest_of, size
 from tieout.jobs.ask.operands import OF_GROUP, Draft, Operand, called
-from tieout.jobs.ask.question import Piece
+from tieout.jobs.ask.question import SUBJECT, Piece
 from tieout.match.quantities import Quantity
 from tieout.match.series import TimeSeries
 from tieout.programs import operations
@@ -17,6 +17,7 @@ from tieout.programs.operations import AVERAGE, DIFFERENCE, LEVEL, RATIO, SUM
 from tieout.programs.ratios import divisors
 
 _OVER_GROUP = {one.kind: one for one in operations.OF_LISTS} | {"total": SUM}
+_LONG_AND_SHORT = {"current", "long"}  # together they say nothing
 _WITH_OTHERS = ("change", "up", "down", "portion", "minus", "divided", "versus", "times", "cagr", "ratio")
 
 
@@ -40,8 +41,9 @@ def quotient(terms: Terms) -> list[Draft] | None:
         amount = terms.of(piece for piece in cut.before if piece.gloss != "average")
         if not (unit := terms.of([cut.at, *cut.after])).is_named:
             return None
-        whole = terms if amount.is_named else terms.of(unit.question.pieces, _last_of(terms), terms.last_period)
-        printed = as_levels(whole.levels())
+        carried = Piece(SUBJECT, terms.lookup.carried.narrowed((), is_elsewhere=False), names=True)
+        whole = terms if amount.is_named else terms.of([carried, *unit.question.pieces], period=terms.last_period)
+        printed = as_levels(whole.among(one for one in whole.found if one.is_per_unit or one.item.mentions).levels())
         return [*printed, *_per(terms, amount, unit, rest_of(printed))]
     if not (cut := terms.cut("divided") or (terms.cut("to") if terms.question.says("ratio") else None)):
         return None
@@ -49,12 +51,6 @@ def quotient(terms: Terms) -> list[Draft] | None:
     printed = terms.printed(lambda series: is_said and (series.is_rate or "/" in series.formula))
     before, after = ([piece for piece in side if piece.gloss != "ratio"] for side in (cut.before, cut.after))
     return [*printed, *(called(RATIO, *pair, given=rest_of(printed)) for pair in terms.pairs(before, after))]
-
-
-def _last_of(terms: Terms) -> Terms | None:
-    """Return the last turn's subject, so that "per flat" can go on from it."""
-    said = Piece("X", terms.lookup.carried.narrowed((), is_elsewhere=False), names=True)
-    return terms.of([said], period=terms.last_period) if terms.last else None
 
 
 def _per(terms: Terms, amount: Terms, unit: Terms, given: float) -> list[Draft]:
@@ -103,8 +99,9 @@ def combined(terms: Terms) -> list[Draft] | None:
     if not (cut := terms.cut("and")):
         return None
     listed = [*terms.stretches(cut.before, "comma")[-1:], *terms.stretches(cut.after, "sum")[:1]]
-    printed = terms.printed(lambda _: True)
     stretches = [one for pieces in listed for one in terms.stretches(pieces, "sum")]
+    named = [ideas for one in stretches if (ideas := terms.of(one).request.telling - _LONG_AND_SHORT)]
+    printed = terms.printed(lambda series: all(ideas & series.ideas for ideas in named))
     return [*printed, *_summed(terms, stretches, rest_of(printed))]
 
 
@@ -129,9 +126,17 @@ def _with_operator(terms: Terms, cut: Cut) -> list[Draft] | None:
         pairs = terms.pairs(source.after, source.before)
     else:
         pairs = terms.pairs(cut.before, cut.after)
+    if "without" in senses and pairs and _are_siblings(*map(_series_of, pairs[0])):  # the one is not in the other
+        return as_levels(dict.fromkeys(first for first, _ in pairs))
     signed = [series and series.signed for series in map(_series_of, pairs[0])] if pairs else []
     adds = cut.at.gloss == "plus" or ("without" in senses and signed == [True, False])
     return [*printed, *(called(SUM if adds else DIFFERENCE, *pair, given=rest_of(printed)) for pair in pairs)]
+
+
+def _are_siblings(one: TimeSeries | None, other: TimeSeries | None) -> bool:
+    if not one or not other or one.formula or one.item.group is not other.item.group:
+        return False
+    return not one.item.facts[0].is_total and not one.item.terms and not one.signed and not one.item.mentions
 
 
 def _series_of(operand: Operand) -> TimeSeries | None:

@@ -81,9 +81,13 @@ def change(terms: Terms) -> list[Draft] | None:
     follows_change = not terms.is_named and is_relative and not terms.lookup.periods and _last_ends(terms)
     if not (moves or (compares and not terms.is_named) or follows_change):
         return None
+    if question.says("minus") and question.sides[1:] and not question.periods[1:] and not question.direction:
+        return None  # "the gap, women minus men"
     subject = _subject(terms)
     ends = _ends(terms, subject) if subject.found else []
-    drafts = [_changed(terms, end, start, is_relative) for end, start in subject.series(ends)] if ends else []
+    compares_periods = is_relative or question.periods[1:] or question.says("earlier", "versus") or not terms.is_named
+    levels = subject.among(one for one in subject.found if compares_periods or not one.item.label_is_change)
+    drafts = [_changed(terms, end, start, is_relative) for end, start in levels.series(ends)] if ends else []
     if question.is_yes_or_no or not terms.is_named:
         return drafts
     told = terms.among(one for one in terms.found if one.item.is_change or one.item.label_is_change)
@@ -128,6 +132,7 @@ def _ends(terms: Terms, subject: Terms) -> list[Period]:
     known = (terms.last_period if goes_on else None) or current
 
     def from_before(end: Period) -> list[Period]:
+        end = next((plain_period(one.period) for one in best.at(end) if one.period), end)  # as the source names it
         start = end.years_on(-question.span) if question.span else period_before(best, end, question.says("sequential"))
         return [end, start]
 

@@ -78,7 +78,7 @@ class Terms:
         """In "GDP in Oman than in Qatar", the second stretch goes on from the first as a follow-up would."""
         question = self.question.only([piece for piece in pieces if piece.names or piece.gloss in _KEPT_IN_TERM])
         request = replace(self.request, question=question)
-        if after and after.is_named:
+        if after and after.is_named and (question.subject or question.group):
             best = next(iter(after.found), None)
             figure = next(iter(best.at(after.period)), None) if best else None
             turn = Turn(after.question, after.lookup.subject, "level", figure, (best,) if best else (), focus=best)
