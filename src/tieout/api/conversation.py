@@ -12,9 +12,9 @@ from tieout.jobs.ask.chain import Chain
 from tieout.jobs.ask.dialogue import Dialogue
 from tieout.jobs.ask.results import Answer
 from tieout.llm import Models, as_models
-from tieout.panel.desk import Desk
 from tieout.panel.events import Event, Listener, Timeline, streamed
 from tieout.panel.results import Briefing
+from tieout.panel.router import PanelRouter
 
 _LONGEST_QUESTION = 4000  # characters
 
@@ -40,7 +40,7 @@ class Conversation:
         if not self._sources:
             raise UsageError("there are no sources to ask about; give a file or a folder")
         self._dialogue = Dialogue(self._sources._fields, models=models)
-        self._desk = Desk(self._sources._sources, self._sources._index, panel, models)
+        self._router = PanelRouter(self._sources._sources, self._sources._index, panel, models)
         self._unread = tuple(finding for source in self._sources._sources for finding in source.document.unread)
         self._listeners = [on_event] if on_event else []
         self._one_at_a_time = threading.Lock()
@@ -53,8 +53,8 @@ class Conversation:
         return streamed(partial(self._answer, question))
 
     def _recall(self, question: str) -> Answer | None:
-        """Go over an earlier question, so that the next can build on it. The panel need not sit again for that."""
-        return None if self._desk.taken(question) else self._dialogue.answer(question)
+        """Go over an earlier question, so that the next can build on it. The panel need not run again for that."""
+        return None if self._router.taken(question) else self._dialogue.answer(question)
 
     def _answer(self, question: str, *listeners: Listener, overhear: Listener | None = None) -> Answer | Briefing:
         if not isinstance(question, str) or not question.strip():
@@ -63,7 +63,7 @@ class Conversation:
             raise UsageError(f"the question has {len(question)} characters; shorten it to {_LONGEST_QUESTION}")
         timeline = Timeline([*listeners, *self._listeners], overhear)
         with self._one_at_a_time:
-            if briefing := self._desk.briefing(question.strip(), timeline):
+            if briefing := self._router.briefing(question.strip(), timeline):
                 return briefing
             with timeline.step("ask") as step:
                 answer = self._dialogue.answer(question.strip(), Chain(partial(timeline.said, "reason")))

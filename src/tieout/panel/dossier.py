@@ -7,10 +7,11 @@ from tieout.core.evidence import Evidence
 from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.facts.terms import is_listed
+from tieout.match.items import ideas_in
 from tieout.match.quantities import Quantity
 from tieout.match.series import TimeSeries
-from tieout.panel.library import Entity, Ideas, Library, ideas_of, telling
-from tieout.panel.lookup import spoken, titles_about, tracks_of, tracks_titled
+from tieout.panel.library import Entity, Ideas, Library, telling
+from tieout.panel.lookup import series_of, series_titled, spoken, titles_about
 from tieout.panel.question import Question
 from tieout.panel.roster import Panel
 from tieout.panel.scope import Scope
@@ -25,7 +26,7 @@ class Indicator:
     """A measure that the sources have, with each entity's figure for the period that is compared."""
 
     name: str
-    tracks: Mapping[Entity, TimeSeries]
+    series: Mapping[Entity, TimeSeries]
     now: Mapping[Entity, Quantity]
     before: Mapping[Entity, Quantity]  # where each one's trend starts
 
@@ -57,21 +58,20 @@ def prefetch(question: Question, scope: Scope, panel: Panel, library: Library) -
     for key, names in panel.measures.items() if question.is_factual else ():
         local = panel.local_names.get(key, {}).get(scope.subject.name if scope.subject else "")
         names = [local, *names] if local else names
-        options = filter(None, (_named(name, question, scope, library) for name in names))
-        if indicator := max(options, key=lambda one: sum(t.item.is_primary for t in one.tracks.values()), default=None):
+        if indicator := next(filter(None, (_named(name, question, scope) for name in names)), None):
             found[key] = indicator
         else:
             missing[key] = names[0]
     asked, uncovered = list[str](), list[str]()
     for topic in (*scope.topics, *scope.themes) if question.is_factual else ():
-        keys = [_entered(indicator, found) for indicator in _about(topic, question, scope, library)]
+        keys = [_entered(indicator, found) for indicator in _about(topic, question, scope)]
         keys += (key for key, one in found.items() if telling(f"{key} {one.name}") >= telling(topic) > frozenset())
         lacking = [key for key, name in missing.items() if telling(topic) <= telling(name)]
         keys = _plainest_first(keys) or _plainest_first(lacking)[:1]
         asked += keys
         uncovered += [topic] if not keys and topic in scope.topics else []
     if question.is_factual and scope.is_broad and not panel.measures:
-        asked += (_entered(indicator, found) for indicator in _about("", question, scope, library))
+        asked += (_entered(indicator, found) for indicator in _about("", question, scope))
     absent = [topic for topic in uncovered if _is_a_measure(topic) or not (asked or scope.is_broad)]
     absent += scope.themes[:1] if not asked and question.is_factual else ()
     unnamed = (*scope.topics, *panel.about, *(found or missing)) if scope.is_broad else (*scope.topics, *scope.themes)
@@ -96,74 +96,74 @@ def _plainest_first(names: Sequence[str]) -> list[str]:
 
 
 def _is_a_measure(topic: str) -> bool:
-    return topic[1:].islower() and any(map(is_listed, ideas_of(topic)))
+    return topic[1:].islower() and any(map(is_listed, ideas_in(topic)))
 
 
 def _entered(indicator: Indicator, found: dict[str, Indicator]) -> str:
-    """Its key, which is an old one if the same row is there under another name."""
+    """Add an indicator and return its key, which is an old one if the same row is there under another name."""
     key = next((key for key, known in found.items() if known.facts[0] is indicator.facts[0]), indicator.name)
     found.setdefault(key, indicator)
     return key
 
 
-def _named(name: str, question: Question, scope: Scope, library: Library) -> Indicator | None:
-    tracks = {entity: tracks_of(name, entity, library) for entity in scope.entities}
-    return indicator_of(name, _alike(tracks), question, scope)
+def _named(name: str, question: Question, scope: Scope) -> Indicator | None:
+    series = {entity: series_of(name, entity) for entity in scope.entities}
+    return indicator_of(name, _alike(series), question, scope)
 
 
-def _about(topic: str, question: Question, scope: Scope, library: Library) -> Iterator[Indicator]:
-    """Whatever the sources have on a topic, or with no topic, whatever statistics they have."""
+def _about(topic: str, question: Question, scope: Scope) -> Iterator[Indicator]:
+    """Yield whatever the sources have on a topic, or with no topic, whatever statistics they have."""
     if scope.is_of_reports:
-        yield from filter(None, [_named(topic, question, scope, library)] if topic else ())
+        yield from filter(None, [_named(topic, question, scope)] if topic else ())
         return
     leads = [scope.subject] if scope.subject else scope.entities
     titles = (title for entity in leads for title in titles_about(topic, entity))
     for title in dict.fromkeys(titles):
-        tracks = {entity: tracks_titled([title], entity) for entity in scope.entities}
-        yield from filter(None, [indicator_of(spoken(title), _alike(tracks), question, scope)])
+        series = {entity: series_titled(title, entity) for entity in scope.entities}
+        yield from filter(None, [indicator_of(spoken(title), _alike(series), question, scope)])
 
 
-def _alike(tracks: Mapping[Entity, Sequence[TimeSeries]]) -> dict[Entity, TimeSeries]:
-    """Peers' statistics come from the subject's data set where they can, so that they are measured alike."""
-    lead = next((found[0] for found in tracks.values() if found), None)
+def _alike(series: Mapping[Entity, Sequence[TimeSeries]]) -> dict[Entity, TimeSeries]:
+    """Return one series for each entity, from the subject's data set where there is one, so that they compare."""
+    lead = next((found[0] for found in series.values() if found), None)
     return {
-        entity: next((track for track in found if track.item.source is lead.item.source), found[0])
-        for entity, found in tracks.items()
+        entity: next((one for one in found if one.item.source is lead.item.source), found[0])
+        for entity, found in series.items()
         if found and lead
     }
 
 
-def indicator_of(name: str, tracks: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Indicator | None:
-    """Reports are each taken at their own year, and statistics at one period for all."""
+def indicator_of(name: str, series: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Indicator | None:
+    """Return the figures to compare: each report's for its own year, or statistics for one period."""
     if scope.is_of_reports:
         until = Period(question.until) if question.until else None
-        now = {entity: found[0] for entity, track in tracks.items() if (found := track.at(until))}
+        now = {entity: found[0] for entity, one in series.items() if (found := one.at(until))}
     else:
-        period = _common_period(tracks, question, scope)
-        now = {e: figure for e, track in tracks.items() if period and (figure := figure_at(track, period))}
+        period = _common_period(series, question, scope)
+        now = {e: figure for e, one in series.items() if period and (figure := figure_at(one, period))}
     if not now or (scope.subject and scope.subject not in now):
         return None
-    starts = {entity: _start(tracks[entity], figure, question, scope) for entity, figure in now.items()}
-    return Indicator(name, tracks, now, {entity: start for entity, start in starts.items() if start})
+    starts = {entity: _start(series[entity], figure, question, scope) for entity, figure in now.items()}
+    return Indicator(name, series, now, {entity: start for entity, start in starts.items() if start})
 
 
-def figure_at(track: TimeSeries, period: Period) -> Quantity | None:
-    """For that very period, and no neighbour of it."""
-    return next((figure for figure in track.at(period) if figure.period == period), None)
+def figure_at(series: TimeSeries, period: Period) -> Quantity | None:
+    """Return the figure for exactly that period, if there is one."""
+    return next((figure for figure in series.at(period) if figure.period == period), None)
 
 
-def _common_period(tracks: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Period | None:
-    leads = [track for entity, track in tracks.items() if scope.subject in (None, entity)]
-    periods = {p for track in leads for p in track.periods if p.year <= (question.until or p.year)}
+def _common_period(series: Mapping[Entity, TimeSeries], question: Question, scope: Scope) -> Period | None:
+    leads = [one for entity, one in series.items() if scope.subject in (None, entity)]
+    periods = {p for one in leads for p in one.periods if p.year <= (question.until or p.year)}
     latest = sorted(periods, key=lambda period: (period.year, str(period)), reverse=True)
     recent = [period for period in latest if period.year >= latest[0].year - (0 if question.until else _WAIT)]
-    counts = {period: sum(period in track.periods for track in tracks.values()) for period in recent}
+    counts = {period: sum(period in one.periods for one in series.values()) for period in recent}
     return next((period for period in recent if 3 * counts[period] >= 2 * max(counts.values())), None)
 
 
-def _start(track: TimeSeries, end: Quantity, question: Question, scope: Scope) -> Quantity | None:
+def _start(series: TimeSeries, end: Quantity, question: Question, scope: Scope) -> Quantity | None:
     if not (last := end.period):
         return None
     first = question.since or last.year - (1 if scope.is_of_reports else _SPAN)
-    earlier = [p for p in track.periods if first <= p.year < last.year and p.interim == last.interim]
-    return next(filter(None, (figure_at(track, period) for period in reversed(earlier))), None)
+    earlier = [p for p in series.periods if first <= p.year < last.year and p.interim == last.interim]
+    return next(filter(None, (figure_at(series, period) for period in reversed(earlier))), None)

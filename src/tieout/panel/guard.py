@@ -15,7 +15,8 @@ from tieout.jobs.check.corrections import Edit, applied
 from tieout.jobs.check.draft import apart_from_citations, statements_of
 from tieout.jobs.check.results import FAILING, Check, Claim
 from tieout.match.index import Index
-from tieout.panel.library import Library, ideas_of
+from tieout.match.items import ideas_in
+from tieout.panel.library import Library
 from tieout.panel.wording import not_in_data
 from tieout.read.document import Document
 from tieout.read.options import Options
@@ -119,5 +120,5 @@ def _withdrawals(result: Check) -> Iterator[Edit]:
         statement, span = next(held, (None, line))
         label = statement.mentions[0].label if statement and statement.mentions else ""
         said = re.findall(r"\b[^\W\d_]+(?:['’-][^\W\d_]+)*\b", label)[:10]
-        is_a_name = len(said) > 1 or any(map(is_listed, ideas_of(label)))
+        is_a_name = len(said) > 1 or any(map(is_listed, ideas_in(label)))
         yield Edit(*span, not_in_data(" ".join(said) if said and is_a_name else "this"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, pairwise
 
-from tieout.match.quantities import Quantity, computed
+from tieout.match.quantities import Quantity
 from tieout.panel.dossier import Indicator, figure_at
 from tieout.panel.library import Entity, telling
 from tieout.panel.remarks import Remark, at
@@ -12,6 +12,7 @@ from tieout.panel.results import Metric
 from tieout.panel.scope import Scope
 from tieout.panel.statistics import MOST_POINTS, correlation, deviation, gap
 from tieout.panel.wording import listed, when
+from tieout.programs.operations import DIFFERENCE
 
 _FAR, _CLOSE = Decimal("2.5"), Decimal("0.8")  # in standard deviations, and as a coefficient
 _FEWEST_PEERS, _FEWEST_YEARS, _MOST = 5, 8, 2
@@ -46,7 +47,7 @@ def _is_comparable(indicator: Indicator) -> bool:
 
 def _largest_move(indicators: Sequence[Indicator], entity: Entity) -> Iterator[Remark]:
     """Results swing around zero, so a percentage says little of them."""
-    steady = [one for one in indicators if entity in one.before and not one.tracks[entity].signed]
+    steady = [one for one in indicators if entity in one.before and not one.series[entity].signed]
     moves = {one: move for one in steady if (move := gap(one.now[entity], one.before[entity])) and "/" in move.formula}
     if len(moves) > 2:
         one, move = max(moves.items(), key=lambda pair: abs(pair[1].amount.value))
@@ -84,16 +85,16 @@ def _across(a: Indicator, b: Indicator) -> Quantity | None:
 def _over_time(a: Indicator, b: Indicator, scope: Scope) -> Quantity | None:
     if not scope.subject:
         return None
-    first, second = a.tracks[scope.subject], b.tracks[scope.subject]
+    first, second = a.series[scope.subject], b.series[scope.subject]
     last = a.period.year if a.period else 0
     years = [
         period for period in first.periods if period in second.periods and not period.interim and period.year <= last
     ]
     steps = [(end, start) for end, start in pairwise(years[: MOST_POINTS // 2]) if end.year == start.year + 1]
     changes = [
-        [computed("a - b", [*filter(None, (figure_at(track, period) for period in step))]) for step in steps]
-        for track in (first, second)
-        if not track.formula
+        [DIFFERENCE.of(*filter(None, (figure_at(series, period) for period in step))) for step in steps]
+        for series in (first, second)
+        if not series.formula
     ]
     sides = [[change for change in side if change] for side in changes]
     is_whole = len(sides) == 2 and all(len(side) == len(steps) >= _FEWEST_YEARS for side in sides)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from tieout.match.quantities import Quantity, computed
+from tieout.match.quantities import Quantity
 from tieout.panel.dossier import Indicator
 from tieout.panel.library import Entity
 from tieout.panel.lookup import base_of
@@ -13,6 +13,7 @@ from tieout.panel.scope import Scope
 from tieout.panel.statistics import gap, rank
 from tieout.panel.trust import key_of
 from tieout.panel.wording import citations, cited, listed, placed, rounded, sentence, size_of, was, when
+from tieout.programs.operations import DIFFERENCE
 
 _MOST_NAMED, _MOST_LISTED = 3, 8
 
@@ -66,7 +67,7 @@ def on(
 
 def _level(indicator: Indicator, entity: Entity, scope: Scope, with_trend: bool) -> str:
     name, now, before = indicator.name, indicator.now[entity], indicator.before.get(entity)
-    subject = f"{name}{base_of(indicator.tracks[entity])}{at(entity, scope)}"
+    subject = f"{name}{base_of(indicator.series[entity])}{at(entity, scope)}"
     level = f"{subject} {was(name)} {cited(now, name)} in {when(now.period)}"
     if not with_trend or not before:
         return sentence(level)
@@ -170,7 +171,7 @@ def headline(indicators: Sequence[Indicator], scope: Scope) -> str:
         among = f"Among {scope.group}" if len(scope.entities) > 2 else f"Against {scope.entities[1].name}"
         return f"{among}, {subject.name} has {', and '.join(said)}." if said else ""
     moves = {
-        one.name: computed("a - b", (one.now[subject], one.before[subject]))
+        one.name: DIFFERENCE.of(one.now[subject], one.before[subject])
         for one in indicators
         if subject in one.before and rounded(one.now[subject].amount) != rounded(one.before[subject].amount)
     }

@@ -9,8 +9,8 @@ from tieout.core.text import words
 from tieout.facts.grammar import FILLER
 from tieout.facts.groups import Group, group_at, groups
 from tieout.facts.terms import is_listed, terms_of
-from tieout.match.items import whose
-from tieout.panel.library import Entity, Ideas, Library, countries, ideas_of, telling
+from tieout.match.items import ideas_in, whose
+from tieout.panel.library import Entity, Ideas, Library, countries, telling
 from tieout.panel.question import FRAME, THEMES, Question, Theme
 from tieout.panel.roster import Panel
 
@@ -22,7 +22,7 @@ _JOINING = ("of", "on", "per")
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """With no `subject`, the question is about all of `entities` alike."""
+    """Whom and what a question is about. With no `subject`, it is about all of `entities` alike."""
 
     subject: Entity | None
     entities: tuple[Entity, ...]  # the subject first
@@ -80,15 +80,16 @@ def scope_of(question: Question, library: Library, panels: Sequence[Panel]) -> S
 
 
 def _is_stranger(topic: str, question: Question, library: Library) -> bool:
-    """A name that no source has."""
+    """Return whether a topic is a name that no source has."""
     is_name = topic[0].isupper() and topic[1:2].islower() and not question.text.lstrip().startswith(topic)
-    return is_name and not any(map(is_listed, ideas_of(topic))) and not library.mentions(topic)
+    return is_name and not any(map(is_listed, ideas_in(topic))) and not library.mentions(topic)
 
 
 def _nameable(library: Library, question: Question) -> dict[Ideas, Entity]:
-    """A country that the statistics lack is still whom the question is about. Of one owner's reports, the latest."""
+    """Return whom a question may name: any country, even if the statistics lack it, and each owner's latest report."""
     absent = {ideas: Entity(name) for ideas, name in countries().items()} if library.places else {}
-    return absent | library.places | {ideas_of(report.name): report for report in _latest(library.reports, question)}
+    owners = {ideas_in(name): report for report in _latest(library.reports, question) for name in report.names}
+    return absent | library.places | owners
 
 
 def _latest(reports: Sequence[Entity], question: Question) -> list[Entity]:
@@ -102,7 +103,7 @@ def _latest(reports: Sequence[Entity], question: Question) -> list[Entity]:
 def _entity_at(said: Sequence[str], at: int, known: Mapping[Ideas, Entity]) -> tuple[Entity, int] | None:
     for length in range(min(_LONGEST_NAME, len(said) - at), 0, -1):
         run = tuple(said[at : at + length])
-        for ideas in (frozenset(term.idea for term in terms_of(run)), ideas_of("".join(run))):  # "northstar.pdf"
+        for ideas in (frozenset(term.idea for term in terms_of(run)), ideas_in("".join(run))):  # "northstar.pdf"
             if (
                 ideas
                 and ideas in known
@@ -128,7 +129,7 @@ def _cast(
 ) -> tuple[Entity | None, tuple[Entity, ...], str]:
     reports = _latest(library.reports, question)
     if not named and not group:
-        world = library.places.get(ideas_of("World"))
+        world = library.places.get(ideas_in("World"))
         everybody = reports or list(library.places.values())
         everybody = everybody if reports or len(everybody) <= _MOST_UNNAMED else [world] if world else []
         return everybody[0] if len(everybody) == 1 else None, tuple(everybody), _ANY
@@ -139,7 +140,7 @@ def _cast(
             reports if named[0].report else [] if len(library.places) > _MOST_UNNAMED else [*library.places.values()]
         )
     if group:
-        peers = [library.places[ideas] for ideas in map(ideas_of, group.members) if ideas in library.places]
+        peers = [library.places[ideas] for ideas in map(ideas_in, group.members) if ideas in library.places]
     entities = tuple(dict.fromkeys((*named, *peers)))
     is_within = group and all(entity.name in group.members for entity in named)
     label = _called(group) + " in the data" * (len(peers) < len(group.members)) if group and is_within else _ANY
@@ -151,7 +152,7 @@ def _called(group: Group) -> str:
 
 
 def _topics(question: Question, used: set[int]) -> Iterator[str]:
-    """The runs of words that are left, as they were typed."""
+    """Yield the runs of words that are not used yet, as they were typed."""
     said, typed = question.words, list(re.finditer(r"[^\W_]+", question.text))
     if len(typed) != len(said):
         typed = list(re.finditer(r"\S+", " ".join(said)))

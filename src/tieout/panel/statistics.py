@@ -6,27 +6,28 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT
 from tieout.match.quantities import Quantity, computed
+from tieout.programs.operations import DIFFERENCE, GROWTH
 
 MOST_POINTS = 30  # a program's steps are bounded
 
 
 def gap(a: Quantity, b: Quantity) -> Quantity | None:
-    """How far `a` is above `b`: in points between percentages, and else in percent, which needs both to be positive."""
+    """Return how far `a` is above `b`: in points between percentages, and else in percent if both are positive."""
     if a.amount.unit != b.amount.unit:
         return None
     if a.amount.unit == PERCENT:
-        return computed("a - b", (a, b))
-    return computed("(a - b) / b", (a, b), in_percent=True) if min(a.amount.value, b.amount.value) > 0 else None
+        return DIFFERENCE.of(a, b)
+    return GROWTH.of(a, b) if min(a.amount.value, b.amount.value) > 0 else None
 
 
 def rank(figure: Quantity, others: Sequence[Quantity]) -> tuple[int, int]:
-    """How many of the others are above it, and how many below."""
-    gaps = [found.amount.value for other in others if (found := computed("a - b", (other, figure)))]
+    """Return how many of the others are above it, and how many below."""
+    gaps = [found.amount.value for other in others if (found := DIFFERENCE.of(other, figure))]
     return sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
 
 
 def deviation(figure: Quantity, others: Sequence[Quantity]) -> Quantity | None:
-    """In the others' standard deviations. Leaving the figure out keeps it from hiding among a few peers."""
+    """Return how many standard deviations a figure is from the others. It is left out, or it would hide among few."""
     names = [f"x{at}" for at in range(len(others))]
     squares = ", ".join(f"({name} - #0) ^ 2" for name in names)
     formula = f"table_average({', '.join(names)}), (a - #0) / (table_sum({squares}) / {len(names) - 1}) ^ 0.5"
@@ -34,7 +35,7 @@ def deviation(figure: Quantity, others: Sequence[Quantity]) -> Quantity | None:
 
 
 def correlation(xs: Sequence[Quantity], ys: Sequence[Quantity]) -> Quantity | None:
-    """Pearson's. None if either side does not vary."""
+    """Return Pearson's coefficient, or None if either side does not vary."""
 
     def mean(term: str) -> str:
         return f"table_average({', '.join(term.format(at) for at in range(len(xs)))})"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tieout.panel.dossier import Dossier, Indicator
 from tieout.panel.faults import without_figures
 from tieout.panel.guard import Guard
-from tieout.panel.library import gist
+from tieout.panel.library import telling
 from tieout.panel.remarks import headline
 from tieout.panel.results import Lookup, Metric, Report
 from tieout.panel.trust import Standing
@@ -46,7 +46,7 @@ def completed(text: str, missing: Sequence[str], lookups: Sequence[Lookup]) -> s
     for name in missing:
         statement = not_in_data(name)
         text = text if statement[:-1] in text else f"{text}\n\n{statement}"
-        pages = (one.url for one in lookups if one.url and gist(name) <= gist(one.metric.name))
+        pages = (one.url for one in lookups if one.url and telling(name) <= telling(one.metric.name))
         if (url := next(pages, None)) and url not in text:
             text = text.replace(
                 statement, f"{statement} A web source, which tieout has not read, gives one: {url} .", 1
@@ -71,7 +71,7 @@ def caveats(indicators: Sequence[Indicator], dossier: Dossier) -> Iterator[str]:
     newest = dossier.question.until or max(years.values(), default=0)
     if old := [name for name, year in years.items() if year <= newest - (1 if dossier.question.until else _STALE)]:
         yield f"The figures for {listed(old)} are from before {newest}."
-    titles = {one.name: next(iter(one.tracks.values())).name.lower() for one in indicators}
+    titles = {one.name: next(iter(one.series.values())).name.lower() for one in indicators}
     if modelled := [name for name, title in titles.items() if "estimate" in title]:
         verb = "are estimates" if len(modelled) > 1 or was(modelled[0]) == "were" else "is an estimate"
         yield sentence(f"{listed(modelled)} {verb}, as the source says")

@@ -34,7 +34,7 @@ class Team:
         keys = dict.fromkeys(key for seat in seats for key in seat.keys)
         self.in_play = [dossier.indicators[key] for key in keys if key in dossier.indicators]
         self.prompter = Prompter(dossier, any(source.document.options.password for source in library.sources))
-        labels = (track.name for one in self.in_play for track in one.tracks.values())
+        labels = (series.name for one in self.in_play for series in one.series.values())
         self.guard = Guard(library, (*labels, *(PurePath(source.name).name for source in library.sources)))
         self.quoted = quotations(dossier, self.in_play, self.guard)
         self.missing = [dossier.missing[key] for key in keys if key not in dossier.indicators]

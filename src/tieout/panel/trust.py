@@ -7,7 +7,7 @@ from statistics import fmean
 from tieout.core.numbers import Convention
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.tokens import tokens_of
-from tieout.panel.library import gist
+from tieout.panel.library import telling
 from tieout.panel.results import Lookup, Metric, Report
 
 ENOUGH = 0.8
@@ -49,7 +49,7 @@ def key_of(metric: Metric) -> tuple[object, ...]:
     tokens = tokens_of(f"{metric.name}, {metric.period}", Convention())
     periods = {(token.period.year, token.period.interim and str(token.period)) for token in tokens if token.period}
     is_derived = any(token.kind in (*MOVES, "versus", "average") for token in tokens)
-    return gist(metric.name), frozenset(periods), is_derived
+    return telling(metric.name), frozenset(periods), is_derived
 
 
 def agree(a: Metric, b: Metric) -> bool:

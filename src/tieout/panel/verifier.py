@@ -10,7 +10,7 @@ from tieout.match.series import TimeSeries
 from tieout.panel.dossier import Dossier, Indicator, figure_at
 from tieout.panel.faults import without_figures
 from tieout.panel.library import Entity, Library
-from tieout.panel.lookup import tracks_of
+from tieout.panel.lookup import series_of
 from tieout.panel.outcomes import Outcomes
 from tieout.panel.prompts import WebFindings, amount_in
 from tieout.panel.remarks import metric_of
@@ -23,7 +23,7 @@ _ADDRESS = re.compile(r"https?://[^\s<>\[\]\"]+")
 
 
 class Verifier:
-    """Its web search starts when it is made, so that it runs beside the agents."""
+    """Looks for each figure elsewhere. Its web search starts when it is made, so that it runs beside the agents."""
 
     def __init__(self, team: Team, library: Library, panel: str) -> None:
         self._team, self._library, self._found = team, library, list[Lookup]()
@@ -61,17 +61,19 @@ class Verifier:
 
 
 def _in_sources(indicators: Sequence[Indicator], dossier: Dossier, library: Library) -> Iterator[Lookup]:
-    """Another place that prints the figure confirms it. Only another source can dispute it, since within one report
-    the same label also stands for a segment or a part."""
+    """Yield other places that print the indicators' figures, and other sources that give different ones.
+
+    A report cannot dispute itself, since in it the same label also stands for a segment or a part.
+    """
     for indicator in indicators:
         for entity, figure in indicator.now.items():
-            own, metric = indicator.tracks[entity], metric_of(indicator, entity, dossier.scope)
+            own, metric = indicator.series[entity], metric_of(indicator, entity, dossier.scope)
             seen = {figure.facts[0].evidence.source}
-            for track in _others(indicator, entity, library):
-                if not figure.period or not (other := figure_at(track, figure.period)) or other.facts == figure.facts:
+            for series in _others(indicator, entity, library):
+                if not figure.period or not (other := figure_at(series, figure.period)) or other.facts == figure.facts:
                     continue
                 found, source = Metric.of(metric.name, metric.period, other), other.facts[0].evidence.source
-                is_alike = other.amount.unit == figure.amount.unit and _measures_the_same(track, own)
+                is_alike = other.amount.unit == figure.amount.unit and _measures_the_same(series, own)
                 if (is_alike and source not in seen) or (entity.report and agree(found, metric)):
                     seen.add(source)
                     yield Lookup(found, _cited=cited(other))
@@ -80,19 +82,19 @@ def _in_sources(indicators: Sequence[Indicator], dossier: Dossier, library: Libr
 
 
 def _measures_the_same(a: TimeSeries, b: TimeSeries) -> bool:
-    """GDP in current prices does not dispute GDP in constant ones. A title that says less may be either."""
-    first, second = (set(words(" ".join(re.findall(r"\(.*?\)", track.name)))) for track in (a, b))
+    """Return whether two titles may have one definition. GDP in current prices is not GDP in constant ones."""
+    first, second = (set(words(" ".join(re.findall(r"\(.*?\)", series.name)))) for series in (a, b))
     return a.formula == b.formula and (first <= second or second <= first)
 
 
 def _others(indicator: Indicator, entity: Entity, library: Library) -> list[TimeSeries]:
-    """For a report, also its owner's other reports, which may have restated the figure."""
+    """Return every series of a measure, with those in the owner's other reports, which may have restated it."""
     owners = [one for one in library.reports if one.name == entity.name and one is not entity] if entity.report else []
-    return [track for owner in (*owners, entity) for track in tracks_of(indicator.name, owner, library)]
+    return [series for owner in (*owners, entity) for series in series_of(indicator.name, owner)]
 
 
 def _on_the_web(reply: Reply[WebFindings]) -> Iterator[Lookup]:
-    """A finding counts only if the provider's search really returned its page."""
+    """Yield the findings whose pages the provider's search really returned."""
     returned = {link.url for link in reply.links if _ADDRESS.fullmatch(link.url)}
     for found in reply.output.findings if reply.output else ():
         if found.url in returned and (amount := amount_in(found.value)):

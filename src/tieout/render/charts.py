@@ -41,7 +41,7 @@ class Chart:
 
 
 def charts(indicators: Sequence[Indicator], subject: Entity | None) -> Iterator[Chart]:
-    """Figures in another currency than the first cannot share its axis."""
+    """Yield a chart for each indicator. Figures in another currency than the first are left out."""
     for one in indicators:
         lead = subject or next(iter(one.now))
         peers = [entity for entity, figure in one.now.items() if figure.amount.unit == one.now[lead].amount.unit]
@@ -61,7 +61,7 @@ def charts(indicators: Sequence[Indicator], subject: Entity | None) -> Iterator[
 
 
 def _bars(rows: Sequence[tuple[str, Quantity, bool]]) -> Iterator[Bar]:
-    """They start at zero."""
+    """Yield a bar for each row, starting at zero."""
     values = [Decimal(0), *(figure.amount.value for _, figure, _ in rows)]
     for label, figure, is_subject in rows:
         left, right = sorted(_place(value, values) for value in (Decimal(0), figure.amount.value))
@@ -73,21 +73,21 @@ def _trend(indicator: Indicator, entities: Sequence[Entity], lead: Entity, subje
     start, end = indicator.before[lead].period if lead in indicator.before else None, indicator.now[lead].period
     if not start or not end:
         return None
-    series: dict[Entity, dict[int, Quantity]] = {}
+    yearly: dict[Entity, dict[int, Quantity]] = {}
     for entity in sorted(entities, key=lambda entity: entity is subject):  # so that its line is on top
-        track = indicator.tracks[entity]
-        periods = (p for p in reversed(track.periods) if start.year <= p.year <= end.year and p.interim == end.interim)
-        series[entity] = {period.year: figure for period in periods if (figure := figure_at(track, period))}
-    if len(series[lead]) < _FEWEST_POINTS:
+        series = indicator.series[entity]
+        periods = (p for p in reversed(series.periods) if start.year <= p.year <= end.year and p.interim == end.interim)
+        yearly[entity] = {period.year: figure for period in periods if (figure := figure_at(series, period))}
+    if len(yearly[lead]) < _FEWEST_POINTS:
         return None
-    amounts = sorted((f.amount for figures in series.values() for f in figures.values()), key=lambda one: one.value)
+    amounts = sorted((f.amount for figures in yearly.values() for f in figures.values()), key=lambda one: one.value)
     years, values = (Decimal(start.year), Decimal(end.year)), (amounts[0].value, amounts[-1].value)
 
     def points(figures: dict[int, Quantity]) -> str:
         places = ((_place(Decimal(year), years), _place(f.amount.value, values)) for year, f in figures.items())
         return " ".join(f"{x},{100 - y:.1f}" for x, y in places)
 
-    lines = tuple((entity.name, entity is subject, points(figures)) for entity, figures in series.items())
+    lines = tuple((entity.name, entity is subject, points(figures)) for entity, figures in yearly.items())
     return Trend(lines, start.year, end.year, rounded(amounts[0]), rounded(amounts[-1]))
 
 

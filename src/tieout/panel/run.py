@@ -1,4 +1,4 @@
-"""One sitting of a panel, step by step."""
+"""One run of a panel, step by step."""
 
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -66,20 +66,20 @@ def _deliberated(team: Team, verifier: Verifier, timeline: Timeline) -> tuple[St
     team.report(meanwhile=verifier.look_up)
     lookups = verifier.findings()
 
-    def tracked() -> Standing:
+    def measured() -> Standing:
         with timeline.step("trust") as step:
             standing = standing_of(team.reports, lookups)
             step.end(f"trust {standing.trust:.2f}, contradiction {standing.contradiction:.2f}")
             return standing
 
-    standing = first = tracked()
+    standing = first = measured()
     verifier.conclude(first)
     if (first.trust < ENOUGH or team.has_fabricated) and team.repair(first):
-        standing = tracked()
+        standing = measured()
     if not (first.contradiction or standing.contradiction):
         return standing, ""
     challenge = team.debate(standing if standing.contradiction else first)
-    return tracked(), challenge
+    return measured(), challenge
 
 
 def _fitting(question: Question, scope: Scope) -> Panel:

@@ -7,14 +7,15 @@ from dataclasses import replace
 from tieout.facts.source import Source
 from tieout.llm import Models
 from tieout.match.index import Index
+from tieout.match.items import ideas_in
 from tieout.panel.events import Timeline
-from tieout.panel.library import Library, ideas_of
+from tieout.panel.library import Library
 from tieout.panel.question import is_open, turned_to
 from tieout.panel.results import Briefing
 from tieout.panel.roster import load_panel
 
 
-class Desk:
+class PanelRouter:
     def __init__(
         self, sources: Sequence[Source], index: Index, panel: str | os.PathLike[str] | None, models: Models | None
     ) -> None:
@@ -26,7 +27,7 @@ class Desk:
         """None for a question that wants one figure."""
         if not (whole := self.taken(text)):
             return None
-        from tieout.panel.sitting import brief  # late, since most questions never need the panel
+        from tieout.panel.run import brief  # late, since most questions never need the panel
 
         return replace(brief(whole, self._library, self._forced, self._models, timeline), question=text)
 
@@ -38,5 +39,7 @@ class Desk:
         return self._last
 
     def _is_known(self, name: str) -> bool:
-        ideas, library = ideas_of(name), self._library
-        return bool(ideas) and (ideas in library.places or any(ideas == ideas_of(one.name) for one in library.reports))
+        ideas, library = ideas_in(name), self._library
+        return bool(ideas) and (
+            ideas in library.places or any(ideas in map(ideas_in, one.names) for one in library.reports)
+        )
