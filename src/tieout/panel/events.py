@@ -13,7 +13,7 @@ Status = Literal["running", "complete", "error"]
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """A stream's last event is the step "answer", and only it has a `result`."""
+    """The start or end of a step. A stream's last event is the step "answer", and only it has a `result`."""
 
     step: str
     status: Status
@@ -42,7 +42,7 @@ class Step:
 
 
 class Timeline:
-    """`overhear` also gets what agents say along the way, which has no start and end."""
+    """Times the steps and tells the listeners. `overhear` also gets what agents say along the way."""
 
     def __init__(self, listeners: Sequence[Listener], overhear: Listener | None = None) -> None:
         self._listeners, self._overhear, self.ended = listeners, overhear, list[Event]()
@@ -74,7 +74,7 @@ class Timeline:
 
 
 async def streamed(job: Callable[[Listener], object]) -> AsyncIterator[Event]:
-    """The job runs in a thread, so the caller's loop stays free."""
+    """Yield a job's events and then its result. It runs in a thread, so the caller's loop stays free."""
     import asyncio  # slow to import, and only streams need it
 
     loop, queue, start = asyncio.get_running_loop(), asyncio.Queue[Event | None](), time.perf_counter()

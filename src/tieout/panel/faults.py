@@ -12,7 +12,7 @@ from tieout.panel.wording import rounded
 
 
 class Fault(NamedTuple):
-    """Only the model is `told` a false figure. What is `shown` in the result never repeats one."""
+    """A fault in a report. The model is `told` the false figure; what is `shown` in the result never repeats it."""
 
     told: str
     shown: str
@@ -48,5 +48,5 @@ def in_conflicts(report: Report, standing: Standing) -> Iterator[Fault]:
 
 
 def without_figures(name: str) -> str:
-    """A model chose the name, and nothing has checked it."""
+    """Return a name with its figures taken out, since a model chose it and nothing has checked it."""
     return " ".join(re.sub(r"\S*\d\S*", " ", name).split())

@@ -30,13 +30,13 @@ _TRIES = 3
 
 
 class Guard:
-    """`names` may have digits in them without being figures: labels, files, and the pages that a search returned."""
+    """Checks and mends texts. `names` are labels, files and pages, whose digits are not figures."""
 
     def __init__(self, library: Library, names: Iterable[str]) -> None:
         self.library, self.names, self._checked = library, set(names), dict[str, Check]()
 
     def check(self, text: str) -> Check:
-        """Stricter than `check`, in that a figure cannot pass as a name, as markup or as given."""
+        """Check a text more strictly than `check` does: a figure cannot pass as a name, as markup or as given."""
         if text not in self._checked:
             self._checked[text] = check_draft(_draft(text), self.library.sources, self.library.index, Decimal(0), True)
         result, reason = self._checked[text], "This reads as a figure, but nothing ties it to a source."
@@ -50,7 +50,7 @@ class Guard:
         return self.check(text).ok
 
     def cleaned(self, text: str) -> Check:
-        """A failing number is corrected and cited, or else its sentence gives way to the NOT IN DATA statement."""
+        """Return the check of a mended text. A failing number is corrected, or its sentence becomes NOT IN DATA."""
         result = self.check(text)
         if not result.ok:
             result = self.check(self._corrected(result))
@@ -75,14 +75,14 @@ class Guard:
         )
 
     def _corrected(self, result: Check) -> str:
-        """A failed citation is taken away, and the figure that it followed is cited anew."""
+        """Return the text with its figures corrected, and its failed citations made anew."""
         ends = {claim.end for claim in result.claims if claim.verdict != "skipped"}
         failed = (claim for claim in failures(result) if claim.text.startswith("[") and claim.start - 1 in ends)
         bare = applied(result.text, [Edit(claim.start - 1, claim.end, "") for claim in failed])
         return self.check(self.check(bare).rewritten(fix=True)).rewritten(cite=True)
 
     def _exact_citations(self, result: Check) -> Iterator[Edit]:
-        """A figure may be rounded, but its citation gives what the source prints."""
+        """Yield edits that make each citation give what the source prints, though its figure may be rounded."""
         spans = {(citation.start, citation.end) for citation in citations_in(result.text, Convention())}
         for claim in (claim for claim in result.claims if (claim.start, claim.end) in spans):
             printed = self.library.index.printing(claim.evidence[0].text) if len(claim.evidence) == 1 else ()
@@ -95,7 +95,7 @@ def fabrications(result: Check) -> list[Claim]:
 
 
 def adjustment(result: Check) -> float:
-    """The check's, where one false figure counts once, however often it is repeated and whatever cites it."""
+    """Return the check's confidence adjustment, with a false figure counted once however often it occurs."""
     false, repeats = fabrications(result), set[Claim]()
     for at, claim in enumerate(false):
         cites_last = at and claim.text.startswith("[") and claim.start - false[at - 1].end < 2

@@ -17,7 +17,7 @@ _log = logging.getLogger("tieout.panel")
 
 
 class Outcomes:
-    """One JSON line each. A question's traits are kept as hashes. No fault in the file may cost an answer."""
+    """The outcomes of past searches, one JSON line each, with hashed traits. A fault in the file costs no answer."""
 
     def __init__(self, traits: Iterable[str]) -> None:
         self._traits = {hashlib.sha256(trait.encode(errors="replace")).hexdigest()[:12] for trait in traits}
@@ -30,7 +30,7 @@ class Outcomes:
         return searches[-_IDLE:] != ["idle"] * _IDLE or history[-_SPARED:] == ["spared"] * _SPARED
 
     def record(self, outcome: str) -> None:
-        """It is "needed", "idle" or "spared"."""
+        """Add an outcome: "needed", "idle" or "spared"."""
         line = json.dumps({"traits": sorted(self._traits), "outcome": outcome})
         try:
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

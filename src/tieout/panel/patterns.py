@@ -19,7 +19,7 @@ _FEWEST_PEERS, _FEWEST_YEARS, _MOST = 5, 8, 2
 
 
 def outliers(indicators: Sequence[Indicator], scope: Scope) -> Iterator[Remark]:
-    """Among peers, who lies far from the rest. With no peers, which measure moved most."""
+    """Yield remarks on who lies far from the peers, or with no peers, on the measure that moved most."""
     for entity in [scope.subject] if scope.subject else scope.entities:
         found = {one: z for one in indicators if (z := _apart(one, entity))}
         sides = {"above": 1, "below": -1}
@@ -46,7 +46,7 @@ def _is_comparable(indicator: Indicator) -> bool:
 
 
 def _largest_move(indicators: Sequence[Indicator], entity: Entity) -> Iterator[Remark]:
-    """Results swing around zero, so a percentage says little of them."""
+    """Yield a remark on the largest change in percent. Results are left out, since they swing around zero."""
     steady = [one for one in indicators if entity in one.before and not one.series[entity].signed]
     moves = {one: move for one in steady if (move := gap(one.now[entity], one.before[entity])) and "/" in move.formula}
     if len(moves) > 2:
@@ -57,7 +57,7 @@ def _largest_move(indicators: Sequence[Indicator], entity: Entity) -> Iterator[R
 
 
 def correlations(indicators: Sequence[Indicator], scope: Scope) -> Iterator[Remark]:
-    """Across peers, or else between yearly changes, since any two trends correlate. Parts of one thing do not count."""
+    """Yield a remark on unrelated measures that correlate across peers, or else in their yearly changes."""
     pairs = [(a, b) for a, b in combinations(indicators, 2) if telling(a.name).isdisjoint(telling(b.name))]
     across = len(scope.entities) >= _FEWEST_PEERS
     found = [(a, b, r) for a, b in pairs if (r := _across(a, b) if across else _over_time(a, b, scope))]

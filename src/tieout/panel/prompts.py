@@ -75,7 +75,7 @@ class Prompter:
         return Request(role, f"{who}\n\n{WORDS['rules']}", prompt, output, material, secret=self.secret)
 
     def search(self, indicators: Sequence[Indicator], missing: Sequence[str]) -> Request[WebFindings]:
-        """It is told what to look up, and none of the user's figures."""
+        """Return the request for a web search. It says what to look up, and has none of the user's figures."""
         scope = self.dossier.scope
         metrics = [metric_of(one, next(iter(one.now)), scope) for one in indicators[:_MOST_SEARCHED]]
         wanted = [*(f"{metric.name}, {metric.period}" for metric in metrics), *missing]
@@ -83,7 +83,7 @@ class Prompter:
         return Request(SEARCH, WORDS["search_role"], prompt, WebFindings, secret=self.secret)
 
     def facts(self, indicators: Sequence[Indicator], missing: Sequence[str]) -> Iterator[str]:
-        """Each with its provenance, in a sentence that may be copied. The subject's come first, in case of a cut."""
+        """Write each figure as a cited sentence that may be copied. The subject's come first, in case of a cut."""
         scope = self.dossier.scope
         yield from map(not_in_data, missing)
         for is_lead in (True, False):
@@ -100,7 +100,7 @@ class Prompter:
 
 
 def as_report(agent: str, said: AgentReport, model: str | None) -> Report:
-    """Some models give their confidence in percent."""
+    """Return a confidence from 0 to 1. Some models give theirs in percent."""
     metrics = (
         Metric(one.name, one.period, amount, _statement=f"In {one.period}, {one.name} was {one.value.rstrip('.')}.")
         for one in said.metrics

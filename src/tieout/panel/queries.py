@@ -35,7 +35,7 @@ _READ_ONLY = {  # SQLite's file is opened read-only instead
 
 
 def _only_reads(sql: str) -> str:
-    """A semicolon is refused even within quotes, since databases differ on where a quote ends."""
+    """Return a query if it only reads. A semicolon is refused even in quotes, where databases parse differently."""
     sql = sql.strip().rstrip(";")
     bare = _INERT.sub(" ", sql)
     if ";" in sql or _WRITES.search(bare) or not re.match(r"[\s(]*(?:select|with)\b", bare, re.IGNORECASE):
@@ -73,7 +73,7 @@ class _File(Table):
 
 
 def read_queries(path: str | os.PathLike[str], options: Options) -> Document:
-    """A query that fails becomes a finding, and costs no other."""
+    """Run a file's queries and return their results as a document. One that fails becomes a finding."""
     file, name = read_table(_File, path), os.fspath(path)
     url, sheets, failed = _url_of(file, name), [], []
     try:

@@ -68,7 +68,7 @@ def classify(text: str) -> Question:
 
 
 def is_open(text: str) -> bool:
-    """Whether a question wants a briefing. In doubt it does not, since one number is the cheaper mistake."""
+    """Return whether a question wants a briefing. In doubt it does not, since one number is the cheaper mistake."""
     question = classify(text)
 
     def has(kind: str) -> bool:
@@ -78,7 +78,7 @@ def is_open(text: str) -> bool:
 
 
 def turned_to(text: str) -> str:
-    """The "oman" of "And what about Oman?"."""
+    """Return whom a follow-up turns to: the "oman" of "And what about Oman?"."""
     found = re.fullmatch(_DATA["turns_to"], " ".join(words(text)))
     return found[1] if found else ""
 

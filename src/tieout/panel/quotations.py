@@ -16,7 +16,7 @@ _MOST, _MOST_TRIED, _SHORTEST, _LONGEST = 4, 10, 40, 400  # sentences, and chara
 
 
 def quotations(dossier: Dossier, in_play: Sequence[Indicator], guard: Guard) -> list[str]:
-    """A sentence is quoted only if each number in it can be cited."""
+    """Return the sources' sentences that bear on the question, if each number in them can be cited."""
     if in_play and dossier.question.intent != "explanation":
         return []
     checks = ((guard.check(text), place) for text, place in islice(dict(_sentences(dossier)).items(), _MOST_TRIED))
@@ -27,7 +27,7 @@ def quotations(dossier: Dossier, in_play: Sequence[Indicator], guard: Guard) -> 
 
 
 def _is_for_the_whole(check: Check, in_play: Sequence[Indicator]) -> bool:
-    """Beside the statements' figures, a segment's would mislead, and a sentence need not say that it is one."""
+    """Return whether a sentence has no figures, or one of the briefing's own. Others may be a segment's."""
     known = {fact.evidence for one in in_play for fact in one.facts}
     evidence = {piece for claim in check.claims for piece in claim.evidence}
     return not (known and evidence) or not known.isdisjoint(evidence)
@@ -46,7 +46,7 @@ def _sentences(dossier: Dossier) -> Iterator[tuple[str, str]]:
 
 
 def _is_apt(said: str, dossier: Dossier) -> bool:
-    """A report also explains the year before, and warns of what could happen. Neither says why this year moved."""
+    """Return whether a sentence is on the topic. A cause must be this year's, and not a warning of a risk."""
     if len(telling(said) & dossier.wanted) < (1 if dossier.scope.is_broad else min(2, len(dossier.wanted))):
         return False
     if not dossier.question.cue:

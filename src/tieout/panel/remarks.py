@@ -25,7 +25,7 @@ class Remark:
 
 
 def at(entity: Entity, scope: Scope) -> str:
-    """A lone report needs no name."""
+    """Return " in Qatar" or " at Acme", or nothing for a lone report."""
     if entity.report:
         return f" at {entity.name}" if len(scope.entities) > 1 else ""
     return f" in the {entity.name}" if entity.name.startswith(("United", "World")) else f" in {entity.name}"
@@ -44,7 +44,7 @@ def on(
     holds: Callable[[str], bool],
     disputes: Sequence[Lookup],
 ) -> Remark | None:
-    """Only what `holds` is said. None if not even the level does."""
+    """Return the sentences on a measure that `holds` accepts, or None if it rejects even the level."""
     subject, ranks, said = scope.subject, "ranks" in analyses, []
     everyone = _ranked(indicator, list(indicator.now))
     names_all = not scope.is_broad and len(everyone) <= _MOST_LISTED
@@ -78,7 +78,7 @@ def _level(indicator: Indicator, entity: Entity, scope: Scope, with_trend: bool)
 
 
 def _beside(indicator: Indicator, subject: Entity, peers: Sequence[Entity], scope: Scope) -> Iterator[str]:
-    """Wordings for the peers' figures, the fullest first: the gap to a single peer, or the two ends of the rest."""
+    """Yield wordings for the peers' figures, the fullest first: the gap to one peer, or the two ends of several."""
     name, now, ends = indicator.name, indicator.now, _ends(indicator, peers)
     figures = [f"{cited(now[peer], name)}{at(peer, scope)}" for peer in reversed(ends)]
     if all(now[peer].period == now[subject].period for peer in ends):
@@ -95,7 +95,7 @@ def _beside(indicator: Indicator, subject: Entity, peers: Sequence[Entity], scop
 
 
 def _tells(between: Quantity) -> bool:
-    """Between two of quite different sizes, a percentage is harder to read than the figures."""
+    """Return whether a gap is worth stating. From 100%, it is harder to read than the two figures."""
     return 0 < abs(between.amount.value) < 100
 
 
@@ -113,7 +113,7 @@ def _ranked(indicator: Indicator, entities: Sequence[Entity]) -> list[Entity]:
 
 
 def _ends(indicator: Indicator, entities: Sequence[Entity]) -> list[Entity]:
-    """The highest and the lowest."""
+    """Return the entities with the highest and the lowest figure."""
     ranked = _ranked(indicator, entities)
     return list(dict.fromkeys(ranked[:1] + ranked[-1:]))
 
@@ -132,7 +132,7 @@ def _doubt(lookup: Lookup) -> str:
 
 
 def on_gap(first: Indicator, second: Indicator, scope: Scope, holds: Callable[[str], bool]) -> Iterator[Remark]:
-    """One measure against another, such as women's against men's."""
+    """Yield a remark that sets one measure against another, such as women's against men's."""
     pairs = {entity: (a, second.now[entity]) for entity, a in first.now.items() if entity in second.now}
     gaps = {entity: found for entity, (a, b) in pairs.items() if a.period == b.period and (found := gap(a, b))}
     entity = scope.subject or max(gaps, key=lambda entity: abs(gaps[entity].amount.value), default=None)
@@ -151,7 +151,7 @@ def on_gap(first: Indicator, second: Indicator, scope: Scope, holds: Callable[[s
 
 
 def headline(indicators: Sequence[Indicator], scope: Scope) -> str:
-    """Where the subject leads and trails, or with no peers, what rose and fell. It has no figures."""
+    """Return a sentence without figures on where the subject leads and trails, or on what rose and fell."""
     ranked = [one for one in indicators if len(one.now) == len(scope.entities) > 1]
     ranked = [one for one in ranked if len({figure.amount.unit for figure in one.now.values()}) == 1]
     if not (subject := scope.subject):

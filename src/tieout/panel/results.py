@@ -46,7 +46,7 @@ class Metric:
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """One agent's. `adjustments` has the check's confidence adjustment for each version that it wrote."""
+    """One agent's report. `adjustments` has the check's confidence adjustment for each version that it wrote."""
 
     agent: str
     title: str

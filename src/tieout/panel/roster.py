@@ -29,7 +29,7 @@ Words = Annotated[str, AfterValidator(_has_words)]
 
 
 def names_of(measure: str) -> list[str]:
-    """A measure may give other names for itself, after bars. The first is the one that it goes by."""
+    """Return a measure's names, which are parted by bars. The first is the one that it goes by."""
     return [name.strip() for name in measure.split("|")]
 
 
@@ -72,7 +72,7 @@ class Panel(Table):
 
     @cached_property
     def measures(self) -> dict[str, list[str]]:
-        """Each one's names, by its first."""
+        """Each measure's names, by its first name."""
         listed = (m for agent in self.agents for m in (*agent.measures, *agent.optional, *sum(agent.gaps, ())))
         found: dict[str, list[str]] = {}
         for names in map(names_of, listed):
@@ -100,7 +100,7 @@ def shipped() -> dict[str, Panel]:
 
 
 def load_panel(panel: str | os.PathLike[str]) -> Panel:
-    """A shipped panel by its name, or a TOML file."""
+    """Load a shipped panel by its name, or one from a TOML file."""
     if isinstance(panel, str) and panel in shipped():
         return shipped()[panel]
     if not isinstance(panel, str | os.PathLike) or not os.path.isfile(panel):  # noqa: PTH113 - calm about long names

@@ -24,7 +24,7 @@ class PanelRouter:
         self._last = ""  # the question before this one, if the panel took it
 
     def briefing(self, text: str, timeline: Timeline) -> Briefing | None:
-        """None for a question that wants one figure."""
+        """Return the panel's briefing, or None for a question that wants one figure."""
         if not (whole := self.taken(text)):
             return None
         from tieout.panel.run import brief  # late, since most questions never need the panel
@@ -32,7 +32,7 @@ class PanelRouter:
         return replace(brief(whole, self._library, self._forced, self._models, timeline), question=text)
 
     def taken(self, text: str) -> str:
-        """The question with the one that it follows on from, or nothing if it is not for the panel."""
+        """Return the question with the one that it follows on from, or nothing if it is not for the panel."""
         if self._last and self._is_known(turned_to(text)):
             return f"{text} (As before: {self._last})"
         self._last = text if self._forced or is_open(text) else ""
@@ -40,6 +40,5 @@ class PanelRouter:
 
     def _is_known(self, name: str) -> bool:
         ideas, library = ideas_in(name), self._library
-        return bool(ideas) and (
-            ideas in library.places or any(ideas in map(ideas_in, one.names) for one in library.reports)
-        )
+        owners = (ideas_in(name) for report in library.reports for name in report.names)
+        return bool(ideas) and (ideas in library.places or ideas in owners)

@@ -62,7 +62,7 @@ def brief(text: str, library: Library, forced: Panel | None, models: Models | No
 
 
 def _deliberated(team: Team, verifier: Verifier, timeline: Timeline) -> tuple[Standing, str]:
-    """Where the panel stands after at most one repair and one debate, and the critic's challenge."""
+    """Run the reports, at most one repair and one debate. Return the standing and the critic's challenge."""
     team.report(meanwhile=verifier.look_up)
     lookups = verifier.findings()
 
@@ -83,7 +83,7 @@ def _deliberated(team: Team, verifier: Verifier, timeline: Timeline) -> tuple[St
 
 
 def _fitting(question: Question, scope: Scope) -> Panel:
-    """The panel that the question names a theme of, or that has every measure that it names."""
+    """Return the panel whose theme the question names, or that has every measure that it names."""
     if not question.is_factual:
         return shipped()["general"]
     is_of_filings = any(entity.report and entity.report.document.page_count for entity in scope.entities)

@@ -115,7 +115,7 @@ def _entity_at(said: Sequence[str], at: int, known: Mapping[Ideas, Entity]) -> t
 
 
 def _goes_on(said: Sequence[str], at: int, length: int) -> bool:
-    """Whether a theme's word is only part of a measure's name, as in "education spending"."""
+    """Return whether a theme's word is only part of a measure's name, as in "education spending"."""
     after = said[at + length : at + length + 1]
     return (at > 0 and said[at - 1] == "on" and _names(said[at - 2])) or any(map(_names, after))
 

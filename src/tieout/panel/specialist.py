@@ -27,7 +27,7 @@ class Seat:
 
 
 def seats_for(agents: Sequence[Agent], dossier: Dossier) -> list[Seat]:
-    """Those that fit. What the question asks for and no agent has goes to the first."""
+    """Return a seat for each agent that fits. A measure that is asked for and is nobody's goes to the first."""
     scope = dossier.scope
     said = f" {' '.join(dossier.question.words)} {' '.join(e.name.lower() for e in scope.entities[:1])} "
     apt = [agent for agent in agents if not agent.only_for or any(f" {w.lower()} " in said for w in agent.only_for)]
@@ -55,7 +55,7 @@ def offline_report(
     missing: Collection[str] = (),
     disputes: Sequence[Lookup] = (),
 ) -> tuple[Report, list[str]]:
-    """With the names of the measures that were left out because `check` does not read them as the panel does."""
+    """Return an agent's report, and the measures left out because `check` did not confirm their sentences."""
     agent, scope = seat.agent, dossier.scope
     if not agent.analyses or not dossier.question.is_factual:
         return Report(agent.name, agent.heading, "Skipped: this role needs a model.", skipped=True), []
@@ -83,7 +83,7 @@ def offline_report(
 
 
 def _across(seat: Seat, dossier: Dossier, in_play: Sequence[Indicator], guard: Guard) -> Iterator[Remark]:
-    """What takes more than one measure."""
+    """Yield the remarks that take more than one measure: gaps, outliers and correlations."""
     analyses, scope = seat.agent.analyses, dossier.scope
     for a, b in seat.gaps if "gaps" in analyses else ():
         yield from remarks.on_gap(dossier.indicators[a], dossier.indicators[b], scope, guard.holds)
@@ -92,7 +92,7 @@ def _across(seat: Seat, dossier: Dossier, in_play: Sequence[Indicator], guard: G
 
 
 def _holds(note: Note, seat: Seat, dossier: Dossier, unproven: Sequence[str]) -> bool:
-    """A note speaks of the subject, and of at least one measure that the agent has just reported."""
+    """Return whether a note's condition holds for the subject, and uses a measure that the agent has reported."""
     program, subject, amounts = parse(note.when), dossier.scope.subject, {}
     for name in program.names:
         indicator = dossier.indicators.get(name.removesuffix(BEFORE))

@@ -6,10 +6,9 @@ from dataclasses import replace
 from tieout.panel.dossier import Dossier, Indicator
 from tieout.panel.faults import without_figures
 from tieout.panel.guard import Guard
-from tieout.panel.library import telling
 from tieout.panel.remarks import headline
 from tieout.panel.results import Lookup, Metric, Report
-from tieout.panel.trust import Standing
+from tieout.panel.trust import Standing, name_of
 from tieout.panel.wording import listed, not_in_data, sentence, was
 
 _STALE = 2  # years behind the newest figure
@@ -19,7 +18,7 @@ _NEEDS_A_MODEL = "This is not a question about figures, and answering it takes a
 
 
 def fit_to_deliver(report: Report, guard: Guard) -> Report:
-    """A model's report, less what fails the check. Its metrics get their evidence."""
+    """Return a model's report without what fails the check, and with evidence for its metrics."""
     if not report.model:
         return report
     parts = [report.title, report.summary, report.analysis, *report.recommendations]
@@ -35,18 +34,18 @@ def _tied(metric: Metric, guard: Guard) -> Iterator[Metric]:
 
 
 def verified(standing: Standing) -> Iterator[str]:
-    """What the verifier found, the disputes first. A figure from the web is withheld, since nothing can check it."""
+    """Yield what the verifier found, the disputes first. A web figure is withheld, since nothing can check it."""
     for lookup in sorted(standing.lookups, key=lambda one: one.outcome != "disputes")[:_MOST_VERIFIED]:
         found = f"a figure on the web, at {lookup.url} ," if lookup.url else f"another place, with {lookup._cited},"
         yield f"verifier: {found} {lookup.outcome} {without_figures(lookup.metric.name)}."
 
 
 def completed(text: str, missing: Sequence[str], lookups: Sequence[Lookup]) -> str:
-    """What is missing is said, whether or not a model did, and beside it where the web has a figure."""
+    """Return the text with a statement for each missing measure, and the address of a web page that has it."""
     for name in missing:
         statement = not_in_data(name)
         text = text if statement[:-1] in text else f"{text}\n\n{statement}"
-        pages = (one.url for one in lookups if one.url and telling(name) <= telling(one.metric.name))
+        pages = (one.url for one in lookups if one.url and name_of(name) <= name_of(one.metric.name))
         if (url := next(pages, None)) and url not in text:
             text = text.replace(
                 statement, f"{statement} A web source, which tieout has not read, gives one: {url} .", 1

@@ -68,7 +68,7 @@ class Team:
         self._round("report", {seat: [] for seat in self.seats}, meanwhile=meanwhile)
 
     def repair(self, standing: Standing) -> bool:
-        """One round, for the agents that have something to put right. Whether there were any."""
+        """Run one round for the agents that have something to put right, and return whether there were any."""
         tasks: dict[Seat, list[Fault]] = {}
         for seat, report in zip(self.seats, self.reports, strict=True):
             found = [*faults.in_check(self.guard.check(report._text)), *faults.in_disputes(report, standing)]
@@ -79,7 +79,7 @@ class Team:
         return bool(tasks)
 
     def debate(self, standing: Standing) -> str:
-        """One round among those who disagree, and then the critic's challenge."""
+        """Run one round among those who disagree, and return the critic's challenge."""
         points = {
             seat: found
             for seat, report in zip(self.seats, self.reports, strict=True)
@@ -98,7 +98,7 @@ class Team:
         return challenge
 
     def synthesise(self, standing: Standing, challenge: str) -> tuple[Check, tuple[Report, ...]]:
-        """The answer, and the reports as they may be shown. A model's answer that cites nothing is set aside."""
+        """Return the answer, and the reports as they may be shown. A model's answer that cites nothing is dropped."""
         with self.timeline.step("synthesis") as step:
             delivered = tuple(synthesis.fit_to_deliver(report, self.guard) for report in self.reports)
             reports = [report for report in delivered if not report.skipped]
@@ -121,7 +121,7 @@ class Team:
         disputes: Sequence[Lookup] = (),
         meanwhile: Callable[[], None] = lambda: None,
     ) -> None:
-        """Models work at the same time. An agent whose model fails keeps its last report, or else works offline."""
+        """Get reports, from all models at once. An agent whose model fails keeps its last one, or works offline."""
         steps, running, written = {}, {}, dict[Seat, Report]()
         for seat, found in tasks.items():
             agent, last = seat.agent, self._reports.get(seat)
@@ -149,7 +149,7 @@ class Team:
             self._verify(seat, written[seat], name)
 
     def _material(self, seat: Seat) -> Iterator[str]:
-        """An agent with no measures of its own gets them all, and what the calculator found in them."""
+        """Return an agent's request. One with no measures of its own gets them all, with what was computed."""
         keys = (*seat.keys, *(key for pair in seat.gaps for key in pair))
         own = [self.dossier.indicators[key] for key in dict.fromkeys(keys) if key in self.dossier.indicators]
         missing = [name for key in seat.keys if (name := self.dossier.missing.get(key, "")) in self.missing]

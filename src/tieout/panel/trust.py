@@ -7,7 +7,7 @@ from statistics import fmean
 from tieout.core.numbers import Convention
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.tokens import tokens_of
-from tieout.panel.library import telling
+from tieout.match.items import ideas_in
 from tieout.panel.results import Lookup, Metric, Report
 
 ENOUGH = 0.8
@@ -44,12 +44,17 @@ def standing_of(reports: Sequence[Report], lookups: Sequence[Lookup]) -> Standin
     return Standing(round(trust, 4), round(contradiction, 4), tuple(conflicts), judged)
 
 
+def name_of(metric: str) -> frozenset[str]:
+    """Return what two agents' names for one metric share: "unemployment rate" is "total unemployment"."""
+    return ideas_in(metric) - {"total", "rate", "share", "number", "cost", "value", "net", "year", "activity", "item"}
+
+
 def key_of(metric: Metric) -> tuple[object, ...]:
-    """Agents word one metric in many ways, but a change in it or a gap to it is another metric."""
+    """Return what identifies a metric, however it is worded. A change in it or a gap to it is another metric."""
     tokens = tokens_of(f"{metric.name}, {metric.period}", Convention())
     periods = {(token.period.year, token.period.interim and str(token.period)) for token in tokens if token.period}
     is_derived = any(token.kind in (*MOVES, "versus", "average") for token in tokens)
-    return telling(metric.name), frozenset(periods), is_derived
+    return name_of(metric.name), frozenset(periods), is_derived
 
 
 def agree(a: Metric, b: Metric) -> bool:

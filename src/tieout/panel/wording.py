@@ -15,7 +15,7 @@ _PER = {"m2": "square metre"}
 
 
 def rounded(amount: Amount) -> str:
-    """With three digits that tell, or two for a small percentage, and never more than the source has."""
+    """Write an amount with three significant digits, or two for a small percentage, and no more than it has."""
     size = abs(amount.value)
     unit, _, per = (amount.unit or "").partition("/")
     scale, word = max(((scale, f" {word}") for scale, word in _SCALES.items() if 1000 < scale <= size), default=(1, ""))
@@ -32,7 +32,7 @@ def rounded(amount: Amount) -> str:
 
 
 def cited(figure: Quantity, name: str = "") -> str:
-    """Where the measure's name says per what, the figure need not."""
+    """Write a figure with its citations. Where the measure's name says per what, the figure does not."""
     written = rounded(figure.amount)
     return f"{written.partition(' per ')[0] if ' per ' in name else written} {citations(figure)}"
 
@@ -42,7 +42,7 @@ def citations(figure: Quantity) -> str:
 
 
 def size_of(gap: Quantity) -> str:
-    """A gap without its sign: in points if it is between percentages."""
+    """Write a gap without its sign, in points if it is between percentages."""
     size = rounded(Amount(abs(gap.amount.value), PERCENT, slack=gap.amount.slack / 2))
     return size if "/" in gap.formula else f"{size[:-1]} percentage point{'s' * (size != '1%')}"
 
@@ -57,7 +57,7 @@ def was(name: str) -> str:
 
 
 def placed(above: int, below: int) -> str:
-    """A rank, counted from the nearer end."""
+    """Write a rank, counted from the nearer end."""
     if above == below:
         return "in the middle"
     ahead, end = min((above, "highest"), (below, "lowest"))
