@@ -7,15 +7,16 @@ from tieout.facts.prose.phrase import Phrase
 from tieout.match import Query, TimeSeries, match
 from tieout.panel.library import Entity, telling
 
-_LIKELY = 0.7  # the probability from which a series is taken for a measure
+_LIKELY = 0.5  # the probability from which a series is taken for a measure
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _BASE = re.compile(r"\(% (?![^()]*(?:\d|labor|labour|population|people))[^()]*\)")  # of what, where that is not plain
 
 
 def series_of(measure: str, entity: Entity) -> list[TimeSeries]:
-    """Return the rows and formulas that give a measure for an entity, the best first. None is a gap in the sources."""
+    """Return the rows and formulas that give a measure for an entity, the best first, if any is likely."""
     subject = tuple(words(measure if entity.report else f"{measure} in {entity.name}"))
-    found = match(Query(Phrase((subject,)), is_question=True), entity.index)
+    phrase = Phrase((subject,), period=entity.report.period if entity.report else None)
+    found = match(Query(phrase, is_question=True), entity.index)
     return [one for one in found.series if one.probability >= _LIKELY and one.periods and not one.item.mentions]
 
 

@@ -83,7 +83,7 @@ class Prompter:
         return Request(SEARCH, WORDS["search_role"], prompt, WebFindings, secret=self.secret)
 
     def facts(self, indicators: Sequence[Indicator], missing: Sequence[str]) -> Iterator[str]:
-        """Write each figure as a cited sentence that may be copied. The subject's come first, in case of a cut."""
+        """Yield each figure as a cited sentence that may be copied. The subject's come first, in case of a cut."""
         scope = self.dossier.scope
         yield from map(not_in_data, missing)
         for is_lead in (True, False):
@@ -100,7 +100,7 @@ class Prompter:
 
 
 def as_report(agent: str, said: AgentReport, model: str | None) -> Report:
-    """Return a confidence from 0 to 1. Some models give theirs in percent."""
+    """Return what a model said as a report. Some models give their confidence in percent."""
     metrics = (
         Metric(one.name, one.period, amount, _statement=f"In {one.period}, {one.name} was {one.value.rstrip('.')}.")
         for one in said.metrics

@@ -149,7 +149,7 @@ class Team:
             self._verify(seat, written[seat], name)
 
     def _material(self, seat: Seat) -> Iterator[str]:
-        """Return an agent's request. One with no measures of its own gets them all, with what was computed."""
+        """Yield what an agent's model is given. One with no measures of its own gets all, with what was computed."""
         keys = (*seat.keys, *(key for pair in seat.gaps for key in pair))
         own = [self.dossier.indicators[key] for key in dict.fromkeys(keys) if key in self.dossier.indicators]
         missing = [name for key in seat.keys if (name := self.dossier.missing.get(key, "")) in self.missing]
