@@ -1,6 +1,6 @@
 """A source's tables and sentences into items."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -43,16 +43,20 @@ def read_items(source: Source) -> list[Item]:
         return list(_in_sections(source))
 
 
+def table_items(source: Source, section: Section, tables: Iterable[FactTable]) -> Iterator[Item]:
+    """Yield the items of some of a section's tables."""
+    about, captions = whose(source), _captions(section)
+    for table in tables:
+        around = about | ideas_in(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
+        yield from _in_table(source, table, around, section.kind)
+
+
 def _in_sections(source: Source) -> Iterator[Item]:
     about = whose(source)
     for section in source.sections:
-        if section.kind == OTHER_DOCUMENT:
-            continue
-        captions = _captions(section)
-        for table in section.tables:
-            around = about | ideas_in(f"{captions.get(id(table.table.lines[0]), '')} {table.table.stub}")
-            yield from _in_table(source, table, around, section.kind)
-        yield from _in_prose(source, section, about)
+        if section.kind != OTHER_DOCUMENT:
+            yield from table_items(source, section, section.tables)
+            yield from _in_prose(source, section, about)
 
 
 def _captions(section: Section) -> dict[int, str]:

@@ -10,12 +10,11 @@ from tieout.core.amounts import Amount, plain
 from tieout.core.evidence import Evidence
 from tieout.jobs.extract.agents.cells import Cell, sheet_of
 from tieout.jobs.extract.agents.spans import Span
-from tieout.jobs.extract.agents.task import Task
+from tieout.jobs.extract.agents.task import NEXT_CHOICE, Task
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.values import native
 
-# What is left of a reading's confidence if another value fits as well, if its shape is weak, and for each next choice.
-_CONTESTED, _WEAK, _NEXT_CHOICE = 0.8, 0.68, 0.75
+_CONTESTED, _WEAK = 0.8, 0.68  # what is left of a confidence if another value fits as well, or if its shape is weak
 _MOST_VALUES, _MOST_PLACES = 4, 3
 _CLEAR_MAJORITY = 3
 
@@ -49,7 +48,7 @@ def readings(task: Task, hits: Sequence[Hit]) -> Iterator[Reading]:
         for index, hit in enumerate(group[:places]):
             reading = task.reading(hit.span.value, [hit.evidence(task)])
             role = "backup" if (rank or index) and reading.role == "proposes" else reading.role
-            yield replace(reading, role=role, confidence=confidence * _NEXT_CHOICE ** (rank + bool(index)))
+            yield replace(reading, role=role, confidence=confidence * NEXT_CHOICE ** (rank + bool(index)))
 
 
 def added(task: Task, runs: Sequence[Sequence[Hit]]) -> Iterator[Reading]:

@@ -11,7 +11,7 @@ from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.tables import FactTable
-from tieout.jobs.extract.agents.task import Task, best_first
+from tieout.jobs.extract.agents.task import Task, best_first, spelt_out
 from tieout.jobs.extract.aspects import has_dimensions, has_period
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.values import fitted
@@ -19,21 +19,33 @@ from tieout.taxonomy import concepts
 
 
 class _Hit(NamedTuple):
-    rank: tuple[int, ...]
+    rank: tuple[int, ...]  # of its heading, its spelling and its label, and last 0 for a total; lower is better
     fact: Fact
     table: FactTable
 
 
 def read_row(task: Task) -> Iterator[Reading]:
-    """The row that fits best, a total before a line of the same name."""
+    """Read the row that fits best, and the next few as second choices."""
     if task.look.adds:
         return _read_sum(task)
+    return best_first(reading for hit in _ranked(task) for reading in _reading(task, [hit]))
+
+
+def _ranked(task: Task) -> list[_Hit]:
+    """Return the rows that answer to a field, the best first. The matcher decides what the schema's own lists do not."""
     hits = sorted(_hits(task), key=lambda hit: hit.rank)
-    return best_first(reading for hit in hits for reading in _reading(task, [hit]))
+    listed = len(list(spelt_out(task.look.labels or task.spec.labels)))  # later labels are the taxonomy's
+    rivals = [hit for hit in hits if hit.rank[0] == hits[0].rank[0] and min(hit.rank[2], listed) <= hits[0].rank[2]]
+    if len({abs(hit.fact.amount.value) for hit in rivals}) < 2:
+        return hits
+    from tieout.jobs.extract.agents.rivals import likely_places  # late, since it loads the matcher's weights
+
+    likely = likely_places(task, {hit.table for hit in rivals}, hits[0].fact.period)
+    return sorted(hits, key=lambda hit: not (hit.fact.evidence in likely and hit in rivals))
 
 
 def _read_sum(task: Task) -> Iterator[Reading]:
-    """All the rows that fit in one table, added up. A subtotal that fits stands for its terms."""
+    """Read the sum of all the rows that fit in one table. A subtotal that fits stands for its terms."""
     by_table: dict[int, list[_Hit]] = {}
     for hit in _hits(task):
         by_table.setdefault(id(hit.table), []).append(hit)
@@ -45,8 +57,8 @@ def _read_sum(task: Task) -> Iterator[Reading]:
 
 
 def read_terms(task: Task) -> Iterator[Reading]:
-    """The rows that the best subtotal stands for, added up: a second reading of it, from other figures."""
-    best = min(_hits(task), key=lambda hit: hit.rank, default=None)
+    """Read the sum of the best subtotal's terms, which is a second reading of it from other figures."""
+    best = next(iter(_ranked(task)), None)
     for footing in best.table.footings if best else ():
         terms = [term for term in footing.terms if term.amount.value]
         if best and footing.total is best.fact and sum(term.amount.value for term in terms) == footing.computed.value:
@@ -55,7 +67,7 @@ def read_terms(task: Task) -> Iterator[Reading]:
 
 
 def read_period(task: Task) -> Iterator[Reading]:
-    """The day on which the statements' latest period ends, or their latest year, from their column headers."""
+    """Read the day on which the statements' latest period ends, or their latest year, from their column headers."""
     own, calendar = task.source.period, task.source.calendar
     if own and own.interim and task.spec.period == "year":
         own = calendar.dated(Period(own.year - 1)) if calendar.month else None
@@ -82,8 +94,7 @@ def _hits(task: Task) -> Iterator[_Hit]:
             if not match or not (is_dated or task.look.undated) or task.look.unit not in (None, fact.amount.unit):
                 continue
             if (place := task.rank_of(fact.section)) is not None and fitted(fact.amount, task.spec):
-                is_aside = not task.look.parts and not task.look.under and table.setting.kind not in STATEMENTS
-                yield _Hit((place, match.typos, match.rank, is_aside, not fact.is_total), fact, table)
+                yield _Hit((place, match.typos, match.rank, not fact.is_total), fact, table)
 
 
 def _with_aspects(task: Task, table: FactTable) -> Iterator[tuple[Fact, tuple[str, ...]]]:

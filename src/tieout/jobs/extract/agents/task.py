@@ -20,6 +20,7 @@ from tieout.taxonomy import concepts
 
 _NOT_THE_REPORT = (OTHER_DOCUMENT, "appendix")
 _MOST_BACKUPS = 3
+NEXT_CHOICE = 0.75  # what is left of a confidence for each step down from the first choice
 Result = TypeVar("Result")
 
 
@@ -103,4 +104,4 @@ def best_first(readings: Iterable[Reading]) -> Iterator[Reading]:
     """The first reading as it is, and the next few as second choices."""
     for index, reading in zip(range(1 + _MOST_BACKUPS), readings, strict=False):
         role: Role = "confirms" if reading.role == "confirms" else "backup"
-        yield replace(reading, role=role, confidence=0.75 * reading.confidence) if index else reading
+        yield replace(reading, role=role, confidence=NEXT_CHOICE * reading.confidence) if index else reading
