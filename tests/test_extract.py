@@ -234,3 +234,25 @@ def test_only_an_estimate_is_averaged(saved, estimate, value, derived):
     )
     site = tieout.extract(saved(pdf.finish()), saved(schema, "site.toml")).fields["site"]
     assert (site.value, site.derived) == (value, derived)
+
+
+def test_of_two_rows_with_one_label_the_likelier_is_read_and_not_the_first(saved):
+    report = """# Annual report 2024
+
+## Acquisition of Tessel Ltd
+
+| USD million | 2024 | 2023 |
+| --- | --- | --- |
+| Goodwill | 12 | 9 |
+| Revenue | 31 | 27 |
+
+## Income statement
+
+| USD million | 2024 | 2023 |
+| --- | --- | --- |
+| Revenue | 840 | 790 |
+| Cost of sales | 500 | 480 |
+| Gross profit | 340 | 310 |
+"""
+    schema = saved('[fields]\nrevenue = {}\n\n[[agents.rows]]\nfields = ["revenue"]\n', "one.toml")
+    assert tieout.extract(saved(report, "report.md"), schema=schema).fields["revenue"].value == 840_000_000

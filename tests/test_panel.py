@@ -103,6 +103,19 @@ def test_nothing_stands_in_for_what_the_sources_lack(statistics, question):
     assert not re.search(r"\d", briefing.text)
 
 
+def test_a_narrower_statistic_does_not_stand_in_for_a_measure(saved):
+    rows = "".join(f"Oman,Youth unemployment (%),{year},{rate}\n" for year, rate in ((2023, 14.2), (2024, 13.6)))
+    briefing = tieout.Conversation(saved(f"country,indicator,year,value\n{rows}", "a.csv"), panel="labour").ask("Oman")
+    assert "Youth unemployment in Oman was 13.6% in 2024" in uncited(briefing)
+    assert "cannot provide unemployment figure" in briefing.text
+
+
+def test_a_report_goes_by_the_name_on_its_cover(saved):
+    briefing = tieout.Conversation(saved(filing(), "scan-0042.pdf")).ask("Tell me about Norvale's revenue")
+    assert (briefing.status, briefing.findings) == ("answered", ())
+    assert "Revenue was USD 1.23 billion in 2024" in uncited(briefing)
+
+
 def test_a_role_that_needs_a_model_says_that_it_was_skipped(statistics):
     briefing = tieout.Conversation(statistics, panel="general").ask("Tell me about population in Oman")
     assert [report.agent for report in briefing.reports if report.skipped] == ["relational", "ethics"]
@@ -129,8 +142,11 @@ def test_a_swedish_reports_figures_are_those_that_extract_accepts(saved):
         metrics(tieout.Conversation(path).ask("Hur mår föreningen ekonomiskt?")),
         tieout.extract(path).fields,
     )
-    for name in ("revenue", "net_result", "cash", "total_debt", "interest_expense"):
+    for name in ("revenue", "net_result", "cash", "interest_expense"):
         assert found[name.replace("_", " ")].amount.value == fields[name].value
+    debts = {"total debt": "total_debt", "long-term debt": "long_term_liabilities"}
+    [name] = debts.keys() & found.keys()  # a part of the loans must not pass for all of them
+    assert found[name].amount.value == fields[debts[name]].value
 
 
 def test_prose_is_quoted_where_there_is_no_table(saved):

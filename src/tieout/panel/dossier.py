@@ -11,7 +11,7 @@ from tieout.match.items import ideas_in
 from tieout.match.quantities import Quantity
 from tieout.match.series import TimeSeries
 from tieout.panel.library import Entity, Ideas, Library, telling
-from tieout.panel.lookup import series_of, series_titled, spoken, titles_about
+from tieout.panel.lookup import same_statistic, series_of, series_titled, spoken, titles_about
 from tieout.panel.question import Question
 from tieout.panel.roster import Panel
 from tieout.panel.scope import Scope
@@ -107,7 +107,11 @@ def _entered(indicator: Indicator, found: dict[str, Indicator]) -> str:
 
 
 def _named(name: str, question: Question, scope: Scope) -> Indicator | None:
-    series = {entity: series_of(name, entity) for entity in scope.entities}
+    """Return the indicator for a measure. A statistic that one place has is taken for its peers too."""
+    lead = next((one for entity in scope.entities for one in series_of(name, entity)), None)
+    if not lead:
+        return None
+    series = {entity: same_statistic(lead, entity) or series_of(name, entity) for entity in scope.entities}
     return indicator_of(name, _alike(series), question, scope)
 
 

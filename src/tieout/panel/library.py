@@ -41,7 +41,8 @@ class Entity:
         """An index of its own figures, so that what is found for it does not depend on the other entities."""
         if self.report:
             return self.whole or Index([self.report])
-        items = [replace(item) for items in self.statistics.values() for item in items]  # an index marks its items
+        # One row stands for each title, or two editions would split its probability. An index changes its items.
+        items = [replace(first) for first, *_ in self.statistics.values()]
         return Index(list(dict.fromkeys(item.source for item in items)), items)
 
     @property
@@ -66,7 +67,7 @@ class Library:
             is_short = ideas_in(name) not in countries() and sharing[item.source, _short(name)] == 1
             name = _short(name) if is_short else name  # "Egypt, Arab Rep."
             entity = found.setdefault(ideas_in(name), Entity(countries().get(ideas_in(name), name)))
-            entity.statistics.setdefault(_title_of(item), []).append(item)
+            entity.statistics.setdefault(statistic_title(item), []).append(item)
         return {ideas: entity for ideas, entity in found.items() if ideas}
 
     @cached_property
@@ -124,7 +125,8 @@ def _place_of(item: Item) -> str | None:
     return first.label if is_plain_table and ideas_in(first.label) in countries() else None
 
 
-def _title_of(item: Item) -> str:
+def statistic_title(item: Item) -> str:
+    """Return what a place's row measures: its indicator and column, or else its heading or its file's name."""
     first = item.facts[0]
     column = "" if ideas_in(item.column) <= WEAK else item.column
     named = ", ".join(dict.fromkeys(filter(None, (first.series.indicator if first.series else None, column))))

@@ -5,19 +5,30 @@ import re
 from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase
 from tieout.match import Query, TimeSeries, match
-from tieout.panel.library import Entity, telling
+from tieout.panel.library import Entity, Ideas, statistic_title, telling
 
-_LIKELY = 0.5  # the probability from which a series is taken for a measure
+_LIKELY = 0.4  # the probability from which a series is taken for a measure
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _BASE = re.compile(r"\(% (?![^()]*(?:\d|labor|labour|population|people))[^()]*\)")  # of what, where that is not plain
 
 
 def series_of(measure: str, entity: Entity) -> list[TimeSeries]:
     """Return the rows and formulas that give a measure for an entity, the best first, if any is likely."""
-    subject = tuple(words(measure if entity.report else f"{measure} in {entity.name}"))
-    phrase = Phrase((subject,), period=entity.report.period if entity.report else None)
-    found = match(Query(phrase, is_question=True), entity.index)
-    return [one for one in found.series if one.probability >= _LIKELY and one.periods and not one.item.mentions]
+    phrase = Phrase((tuple(words(measure)),), period=entity.report.period if entity.report else None)
+    found = match(Query(phrase, is_question=True), entity.index).series
+    likely = [one for one in found if one.probability >= _LIKELY and one.periods and not one.item.mentions]
+    return [same for one in likely for same in same_statistic(one, entity) or [one]]
+
+
+def same_statistic(series: TimeSeries, place: Entity) -> list[TimeSeries]:
+    """Return a place's statistics that have the title of a series, which may be another place's."""
+    return [] if series.formula else series_titled(statistic_title(series.item), place)
+
+
+def namesakes(series: TimeSeries, place: Entity) -> list[TimeSeries]:
+    """Return a place's statistics whose titles say what that of a series does, apart from what stands in brackets."""
+    ideas = _ideas_of(statistic_title(series.item))
+    return [one for title in place.statistics if _ideas_of(title) == ideas for one in series_titled(title, place)]
 
 
 def series_titled(title: str, entity: Entity) -> list[TimeSeries]:
@@ -28,9 +39,13 @@ def series_titled(title: str, entity: Entity) -> list[TimeSeries]:
 
 def titles_about(topic: str, entity: Entity) -> list[str]:
     """Return the titles of the statistics that have all of a topic's words, the shortest first."""
-    wanted, ideas = telling(topic), {title: telling(_ASIDE.sub("", title)) for title in entity.statistics}
-    found = [title for title in ideas if (wanted or not topic) and wanted <= ideas[title]]
-    return sorted(found, key=lambda title: len(ideas[title]))
+    wanted = telling(topic)
+    found = [title for title in entity.statistics if (wanted or not topic) and wanted <= _ideas_of(title)]
+    return sorted(found, key=lambda title: len(_ideas_of(title)))
+
+
+def _ideas_of(title: str) -> Ideas:
+    return telling(_ASIDE.sub("", title))
 
 
 def spoken(title: str) -> str:

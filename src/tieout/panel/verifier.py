@@ -10,7 +10,7 @@ from tieout.match.series import TimeSeries
 from tieout.panel.dossier import Dossier, Indicator, figure_at
 from tieout.panel.faults import without_figures
 from tieout.panel.library import Entity, Library
-from tieout.panel.lookup import series_of
+from tieout.panel.lookup import namesakes, series_of
 from tieout.panel.outcomes import Outcomes
 from tieout.panel.prompts import WebFindings, amount_in
 from tieout.panel.remarks import metric_of
@@ -89,7 +89,9 @@ def _measures_the_same(a: TimeSeries, b: TimeSeries) -> bool:
 
 def _others(indicator: Indicator, entity: Entity, library: Library) -> list[TimeSeries]:
     """Return every series of a measure, with those in the owner's other reports, which may have restated it."""
-    owners = [one for one in library.reports if one.name == entity.name and one is not entity] if entity.report else []
+    if not entity.report:
+        return namesakes(indicator.series[entity], entity)
+    owners = [one for one in library.reports if one.name == entity.name and one is not entity]
     return [series for owner in (*owners, entity) for series in series_of(indicator.name, owner)]
 
 
