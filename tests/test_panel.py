@@ -103,10 +103,10 @@ def test_nothing_stands_in_for_what_the_sources_lack(statistics, question):
     assert not re.search(r"\d", briefing.text)
 
 
-def test_a_narrower_statistic_does_not_stand_in_for_a_measure(saved):
-    rows = "".join(f"Oman,Youth unemployment (%),{year},{rate}\n" for year, rate in ((2023, 14.2), (2024, 13.6)))
-    briefing = tieout.Conversation(saved(f"country,indicator,year,value\n{rows}", "a.csv"), panel="labour").ask("Oman")
-    assert "Youth unemployment in Oman was 13.6% in 2024" in uncited(briefing)
+def test_a_narrower_statistic_does_not_stand_in_for_a_measure(folder, saved):
+    youth = saved((folder / "AW.UEM.csv").read_text().replace("Unemployment, total", "Unemployment, youth"), "a.csv")
+    briefing = tieout.Conversation([youth, folder / "AW.POP.csv"], panel="labour").ask("Oman")
+    assert "Youth unemployment in Oman was 3.1% in 2024" in uncited(briefing)
     assert "cannot provide unemployment figure" in briefing.text
 
 

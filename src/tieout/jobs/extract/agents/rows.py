@@ -32,7 +32,7 @@ def read_row(task: Task) -> Iterator[Reading]:
 
 
 def _ranked(task: Task) -> list[_Hit]:
-    """Return the rows that answer to a field, the best first. The matcher decides what the schema's own lists do not."""
+    """Return the rows that answer to a field, the best first. The matcher decides where the schema does not."""
     hits = sorted(_hits(task), key=lambda hit: hit.rank)
     listed = len(list(spelt_out(task.look.labels or task.spec.labels)))  # later labels are the taxonomy's
     rivals = [hit for hit in hits if hit.rank[0] == hits[0].rank[0] and min(hit.rank[2], listed) <= hits[0].rank[2]]
