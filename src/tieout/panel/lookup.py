@@ -6,15 +6,18 @@ from tieout.core.text import words
 from tieout.facts.prose.phrase import Phrase
 from tieout.match import Query, TimeSeries, match
 from tieout.panel.library import Entity, Ideas, statistic_title, telling
+from tieout.taxonomy import concepts
 
-_LIKELY = 0.4  # the probability from which a series is taken for a measure
+_LIKELY = 0.6  # the probability from which a series is taken for a measure
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 _BASE = re.compile(r"\(% (?![^()]*(?:\d|labor|labour|population|people))[^()]*\)")  # of what, where that is not plain
 
 
 def series_of(measure: str, entity: Entity) -> list[TimeSeries]:
     """Return the rows and formulas that give a measure for an entity, the best first, if any is likely."""
-    phrase = Phrase((tuple(words(measure)),), period=entity.report.period if entity.report else None)
+    concept = concepts().get("_".join(words(measure)))  # its name says more: "cash and cash equivalents"
+    said = tuple(words(concept.name if concept else measure))
+    phrase = Phrase((said,), period=entity.report.period if entity.report else None)
     found = match(Query(phrase, is_question=True), entity.index).series
     likely = [one for one in found if one.probability >= _LIKELY and one.periods and not one.item.mentions]
     return [same for one in likely for same in same_statistic(one, entity) or [one]]
