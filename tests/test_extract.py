@@ -236,23 +236,17 @@ def test_only_an_estimate_is_averaged(saved, estimate, value, derived):
     assert (site.value, site.derived) == (value, derived)
 
 
-def test_of_two_rows_with_one_label_the_likelier_is_read_and_not_the_first(saved):
+def test_of_two_rows_that_answer_to_a_field_the_likelier_is_read_and_not_the_first(saved):
     report = """# Annual report 2024
-
-## Acquisition of Tessel Ltd
-
-| USD million | 2024 | 2023 |
-| --- | --- | --- |
-| Goodwill | 12 | 9 |
-| Revenue | 31 | 27 |
 
 ## Income statement
 
-| USD million | 2024 | 2023 |
+| USD | 2024 | 2023 |
 | --- | --- | --- |
-| Revenue | 840 | 790 |
-| Cost of sales | 500 | 480 |
-| Gross profit | 340 | 310 |
+| Revenue | 840,000 | 790,000 |
+| Net income | 62,000 | 51,000 |
+| Diluted net income per share from continuing operations | 1.16 | 0.98 |
+| Diluted net income per share | 1.24 | 1.02 |
 """
-    schema = saved('[fields]\nrevenue = {}\n\n[[agents.rows]]\nfields = ["revenue"]\n', "one.toml")
-    assert tieout.extract(saved(report, "report.md"), schema=schema).fields["revenue"].value == 840_000_000
+    fields = tieout.extract(saved(report, "report.md"), schema="annual-report").fields
+    assert str(fields["earnings_per_share"].value) == "1.24"
