@@ -234,3 +234,19 @@ def test_only_an_estimate_is_averaged(saved, estimate, value, derived):
     )
     site = tieout.extract(saved(pdf.finish()), saved(schema, "site.toml")).fields["site"]
     assert (site.value, site.derived) == (value, derived)
+
+
+def test_of_two_rows_that_answer_to_a_field_the_likelier_is_read_and_not_the_first(saved):
+    report = """# Annual report 2024
+
+## Income statement
+
+| USD | 2024 | 2023 |
+| --- | --- | --- |
+| Revenue | 840,000 | 790,000 |
+| Net income | 62,000 | 51,000 |
+| Diluted net income per share from continuing operations | 1.16 | 0.98 |
+| Diluted net income per share | 1.24 | 1.02 |
+"""
+    fields = tieout.extract(saved(report, "report.md"), schema="annual-report").fields
+    assert str(fields["earnings_per_share"].value) == "1.24"

@@ -1,4 +1,4 @@
-"""One sitting of a panel, step by step."""
+"""One run of a panel, step by step."""
 
 from collections.abc import Iterator
 from pathlib import PurePath
@@ -62,28 +62,28 @@ def brief(text: str, library: Library, forced: Panel | None, models: Models | No
 
 
 def _deliberated(team: Team, verifier: Verifier, timeline: Timeline) -> tuple[Standing, str]:
-    """Where the panel stands after at most one repair and one debate, and the critic's challenge."""
+    """Run the reports, at most one repair and one debate. Return the standing and the critic's challenge."""
     team.report(meanwhile=verifier.look_up)
     lookups = verifier.findings()
 
-    def tracked() -> Standing:
+    def measured() -> Standing:
         with timeline.step("trust") as step:
             standing = standing_of(team.reports, lookups)
             step.end(f"trust {standing.trust:.2f}, contradiction {standing.contradiction:.2f}")
             return standing
 
-    standing = first = tracked()
+    standing = first = measured()
     verifier.conclude(first)
     if (first.trust < ENOUGH or team.has_fabricated) and team.repair(first):
-        standing = tracked()
+        standing = measured()
     if not (first.contradiction or standing.contradiction):
         return standing, ""
     challenge = team.debate(standing if standing.contradiction else first)
-    return tracked(), challenge
+    return measured(), challenge
 
 
 def _fitting(question: Question, scope: Scope) -> Panel:
-    """The panel that the question names a theme of, or that has every measure that it names."""
+    """Return the panel whose theme the question names, or that has every measure that it names."""
     if not question.is_factual:
         return shipped()["general"]
     is_of_filings = any(entity.report and entity.report.document.page_count for entity in scope.entities)
