@@ -135,7 +135,7 @@ def _world(world) -> Study:
         return (Claim(one["text"], index, "generated", one["absent"]) for one in list(claims_about(world, 110))[-40:])
 
     def conversations() -> list[dict]:
-        return list(conversations_about(world, 44))[25:]  # those that the ranker has not seen
+        return list(conversations_about(world, 39))[25:]  # those that the ranker has not seen
 
     return Study(world.name, partial(_index, *world.files), conversations, examples, claims)
 

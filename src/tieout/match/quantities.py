@@ -31,7 +31,7 @@ class Quantity:
     @property
     def leaves(self) -> tuple["Quantity", ...]:
         """The printed and given figures that it rests on, as often as it uses them."""
-        return tuple(leaf for operand in self.operands for leaf in operand.leaves) or (self,)
+        return tuple(leaf for operand in self.operands for leaf in operand.leaves) if self.operands else (self,)
 
     @property
     def facts(self) -> tuple[Fact, ...]:

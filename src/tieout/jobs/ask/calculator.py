@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import combinations, permutations
 
 from tieout.calc import parse
@@ -102,9 +103,15 @@ def propose(search: Search, operands: Sequence[Operand], chances: Mapping[Operat
 
 
 def _promise(draft: Draft, chances: Mapping[Operation, float]) -> float:
-    odds = [math.log((one.score + _UNLIKELY) / (1.5 - one.score)) for one in draft.operands]
+    odds = [_odds(one.score) for one in draft.operands]
     together = sum(odds) if draft.gathered == CHOSEN else max(odds) + sum(odds) / len(odds)
     return math.log(chances[draft.operation] + _UNLIKELY / 10) + together
+
+
+@lru_cache(maxsize=1024)
+def _odds(score: float) -> float:
+    """Return the logarithm of an operand's odds, held near 0 at the top, so that more operands gain little."""
+    return math.log((score + _UNLIKELY) / (1.5 - score))
 
 
 def _drafts(search: Search, ranked: Sequence[Operand]) -> Iterator[Draft]:

@@ -57,7 +57,7 @@ def wording_of(operand: Operand) -> Wording:
     fact = operand.quantity.fact
     if fact and operand.series:
         item = operand.series.item
-        start = item.mentions[[f is fact for f in item.facts].index(True)].start if item.mentions else 0
+        start = next((told.start for told, one in zip(item.mentions, item.facts, strict=False) if one is fact), 0)
         label = operand.series.name if fact.series else fact.label
         return _wording(label, fact.column or "", fact.sentence or " ".join(fact.section), start, bool(fact.sentence))
     said = operand.series.name if operand.series else operand.turn.question.text if operand.turn else ""
@@ -254,7 +254,7 @@ def _kind_features(operand: Operand, search: Search) -> Features:
         "is_sum": quantity.formula.startswith("table_sum"),
         "has_column": bool(item and item.column),
         "figures": len(item.facts) if item else 0,
-        "figure_at": [f is fact for f in item.facts].index(True) if item and fact else NONE,
+        "figure_at": next((at for at, one in enumerate(item.facts if item else ()) if one is fact), NONE),
         "row": row,
         "rows_below": rows - 1 - row if row != NONE else NONE,
     }

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cache, lru_cache
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
@@ -34,12 +35,18 @@ def plan_features(
     covers = {one: asked & ((wording := wording_of(one)).near | wording.label) for one in ranked[:25]}
     findable = len(set().union(*covers.values())) or 1
     last_keys = [series.key for series in request.last.series] if request.last else []
+
+    @cache
+    def repeated(side: str, operand: Operand) -> Features:
+        return {f"{side}_{name}": known[operand][name] if operand in known else NONE for name in REPEATED}
+
     for plan in plans:
         operands, quantity = plan.draft.operands, plan.quantity
         first, last, scores = operands[0], operands[-1], [operand.score for operand in operands]
         keys = [series.key for series in plan.series]
-        used = {_rounded(leaf) for leaf in quantity.leaves} | {_rounded(one.quantity) for one in operands}
-        years = {fact.period.year for fact in quantity.facts if fact.period}
+        leaves, facts = quantity.leaves, quantity.facts
+        used = {_rounded(leaf) for leaf in leaves} | {_rounded(one.quantity) for one in operands}
+        years = {fact.period.year for fact in facts if fact.period}
         unused = [one.score for one in ranked[:12] if _rounded(one.quantity) not in used]
         features = {
             "operation": OPERATIONS.index(plan.draft.operation),
@@ -54,8 +61,8 @@ def plan_features(
             "gathered": plan.draft.gathered,
             "signs": plan.signs,
             "operands": len(operands),
-            "facts": len(quantity.facts),
-            "facts_repeated": len(quantity.leaves) - len(quantity.facts),
+            "facts": len(facts),
+            "facts_repeated": len(leaves) - len(facts),
             "first_score": first.score,
             "last_score": last.score,
             "least_score": min(scores),
@@ -83,11 +90,10 @@ def plan_features(
             "sides_met": len({one.relevance.side_at for one in operands if one.relevance.side > 0.1}),
             "is_ratio_series": any("/" in one.series.formula for one in operands if one.series),
             "uses_last": any(one.turn is request.last for one in operands) if request.last else NONE,
-            "turned": sum(one.amount.value != one.fact.amount.value for one in quantity.leaves if one.fact),
-            "negatives": sum(one.amount.value < 0 for one in quantity.leaves) / len(quantity.leaves or [0]),
+            "turned": sum(one.amount.value != one.fact.amount.value for one in leaves if one.fact),
+            "negatives": sum(one.amount.value < 0 for one in leaves) / len(leaves or [0]),
         }
-        for side, operand in (("first", first), ("last", last)):
-            features |= {f"{side}_{name}": known[operand][name] if operand in known else NONE for name in REPEATED}
+        features |= repeated("first", first) | repeated("last", last)
         yield features | _pair_features(first, last, features, search)
 
 
@@ -147,7 +153,12 @@ def _fraction(quantity: Quantity) -> Decimal:
 
 
 def _rounded(quantity: Quantity) -> float:
-    return float(f"{abs(quantity.amount.value):.6g}")
+    return _six_digits(quantity.amount.value)
+
+
+@lru_cache(maxsize=4096)
+def _six_digits(value: Decimal) -> float:
+    return float(f"{abs(value):.6g}")
 
 
 def _unit(quantity: Quantity) -> int:

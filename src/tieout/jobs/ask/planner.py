@@ -20,7 +20,7 @@ from tieout.match.series import TimeSeries
 from tieout.match.trees import Features, Table
 
 ROUNDS = 4
-_PROGRAMS = 40  # how many are tried beside those that are called for
+_PROGRAMS = 32  # how many are tried beside those that are called for
 # The features of which confidence sees the least among a program's figures.
 _WEAKEST = ("own", "merged", "side", "called", "recall", "label_recall", "label_precision", "pairs", "year_asked")
 
