@@ -28,7 +28,7 @@ def _sheet(layout, folder: Path, number: int, chance: Random) -> World:
 
 
 _KINDS = {
-    "cooperative": (16, partial(_report, "cooperative", [SV], 0, Report.whole)),
+    "cooperative": (36, partial(_report, "cooperative", [SV], 0, Report.whole)),
     "annual": (12, partial(_report, "company", [EN, SV, DE], 0, Report.whole)),
     "interim": (18, partial(_report, "company", [EN, SV, DE], 1, Report.whole)),
     "table": (9, partial(_report, "company", [EN, SV, EN, DE], 0.4, Report.one_table)),

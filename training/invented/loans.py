@@ -42,6 +42,9 @@ def loan_table(report: "Report") -> Table:
         line = Line("lent", names, "money", figures, total.typical / 2, True, "lender", part, "lenders", total)
         if len(set(lenders)) > 1:
             report.lines["lent", lender] = line
-    totals = [digits(report.cell(debt, when._replace(months=12), "", 1, 0), 0, SV) for when in dates]
+    for key, label, share in (("debt", "totals", 0.7), ("debt_short", "short", 0.5), ("debt_long", "long", 0.3)):
+        if chance.random() < share:
+            sums = [report.cell(report.books.accounts[key], when._replace(months=12), "", 1, 0) for when in dates]
+            rows.append([report.pick(spec[label]), "", "", *(digits(one, 0, SV) for one in sums)])
     header = [*map(report.pick, spec["header"]), *(f"{when.year}-12-31" for when in dates)]
-    return Table([], header, [*rows, ["Summa", "", "", *totals]])
+    return Table([], header, rows)

@@ -5,6 +5,8 @@ With `each`, a section is repeated for every segment; `part` gives it to the par
 report. Text is "English | Swedish | German", with " / " between alternatives. In a sentence, {key} is a figure,
 {key@last} last year's, {key@ytd} the year to date's, {key@change} the growth in percent, and <up/down> follows the
 first figure. A row is "key", "-key" for a cost, "key=Another label", "key*" for one for each segment, or "#Subheading".
+A section with `styles` is only in reports of those styles, a `heading` stands over its one column in place of a period,
+and `items` are listed under a `header`, each with a year drawn from `years`.
 """
 
 import re
@@ -14,6 +16,7 @@ from pathlib import Path
 from random import Random
 
 from invented.books import BUDGET, PARENT, Account, Books, calculate
+from invented.equity import equity_table
 from invented.layouts import Block, Table, Title
 from invented.loans import loan_table
 from invented.world import DE, EN, SV, Figure, Line, Names, When, World, data, digits, names_in, twists_in
@@ -65,14 +68,14 @@ class Report:
     def whole(self) -> list[Block]:
         blocks = [self.title(), self.fill(self.word(f"{self.kind}_cover"))]
         for section in self.sections:
-            if self.chance.random() < section.get("chance", 1):
+            if self.chance.random() < section.get("chance", 1) and self.style in section.get("styles", [self.style]):
                 for part in self.books.segments if section.get("each") else [section.get("part", "")]:
                     blocks += self.section(section, part)
         return blocks
 
     def one_table(self) -> list[Block]:
         tables = [one for one in self.sections if one.get("rows", "").count(";") > 3]
-        section = self.chance.choice([one for one in tables if not {"each", "part"} & one.keys()])
+        section = self.chance.choice([one for one in tables if not {"each", "part", "heading"} & one.keys()])
         self.company = ""  # a table does not say whose it is
         return self.section(section | {"text": "", "rows": ";".join(section["rows"].split(";")[:13])})
 
@@ -91,9 +94,20 @@ class Report:
         blocks += [" ".join(said[at : at + 3]) for at in range(0, len(said), 3)]
         if section.get("columns") == "loans":
             blocks.append(loan_table(self))
-        elif "rows" in section:
-            blocks.append(self.table(section, part))
+        elif section.get("columns") == "equity":
+            blocks.append(equity_table(self))
+        elif "items" in section:
+            blocks.append(self.listing(section))
+        elif "rows" in section and (table := self.table(section, part)).rows:
+            blocks.append(table)
         return blocks
+
+    def listing(self, section: dict) -> Table:
+        items = self.chance.sample(
+            names_in(section["items"].replace("\n", " "), " / ")[self.language], self.chance.randint(3, 9)
+        )
+        rows = [[item, str(self.now.year + self.chance.randint(*section["years"]))] for item in items]
+        return Table([], [*map(self.pick, section["header"])], rows)
 
     def fill(self, text: str, part: str = "", when: When | None = None) -> str:
         year, quarter, months, _ = when = when or self.now
@@ -175,6 +189,8 @@ class Report:
         if kind.endswith("dates"):
             periods = [now, When(now.year - 1)] + [now.years_back()] * (now.quarter < 4 and kind == "dates")
             periods = [when._replace(months=0) for when in periods]
+        elif kind == "now":
+            periods = [now]
         elif kind == "history":
             periods = [(now.quarters_back if is_interim else now.years_back)(n) for n in range(4 + self.style % 2)]
         elif kind == "to_date":
@@ -225,6 +241,8 @@ class Report:
         corner = "" if "scale" in section or "unscaled" in section else self.word(f"corner_{scale}")
         if columns[0][1] in self.books.segments:
             corner = f"{self.heading(self.now, True)[1]}, {corner}"
+        if "heading" in section:
+            return Table([], [corner, self.pick(section["heading"])], rows)
         over = [column[0] for column in columns]
         return Table(over if any(over) else [], [corner, *(column[1] for column in columns)], rows)
 

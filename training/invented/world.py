@@ -108,7 +108,12 @@ class World:
 
 @cache
 def data(name: str) -> dict:
-    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+    """Return a spec, joined with the files that it `includes` from the folder of its name."""
+    spec = tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+    for part in spec.get("includes", []):
+        for key, more in data(f"{name}/{part}").items():
+            spec[key] = spec[key] + more if key in spec else more
+    return spec
 
 
 def names_in(text: str, separator: str = ",") -> Names:
