@@ -4,11 +4,10 @@ import re
 import sys
 import time
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from statistics import median
 
-from cases import Tally, cases, is_same_answer
+from cases import Tally, cases, is_same_answer, loaded
 
 import tieout
 from tieout.core.errors import CalculationError
@@ -21,19 +20,13 @@ from tieout.jobs.ask.message import read_message
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.planner import ROUNDS, Planner, Reading, turn_of
 from tieout.jobs.ask.proposals import plan_of
-from tieout.jobs.ask.supervisor import Request
 from tieout.jobs.ask.validator import criticise
 from tieout.jobs.ask.weights import shipped
 from tieout.match.quantities import CONSTANTS
 
-SETS = ("convfinqa", "financebench", "ask-reports", "ask-statistics")
+SETS = ("filing-questions", "interim-questions", "convfinqa", "financebench", "ask-reports", "ask-statistics")
 LONG_FILING = 150  # pages
 NUMBER = re.compile(r"(?<![\w.])(-?)\$?(\d[\d,]*(?:\.\d+)?)%?")
-
-
-@cache
-def loaded(*files: Path) -> tieout.Sources:
-    return tieout.load(files)
 
 
 def accuracy(name: str, labelled: list[dict], rounds: int, times: list[float], models=None) -> Tally:
@@ -93,8 +86,10 @@ def on_recorded(labelled: list[dict]) -> Tally:
         turns = []
         for turn in case["turns"]:
             index = loaded(*case["files"])._index
-            request = Request.after(turns, read_message(turn["question"], index).questions[-1])
-            search, said = Search(request, index), turn["recorded"]
+            search, said = (
+                Search.after(turns, read_message(turn["question"], index).questions[-1], index),
+                turn["recorded"],
+            )
             ours = decide(Planner(search, shipped(), Chain()).outcome(), shipped())
             try:
                 plan = recorded_plan(said["calculation"], search)
@@ -106,7 +101,7 @@ def on_recorded(labelled: list[dict]) -> Tally:
             disputed = ours.status == "answered" and not is_same_answer(ours.readings[0].plan.value, theirs, True)
             tally.mark(kind, rejected)
             tally.mark(f"{kind}, with the planner's second opinion", rejected or disputed)
-            turns.append(turn_of(request, Reading(plan, 1, {}) if plan else next(iter(ours.readings), None)))
+            turns.append(turn_of(search, Reading(plan, 1, {}) if plan else next(iter(ours.readings), None)))
     return tally
 
 

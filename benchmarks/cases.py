@@ -1,12 +1,20 @@
 """Labelled cases from a data folder, and what counts as right. docs/benchmarks.md describes the folder."""
 
 import json
+import lzma
 import re
 from collections import Counter, defaultdict
+from dataclasses import replace
 from decimal import Decimal, InvalidOperation
+from functools import lru_cache
 from pathlib import Path
 
+import tieout
 from tieout.core.text import words
+from tieout.facts.source import Source
+from tieout.read import read_bytes
+from tieout.read.options import Options
+from tieout.read.tags import Tags
 
 LEGAL_FORMS = {"brf", "rbf", "hsb", "nr", "riksbyggen", "riksbyggens", "bostadsrattsforening", "bostadsrattsforeningen"}
 
@@ -15,6 +23,16 @@ def cases(folder: Path, name: str) -> list[dict]:
     lines = (folder / f"{name}.jsonl").read_text(encoding="utf-8").split("\n")
     found = [json.loads(line) for line in lines if line]
     return [case | {"files": [folder / file for file in case["files"]]} for case in found]
+
+
+@lru_cache(maxsize=4)
+def loaded(*files: Path) -> tieout.Sources:
+    """A packed filing is read without its tags, since they are what the labels come from."""
+    packed = [file for file in files if file.suffix == ".xz"]
+    documents = (
+        read_bytes(lzma.decompress(file.read_bytes()), f"{at}.html", Options()) for at, file in enumerate(packed)
+    )
+    return tieout.Sources(Source(replace(one, tags=Tags())) for one in documents) if packed else tieout.load(files)
 
 
 def is_right(field: str, value: object, label: dict) -> bool:
@@ -76,4 +94,5 @@ def is_same_answer(value: object, turn: dict, any_scale: bool = False) -> bool:
     rounding = min(10.0**exponent / 2, abs(wanted) / 50) if exponent < 0 else 0
     slack = turn.get("within", max(abs(wanted) / 1000, rounding))
     powers = (0, 2, -2, 3, -3, 6, -6, 9, -9) if any_scale else (0,)
+    number = abs(number) if turn.get("any_sign") else number
     return any(abs(float(number) * 10.0**power - wanted) <= slack for power in powers)

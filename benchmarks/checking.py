@@ -8,25 +8,21 @@ import random
 import re
 import sys
 import time
-from functools import cache
 from pathlib import Path
 from statistics import median
 
 import corroborate
 import factguard
 import figured
-from cases import Tally, cases
+from cases import Tally, cases, loaded
 
 import tieout
+from tieout.core.numbers import Convention
+from tieout.facts.prose.figures import find_figures
 
-SETS = ("company-prose", "check-reports", "check-statistics", "findver")
+SETS = ("filing-claims", "interim-claims", "company-prose", "check-reports", "check-statistics", "findver")
 SHORT_SOURCES = ("company-prose", "findver")  # the others are made for a table or a passage, not for a whole report
 DRAWS = 5
-
-
-@cache
-def loaded(*files: Path) -> tieout.Sources:
-    return tieout.load(files)
 
 
 def rows(sources: tieout.Sources) -> dict[str, dict]:
@@ -60,6 +56,12 @@ def with_random_numbers(case: dict, chance: random.Random) -> list[str]:
     return texts
 
 
+def is_written(value: float | None, text: str) -> bool:
+    """Return whether a text gives a value, at its own precision."""
+    amount = next(find_figures(text, text.lower(), Convention.of(text))).amount
+    return value is not None and abs(abs(float(amount.value)) - abs(value)) <= 1.02 * float(amount.slack)
+
+
 def accuracy(name: str, labelled: list[dict], accepts) -> Tally:
     tally, chance = Tally(), random.Random(0)
     for case in labelled:
@@ -69,6 +71,8 @@ def accuracy(name: str, labelled: list[dict], accepts) -> Tally:
             claims = tieout.check(case["text"], loaded(*case["files"])).claims
             named = any(claim.verdict == "contradicted" for claim in claims)
             tally.mark("true not contradicted" if case["true"] else "false contradicted", named != case["true"])
+            for claim in (claim for claim in claims if claim.correction and (case["true"] or "right" in case)):
+                tally.mark("corrections right", not case["true"] and is_written(case["right"], claim.correction))
         for text in with_random_numbers(case, chance) if case["true"] else ():
             tally.mark("random number accepted", accepts(text, case["files"]))
     return tally

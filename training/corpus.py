@@ -115,7 +115,9 @@ def _page(path: Path, labelled: list[dict]) -> Study:
     """TAT-QA is scored by cross-validation, so only the planner's folds see it."""
 
     def examples(times: int) -> Iterator[Example]:
-        if labelled[0]["set"] != "tatqa" and times == 1:  # they use their rows' own words, which the lexicon need not learn
+        if (
+            labelled[0]["set"] != "tatqa" and times == 1
+        ):  # they use their rows' own words, which the lexicon need not learn
             yield from of_own_sentences(index := _index(path), Random(path.name), 1)
             yield from of_conversations(labelled, index, "public turns")
 

@@ -10,9 +10,10 @@ from tieout.jobs.ask.question import Question
 from tieout.match.quantities import Quantity
 
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
+from calibration import Reliability
 from cases import Tally, cases, is_same_answer
 
-__all__ = ["Gold", "Tally", "cases", "figures_in", "is_same_answer", "printed"]
+__all__ = ["Gold", "Reliability", "Tally", "cases", "figures_in", "is_same_answer", "printed"]
 
 _NUMBER = re.compile(r"(const_)?(?<![#\d.])(\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|\.\d+)")
 

@@ -8,8 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from calibration import Reliability
 from corpus import Study
+from labels import Reliability
 from learning import Adam, Lesson, against_none, each, fit_trees
 from scipy import optimize, sparse
 
@@ -44,11 +44,7 @@ _HIDDEN, _LEAST_CUES, _LEAST_TRAITS = 96, 4, 12
 def described(study: Study) -> list[tuple[int, list[str], list[str]]]:
     """Return each example's voice, its cues, and the traits of the row that it means."""
     found = []
-    for one in (
-        one
-        for one in study.examples(_MORE_FOR_LEXICON)
-        if one.origin != "retold sentences"
-    ):
+    for one in (one for one in study.examples(_MORE_FOR_LEXICON) if one.origin != "retold sentences"):
         rows = (
             [one.item]
             if one.item

@@ -7,16 +7,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from calibration import Reliability
 from corpus import FOLDS, PUBLIC, Study, fold_of
-from labels import Tally, is_same_answer
+from labels import Reliability, Tally, is_same_answer
 from learning import Lesson, Shards, apart, competing, each, fit_net, fit_operations, fit_trees
 from turns import Example, examples_of, search_for
 
 from tieout.jobs.ask.chain import Chain
-from tieout.jobs.ask.judgement import SURE, confidence_of
+from tieout.jobs.ask.judgement import confidence_of
 from tieout.jobs.ask.operand_features import question_features
-from tieout.jobs.ask.planner import Planner, turn_of
+from tieout.jobs.ask.planner import SURE, Planner, turn_of
 from tieout.jobs.ask.weights import Weights
 from tieout.match import Index
 from tieout.match.trees import Features, Table

@@ -8,8 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from calibration import Reliability
 from corpus import Study
+from labels import Reliability
 from learning import Lesson, apart, each, fit_trees
 
 from examples import queries_in
@@ -31,7 +31,7 @@ class Case(NamedTuple):
     is_held_out: bool
     origin: str
     features: Features
-    holds: bool | None  # None where nothing agrees
+    holds: bool  # whether the sources bear it out
     refuted: bool | None  # None where there is no rival
 
 
@@ -48,10 +48,8 @@ def cases_of(study: Study) -> list[Case]:
             for one in (stated, *chance.sample(twins := list(twins), min(1, len(twins)))):
                 agreeing, rival, _, features = own if one is stated else weigh(one, meant)
                 is_right = bool(true and one is not stated and rival and stated.is_near(rival.amount))
-                holds = bool(true) and one is stated
-                found.append(
-                    Case(study.is_held_out, origin, features, holds if agreeing else None, is_right if rival else None)
-                )
+                holds = bool(true) and one is stated and (bool(agreeing) or "own" not in origin)
+                found.append(Case(study.is_held_out, origin, features, holds, is_right if rival else None))
     return found
 
 

@@ -59,11 +59,6 @@ class Plan:
         found = ((one.series,) if one.series else one.turn.series if one.turn else () for one in self.draft.operands)
         return tuple({series.key: series for some in found for series in some}.values())
 
-    @property
-    def ceiling(self) -> float:
-        """The confidence of the least sure answer that it builds on."""
-        return min((one.turn.confidence for one in self.draft.operands if one.turn and not one.series), default=1)
-
 
 def prescribe(search: Search, chances: Mapping[Operation, float]) -> list[Plan]:
     """Run the programs that the question's form calls for. A printed percentage backs the working that gives it."""

@@ -8,9 +8,9 @@ from tieout.jobs.ask.companies import names_only_company, undecided
 from tieout.jobs.ask.compounds import parts_of
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.fields import Fields, field_asked_by
-from tieout.jobs.ask.judgement import RULED_OUT, SURE, Decision, decide
+from tieout.jobs.ask.judgement import RULED_OUT, Decision, decide
 from tieout.jobs.ask.message import AnswerFormat, read_message
-from tieout.jobs.ask.planner import ROUNDS, Planner, turn_of
+from tieout.jobs.ask.planner import ROUNDS, SURE, Planner, turn_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.results import Answer
 from tieout.jobs.ask.supervisor import Turn

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tieout.jobs.ask.planner import Outcome, Reading
+from tieout.jobs.ask.planner import SURE, Outcome, Reading
 from tieout.jobs.ask.results import Status
 from tieout.jobs.ask.weights import Weights
 from tieout.match.trees import Features
 
-SURE = 0.8  # the confidence from which a question is answered
 _ABSENT = 0.5  # the probability of absence from which it is refused
 _SHAKY = 0.5  # the most confidence in what the validator objects to
 RULED_OUT = 0.9  # the confidence in a refusal that no program survived
@@ -25,7 +24,7 @@ def decide(outcome: Outcome, weights: Weights) -> Decision:
         return Decision("not_in_data", RULED_OUT)
     if (confidence := confidence_of(outcome.features, weights, bool(outcome.objection))) is None:
         return Decision("not_in_data", weights.absent.probability(outcome.features))
-    confidence = min(confidence, outcome.readings[0].plan.ceiling)
+    confidence = min(confidence, outcome.ceiling)
     return Decision("answered" if confidence >= SURE else "unsure", confidence, outcome.readings)
 
 

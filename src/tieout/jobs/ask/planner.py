@@ -19,6 +19,7 @@ from tieout.jobs.ask.weights import Weights, buckets_of
 from tieout.match.series import TimeSeries
 from tieout.match.trees import Features, Table
 
+SURE = 0.8  # the confidence from which a question is answered
 ROUNDS = 4
 _PROGRAMS = 32  # how many are tried beside those that are called for
 # The features of which confidence sees the least among a program's figures.
@@ -40,6 +41,7 @@ class Outcome:
     readings: Sequence[Reading] = ()
     objection: Objection | None = None
     features: Features | None = None  # what confidence is judged by; None if the question must be refused
+    ceiling: float = 1  # the confidence of the least sure answer that the best reading builds on
 
 
 class Planner:
@@ -60,7 +62,7 @@ class Planner:
             first = first or readings
             if not (objection := criticise(readings[0].plan, search) if rounds else None):
                 self.chain.add("validator", "Accepted: rows, periods, units, size and type fit the question.")
-                return Outcome(readings, None, self._features(readings, first, objections))
+                return Outcome(readings, None, self._features(readings, first, objections), self._ceiling(readings))
             objections.append(objection)
             self.chain.add("validator", f"Rejected, back to the {objection.role}: {objection.reason}.")
             if len(objections) == rounds:
@@ -68,6 +70,18 @@ class Planner:
         if not first or any(is_fatal(one, first[0].plan, search) for one in objections):
             return Outcome()
         return Outcome(first, objections[0], self._features(first, first, objections, stands=True))
+
+    def _ceiling(self, readings: Sequence[Reading]) -> float:
+        """It builds on an answer if it uses that, or takes its row without naming it."""
+        request, plan = self.search.request, readings[0].plan
+        turns = [one.turn for one in plan.draft.operands if one.turn and not one.series]
+        rows = {series.key for series in plan.series}
+        if request.last and not request.telling and not rows.isdisjoint(one.key for one in request.last.series):
+            turns.append(request.last)
+        ceiling = min((turn.confidence for turn in turns), default=1)
+        if ceiling < SURE:
+            self.chain.add("validator", "It builds on a doubtful answer, and is no surer than that.")
+        return ceiling
 
     def candidates(self, objections: Sequence[Objection] = ()) -> tuple[list[Plan], list[Features]]:
         """Return the programs that the question's form calls for, and the likeliest others, with their features."""

@@ -40,8 +40,8 @@ class Judgement:
 def judge(stated: Stated, found: Sequence[Interpretation], index: Index) -> Judgement:
     """`found` has the likeliest first."""
     weighing, model = weigh(stated, found), shipped()
-    holds = model.holds.probability(weighing.features) if weighing.agreeing else 0
-    if holds >= _HOLDS:
+    holds = model.holds.probability(weighing.features)
+    if weighing.agreeing and holds >= _HOLDS:
         return _agreed(stated, weighing.agreeing, holds)
     refuted = model.refuted.probability(weighing.features) if weighing.rival else 0
     if refuted >= _REFUTED and weighing.rival and weighing.rival.meant.series.name:

@@ -35,7 +35,7 @@ class Weighing(NamedTuple):
 class Verdicts:
     """The learned parts. `training/train.py` makes the file."""
 
-    holds: Trees  # whether a figure is true, where something agrees with it
+    holds: Trees  # whether the sources bear a figure out
     refuted: Trees  # whether it is false, and its rival is what it should have been
 
 
