@@ -85,19 +85,27 @@ def _split(blocks: Sequence[Block], starts: dict[int, _Start], gaps: set[int]) -
 
 
 def _without_sequel(part: Part) -> list[Part]:
-    """An income statement ends at a heading under which one of its totals is printed again with other figures."""
+    """A statement that has no page ends at a heading under which its rows are printed again with other figures."""
     tables = [(at, block) for at, block in enumerate(part.blocks) if isinstance(block, Table)]
-    if part.kind != "income_statement" or not tables[1:] or tables[0][1].lines[0].page:
-        return [part]
-    first = tables[0][1]
-    stated = {row.name.lower(): [cell and cell.text for cell in row.cells] for row in first.rows if row.cells}
-    for at, table in tables[1:]:
-        heading, totals = part.blocks[at - 1], (row for row in table.rows if is_total(row.name))
-        again = ((stated.get(row.name.lower().removeprefix("total ")), row.cells) for row in totals)
-        differs = any(theirs and theirs != [cell and cell.text for cell in ours] for theirs, ours in again)
-        if differs and isinstance(heading, Passage) and heading.heading and _periods(table) == _periods(first):
+    for at, table in tables[1:] if part.kind in STATEMENTS and not part.blocks[0].lines[0].page else ():
+        heading = part.blocks[at - 1]
+        is_new = isinstance(heading, Passage) and heading.heading and not parse_period(heading.text)
+        if is_new and isinstance(heading, Passage) and _repeats(table, tables[0][1]):
             return [replace(part, blocks=part.blocks[: at - 1]), Part("notes", heading.text, part.blocks[at - 1 :])]
     return [part]
+
+
+def _repeats(table: Table, first: Table) -> bool:
+    """Return whether a table has another's line as its total, or several of its lines under other headers."""
+    stated = {row.name.lower(): [cell and cell.text for cell in row.cells] for row in first.rows if row.cells}
+    again = [
+        row.name
+        for row in table.rows
+        if stated.get(row.name.lower().removeprefix("total "), (own := [cell and cell.text for cell in row.cells]))
+        != own
+    ]
+    is_other = any(map(is_total, again)) or (len(again) > 1 and table.headers != first.headers)
+    return is_other and _periods(table) <= _periods(first)
 
 
 def _after_gaps(blocks: Sequence[Block], skipped: Collection[int]) -> set[int]:

@@ -62,7 +62,6 @@ class WordFeatures:
         self.earlier = {idea: index.weight(idea) for idea in query.background - query.sentence if index.has(idea)}
         self.guessed = {idea: p * index.weight(idea) for idea, p in self.guess.items() if idea[0].isalnum()}
         self.guessed = {idea: weight for idea, weight in self.guessed.items() if ":" not in idea}
-        self.companies = frozenset().union(*(ideas_in(entity.name) for entity in index.entities))
         self.stems = _stems(query.wording)
         self.pairs = frozenset(pairwise(self.stems))
         self.spellings = frozenset(query.subject.values())
@@ -124,7 +123,7 @@ class WordFeatures:
             "missing_in_labels": len(missing & index.label_ideas),
             "missing_unheard": sum(not self.lexicon.knows(f"~{idea}") for idea in missing),
             "missing_names": sum(not is_listed(idea) and not self.lexicon.knows(f"~{idea}") for idea in missing),
-            "missing_capitals": len(missing & query.names - self.companies),
+            "missing_capitals": len(missing & query.names - index.company_ideas),
             "missing_qualifiers": len(missing & QUALIFIERS),
             "missing_places": len(missing & places()),
             "missing_weak": len(query.subject.keys() - has - missing),

@@ -93,6 +93,12 @@ class Index:
         return frozenset(idea for item in self.items if not item.mentions for idea in item.names[0])
 
     @cached_property
+    def company_ideas(self) -> frozenset[str]:
+        """The ideas of the names that the sources' owners go by."""
+        names = (name for entity in self.entities for name in (entity.name, *entity.short_names, *entity.symbols))
+        return frozenset[str]().union(*map(ideas_in, names), *map(whose, self.sources))
+
+    @cached_property
     def owners(self) -> Mapping[str, set[frozenset[str]]]:
         """The telling ideas of each segment, product, region and country, by each of those ideas."""
         found = defaultdict(set)
@@ -162,11 +168,24 @@ class Index:
 
     @cached_property
     def columns(self) -> Mapping[tuple[int, str], list[Item]]:
-        """The rows of each table's column, by the identity of the table and the column's name."""
-        found = defaultdict(list)
-        for item in (item for item in self.items if item.table_rows):
-            found[id(item.group), item.column].append(item)
+        """The rows of each table's column, by the table's identity and the column's name. It may run over pages."""
+        found: dict[tuple[int, str], list[Item]] = {}
+        before: list[Item] = []
+        for table, rows in ((table, rows) for table, rows in self.groups.items() if rows[0].table_rows):
+            earlier = id(before[0].group) if before and _continues(rows, before) else None
+            for item in rows:
+                column = found.get((earlier, item.column), []) if earlier else []
+                found.setdefault((table, item.column), column).append(item)
+            before = rows
         return found
+
+
+def _continues(rows: Sequence[Item], before: Sequence[Item]) -> bool:
+    """Return whether a table goes on with the list of the page before."""
+    first, last = rows[0].facts[0], before[-1].facts[0]
+    is_next = rows[0].source is before[0].source and first.evidence.page == (last.evidence.page or -1) + 1
+    headers = ({fact.column for item in some for fact in item.facts} for some in (rows, before))
+    return is_next and first.section == last.section and not last.is_total and next(headers) == next(headers)
 
 
 def _identity(item: Item) -> Hashable:

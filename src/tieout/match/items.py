@@ -21,6 +21,7 @@ Name = Mapping[str, str]  # each idea with its spelling
 Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
 STATISTICS = "statistics"  # the group of every country's series
 _LEAST_PRECISION = 50  # a figure must be this many times its rounding, or it agrees with others by chance
+_WEEKS = re.compile(r"(?i)\(\d\d weeks\)")
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -216,7 +217,7 @@ def whose(source: Source) -> frozenset[str]:
 
 @lru_cache(maxsize=16384)
 def without_periods(text: str) -> str:
-    rest = periods.without_periods(text)
+    rest = periods.without_periods(_WEEKS.sub("", text))
     return rest if terms(rest) or "%" in rest or tells_change(rest) else ""
 
 

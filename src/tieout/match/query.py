@@ -14,7 +14,7 @@ from tieout.facts.grammar import CLASSES, Phrasebook
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.terms import WEAK, is_listed, terms, terms_of
 from tieout.match.index import Index
-from tieout.match.items import STATISTICS, Item, ideas_in, initials_of
+from tieout.match.items import STATISTICS, Item, ideas_in, initials_of, tells_change
 from tieout.match.metrics import SHIPPED, Metric
 from tieout.match.series import TimeSeries
 from tieout.taxonomy import concepts
@@ -105,23 +105,38 @@ class Query:
 
     def allowed(self, items: Iterable[Item], index: Index) -> Iterator[Item]:
         """Yield the items that have no aspect which is known to conflict with it."""
-        entities = self.entities(index.rival_entities)
+        entities, names = self.entities(index.rival_entities), self._required_names(index)
         for item in items:
             fact = item.facts[0]
             is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
             is_alike = self._has_unit(item) and self._has_scenario(item) and self._has_basis(item)
-            if not is_others and is_alike and self._has_owner(item, index):
+            is_named = not names or not names.isdisjoint(item.ideas)
+            if not is_others and is_alike and is_named and self._has_owner(item, index):
                 yield item
 
+    def _required_names(self, index: Index) -> frozenset[str]:
+        """Return the products, places and the like that a question names, where the sources say whose they are."""
+        if not self.is_question or not all(source.entity or source.document.page_count for source in index.sources):
+            return frozenset()
+        return frozenset(idea for idea in self.names & self.subject.keys() - index.company_ideas if not is_listed(idea))
+
     def _has_unit(self, item: Item) -> bool:
-        """An amount of money is no count and no rate, where its currency is more than its table's."""
+        """A change is no level, and an amount is no count or rate, where its currency is more than its table's."""
         unit, expected = item.facts[0].amount.unit, self.expected_unit
+        if {"change", "cagr", "gap"}.isdisjoint(self.phrase.operations) and self._is_change(item):
+            return False
         if self.phrase.operations[0] != "level" or expected not in (COUNT, PERCENT, MONEY):
             return True
         if unit == PERCENT:
             return expected == PERCENT or (expected == MONEY and self.is_question)  # "how much" may ask for a rate
         is_money = item.mentions or (item.concept and concepts()[item.concept].unit == "money")
         return expected == MONEY or unit not in CURRENCIES or not is_money
+
+    def _is_change(self, item: Item) -> bool:
+        is_row_of_changes = not item.mentions and tells_change(item.facts[0].label) and not self.phrase.sign
+        return item.is_change or (
+            is_row_of_changes and "flow" not in self.background and not tells_change(" ".join(self.wording))
+        )
 
     def _has_scenario(self, item: Item) -> bool:
         """A budget, a forecast and guidance may go by each other's names. A sentence may tell of a later year."""
@@ -156,15 +171,18 @@ class Query:
         return own <= self.background and required <= item.ideas and not (required & _SEXES and own & _SEXES - required)
 
 
-def names_in(text: str) -> frozenset[str]:
+def names_in(text: str, index: Index) -> frozenset[str]:
     """Return the ideas of the words that have a capital inside a sentence, unless so many do that it tells nothing."""
     names = re.findall(r"(?<=[\w,] )[A-ZÅÄÖ][a-zåäö]+", text)
     is_german = not _GERMAN.isdisjoint(words(text))
-    return frozenset() if is_german or 2 * len(names) > len(text.split()) + 1 else ideas_in(" ".join(names))
+    short = ideas_in(" ".join(re.findall(r"\b[A-Z]{3,}\b", text))) & index.owners.keys() - {"gaap"}  # as of a segment
+    return short.union(() if is_german or 2 * len(names) > len(text.split()) + 1 else ideas_in(" ".join(names)))
 
 
 def _ideas(runs: Iterable[Words]) -> frozenset[str]:
-    return frozenset(term.idea for run in runs for term in terms_of(_without_company(run)))
+    """ "Short and long-term loans" are all loans."""
+    ideas = frozenset(term.idea for run in runs for term in terms_of(_without_company(run)))
+    return ideas - _LONG_AND_SHORT if ideas >= _LONG_AND_SHORT else ideas
 
 
 @lru_cache(maxsize=4096)

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tieout.core.text import words
-from tieout.facts.grammar import Phrasebook, meanings_in
-from tieout.facts.terms import QUALIFIERS, is_listed, places, terms_of
+from tieout.facts.grammar import PER_YEAR, Phrasebook, meanings_in
+from tieout.facts.prose.phrase import Words
+from tieout.facts.terms import QUALIFIERS, places, terms_of
 from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
 
 _FILLER_WORDS = Phrasebook(meanings_in(WORDING["filler"]))
@@ -19,9 +20,9 @@ _OPERATORS = ("divided", "minus", "plus", "portion")
 
 def without_filler(question: Question) -> Question:
     """What is taken out stays in the context, where it still accounts for a word of a label like "line of credit"."""
-    pieces = _without_remark(
-        _restated(list(_in_context(list(_glossed(_until_instead(question.pieces), _capitals(question.text))))))
-    )
+    names = _capitals(question.text)
+    pieces = list(_glossed(_until_instead(question.pieces), names))
+    pieces = _without_remark(_restated(list(_in_context(pieces, names))))
     kept = {word for piece in pieces if piece.names for word in piece.words}
     dropped = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
     return replace(question, pieces=tuple(pieces), context=(*question.context, *dropped))
@@ -62,7 +63,7 @@ def _is_in_phrase(said: Sequence[str], start: int, end: int) -> bool:
     return not _ideas([*before, *own, *after]) <= apart
 
 
-def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
+def _in_context(pieces: Sequence[Piece], names: Sequence[str]) -> Iterator[Piece]:
     """Words whose job depends on what follows them."""
     moves = sum(bool(one.period) for one in pieces) > 1 or any(one.gloss in ("up", "down", "change") for one in pieces)
     is_named = any(one.gloss == SUBJECT for one in pieces)
@@ -84,7 +85,16 @@ def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield Piece("minus", piece.words)
         elif piece.words in (("later",), ("senare",), ("spater",)) and before == "span":
             yield Piece("later", piece.words)
-        elif _is_effect(pieces, at):
+        elif (
+            piece.gloss == "and"
+            and rest[:1]
+            and (spread := _spread_over(rest[0]))
+            and "per" in (one.gloss for one in pieces[:at])
+        ):
+            yield Piece("per_period", spread)  # "per flat and month"
+        elif before == "and" and _spread_over(piece) and "per" in (one.gloss for one in pieces[:at]):
+            yield Piece("", piece.words)
+        elif _is_effect(pieces, at, names):
             yield Piece("verb", piece.words)
         elif piece.words == ("add",) and moves:
             yield Piece("up", piece.words)
@@ -92,13 +102,18 @@ def _in_context(pieces: Sequence[Piece]) -> Iterator[Piece]:
             yield Piece("", piece.words) if is_idle else piece
 
 
-def _is_effect(pieces: Sequence[Piece], at: int) -> bool:
+def _spread_over(piece: Piece) -> Words:
+    """Return "per month" for "month", or nothing if it is no such length of time."""
+    return said if PER_YEAR.at(said := ("per", *piece.words), 0) else ()
+
+
+def _is_effect(pieces: Sequence[Piece], at: int, names: Sequence[str]) -> bool:
     """In "how much did lapses reduce the reserve?", the lapses are asked for, and no change in them."""
     piece, around = pieces[at], [one for one in pieces[max(0, at - 1) : at + 4] if one.gloss not in ("", "to")]
     is_verb = piece.gloss in ("up", "down") or piece.words == ("add",)
     if not is_verb or [one.gloss for one in around[:3:2]] not in ([SUBJECT, SUBJECT], [SUBJECT, "total"]):
         return False
-    is_line = any(map(is_listed, _ideas(_words([one for one in pieces[:at] if one.gloss == SUBJECT]))))
+    is_line = any(word not in names for one in pieces[:at] if one.gloss == SUBJECT for word in one.words)
     return (
         is_line
         and around[1] is piece

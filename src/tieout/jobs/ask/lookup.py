@@ -117,7 +117,7 @@ class Lookup:
         )
         beside = last.series if last and request.points_back else ()
         is_computed = question.names_statement or bool(request.defined)
-        return Query(phrase, (), beside, request.metrics, True, names_in(question.text), is_computed)
+        return Query(phrase, (), beside, request.metrics, True, names_in(question.text, self.index), is_computed)
 
     @cached_property
     def matches(self) -> list[Match]:
@@ -180,4 +180,10 @@ def _unit_of(question: Question) -> str | None:
         return PERCENT
     if question.says("amount", "scale"):
         return MONEY
-    return COUNT if question.says("how_many") else MONEY if question.says("how_much") else None
+    return (
+        COUNT
+        if question.says("how_many")
+        else MONEY
+        if question.says("how_much") or "cost" in question.senses
+        else None
+    )

@@ -8,7 +8,7 @@ from functools import cached_property
 from tieout.core.periods import Period
 from tieout.facts.groups import Group
 from tieout.facts.prose.phrase import Words
-from tieout.facts.terms import WEAK, terms_of
+from tieout.facts.terms import WEAK, is_listed, places, terms_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.subjects import names_place, only_narrows
 from tieout.match.metrics import SHIPPED, Line, Metric
@@ -154,7 +154,16 @@ class Request:
         taken |= {ideas | {"margin"} for ideas in taken}
         ours = (one for one in SHIPPED if not taken or taken.isdisjoint(ideas - WEAK for ideas in one.ideas.values()))
         metrics, subject = [*self.defined, *ours], tuple(word for word in self.question.subject if word != "average")
-        if "margin" in subject[1:] and all(i - WEAK - self.telling for one in metrics for i in one.ideas.values()):
+        names = (ideas - WEAK for one in metrics for ideas in one.ideas.values() if len(ideas) > 1)
+        is_of_line = any(map(is_listed, self.telling - {"margin"} - places()))
+        if (
+            "margin" in subject[1:]
+            and is_of_line
+            and not any(
+                "margin" in ideas and ideas <= self.telling and (ideas - {"margin"} or "net" in subject)
+                for ideas in names
+            )
+        ):
             lines = Line(subject[: subject.index("margin")]), Line(("revenue",))
             metrics.append(Metric((" ".join((*lines[0].words, "margin")),), "a / b", lines, in_percent=True))
         return tuple(metrics)

@@ -54,7 +54,7 @@ def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement
     if _is_unheard_of(mention, statement, index):
         phrase = replace(phrase, period=None)
     anchors = [one for topic, one in nearest if topic == mention.topic]
-    return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text))
+    return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text, index))
 
 
 def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool:

@@ -23,11 +23,12 @@ def share(terms: Terms) -> list[Draft] | None:
         terms.request.names_place_only and terms.last and terms.last.kind == "ratio",
     )
     is_said = not question.says("that") and not is_another_country
-    printed = terms.printed(lambda series: series.is_rate and not series.item.is_change) if is_said else []
+    sides = _sides(terms) if terms.is_named else None
+    printed = terms.printed(lambda series: _is_share_of(series, sides)) if is_said else []
     if not terms.is_named:
         earlier = last_two(terms) if not question.periods else None
         pairs = [(min(earlier, key=size), max(earlier, key=size))] if earlier else []
-    elif sides := _sides(terms):
+    elif sides:
         pairs = _parts_and_wholes(terms, *sides)
     elif terms.request.leans or question.says("that"):
         pairs = _of_last_whole(terms)
@@ -75,11 +76,21 @@ def as_series(terms: Terms) -> list[TimeSeries]:
     sides = _sides(terms)
     if not sides or not all(side.is_named for side in sides):
         return []
-    rates = [one for one in terms.found if one.is_rate and not one.item.is_change]
+    rates = [one for one in terms.found if _is_share_of(one, sides)]
     rest = max(0, 1 - sum(one.own_probability for one in rates))
     shares = (combined(SHARE, a.series, b.series) for a, b in _parts_and_wholes(terms, *sides) if a.series and b.series)
     found = (*rates, *(one.with_probability(rest * one.probability) for one in shares))
     return sorted(found, key=lambda one: -one.probability)
+
+
+def _is_share_of(series: TimeSeries, sides: tuple[Terms, Terms] | None) -> bool:
+    """Return whether a series is a rate, and has a word of the part that is named. The whole may go unsaid."""
+    part = sides[0].request.telling if sides else frozenset()
+    return (
+        series.is_rate
+        and not series.item.is_change
+        and (not part or bool(series.formula) or not part.isdisjoint(series.ideas))
+    )
 
 
 def _sides(terms: Terms) -> tuple[Terms, Terms] | None:
