@@ -88,10 +88,10 @@ def _without_sequel(part: Part) -> list[Part]:
     """A statement that has no page ends at a heading under which its rows are printed again with other figures."""
     tables = [(at, block) for at, block in enumerate(part.blocks) if isinstance(block, Table)]
     for at, table in tables[1:] if part.kind in STATEMENTS and not part.blocks[0].lines[0].page else ():
-        heading = part.blocks[at - 1]
-        is_new = isinstance(heading, Passage) and heading.heading and not parse_period(heading.text)
-        if is_new and isinstance(heading, Passage) and _repeats(table, tables[0][1]):
-            return [replace(part, blocks=part.blocks[: at - 1]), Part("notes", heading.text, part.blocks[at - 1 :])]
+        above = ((start, part.blocks[start]) for start in (at - 1, at - 2))
+        for start, heading in ((start, one) for start, one in above if isinstance(one, Passage) and one.heading):
+            if start > tables[0][0] and not parse_period(heading.text) and _repeats(table, tables[0][1]):
+                return [replace(part, blocks=part.blocks[:start]), Part("notes", heading.text, part.blocks[start:])]
     return [part]
 
 
