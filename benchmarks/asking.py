@@ -18,7 +18,7 @@ from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.judgement import decide
 from tieout.jobs.ask.message import read_message
 from tieout.jobs.ask.operands import Operand
-from tieout.jobs.ask.planner import ROUNDS, Planner, Reading, turn_of
+from tieout.jobs.ask.planner import ROUNDS, Planner, RankedPlan, turn_of
 from tieout.jobs.ask.proposals import plan_of
 from tieout.jobs.ask.validator import criticise
 from tieout.jobs.ask.weights import shipped
@@ -101,7 +101,7 @@ def on_recorded(labelled: list[dict]) -> Tally:
             disputed = ours.status == "answered" and not is_same_answer(ours.readings[0].plan.value, theirs, True)
             tally.mark(kind, rejected)
             tally.mark(f"{kind}, with the planner's second opinion", rejected or disputed)
-            turns.append(turn_of(search, Reading(plan, 1, {}) if plan else next(iter(ours.readings), None)))
+            turns.append(turn_of(search, RankedPlan(plan, 1, {}) if plan else next(iter(ours.readings), None)))
     return tally
 
 

@@ -166,8 +166,8 @@ def test_health_fails_when_the_workers_have_stopped_or_the_store_is_away(postgre
     with tieout.Intake(postgres.new_schema()) as intake:
         access = Access("127.0.0.1", (), {}, "anna", 1, 1)
         well, idle = (
-            TestClient(application(Service(intake, None, access, crew)), "http://localhost")
-            for crew in (None, SimpleNamespace(wait=stopped))
+            TestClient(application(Service(intake, None, access, workers)), "http://localhost")
+            for workers in (None, SimpleNamespace(wait=stopped))
         )
         assert (well.get("/healthz").status_code, idle.get("/healthz").status_code) == (200, 503)
         postgres.stop()

@@ -10,7 +10,7 @@ from tieout.jobs.ask.calculator import Plan, prescribe, propose
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.message import read_message
 from tieout.jobs.ask.operand_features import operand_features, phrases_of
-from tieout.jobs.ask.planner import Reading, turn_of
+from tieout.jobs.ask.planner import RankedPlan, turn_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.ask.weights import buckets_of
@@ -54,7 +54,7 @@ def examples_of(case: dict, index: Index, fold: int) -> Iterator[Example]:
                 yield Example(
                     search, gold, fold, operation, buckets_of(phrases_of(request)), Table.of(features, {}), needed
                 )
-        turns.append(turn_of(search, plan and Reading(plan, 1, {})))
+        turns.append(turn_of(search, plan and RankedPlan(plan, 1, {})))
 
 
 def _is_misleading(case: dict, plan: Plan | None, question: Question) -> bool:

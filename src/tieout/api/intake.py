@@ -16,13 +16,13 @@ from tieout.llm import Models, as_models
 try:
     from sqlalchemy import select, true
 
-    from tieout.intake import holds, inbox, ledger, review
+    from tieout.intake import inbox, leases, ledger, review
     from tieout.intake.admission import Receipt, admit, stored_schema
-    from tieout.intake.crew import Crew
     from tieout.intake.events import Event, events_of
     from tieout.intake.items import STAGES, Item, ItemStatus, ReviewState, item_of, items_in, listing, row_of
     from tieout.intake.review import close_overdue
     from tieout.intake.status import Status, status_of
+    from tieout.intake.supervisor import WorkerSupervisor
     from tieout.intake.worker import Orders
     from tieout.render.export import export
     from tieout.store.database import Database, storable
@@ -102,7 +102,7 @@ class Intake:
         which = true() if ids is None else items.c.id.in_(self._existing(list(ids)))
         chosen = which & (items.c.status == "failed") if failed else which
         change = {"schema": self._asked(schema, None)[0]} if schema else {}
-        return self._db.write(lambda connection: holds.replay(connection, stage, chosen, change))
+        return self._db.write(lambda connection: leases.replay(connection, stage, chosen, change))
 
     def status(self) -> Status:
         close_overdue(self._db)
@@ -220,20 +220,20 @@ class Intake:
         models: Models | None,
         progress: Callable[[int], object] = lambda pending: None,
     ) -> None:
-        if pending := self._db.read(holds.pending):
-            with self._crew(processes, time_limit, password, models, pending) as crew:
-                while pending := self._db.read(holds.pending):
+        if pending := self._db.read(leases.pending):
+            with self._workers(processes, time_limit, password, models, pending) as workers:
+                while pending := self._db.read(leases.pending):
                     progress(pending)
-                    crew.wait(0.2)
+                    workers.wait(0.2)
 
-    def _crew(
+    def _workers(
         self, processes: int | None, time_limit: float, password: str | None, models: Models | None, most: int = 0
-    ) -> Crew:
+    ) -> WorkerSupervisor:
         size = cores() if processes is None else processes
         _verify_positive("processes", size, 1000)
         _verify_positive("time_limit", time_limit, 10**7)
         orders = Orders(self._db.address, self._broker_url, password, models, LOGGER.getEffectiveLevel())
-        return Crew(self._db, self._broker, orders, min(size, most or size), time_limit)
+        return WorkerSupervisor(self._db, self._broker, orders, min(size, most or size), time_limit)
 
 
 def _verify_positive(name: str, value: object, most: int) -> None:

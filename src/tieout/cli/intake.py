@@ -66,11 +66,11 @@ def ingest(
         asked = intake._asked(schema, locale)
         if watch:
             look = watcher(paths, intake._own_files)
-            crew = None if broker else intake._crew(processes, time_limit, password, models)
-            with _until_stopped(intake), crew or nullcontext():
+            workers = None if broker else intake._workers(processes, time_limit, password, models)
+            with _until_stopped(intake), workers or nullcontext():
                 while True:
                     _acknowledge(intake._admit(look(), asked), as_json, quietly=True)
-                    (crew.wait if crew else time.sleep)(_LOOK_EVERY)
+                    (workers.wait if workers else time.sleep)(_LOOK_EVERY)
             return
         refused = _acknowledge(intake._admit(arrivals(paths, intake._own_files), asked), as_json, quietly=False)
         waiting = _finish(intake, processes, time_limit, password, models, as_json)
@@ -92,10 +92,10 @@ def worker(
     with (
         opened(db, broker, close_after, log_level, create=True) as intake,
         _until_stopped(intake),
-        intake._crew(processes, time_limit, password, models) as crew,
+        intake._workers(processes, time_limit, password, models) as workers,
     ):
         while True:
-            crew.wait(_LOOK_EVERY)
+            workers.wait(_LOOK_EVERY)
 
 
 @with_models

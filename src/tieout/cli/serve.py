@@ -71,12 +71,12 @@ def serve(
         suppress(KeyboardInterrupt),
         listening(access, port) as socket,
         opened(db, broker, close_after, log_level, create=True) as intake,
-        opened(db, log_level=log_level) as for_crew,
+        opened(db, log_level=log_level) as for_workers,
         Readers(Setup(intake._db.address, password, models), time_limit) as readers,
-        nullcontext() if broker else for_crew._crew(processes, time_limit, password, models) as crew,
+        nullcontext() if broker else for_workers._workers(processes, time_limit, password, models) as workers,
     ):
-        for_crew._db.patience = math.inf  # the work outwaits its database, but a request does not
-        run(Service(intake, readers, access, crew), socket)
+        for_workers._db.patience = math.inf  # the work outwaits its database, but a request does not
+        run(Service(intake, readers, access, workers), socket)
 
 
 @with_models

@@ -15,7 +15,7 @@ _SHARED: dict[str, dict[str, str]] = _DATA["shared"]
 _GOES_ON_AS_A_CODE = re.compile(r"\d(?![\d,.']*[.,]\d\d)")
 
 
-class Mention(NamedTuple):
+class CurrencySign(NamedTuple):
     code: str
     start: int
     end: int
@@ -40,7 +40,7 @@ def _meant(sign: str, document: str) -> str:
     return next((code for code in (usual, *marks) if code in named), None) or next(marked, usual)
 
 
-def currencies_in(text: str, document: str) -> Iterator[Mention]:
+def currencies_in(text: str, document: str) -> Iterator[CurrencySign]:
     """A sign or a code anywhere, and a word only beside a number: "Euro" may be in a name, and "RS232" is no sum."""
     for start, end in find_currencies(text):
         spelling = text[start:end]
@@ -48,4 +48,4 @@ def currencies_in(text: str, document: str) -> Iterator[Mention]:
         by_number = re.search(r"[\d-] ?$", text[:start]) or re.match(r"\.? ?-?\d", text[end:])
         stands_out = spelling == code or not spelling.isalpha() or len(text) < len(spelling) + 3
         if code and (by_number or stands_out) and not (spelling.isalpha() and _GOES_ON_AS_A_CODE.match(text, end)):
-            yield Mention(code, start, end, not by_number)
+            yield CurrencySign(code, start, end, not by_number)

@@ -9,7 +9,7 @@ from dramatiq.brokers.redis import RedisBroker
 from dramatiq.middleware import Pipelines
 
 from tieout.core.errors import UsageError
-from tieout.intake import holds
+from tieout.intake import leases
 from tieout.intake.items import STAGES
 from tieout.store.database import Database, setting
 from tieout.store.logs import fault, log
@@ -22,7 +22,7 @@ _PREFETCH = 4
 class Broker:
     """`run` works on some of a parcel's items, and gives those that it took. Without it the broker only sends."""
 
-    def __init__(self, url: str, db: Database, run: Callable[[holds.Parcel], list[int]] = lambda _: []) -> None:
+    def __init__(self, url: str, db: Database, run: Callable[[leases.Parcel], list[int]] = lambda _: []) -> None:
         try:
             self._client = redis.Redis.from_url(url, socket_timeout=3, socket_connect_timeout=3)
         except ValueError:
@@ -40,7 +40,7 @@ class Broker:
         def step(stage: str, ids: list[int]) -> list[int]:
             """Only numbers go on to the next actor. A message that came twice finds nothing to take."""
             taken = set[int]()
-            while (left := [id for id in ids if id not in taken]) and (more := run(holds.Parcel(stage, left))):
+            while (left := [id for id in ids if id not in taken]) and (more := run(leases.Parcel(stage, left))):
                 taken.update(more)
             return sorted(taken)
 
@@ -53,7 +53,7 @@ class Broker:
         """Top the queue up from the database. New items and stalled ones take this same way."""
         try:
             if self._client.llen(f"{self._broker.namespace}:{_QUEUE}") < _LOW:
-                for stage, ids in self._db.write(lambda connection: holds.due(connection, _BATCH, self._db.now())):
+                for stage, ids in self._db.write(lambda connection: leases.due(connection, _BATCH, self._db.now())):
                     first, last = self._actors[stage], self._actors[STAGES[-1]]
                     steps = [first.message(ids)] if first is last else [first.message(ids), last.message()]
                     dramatiq.pipeline(steps, broker=self._broker).run()  # type: ignore[no-untyped-call]

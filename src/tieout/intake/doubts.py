@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from tieout.core.amounts import Amount
 from tieout.core.findings import Finding, Severity
 from tieout.intake.results import TOTAL, Classification
-from tieout.jobs.extract.agents.claim.sureness import GUESSED
+from tieout.jobs.extract.agents.claim.confidence import GUESSED
 from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field
 
 

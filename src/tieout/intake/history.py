@@ -7,8 +7,8 @@ from dataclasses import replace
 from tieout.facts.source import Source
 from tieout.intake.intents import history_of
 from tieout.intake.results import TOTAL, Classification
+from tieout.jobs.extract.agents.claim.confidence import DOUBTFUL
 from tieout.jobs.extract.agents.claim.paper import paper_of
-from tieout.jobs.extract.agents.claim.sureness import DOUBTFUL
 from tieout.jobs.extract.extract import extract_fields
 from tieout.jobs.extract.results import Extraction, Field
 from tieout.jobs.extract.schema import NUMERIC, Schema

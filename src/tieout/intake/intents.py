@@ -7,10 +7,10 @@ from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
 from tieout.intake.noise import as_noise, names_a_case
 from tieout.intake.results import CLAIM, Classification
+from tieout.jobs.extract.agents.claim.confidence import GUESSED
 from tieout.jobs.extract.agents.claim.figures import COMPONENTS
 from tieout.jobs.extract.agents.claim.ledger import ledger_of
 from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
-from tieout.jobs.extract.agents.claim.sureness import GUESSED
 from tieout.jobs.extract.cues import Cues
 
 _DATA = load_toml("tieout.intake", "intents.toml")

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from tieout.core.errors import TieoutError
-from tieout.intake import holds, ledger, review
+from tieout.intake import leases, ledger, review
 from tieout.intake.items import STAGES, AnyRow, schema_named
 from tieout.intake.results import Classification, Extracted, Triage
 from tieout.intake.stages import Original, classify, consolidate, extract
@@ -53,15 +53,15 @@ class Runner:
     password: str | None = field(default=None, repr=False)
     models: Models | None = None
 
-    def run(self, wanted: holds.Parcel | None = None) -> list[int]:
+    def run(self, wanted: leases.Parcel | None = None) -> list[int]:
         """Work on wanted items up to the next message, or else finish the oldest free ones. Gives those it took.
 
         Whoever classifies a document also extracts from it, so that a scan is not read again on another machine.
         """
-        most = 1 if self.models else holds.PARCEL  # a model's reply is too dear to wait for a shared commit
-        rows = self.db.write(lambda connection: holds.take(connection, self.name, self.db.now(), wanted, most))
-        if rows and (first := rows[0]).attempts > holds.ATTEMPTS:
-            reason = f"{first.error or BROKEN_OFF}, {holds.ATTEMPTS} times in the {first.stage} stage."
+        most = 1 if self.models else leases.PARCEL  # a model's reply is too dear to wait for a shared commit
+        rows = self.db.write(lambda connection: leases.take(connection, self.name, self.db.now(), wanted, most))
+        if rows and (first := rows[0]).attempts > leases.ATTEMPTS:
+            reason = f"{first.error or BROKEN_OFF}, {leases.ATTEMPTS} times in the {first.stage} stage."
             fail(self.db, self.name, first.id, first.stage, reason, "crashed")
         elif rows:
             end = -1 if wanted and wanted.stage != STAGES[-1] else None
@@ -90,7 +90,7 @@ class Runner:
                 fail(self.db, self.name, rows[0].id, stage, reason, fault(error))
 
     def _release(self, trouble: str | None) -> None:
-        self.db.write(lambda connection: holds.release(connection, [self.name], trouble))
+        self.db.write(lambda connection: leases.release(connection, [self.name], trouble))
 
     def _jobs(self, rows: Sequence[AnyRow], connection: Connection) -> list[_Job]:
         ids, stage, jobs = [row.id for row in rows], rows[0].stage, {}
@@ -108,9 +108,9 @@ class Runner:
     def _commit(self, jobs: list[_Job], stage: str, goes_on: bool, connection: Connection) -> list[_Job]:
         """Gives the jobs that were still this process's."""
         now, following = self.db.now(), STAGES[STAGES.index(stage) + 1 :]
-        change: dict[str, Any] = {"attempts": int(goes_on), "error": None, **({} if goes_on else holds.FREE)}
+        change: dict[str, Any] = {"attempts": int(goes_on), "error": None, **({} if goes_on else leases.FREE)}
         change |= {"stage": following[0], "sent_at": now} if following else {"stage": None, "status": "done"}
-        held = holds.advance(connection, self.name, holds.Parcel(stage, [job.row.id for job in jobs]), change)
+        held = leases.advance(connection, self.name, leases.Parcel(stage, [job.row.id for job in jobs]), change)
         if not (jobs := [job for job in jobs if job.row.id in held]):
             return []
         records = [
@@ -141,8 +141,8 @@ def fail(db: Database, worker: str, id: int, stage: str, reason: str, cause: str
 
     def record(connection: Connection) -> bool:
         ledger.lock(connection)
-        change = {"status": "failed", "error": storable(reason), **holds.FREE}
-        if is_mine := bool(holds.advance(connection, worker, holds.Parcel(stage, [id]), change)):
+        change = {"status": "failed", "error": storable(reason), **leases.FREE}
+        if is_mine := bool(leases.advance(connection, worker, leases.Parcel(stage, [id]), change)):
             connection.execute(checkpoints.insert(), _checkpoint(id, stage, "failed", {"error": reason}, db.now()))
             review.settle(connection, id, db.now())
         return is_mine

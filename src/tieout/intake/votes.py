@@ -8,8 +8,8 @@ from tieout.core.amounts import Amount
 from tieout.core.findings import Finding
 from tieout.intake.results import TOTAL, Classification, are_far_apart, place_in_file
 from tieout.jobs.extract.agents.claim import TABLE
+from tieout.jobs.extract.agents.claim.confidence import FAIR, GUESSED
 from tieout.jobs.extract.agents.claim.figures import COMPONENTS
-from tieout.jobs.extract.agents.claim.sureness import FAIR, GUESSED
 from tieout.jobs.extract.consensus import Decision
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.results import Extraction, Field

@@ -10,7 +10,7 @@ from threading import Thread
 from typing import NoReturn
 
 from tieout.core.errors import TieoutError
-from tieout.intake.holds import Parcel
+from tieout.intake.leases import Parcel
 from tieout.intake.pipeline import Runner
 from tieout.llm import Models
 from tieout.store.database import Database

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tieout.core.errors import UnreadableError
 from tieout.read.document import Document
-from tieout.read.keeping import kept_or_read
+from tieout.read.document_cache import kept_or_read
 from tieout.read.limits import FILE_SIZE, MEGABYTE
 from tieout.read.options import Options
 

@@ -10,8 +10,8 @@ from fastapi import Depends, HTTPException, Path, Query, Request
 
 from tieout.api.intake import Intake
 from tieout.intake import review
-from tieout.intake.crew import Crew
 from tieout.intake.items import Item
+from tieout.intake.supervisor import WorkerSupervisor
 from tieout.store import conversations
 from tieout.store.conversations import Session
 from tieout.web.access import Access
@@ -41,7 +41,7 @@ class Service:
     intake: Intake
     readers: Readers
     access: Access
-    crew: Crew | None  # None where workers elsewhere do the work
+    workers: WorkerSupervisor | None  # None where workers elsewhere do the work
 
     def documents(self, cursor: str | None, limit: int, **which: Any) -> Page[Item]:
         found = list(self.intake.items(**which, newest_first=True, after=int(cursor or 0), limit=limit + 1))

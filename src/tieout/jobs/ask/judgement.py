@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tieout.jobs.ask.planner import SURE, Outcome, Reading
+from tieout.jobs.ask.planner import SURE, Outcome, RankedPlan
 from tieout.jobs.ask.results import Status
 from tieout.jobs.ask.weights import Weights
 from tieout.match.trees import Features
@@ -16,7 +16,7 @@ RULED_OUT = 0.9  # the confidence in a refusal that no program survived
 class Decision(NamedTuple):
     status: Status
     confidence: float
-    readings: Sequence[Reading] = ()  # the best first; none for a refusal
+    readings: Sequence[RankedPlan] = ()  # the best first; none for a refusal
 
 
 def decide(outcome: Outcome, weights: Weights) -> Decision:

@@ -14,7 +14,7 @@ from tieout.jobs.ask.judgement import Decision
 from tieout.jobs.ask.model import ROLE, Attempt, attempt
 from tieout.jobs.ask.offer import Offer
 from tieout.jobs.ask.operands import Operand
-from tieout.jobs.ask.planner import Reading
+from tieout.jobs.ask.planner import RankedPlan
 from tieout.jobs.ask.validator import criticise
 from tieout.llm import Models
 from tieout.llm.messages import Usage
@@ -39,7 +39,7 @@ class Opinions:
     def __init__(self, models: Models, sources: Sequence[Source], sure: float) -> None:
         self._models, self._sure = models, sure
         self._secret = any(source.document.options.password for source in sources)
-        self._unvouched: list[Quantity] = []  # answers that rest on the model's choice
+        self._untrusted: list[Quantity] = []  # answers that rest on the model's choice
 
     def weigh(self, offline: Decision, search: Search, message: str, chain: Chain) -> Opinion:
         made = Attempt()
@@ -49,7 +49,7 @@ class Opinions:
             made = attempt(self._models, Offer(search), search, message, self._secret, chain)
         decision, remark = self._joined(offline, made, search)
         if decision.readings and self._rests_on_model(plan := decision.readings[0].plan, offline, search):
-            self._unvouched.append(plan.quantity)
+            self._untrusted.append(plan.quantity)
             decision = decision._replace(status="unsure", confidence=min(decision.confidence, _ALONE))
             remark = remark or _remark("model_only", "This builds on an answer that only the model gave.")
         return Opinion(decision, (*made.findings, *filter(None, [remark])), made.usage)
@@ -72,7 +72,7 @@ class Opinions:
             if status == "answered" or (agreed >= self._sure and in_tables and not criticise(first, search)):
                 return offline._replace(status="answered", confidence=agreed), None
             return offline._replace(confidence=min(agreed, self._sure - 0.01)), None
-        theirs = Reading(made.plan, _ALONE, {})
+        theirs = RankedPlan(made.plan, _ALONE, {})
         if status == "answered":
             remark = _remark("model_disagrees", "The first reading is the planner's, and the second the model's.")
             return doubted._replace(readings=(readings[0], theirs)), remark
@@ -82,7 +82,7 @@ class Opinions:
 
     def _rests_on_model(self, plan: Plan, offline: Decision, search: Search) -> bool:
         """Also through "that" or "and the year before?", or a second question would get its choice accepted."""
-        turns = [turn for turn in search.request.history if any(turn.quantity is one for one in self._unvouched)]
+        turns = [turn for turn in search.request.history if any(turn.quantity is one for one in self._untrusted)]
         rows = {series.key for turn in turns for series in turn.series}
 
         def is_inherited(operand: Operand) -> bool:

@@ -26,7 +26,7 @@ _PROGRAMS = 32  # how many are tried beside those that are called for
 _WEAKEST = ("own", "merged", "side", "called", "recall", "label_recall", "label_precision", "pairs", "year_asked")
 
 
-class Reading(NamedTuple):
+class RankedPlan(NamedTuple):
     """The likeliest program for one value, and the probability of all programs that give that value."""
 
     plan: Plan
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 class Outcome:
     """`readings` has the best first. If the validator never gave way, `objection` is what it holds against that."""
 
-    readings: Sequence[Reading] = ()
+    readings: Sequence[RankedPlan] = ()
     objection: Objection | None = None
     features: Features | None = None  # what confidence is judged by; None if the question must be refused
     ceiling: float = 1  # the confidence of the least sure answer that the best reading builds on
@@ -57,7 +57,7 @@ class Planner:
 
     def outcome(self, rounds: int = ROUNDS) -> Outcome:
         """With no rounds, the first choice stands uncriticised."""
-        search, objections, first = self.search, list[Objection](), list[Reading]()
+        search, objections, first = self.search, list[Objection](), list[RankedPlan]()
         while readings := self._readings(objections):
             first = first or readings
             if not (objection := criticise(readings[0].plan, search) if rounds else None):
@@ -71,7 +71,7 @@ class Planner:
             return Outcome()
         return Outcome(first, objections[0], self._features(first, first, objections, stands=True))
 
-    def _ceiling(self, readings: Sequence[Reading]) -> float:
+    def _ceiling(self, readings: Sequence[RankedPlan]) -> float:
         """It builds on an answer if it uses that, or takes its row without naming it."""
         request, plan = self.search.request, readings[0].plan
         turns = [one.turn for one in plan.draft.operands if one.turn and not one.series]
@@ -98,15 +98,15 @@ class Planner:
         plans = [*called, *sound]
         return plans, list(plan_features(search, plans, self.known, self.operations))
 
-    def _readings(self, objections: Sequence[Objection]) -> list[Reading]:
+    def _readings(self, objections: Sequence[Objection]) -> list[RankedPlan]:
         plans, features = self.candidates(objections)
         if not plans:
             self.chain.add("calculator", "No program is left.")
             return []
         chances = self.weights.chosen(Table.of(features, self.shared), self.buckets).tolist()
-        readings: dict[str, Reading] = {}
+        readings: dict[str, RankedPlan] = {}
         for chance, plan, row in sorted(zip(chances, plans, features, strict=True), key=lambda found: -found[0]):
-            best = readings.setdefault(plan.digits, Reading(plan, 0, row))
+            best = readings.setdefault(plan.digits, RankedPlan(plan, 0, row))
             readings[plan.digits] = best._replace(support=best.support + chance)
         ranked = sorted(readings.values(), key=lambda reading: -reading.support)
         self.chain.add("calculator", f"Best of {len(plans)} programs: {ranked[0].plan.quantity.written(False)}")
@@ -114,8 +114,8 @@ class Planner:
 
     def _features(
         self,
-        readings: Sequence[Reading],
-        first: Sequence[Reading],
+        readings: Sequence[RankedPlan],
+        first: Sequence[RankedPlan],
         objections: Sequence[Objection],
         stands: bool = False,
     ) -> Features:
@@ -147,7 +147,7 @@ class Planner:
         }
 
 
-def turn_of(search: Search, reading: Reading | None, confidence: float = 1) -> Turn:
+def turn_of(search: Search, reading: RankedPlan | None, confidence: float = 1) -> Turn:
     request = search.request
     turn = Turn(request.question, search.subject, group=request.group)
     if not reading:

@@ -15,13 +15,13 @@ from tieout.jobs.extract.agents.task import synonyms_of
 from tieout.jobs.extract.checks import Arithmetic, Outcome
 from tieout.jobs.extract.consensus import Decision, decide
 from tieout.jobs.extract.fabrication import suspicions
+from tieout.jobs.extract.llm_trust import remarks, trusted_fields, upsetting
 from tieout.jobs.extract.narrowing import narrowed
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
 from tieout.jobs.extract.schema import Schema
 from tieout.jobs.extract.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
 from tieout.jobs.extract.values import native, same, units_of
-from tieout.jobs.extract.vouching import remarks, upsetting, vouched_for
 from tieout.read.document import LONG
 
 if TYPE_CHECKING:  # the models are slow to import, and most runs have none
@@ -42,7 +42,7 @@ class Verdicts:
     arithmetic: Arithmetic
     outcomes: list[Outcome]
     findings: list[Finding]
-    unvouched: frozenset[str] = frozenset()  # fields that a model's agreement must not lift out of review
+    untrusted: frozenset[str] = frozenset()  # fields that a model's agreement must not lift out of review
 
     def support(self, name: str) -> float:
         """Confidence before findings: each agreeing place, subtotal and check takes away part of the doubt."""
@@ -57,7 +57,7 @@ class Verdicts:
         for outcome in self.outcomes:
             if outcome.status == "held" and name in outcome.fields:
                 doubt *= _AFTER_IDENTITY if name in outcome.ties else _AFTER_OTHER_CHECK
-        ceiling = REVIEW_BELOW - 0.01 if name in self.unvouched else _CEILING
+        ceiling = REVIEW_BELOW - 0.01 if name in self.untrusted else _CEILING
         return min(ceiling, 1 - doubt) * self._legibility(name)
 
     def _legibility(self, name: str) -> float:
@@ -143,11 +143,11 @@ def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: "Opi
     while wrong := upsetting(joint.decisions, joint.outcomes, alone.outcomes):
         kept = [reading for reading in kept if reading.field not in wrong]
         joint = weighed(kept)
-    vouched = vouched_for(joint.arithmetic, accepted)
+    trusted = trusted_fields(joint.arithmetic, accepted)
     joint.findings.extend(
-        [*opinions.findings, *remarks(opinions.readings, joint.decisions, joint.arithmetic.values, vouched)]
+        [*opinions.findings, *remarks(opinions.readings, joint.decisions, joint.arithmetic.values, trusted)]
     )
-    return replace(joint, unvouched=frozenset(schema.fields.keys() - vouched))
+    return replace(joint, untrusted=frozenset(schema.fields.keys() - trusted))
 
 
 def extract_fields(

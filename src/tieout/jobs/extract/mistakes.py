@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from tieout.jobs.extract.schema import Check, FieldSpec, Look, MistakeError, Schema, suggestion
+from tieout.jobs.extract.schema import Check, ExtractionRule, FieldSpec, MistakeError, Schema, suggestion
 
 Place = Sequence[str | int]
-_TABLES: dict[str | int, type[BaseModel]] = {"fields": FieldSpec, "agents": Look, "checks": Check}
+_TABLES: dict[str | int, type[BaseModel]] = {"fields": FieldSpec, "agents": ExtractionRule, "checks": Check}
 _WANTED = {"tuple_type": "a list", "string_type": "a text in quotes", "dict_type": "a table", "model_type": "a table"}
 _EXAMPLES = {
     "fields": 'write [fields], and under it a line for each, such as total = "amount"',

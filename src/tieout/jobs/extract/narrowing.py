@@ -1,7 +1,7 @@
 """A schema's looks, narrowed to the core of a long report: its statements and its overview."""
 
 from tieout.facts.parts import CORE, STATEMENTS
-from tieout.jobs.extract.schema import Look, Schema
+from tieout.jobs.extract.schema import ExtractionRule, Schema
 
 
 def narrowed(schema: Schema) -> Schema | None:
@@ -15,10 +15,10 @@ def narrowed(schema: Schema) -> Schema | None:
     return schema.model_copy(update={"agents": agents})
 
 
-def _is_confined(look: Look) -> bool:
+def _is_confined(look: ExtractionRule) -> bool:
     in_place = look.role == "confirms" or set(STATEMENTS).issuperset(look.parts)
     return look.by in ("period", "tag") or (look.by in ("row", "terms") and bool(look.parts) and in_place)
 
 
-def _in_core(look: Look) -> Look:
+def _in_core(look: ExtractionRule) -> ExtractionRule:
     return look.model_copy(update={"parts": tuple(kind for kind in look.parts if kind in CORE)})

@@ -71,7 +71,7 @@ class FieldSpec(_Strict):
     columns: dict[str, Annotated["FieldSpec", _short_for("type")]] = {}
 
 
-class Look(_Strict):
+class ExtractionRule(_Strict):
     """One way in which an agent looks for one or more fields."""
 
     fields: _Texts
@@ -124,11 +124,11 @@ class Schema(_Strict):
     description: str = ""
     detect: _Texts = ()
     fields: Annotated[dict[str, Annotated[FieldSpec, _short_for("type")]], Field(min_length=1)]
-    agents: dict[str, tuple[Look, ...]] = {}
+    agents: dict[str, tuple[ExtractionRule, ...]] = {}
     checks: dict[str, Annotated[Check, _short_for("holds")]] = {}
 
     @property
-    def looks(self) -> list[Look]:
+    def looks(self) -> list[ExtractionRule]:
         return [look for looks in self.agents.values() for look in looks]
 
     @property
@@ -173,7 +173,7 @@ class Schema(_Strict):
         if spec.type == "names" and not any(name in look.fields for looks in self.agents.values() for look in looks):
             raise MistakeError(place, 'no label finds several names; give it a look with by = "people"')
 
-    def _verify_look(self, look: Look, place: Place) -> None:
+    def _verify_look(self, look: ExtractionRule, place: Place) -> None:
         _verify(look.fields, [*self.fields], (*place, "fields"), "field")
         _verify(look.parts, [*KINDS, MARGINS], (*place, "in"), "part of a report")
         for name in look.fields:

@@ -12,7 +12,7 @@ from PIL.Image import Image
 from tieout.core.evidence import Box
 from tieout.read.ocr.leftovers import Leftovers
 from tieout.read.ocr.models import LINE_HEIGHT, Letter, Pixels, models
-from tieout.read.ocr.sight import Sight, Strip, pixels_per_point
+from tieout.read.ocr.page import OcrPage, Strip, pixels_per_point
 
 _DETECTION = 1.6  # pixels per point at which text is looked for; it is read at the picture's own resolution
 _LONG = 5  # a stretch this many times as long as it is high has a slope that can be trusted
@@ -28,7 +28,7 @@ class _Place(NamedTuple):
     slope: float  # what remains after levelling, as on a bent or photographed page
 
 
-def look_at(picture: Image) -> Sight:
+def look_at(picture: Image) -> OcrPage:
     grey, unit = np.asarray(picture), pixels_per_point(*picture.size)
     outlines = _outlines(grey, min(_DETECTION / unit, 2)) if np.ptp(grey) > _BLANK else []
     angle = _upright(grey, outlines, _sharpened(grey, outlines, _slope(outlines))) if outlines else 0.0
@@ -40,7 +40,7 @@ def look_at(picture: Image) -> Sight:
         return [strip for strip in strips if strip.text.strip()]
 
     dashes = [_rounded(*(edge / unit for edge in box)) for box in leftovers.dashes()]
-    return Sight(picture.width / unit, picture.height / unit, angle, read(places), read(missed), dashes)
+    return OcrPage(picture.width / unit, picture.height / unit, angle, read(places), read(missed), dashes)
 
 
 def _outlines(grey: Pixels, scale: float) -> list[Pixels]:

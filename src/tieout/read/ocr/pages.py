@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tieout.core.cache import Cache
 from tieout.core.machine import cores
-from tieout.read.ocr.sight import Sight
+from tieout.read.ocr.page import OcrPage
 from tieout.read.options import Options
 
 if TYPE_CHECKING:
@@ -24,9 +24,9 @@ def engine_version() -> str:
 
 def sights_of(
     content: bytes, numbers: Sequence[int], draw: Callable[[int], "Image"], options: Options
-) -> dict[int, Sight]:
+) -> dict[int, OcrPage]:
     """What OCR sees on these pages of a file. Raises ImportError if the `ocr` extra is missing or broken."""
-    cache = Cache("ocr", Sight, content, engine_version(), secret=bool(options.password))
+    cache = Cache("ocr", OcrPage, content, engine_version(), secret=bool(options.password))
     sights = {number: sight for number in numbers if (sight := cache.get(f"page {number}"))}
     if len(sights) == len(numbers):
         return sights
@@ -34,7 +34,7 @@ def sights_of(
     from tieout.read.ocr.engine import look_at
 
     report = options.progress or (lambda done, total: None)
-    running: dict[Future[Sight], int] = {}
+    running: dict[Future[OcrPage], int] = {}
 
     def finish_some() -> None:
         for future in wait(running, return_when=FIRST_COMPLETED).done:

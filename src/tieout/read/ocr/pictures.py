@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 from tieout.core.errors import UnreadableError
 from tieout.read.limits import PAGES, PIXELS
-from tieout.read.ocr.sight import pixels_per_point
+from tieout.read.ocr.page import pixels_per_point
 
 _FORMATS = ("PNG", "JPEG", "TIFF")
 

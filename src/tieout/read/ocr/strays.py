@@ -3,7 +3,7 @@
 import re
 from statistics import fmean, median
 
-from tieout.read.ocr.sight import Sight, Strip
+from tieout.read.ocr.page import OcrPage, Strip
 
 _LEGIBLE = 0.5  # strips that the engine is less sure of are signatures, stamps and specks
 _SHORT = 3  # characters
@@ -11,7 +11,7 @@ _IDEOGRAPH = re.compile("[\u2e80-\u3006\u3008-\u9fff]")
 _EDGE = 0.42  # of the page's width, from its middle
 
 
-def printed(sight: Sight) -> list[Strip]:
+def printed(sight: OcrPage) -> list[Strip]:
     """The strips that are print. A short one has to look like its neighbours, since any mark reads as something."""
     strips = [strip for strip in sight.strips if _is_legible(strip)]
     strips += [strip for strip in sight.gleaned if len(strip.text) > _SHORT and fmean(strip.certainties) > 0.95]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from tieout.core.evidence import Box
 from tieout.read.document import Word
 from tieout.read.ocr.mending import Habits, mended, nil_dashes
-from tieout.read.ocr.sight import Sight, Strip
+from tieout.read.ocr.page import OcrPage, Strip
 from tieout.read.ocr.strays import printed
 
 _TALL = frozenset("ABCDEFGHIKLMNOPRSTUVWXYZbdhkl0123456789")
@@ -26,7 +26,7 @@ class _Type(NamedTuple):
     bold: bool = False
 
 
-def words_of(sight: Sight, scale: float = 1) -> list[Word]:
+def words_of(sight: OcrPage, scale: float = 1) -> list[Word]:
     """`scale` is the size of the page as displayed, compared with how `sight` measures it."""
     strips = [strip._replace(blots=_letter_blots(strip)) for strip in printed(sight)]
     if not strips:

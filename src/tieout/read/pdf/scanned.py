@@ -10,8 +10,8 @@ import pypdfium2 as pdfium
 
 from tieout.read.document import Line
 from tieout.read.layout import lines_of, without_margins
+from tieout.read.ocr.page import pixels_per_point
 from tieout.read.ocr.pages import RESOLUTION, sights_of
-from tieout.read.ocr.sight import pixels_per_point
 from tieout.read.ocr.words import words_of
 from tieout.read.options import Options
 from tieout.read.pdf.engine import draw

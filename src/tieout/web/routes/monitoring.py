@@ -49,8 +49,8 @@ def health(service: Served) -> Response:
     """Whether the store answers and documents are being worked on. It needs no token."""
     service.intake._db.probe()
     try:
-        if service.crew:
-            service.crew.wait(0)
+        if service.workers:
+            service.workers.wait(0)
     except Exception as error:
         raise HTTPException(503, "the workers have stopped; see the log, and start the server again") from error
     return Json({"status": "ok"})

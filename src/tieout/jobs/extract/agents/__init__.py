@@ -9,11 +9,11 @@ from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.core.machine import collector_paused
 from tieout.facts.source import Source
-from tieout.jobs.extract.agents.sifting import sifted
+from tieout.jobs.extract.agents.exclusions import without_excluded
 from tieout.jobs.extract.agents.task import Task, labels_of, spelt_out, synonyms_of
 from tieout.jobs.extract.aspects import has_dimensions, has_period
 from tieout.jobs.extract.readings import Reading
-from tieout.jobs.extract.schema import NUMERIC, Look, Schema, Way
+from tieout.jobs.extract.schema import NUMERIC, ExtractionRule, Schema, Way
 from tieout.read.einvoice import EInvoice
 
 # The module that has `read_<way>`. It is imported when a schema first looks that way, since most use few of them.
@@ -57,7 +57,7 @@ def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Find
     if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against
         return stated, failures
     printed, more = _run(task for task in tasks if task.look.by != "einvoice")
-    printed = sifted(schema, _of_right_aspects(source, schema, printed))
+    printed = without_excluded(schema, _of_right_aspects(source, schema, printed))
     if not stated:
         return printed, [*failures, *more]
     from tieout.jobs.extract.agents.einvoice import reconciled
@@ -100,20 +100,22 @@ def _place(evidence: Evidence) -> tuple[object, ...]:
     return evidence.page, evidence.box and round(evidence.box.bottom), evidence.cell, offset, digits and digits[0]
 
 
-def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[Look, ...]]:
+def _default_agent(source: Source, schema: Schema) -> dict[str, tuple[ExtractionRule, ...]]:
     """A field that no agent is given is looked for by its labels, anywhere."""
     looks = []
     for name, spec in schema.unassigned.items():
         labels = _with_totals(name, schema) if spec.type in NUMERIC else ()
-        looks.append(Look(fields=(name,), by="items" if spec.type == "list" else "label", labels=labels, role="backup"))
+        looks.append(
+            ExtractionRule(fields=(name,), by="items" if spec.type == "list" else "label", labels=labels, role="backup")
+        )
         if spec.type in NUMERIC:
-            looks.append(Look(fields=(name,), undated=True, role="backup", confidence=0.6))
+            looks.append(ExtractionRule(fields=(name,), undated=True, role="backup", confidence=0.6))
         if spec.type in NUMERIC and (
             spec.period or spec.part or _compares_periods(source)
         ):  # then only the latest counts
-            looks.append(Look(fields=(name,)))
+            looks.append(ExtractionRule(fields=(name,)))
         if spec.type == "currency":
-            looks.append(Look(fields=(name,), by="any", prefer="commonest", role="backup", confidence=0.75))
+            looks.append(ExtractionRule(fields=(name,), by="any", prefer="commonest", role="backup", confidence=0.75))
     return {"labels": tuple(looks)}
 
 

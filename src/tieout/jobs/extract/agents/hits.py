@@ -41,7 +41,7 @@ def readings(task: Task, hits: Sequence[Hit]) -> Iterator[Reading]:
     for hit in _best_first(task, hits):
         by_value.setdefault(hit.value, {}).setdefault(hit.cell.row, hit)
     groups = [list(group.values()) for group in by_value.values()]
-    confidence = task.look.confidence * (_sureness(task, groups) if groups else 1)
+    confidence = task.look.confidence * (_agreement(task, groups) if groups else 1)
     values, places = (_MOST_VALUES, _MOST_PLACES) if hits and hits[0].label else (1, 1)
     values = _MOST_VALUES if task.look.role == "confirms" else values
     for rank, group in enumerate(groups[:values]):
@@ -75,7 +75,7 @@ def _best_first(task: Task, hits: Sequence[Hit]) -> list[Hit]:
     return sorted(reversed(hits) if task.look.prefer == "last" else hits, key=key)
 
 
-def _sureness(task: Task, groups: list[list[Hit]]) -> float:
+def _agreement(task: Task, groups: list[list[Hit]]) -> float:
     """A label further down the list is no rival, unless labels are vague, size decides, or it is a reference.
 
     Documents cite each other, so a second reference under any of the labels may well be the one that is wanted.

@@ -13,12 +13,12 @@ from tieout.jobs.extract.agents.spans import Span, find_values
 from tieout.jobs.extract.agents.task import Task, labels_of
 from tieout.jobs.extract.agents.text import compiled
 from tieout.jobs.extract.readings import Reading
-from tieout.jobs.extract.schema import NUMERIC, Look
+from tieout.jobs.extract.schema import NUMERIC, ExtractionRule
 from tieout.language.labels import Labels
 from tieout.read.document import Passage
 
 _BEFORE_A_DATE = re.compile(r"\W*(?:\w+, ?|\w{2,3}\.? )?")  # a weekday or a place
-_BY_LABEL = Look(fields=())
+_BY_LABEL = ExtractionRule(fields=())
 _HALF_A_LABEL = 16  # characters
 _TERMS_REACH = 6  # amounts before a sum among which its terms are looked for
 

@@ -12,7 +12,7 @@ from tieout.jobs.extract.agents.pages import Pages
 from tieout.jobs.extract.agents.task import Task
 from tieout.jobs.extract.fabrication import suspicions
 from tieout.jobs.extract.readings import MODEL, Reading
-from tieout.jobs.extract.schema import FieldSpec, Look, Schema
+from tieout.jobs.extract.schema import ExtractionRule, FieldSpec, Schema
 from tieout.llm import Models
 from tieout.llm.messages import Reply, Request, Usage, findings_of, usage_of
 from tieout.read.einvoice import EInvoice
@@ -53,7 +53,7 @@ def _batches(source: Source, schema: Schema) -> Iterator[list[Task]]:
     for name, spec in schema.fields.items():
         own = next(((agent, look) for agent, look in looks if name in look.fields), None)
         if own or spec.labels or not spec.derive:
-            agent, look = own or (_UNASSIGNED, Look(fields=(name,)))
+            agent, look = own or (_UNASSIGNED, ExtractionRule(fields=(name,)))
             by_agent.setdefault(agent, []).append(Task(source, schema, agent, look, name))
     for tasks in by_agent.values():
         yield from (tasks[at : at + _MOST_FIELDS] for at in range(0, len(tasks), _MOST_FIELDS))

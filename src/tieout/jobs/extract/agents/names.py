@@ -25,22 +25,22 @@ _KNOWN_FIRM = lazy(rf"(?=[A-Z])(?i:{_any_word(_DATA['words']['known_firm'])})")
 _RUN = lazy(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*")
 
 
-class Mention(NamedTuple):
+class RoleSpan(NamedTuple):
     kind: str  # "person", "firm", or an office
     start: int
     end: int
 
 
-def offices(text: str) -> list[Mention]:
-    return [Mention(str(match.lastgroup), *match.span()) for match in _OFFICE.finditer(bare(text))]
+def offices(text: str) -> list[RoleSpan]:
+    return [RoleSpan(str(match.lastgroup), *match.span()) for match in _OFFICE.finditer(bare(text))]
 
 
-def main_office(found: list[Mention]) -> str | None:
+def main_office(found: list[RoleSpan]) -> str | None:
     """Of "ledamot, ordförande" the chair counts, and of "revisor, suppleant" the deputy."""
     return min((mention.kind for mention in found), key=_PRECEDENCE.index, default=None)
 
 
-def names(text: str) -> Iterator[Mention]:
+def names(text: str) -> Iterator[RoleSpan]:
     """Runs of capitalised words, less those that say what someone is."""
     folded = bare(text)
     if not _TWO_CAPITALS.search(folded) and not _KNOWN_FIRM.search(folded):
@@ -52,9 +52,9 @@ def names(text: str) -> Iterator[Mention]:
         start, end = run.span()
         known = WORDS["known_firm"].search(run[0])
         if known and len(run[0][: known.start()].split()) > 1:  # "Anna Berg KPMG AB"
-            yield Mention("person", start, start + known.start() - 1)
+            yield RoleSpan("person", start, start + known.start() - 1)
             start += known.start()
         if known or (WORDS["firm"].search(run[0]) and " " in run[0]):
-            yield Mention("firm", start, end)
+            yield RoleSpan("firm", start, end)
         elif 1 < len((name := re.split(" [i&] ", run[0])[0]).split()) < 7:
-            yield Mention("person", start, start + len(name))
+            yield RoleSpan("person", start, start + len(name))

@@ -10,7 +10,7 @@ from tieout.core.dates import find_dates
 from tieout.core.evidence import Evidence
 from tieout.core.text import bare
 from tieout.facts.prose import sentences
-from tieout.jobs.extract.agents.names import WORDS, Mention, main_office, names, offices
+from tieout.jobs.extract.agents.names import WORDS, RoleSpan, main_office, names, offices
 from tieout.jobs.extract.agents.task import Task, labels_of
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.values import same_person
@@ -77,7 +77,7 @@ class _Roster:
                 evidence = text.evidence(self.source, start + mention.start, start + mention.end)
                 seats.append(Seat(office, evidence, listed=line is not None))
 
-    def _stated(self, person: Mention, own: list[Mention], folded: str, line: Line | None) -> str | None:
+    def _stated(self, person: RoleSpan, own: list[RoleSpan], folded: str, line: Line | None) -> str | None:
         """The office that someone's line, or column, gives them."""
         if line and self.beside and line.cells[folded.count("\t", 0, person.start)].left > self.beside[0]:
             return self.beside[1]
@@ -86,7 +86,7 @@ class _Roster:
             return "member" if sits else "other"
         return stated or ("chair" if self.chair_follows else None)
 
-    def _is_passing(self, sentence: str, person: Mention) -> bool:
+    def _is_passing(self, sentence: str, person: RoleSpan) -> bool:
         """Once the board has been listed, a sentence may say who chairs it but seats only an appointee."""
         name, seated = sentence[person.start : person.end], self.boards[-1]
         is_prose = sentence.endswith(".") and len(_LOWER_CASE.findall(bare(sentence))) > 2
@@ -116,7 +116,7 @@ class _Roster:
         if office in ("auditor", "other") or (heads_list and (self.context or office == "member")):
             self.context = "member" if office == "chair" else office
 
-    def _office(self, mention: Mention, stated: str | None, is_list: bool) -> str | None:
+    def _office(self, mention: RoleSpan, stated: str | None, is_list: bool) -> str | None:
         if mention.kind == "firm":
             return "firm" if "auditor" in (self.context, stated) else None
         if self.context == "auditor":
@@ -162,14 +162,14 @@ def _is_heading(words: str) -> bool:
     )
 
 
-def _offices_of(person: Mention, people: list[Mention], found: list[Mention], text: str) -> list[Mention]:
+def _offices_of(person: RoleSpan, people: list[RoleSpan], found: list[RoleSpan], text: str) -> list[RoleSpan]:
     """In a sentence, the office written right after a name, or else the last one that leads up to it."""
     limit = next((other.start for other in people if other.start > person.start), len(text))
     leads = any(
         office.end < people[0].start and not text[office.end : people[0].start].strip(" \t") for office in found
     )
 
-    def trails(office: Mention, other: Mention) -> bool:
+    def trails(office: RoleSpan, other: RoleSpan) -> bool:
         return not leads and other.end <= office.start and bool(_TO_OFFICE.fullmatch(text[other.end : office.start]))
 
     after = [office for office in found if person.end <= office.start < limit]

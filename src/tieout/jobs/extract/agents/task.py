@@ -12,7 +12,7 @@ from tieout.facts.sections import Section
 from tieout.facts.source import Source
 from tieout.facts.vocabulary import PARTS
 from tieout.jobs.extract.readings import Reading
-from tieout.jobs.extract.schema import MARGINS, FieldSpec, Look, Role, Schema
+from tieout.jobs.extract.schema import MARGINS, ExtractionRule, FieldSpec, Role, Schema
 from tieout.jobs.extract.values import Value
 from tieout.language.labels import Labels
 from tieout.read.document import Block
@@ -47,7 +47,7 @@ class Task:
     source: Source
     schema: Schema
     agent: str
-    look: Look
+    look: ExtractionRule
     name: str
     memory: dict[object, Any] = field(default_factory=dict, repr=False)  # shared by all the tasks on one source
 

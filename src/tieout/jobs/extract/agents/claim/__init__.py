@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
+from tieout.jobs.extract.agents.claim.confidence import FAIR, LIKELY
 from tieout.jobs.extract.agents.claim.figures import Found
 from tieout.jobs.extract.agents.claim.ledger import ledger_of
 from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
 from tieout.jobs.extract.agents.claim.parties import client_of, creditor_of
 from tieout.jobs.extract.agents.claim.references import reference_of
 from tieout.jobs.extract.agents.claim.stance import reason_in
-from tieout.jobs.extract.agents.claim.sureness import FAIR, LIKELY
 from tieout.jobs.extract.agents.sender import read_sender
 from tieout.jobs.extract.agents.task import Task
 from tieout.jobs.extract.readings import Reading

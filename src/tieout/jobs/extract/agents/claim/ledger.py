@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 
-from tieout.jobs.extract.agents.claim.figures import COMPONENTS, OPTIONAL, TOTALS, Figure, Found, closes, differ
-from tieout.jobs.extract.agents.claim.lists import items_and_totals
-from tieout.jobs.extract.agents.claim.paper import Paper
-from tieout.jobs.extract.agents.claim.parties import client_of
-from tieout.jobs.extract.agents.claim.sureness import (
+from tieout.jobs.extract.agents.claim.confidence import (
     DOUBTFUL,
     GUESSED,
     LIKELY,
     SURE,
+    confidence_in,
     guess,
     is_complete,
     rivals,
-    sureness,
 )
+from tieout.jobs.extract.agents.claim.figures import COMPONENTS, OPTIONAL, TOTALS, Figure, Found, closes, differ
+from tieout.jobs.extract.agents.claim.lists import items_and_totals
+from tieout.jobs.extract.agents.claim.paper import Paper
+from tieout.jobs.extract.agents.claim.parties import client_of
 from tieout.jobs.extract.agents.claim.workings import with_workings
 from tieout.jobs.extract.cues import folded
 
@@ -61,7 +61,7 @@ def _read(figures: Sequence[Figure], words: Set[str]) -> Iterator[Found]:
     loose = [f for f in said if f.role in (None, *TOTALS) and all(differ(f, other) for other in (*totals, *items))]
     for total in totals:
         is_borne_out = adds_up and total.amount.value >= 0 and "hedge" not in total.marks
-        confidence = SURE if is_borne_out else sureness(total, said, loose, items, words)
+        confidence = SURE if is_borne_out else confidence_in(total, said, loose, items, words)
         is_lesser = any(other.amount.value > total.amount.value and other.in_row == total.in_row for other in totals)
         yield Found("total_claim", (total,), confidence - _LESSER * is_lesser)
     for rival in rivals(totals[0], said, [*items, *totals]) if totals else ():

@@ -22,7 +22,7 @@ _MOST_WORDS = 4
 _Words = Sequence[re.Match[str]]
 
 
-class Mention(NamedTuple):
+class NameSpan(NamedTuple):
     """`name` has the first name first, and `lead` is the key of spots.toml whose words lead to it."""
 
     name: str
@@ -31,7 +31,7 @@ class Mention(NamedTuple):
     lead: str | None
 
 
-def mentions_in(spot: Spot) -> Iterator[Mention]:
+def mentions_in(spot: Spot) -> Iterator[NameSpan]:
     text = spot.piece.text.text
     for run in _CAPITALISED.finditer(bare(text)):
         for name in _names_among(list(_PART.finditer(text, *run.span())), text):
@@ -42,11 +42,11 @@ def mentions_in(spot: Spot) -> Iterator[Mention]:
             is_surname = sum(not word.islower() for word in first.split()) == 1
             given, *others = rest.split() or [""]
             if others and is_given(given) and not is_given(others[-1]):  # "Well, Ann Lisk"
-                yield Mention(rest, end - len(rest), end, lead)
+                yield NameSpan(rest, end - len(rest), end, lead)
             elif comma and is_surname and lead != "salutation" and "," not in rest:
-                yield Mention(f"{rest} {first}", start, end, lead)
+                yield NameSpan(f"{rest} {first}", start, end, lead)
             elif len(first.split()) <= _MOST_WORDS:
-                yield Mention(first, start, start + len(first), lead)
+                yield NameSpan(first, start, start + len(first), lead)
 
 
 @lru_cache(maxsize=4096)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tieout.core.evidence import Evidence
 from tieout.core.text import bare, words
-from tieout.jobs.extract.agents.claim.names import TO_NAME, Mention, is_given, mentions_in
+from tieout.jobs.extract.agents.claim.names import TO_NAME, NameSpan, is_given, mentions_in
 from tieout.jobs.extract.agents.claim.paper import Paper
 from tieout.jobs.extract.agents.claim.spots import Named, Spot, is_common, spots_of
 from tieout.jobs.extract.agents.sender import FIRM
@@ -71,7 +71,7 @@ def _client(paper: Paper) -> Named | None:
     return Named(best.name, (best.evidence,), max(_CONFIDENCE[min(best.points, max(_CONFIDENCE))], _ONLY * is_only))
 
 
-def _points(spot: Spot, mention: Mention) -> int:
+def _points(spot: Spot, mention: NameSpan) -> int:
     text = spot.piece.folded
     marks = (
         _IS_SUBJECT.match(text, mention.end),

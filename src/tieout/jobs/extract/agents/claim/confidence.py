@@ -37,7 +37,9 @@ def _leaves_out(items: Sequence[Figure], said: Sequence[Figure]) -> bool:
     return is_torn or any(f.role not in ASIDE and all(differ(f, item) for item in items) for f in said)
 
 
-def sureness(total: Figure, said: list[Figure], loose: list[Figure], items: list[Figure], words: Set[str]) -> float:
+def confidence_in(
+    total: Figure, said: list[Figure], loose: list[Figure], items: list[Figure], words: Set[str]
+) -> float:
     """`said` are the amounts in running text, and `loose` those of them that are neither a total nor an item."""
     if total.amount.value < 0 or ("settled" in words and total.amount.value and "now" not in total.marks):
         return GUESSED

@@ -9,7 +9,7 @@ from tieout.jobs.extract.schema import Schema
 from tieout.jobs.extract.values import Value, native
 
 
-def sifted(schema: Schema, readings: list[Reading]) -> list[Reading]:
+def without_excluded(schema: Schema, readings: list[Reading]) -> list[Reading]:
     if any(spec.plausible for spec in schema.fields.values()):
         values = _likely(schema, [reading for reading in readings if not schema.fields[reading.field].plausible])
         readings = [reading for reading in readings if _is_plausible(schema, values, reading)]

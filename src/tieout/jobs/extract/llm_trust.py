@@ -21,7 +21,7 @@ def upsetting(decisions: Mapping[str, Decision], now: Sequence[Outcome], before:
     return {name for name in named if name in decisions and decisions[name].winner.only_by_model}
 
 
-def vouched_for(now: Arithmetic, accepted: Values) -> set[str]:
+def trusted_fields(now: Arithmetic, accepted: Values) -> set[str]:
     """The fields that are accepted without a model, and those that an identity of such fields pins down."""
     unchanged = {name for name, value in accepted.items() if native(now.values.get(name)) == native(value)}
     pinned = set()
@@ -42,7 +42,7 @@ def _pins(others: Sequence[Value], value: Value) -> bool:
 
 
 def remarks(
-    readings: Sequence[Reading], decisions: Mapping[str, Decision], values: Values, vouched: set[str]
+    readings: Sequence[Reading], decisions: Mapping[str, Decision], values: Values, trusted: set[str]
 ) -> Iterator[Finding]:
     """Where a model read something else than what is used, and where nothing but the model speaks for a value."""
     for reading in readings:
@@ -52,6 +52,6 @@ def remarks(
         if not winner or reading not in winner.readings:
             outcome = f"{in_words(values[name])} is used." if name in values else "It does not fit the other fields."
             yield about("model_disagrees", "medium", f"The model {said}", suggestion=outcome, resolved=True)
-        elif winner.only_by_model and name not in vouched:
+        elif winner.only_by_model and name not in trusted:
             remedy = "Look at it. With its label or an identity for it in the schema, tieout can accept it."
             yield about("model_only", "low", f"Only the model {said}", suggestion=remedy)

@@ -19,7 +19,7 @@ class Strip(NamedTuple):
     stroke: float  # how thick the ink is
 
 
-class Sight(NamedTuple):
+class OcrPage(NamedTuple):
     """Strips are measured from the middle of the page, so that levelling is a plain turn."""
 
     width: float  # of the page as displayed

@@ -11,7 +11,7 @@ from uuid import uuid4
 
 from tieout.core import processes
 from tieout.core.errors import TieoutError
-from tieout.intake import holds, review
+from tieout.intake import leases, review
 from tieout.intake.items import AnyRow
 from tieout.intake.pipeline import BROKEN_OFF, fail
 from tieout.intake.worker import CANNOT_WORK, Orders
@@ -25,7 +25,7 @@ _TICK, _RENEW_EVERY, _CLOSE_EVERY = 0.1, 1, 60  # seconds
 _PARCEL_LIMIT = 30  # seconds, after which its items go one by one
 
 
-class Crew:
+class WorkerSupervisor:
     """Works in the background while it is entered. No document is ever opened in this process."""
 
     def __init__(self, db: Database, broker: "Broker | None", orders: Orders, size: int, time_limit: float) -> None:
@@ -41,7 +41,7 @@ class Crew:
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
-        self._stopped.wait(holds.HOLD.seconds)  # if the database is away, the holds lapse by themselves
+        self._stopped.wait(leases.HOLD.seconds)  # if the database is away, the holds lapse by themselves
 
     def wait(self, seconds: float) -> None:
         """Raises what has stopped the work, if anything has."""
@@ -98,7 +98,7 @@ class Crew:
     def _renew_or_kill(self) -> None:
         """A wait for the database is no document's fault, so it does not count towards the time limit."""
         asked = time.monotonic()
-        held = self._db.write(lambda connection: holds.renew(connection, [*self._processes], self._db.now()))
+        held = self._db.write(lambda connection: leases.renew(connection, [*self._processes], self._db.now()))
         now = time.monotonic()
         self._since = {(w, id, stage): self._since.get((w, id, stage), asked) + now - asked for w, id, stage in held}
         sizes = Counter(row.worker for row in held)
@@ -114,7 +114,7 @@ class Crew:
                 log.warning("process stopped", item=row.id, stage=row.stage, cause="time limit")
 
     def _release(self, names: list[str], trouble: str | None) -> Sequence[AnyRow]:
-        return self._db.write(lambda connection: holds.release(connection, names, trouble))
+        return self._db.write(lambda connection: leases.release(connection, names, trouble))
 
     def _end(self, name: str) -> None:
         processes.end(self._processes.pop(name))
