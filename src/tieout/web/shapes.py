@@ -77,6 +77,7 @@ class Claim(BaseModel):
     start: int
     end: int
     verdict: Verdict
+    confidence: float = Field(description="The probability that the verdict is right.")
     reason: str
     correction: str | None
     evidence: list[Evidence]
