@@ -53,7 +53,11 @@ ANNUAL = """# Tarnwick Freight Lines, Inc. Form 10-K for the fiscal year ended D
 | Net income | 361 | 333 |
 """
 RIVAL = ANNUAL.replace("Tarnwick Freight Lines", "Pellam Mills").replace("1,915", "2,740").replace("361", "198")
-STEPS = "| USD m | Q3 2024 | Q2 2024 | Q3 2023 |\n|-|-|-|-|\n| Revenue | 540 | 500 | 450 |\n| Tax rate | 24.0% | 22.5% | 21.0% |"
+STEPS = """| USD m | Q3 2024 | Q2 2024 | Q3 2023 |
+|-|-|-|-|
+| Revenue | 540 | 500 | 450 |
+| Tax rate | 24.0% | 22.5% | 21.0% |
+"""
 HOUSE = (
     "# Brf Lövet 2024\n\n| SEK | 2024 | 2023 |\n|-|-|-|\n| Heating | 576,000 | 540,000 |\n| Water | 150,000 | 141,000 |"
 )
@@ -261,5 +265,5 @@ def test_weights_for_other_features_are_an_error(folder, monkeypatch):
     ranker = match.shipped()
     stale = replace(ranker, trees=replace(ranker.trees, names=np.array(["gone", *ranker.trees.names[1:]])))
     monkeypatch.setattr(match, "shipped", lambda: stale)
-    with pytest.raises(tieout.TieoutError, match="weights are for other features .*gone"):
+    with pytest.raises(tieout.TieoutError, match=r"weights are for other features .*gone"):
         tieout.check("Net sales were $1,915 million in 2023.", folder / "annual.md")

@@ -22,6 +22,7 @@ from tieout.jobs.check import sentence
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import statements_of
 from tieout.match import Index, Query, TimeSeries
+from tieout.match.filters import allowed
 from tieout.match.items import Item
 from tieout.match.quantities import CONSTANTS
 from tieout.programs import applied, as_printed
@@ -61,7 +62,7 @@ def queries_in(text: str, index: Index) -> Iterator[tuple[Query, Stated]]:
 
 
 def nearest(query: Query, index: Index, means: Callable[[TimeSeries], bool]) -> Iterator[TimeSeries]:
-    items = islice(query.allowed(islice(index.nearest(dict.fromkeys(query.own, 1)), 500), index), 30)
+    items = islice(allowed(query, islice(index.nearest(dict.fromkeys(query.own, 1)), 500), index), 30)
     return filter(means, map(TimeSeries.of, items))
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 
 from tieout.match.features import Candidate, features_of
+from tieout.match.filters import allowed
 from tieout.match.formulas import formulas_for, formulas_named, may_print
 from tieout.match.index import Index
 from tieout.match.items import Item
@@ -110,8 +111,8 @@ def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Ite
     ideas = dict.fromkeys(query.background, 0.1) | dict.fromkeys(query.sentence, 0.4) | lexicon.guess(query)
     ideas |= {idea: 1 + ideas[idea] / 2 for idea in query.subject} | {f"={id}": 1 for id in query.concepts}
     near = (one for series in (*query.anchors, *query.beside) for one in index.row_of(series.item))
-    nearest = islice(query.allowed(islice(index.nearest(ideas), _LOOKED_AT), index), _CANDIDATES)
-    items = [item for item in dict.fromkeys((*nearest, *query.allowed(near, index))) if item not in hidden]
+    nearest = islice(allowed(query, islice(index.nearest(ideas), _LOOKED_AT), index), _CANDIDATES)
+    items = [item for item in dict.fromkeys((*nearest, *allowed(query, near, index))) if item not in hidden]
     series = (*map(TimeSeries.of, items), *sums_for(query, items, index))
     return [Candidate(one, one.at(query.phrase.period)) for one in series]
 

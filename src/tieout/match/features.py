@@ -14,11 +14,12 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import FILLER
 from tieout.facts.terms import NARROWING, QUALIFIERS, is_listed, places
 from tieout.facts.vocabulary import STATEMENT_NAMES
+from tieout.match.filters import place_ideas
 from tieout.match.index import Index
 from tieout.match.items import STATISTICS, Item, Name, ideas_in, initials_of, name_of, side_of
 from tieout.match.lexicon import Lexicon, traits_of
 from tieout.match.quantities import Quantity
-from tieout.match.query import COUNT, MONEY, Query, place_ideas
+from tieout.match.query import COUNT, MONEY, Query
 from tieout.match.series import TimeSeries, Total
 from tieout.match.trees import Features, Table
 from tieout.taxonomy import concepts

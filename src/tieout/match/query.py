@@ -1,4 +1,4 @@
-"""What some words ask for, and the items that their aspects rule out."""
+"""What some words ask for: their ideas, and the aspects that they name."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,18 +12,15 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.dimensions import SCOPES, dimensions_of
 from tieout.facts.grammar import CLASSES, Phrasebook
 from tieout.facts.prose.phrase import Phrase, Words
-from tieout.facts.terms import WEAK, is_listed, terms, terms_of
+from tieout.facts.terms import is_listed, terms_of
 from tieout.match.index import Index
-from tieout.match.items import STATISTICS, Item, ideas_in, initials_of, tells_change
+from tieout.match.items import ideas_in
 from tieout.match.metrics import SHIPPED, Metric
 from tieout.match.series import TimeSeries
 from tieout.taxonomy import concepts
 
 MONEY, COUNT = "money", "items"  # the units of a question's phrase that asks "how much" or "how many"
-_AS_REPORTED = (None, "", "restated")
 _GERMAN = frozenset(words("der die das und ist im wie betrug lag"))
-_SEXES = frozenset({"male", "female"})
-_GROUPS = _SEXES | {"youth", "urban", "rural", "capita"}
 _LONG_AND_SHORT = {"current", "long"}
 
 
@@ -103,73 +100,6 @@ class Query:
         nearest = (phrase.subject, own, phrase.context, *((run,) for run in reversed(phrase.background)))
         return next(filter(None, (_entities_in(runs, among) for runs in nearest)), frozenset[str]())
 
-    def allowed(self, items: Iterable[Item], index: Index) -> Iterator[Item]:
-        """Yield the items that have no aspect which is known to conflict with it."""
-        entities, names = self.entities(index.rival_entities), self._required_names(index)
-        for item in items:
-            fact = item.facts[0]
-            is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
-            is_alike = self._has_unit(item) and self._has_scenario(item) and self._has_basis(item)
-            is_named = not names or not names.isdisjoint(item.ideas)
-            if not is_others and is_alike and is_named and self._has_owner(item, index):
-                yield item
-
-    def _required_names(self, index: Index) -> frozenset[str]:
-        """Return the products, places and the like that a question names, where the sources say whose they are."""
-        if not self.is_question or not all(source.entity or source.document.page_count for source in index.sources):
-            return frozenset()
-        return frozenset(idea for idea in self.names & self.subject.keys() - index.company_ideas if not is_listed(idea))
-
-    def _has_unit(self, item: Item) -> bool:
-        """A change is no level, and an amount is no count or rate, where its currency is more than its table's."""
-        unit, expected = item.facts[0].amount.unit, self.expected_unit
-        if {"change", "cagr", "gap"}.isdisjoint(self.phrase.operations) and self._is_change(item):
-            return False
-        if self.phrase.operations[0] != "level" or expected not in (COUNT, PERCENT, MONEY):
-            return True
-        if unit == PERCENT:
-            return expected == PERCENT or (expected == MONEY and self.is_question)  # "how much" may ask for a rate
-        is_money = item.mentions or (item.concept and concepts()[item.concept].unit == "money")
-        return expected == MONEY or unit not in CURRENCIES or not is_money
-
-    def _is_change(self, item: Item) -> bool:
-        is_row_of_changes = not item.mentions and tells_change(item.facts[0].label) and not self.phrase.sign
-        return item.is_change or (
-            is_row_of_changes and "flow" not in self.background and not tells_change(" ".join(self.wording))
-        )
-
-    def _has_scenario(self, item: Item) -> bool:
-        """A budget, a forecast and guidance may go by each other's names. A sentence may tell of a later year."""
-        fact, own = item.facts[0], item.source.period
-        if fact.dimensions.scenario:
-            is_alike = (fact.dimensions.scenario == "hypothetical") == (self.scenario == "hypothetical")
-            return bool(self.scenario and is_alike) or bool(item.mentions and not self.scenario)
-        is_ahead = item.mentions and (not fact.period or not own or fact.period.order > own.order)
-        return not self.scenario or (self.scenario != "hypothetical" and bool(fact.due or is_ahead))
-
-    def _has_basis(self, item: Item) -> bool:
-        """Organic and currency-neutral figures are adjusted ones too. A sentence's basis is less sure."""
-        found, wanted = item.facts[0].dimensions.basis, self.basis
-        if found == wanted or (found in _AS_REPORTED and wanted in _AS_REPORTED) or (item.mentions and not found):
-            return True
-        are_adjusted = {found, wanted} <= {"adjusted", "organic", "constant currency"} and "adjusted" in (found, wanted)
-        return are_adjusted or bool(item.mentions and wanted is None)
-
-    def _has_owner(self, item: Item, index: Index) -> bool:
-        if not item.owners or item.mentions:
-            return True
-        if item.group == STATISTICS:
-            is_there = is_place_named(self.background, item.owners[0]) or len(index.places) == 1
-            return is_there and self._has_people(item)
-        said = self.own if self.is_whole else self.background
-        return any(not said.isdisjoint(marks_of(part)) for part in item.owners)
-
-    def _has_people(self, item: Item) -> bool:
-        """A statistic for women, for the young or for each head is not the one for all, nor the reverse."""
-        own, said = _GROUPS.intersection(item.names[0]), _GROUPS.intersection(self.subject)
-        required = said - {"youth"} - (_SEXES if said >= _SEXES else set())  # a label may give the ages instead
-        return own <= self.background and required <= item.ideas and not (required & _SEXES and own & _SEXES - required)
-
 
 def names_in(text: str, index: Index) -> frozenset[str]:
     """Return the ideas of the words that have a capital inside a sentence, unless so many do that it tells nothing."""
@@ -193,25 +123,6 @@ def _without_company(run: Words) -> Words:
         if word in CLASSES["company"] and not is_in_label and "parent" not in run[:at]:
             return run[at + 1 :]
     return run
-
-
-@lru_cache(maxsize=4096)
-def marks_of(part: str) -> frozenset[str]:
-    """Return the ideas by which a part may be named: any telling one of its own, or its initials."""
-    ideas = {term.idea for term in terms(part)}
-    return frozenset(ideas - WEAK or ideas).union(term.idea for term in terms(initials_of(part)))
-
-
-def is_place_named(said: frozenset[str], place: str) -> bool:
-    ideas = place_ideas(place)
-    return 2 * len(said & ideas) > len(ideas) or not ideas
-
-
-@lru_cache(maxsize=1024)
-def place_ideas(place: str) -> frozenset[str]:
-    """Return the ideas that a country goes by. "Egypt, Arab Rep." goes by its first word."""
-    whole, first = ([term.idea for term in terms(re.split(mark, place)[0])] for mark in (r"\(", "[,(]"))
-    return frozenset(whole if all(map(is_listed, whole)) else first)
 
 
 def _entities_in(runs: Sequence[Words], entities: Sequence[Entity]) -> frozenset[str]:

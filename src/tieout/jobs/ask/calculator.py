@@ -78,11 +78,11 @@ def prescribe(search: Search, chances: Mapping[Operation, float]) -> list[Plan]:
 
 
 def _repeats(plan: Plan, other: Plan) -> bool:
+    """Return whether a plan gives another's result, or prints it rounded. An amount per unit stands as printed."""
     amount, worked = plan.quantity.amount, other.quantity.amount
     is_printed = plan.kind == "level" != other.kind and (amount.unit == PERCENT or other.kind != "ratio")
-    return plan.digits == other.digits or (
-        is_printed and amount.unit == worked.unit and abs(amount.value - worked.value) <= amount.slack
-    )
+    is_rounded = amount.unit == worked.unit and abs(amount.value - worked.value) <= amount.slack
+    return plan.digits == other.digits or (is_printed and is_rounded)
 
 
 def propose(search: Search, operands: Sequence[Operand], chances: Mapping[Operation, float]) -> Iterator[Plan]:
@@ -267,13 +267,10 @@ def _run(draft: Draft, operands: Sequence[Quantity], question: Question) -> Quan
     is_times_hundred = operation.kind == "product" and not last.facts and last.amount.value == 100
     if "/" in first.formula and (is_times_hundred or (operation is LEVEL and wants_percent)):
         return computed("a", [first], True) or first
+    is_tried_quotient = operation.kind == "ratio" and not draft.called and last.facts
+    if is_tried_quotient and (each := computed(operation.formula, operands)) and each.amount.unit:
+        return each  # an amount per unit, whatever the words say of percentages
     is_percent = _kind(draft) == "growth" or (operation.kind == "ratio" and operation is not RATIO and wants_percent)
-    if (
-        operation.kind == "ratio"
-        and not draft.called
-        and (each := computed(operation.formula, operands))
-        and each.amount.unit
-        and last.facts
-    ):
-        return each
-    return (operation._replace(in_percent=True) if is_percent and not operation.in_percent else operation).of(*operands)
+    if is_percent and not operation.in_percent:
+        operation = operation._replace(in_percent=True)
+    return operation.of(*operands)

@@ -13,11 +13,8 @@ def undecided(lookup: Lookup) -> list[str]:
     """Return the names of the companies that a question may be about, if it may be about several."""
     if not lookup.index.rival_entities or lookup.companies or not lookup.request.question.subject:
         return []
-    found = [
-        one
-        for one in lookup.meant.nearest
-        if one.probability >= _POSSIBLE * max(lookup.meant.nearest[0].probability, lookup.meant.none)
-    ]
+    nearest = lookup.meant.nearest
+    found = [one for one in nearest if one.probability >= _POSSIBLE * max(nearest[0].probability, lookup.meant.none)]
     names = {entity.short_name for one in found if not one.item.facts[0].series and (entity := one.item.source.entity)}
     return sorted(names) if len(names) > 1 else []
 

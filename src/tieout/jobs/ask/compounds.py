@@ -15,17 +15,15 @@ _LIKELY = 0.5  # a probability
 def parts_of(search: Search) -> list[Question]:
     """Return a question for each figure. "The total for 2022 and 2023" is one sum, but "total assets" is a name."""
     question = search.request.question
-    extra = (
-        set(question.glosses)
-        - _LOOKING_UP
-        - ({"total"} if ("total", SUBJECT) in pairwise(question.glosses) and _is_total(search) else set())
-    )
-    if extra or not question.subject or not question.says("and"):
+    extra = set(question.glosses) - _LOOKING_UP
+    if extra - {"total"} or not question.subject or not question.says("and") or (extra and not _is_total(search)):
         return [question]
     return _for_each_period(question) if question.periods[1:] else _for_each_row(search)
 
 
 def _is_total(search: Search) -> bool:
+    if ("total", SUBJECT) not in pairwise(search.request.question.glosses):
+        return False
     rows = (one.best for one in (search.meant, *search.side_matches))
     return any(row.item.is_primary and row.item.facts[0].is_total for row in rows if row)
 

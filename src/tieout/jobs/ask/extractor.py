@@ -10,6 +10,7 @@ from tieout.jobs.ask.lookup import Lookup
 from tieout.jobs.ask.operands import INDEX_BASE, Draft, Operand, Relevance
 from tieout.jobs.ask.supervisor import Turn
 from tieout.match import Match, match
+from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
 from tieout.match.quantities import Quantity
 from tieout.match.series import TimeSeries
@@ -81,10 +82,9 @@ class Search(Lookup):
         carried = [series for turn in answered for series in turn.series]
         lead = next((one.item for one in (*likeliest, *carried) if one.item.table_rows), None)
         rows = self.index.groups[id(lead.group)] if lead and lead.group != STATISTICS else []
-        start = (
-            max(0, min(rows.index(lead) - _ROWS_BESIDE // 2, len(rows) - _ROWS_BESIDE)) if lead in rows and lead else 0
-        )
-        near = map(TimeSeries.of, self.query(self.subjects[0]).allowed(rows[start : start + _ROWS_BESIDE], self.index))
+        middle = rows.index(lead) if lead and rows else 0
+        start = max(0, min(middle - _ROWS_BESIDE // 2, len(rows) - _ROWS_BESIDE))
+        near = map(TimeSeries.of, allowed(self.query(self.subjects[0]), rows[start : start + _ROWS_BESIDE], self.index))
         yield from {series.key: series for series in (*likeliest, *near, *carried)}.values()
 
     def _figures(self, series: TimeSeries) -> list[Quantity]:

@@ -16,8 +16,9 @@ from tieout.jobs.ask.subjects import Subject, names_place, owner_ideas, without_
 from tieout.jobs.ask.supervisor import Request, Turn
 from tieout.match import Index, Match, Query, TimeSeries, match
 from tieout.match.entities import stranger_in
+from tieout.match.filters import is_place_named
 from tieout.match.items import STATISTICS
-from tieout.match.query import COUNT, MONEY, is_place_named, names_in
+from tieout.match.query import COUNT, MONEY, names_in
 
 _MARKS = {PERIOD: ("@",), NUMBER: ("#",)}
 
@@ -92,12 +93,15 @@ class Lookup:
         named = (Query(Phrase((one.words,))).entities(self.index.rival_entities) for one in asked)
         return next(filter(None, named), frozenset[str]()) if self.index.rival_entities else frozenset()
 
+    @cached_property
+    def stranger(self) -> str | None:
+        """A company that it asks about, and that the sources are not about."""
+        return stranger_in(self.request.question.text, set(self.request.question.subject), self.index)
+
     def query(self, subject: Words) -> Query:
         """Return the query for its own subject, for a part of that, or for one that goes on from the last turn's."""
         request, question, last = self.request, self.request.question, self.request.last
-        is_own = subject == question.subject or (
-            question.subject and subject[-len(question.subject) :] == question.subject
-        )
+        is_own = subject[-len(question.subject) :] == question.subject
         wording = tuple(word for piece in question.pieces for word in _MARKS.get(piece.gloss, piece.words) if word)
         member = (tuple(words(request.group.members[0])),) if request.group else ()
         is_mean = len(self.years) > 1 or question.span or request.group
@@ -110,19 +114,20 @@ class Lookup:
             period=self.period,
             base=min(self.periods, key=lambda period: period.order) if self.periods[1:] else None,
             operations=("level", "share") if question.says("portion") and not question.moves else (operation,),
-            lists=question.says("and", "plus") and question.glosses[1:].count("and") + question.says("plus") > 0,
+            lists="and" in question.glosses[1:] or question.says("plus"),
             unit=_unit_of(question),
             scenario="forecast" if "future" in question.senses and not question.moves else None,
             wording=wording if is_own and not request.narrows else subject,
         )
         beside = last.series if last and request.points_back else ()
         is_computed = question.names_statement or bool(request.defined)
-        return Query(phrase, (), beside, request.metrics, True, names_in(question.text, self.index), is_computed)
+        names = names_in(question.text, self.index)
+        return Query(phrase, (), beside, request.metrics, is_question=True, names=names, is_computed=is_computed)
 
     @cached_property
     def matches(self) -> list[Match]:
         """One for each of its subjects."""
-        if stranger_in(self.request.question.text, set(self.request.question.subject), self.index):
+        if self.stranger:
             return [Match((), 1)]
         return [self._repeated() or match(self.query(subject), self.index) for subject in self.subjects]
 
@@ -145,11 +150,11 @@ class Lookup:
         is_place = request.names_place_only and Subject.of(question.subject, None, self.index).is_owner_only
         if question.subject and not (is_place and focus.item.group == STATISTICS and not focus.formula):
             return None
-        found = [
-            one.with_probability(1) for one in (self.for_country(focus, question.subject) if is_place else [focus])
-        ]
-        is_there = found and (not self.period or found[0].at(self.period))
-        return Match(found, 0, found) if is_there else Match((), 1, found) if is_place else None
+        found = self.for_country(focus, question.subject) if is_place else [focus]
+        found = [one.with_probability(1) for one in found]
+        if found and (not self.period or found[0].at(self.period)):
+            return Match(found, 0, found)
+        return Match((), 1, found) if is_place else None  # another row of a report may have the period
 
     def for_country(self, series: TimeSeries, country: Words) -> list[TimeSeries]:
         """Return the same statistic from the same file, for the country that some words name most fully."""
@@ -170,20 +175,9 @@ class Lookup:
 
 
 def _unit_of(question: Question) -> str | None:
-    if question.says("percent", "portion", "points"):
+    is_of_money = question.says("how_much", "per", "amount") or "rate_of_money" in question.senses
+    if question.says("percent", "portion", "points") or (question.says("rate") and not is_of_money):
         return PERCENT
-    if (
-        question.says("rate")
-        and not question.says("how_much", "per", "amount")
-        and "rate_of_money" not in question.senses
-    ):
-        return PERCENT
-    if question.says("amount", "scale"):
-        return MONEY
-    return (
-        COUNT
-        if question.says("how_many")
-        else MONEY
-        if question.says("how_much") or "cost" in question.senses
-        else None
-    )
+    if question.says("how_many") and not question.says("amount", "scale"):
+        return COUNT
+    return MONEY if question.says("amount", "scale", "how_much") or "cost" in question.senses else None

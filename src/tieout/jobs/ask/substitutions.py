@@ -12,6 +12,7 @@ from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operand_features import wording_of
 from tieout.jobs.ask.operands import CHOSEN, Operand
 from tieout.match import TimeSeries
+from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
 from tieout.match.periods import mismatch
 
@@ -30,18 +31,20 @@ def other_period(operand: Operand, search: Search) -> str | None:
     if not period or not series or operand.turn or not asked:
         return None
     wording, question = wording_of(operand), request.question
-    allowed = {*range(min(asked) - max(1, question.span), max(asked) + 1), *request.last_years}
-    allowed |= {period.year for turn in request.history for period in turn.question.periods}
+    years = {*range(min(asked) - max(1, question.span), max(asked) + 1), *request.last_years}
+    years |= {period.year for turn in request.history for period in turn.question.periods}
     if question.says("from", "latest") and len(asked) == 1:  # "since 2015"
-        allowed |= {period.year for period in series.periods[:1]}
+        years |= {period.year for period in series.periods[:1]}
     printed = wording.years | (wording.years_around if series.item.mentions else frozenset())
-    if period.year in allowed or not printed.isdisjoint(asked):
+    if period.year in years or not printed.isdisjoint(asked):
         return None
     return f"“{series.name}” is for {period.year}, and the question is about {_listed(asked)}"
 
 
 def other_aspects(plan: Plan, search: Search) -> str | None:
     """A figure must not be known to be another company's, a part's, a budget's, or for another part of the year."""
+    if search.stranger:
+        return f"the sources have no figures for “{search.stranger}”"
     is_level = plan.kind == "level" and not plan.quantity.formula
     operands = [one for one in plan.draft.operands if one.series and (is_level or not one.turn)]
     query, request = search.query(search.subjects[0]), search.request
@@ -49,7 +52,7 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
     query = replace(query, phrase=replace(query.phrase, background=said))
     for series in (one.series for one in operands if one.series and not plan.draft.called):
         if not (request.group and series.item.group == STATISTICS) and not any(
-            query.allowed([series.item], search.index)
+            allowed(query, [series.item], search.index)
         ):
             return _about(series.item.facts[0])
     facts = [fact for one in operands if one.quantity.fact for fact in one.quantity.facts]

@@ -1,7 +1,7 @@
 """The supervisor: it keeps the conversation, and says what a question's "that" and "the year before" stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -16,6 +16,7 @@ from tieout.match.quantities import Quantity
 from tieout.match.series import TimeSeries
 
 _REMEMBERED = 6  # turns
+_OF_SEVERAL = ("difference", "growth", "cagr", "sum", "average", "max", "min", "compare", "ratio")  # kinds
 _COMPARING = ("versus", "from", "change", "up", "down", "and")
 
 
@@ -93,7 +94,9 @@ class Request:
     def last_periods(self) -> tuple[Period, ...]:
         """Those of the last answer, or of the last question if it was refused. The earliest comes first."""
         for turn in self.history:
-            figures = (turn.quantity.operands if turn.kind in _OVER_TIME else (turn.quantity,)) if turn.quantity else ()
+            figures = (
+                (turn.quantity.operands if turn.kind in _OF_SEVERAL else (turn.quantity,)) if turn.quantity else ()
+            )
             if periods := [one.period for one in figures if one.period] or turn.question.periods:
                 return tuple(sorted({plain_period(period) for period in periods}, key=lambda period: period.order))
         return ()
@@ -153,23 +156,18 @@ class Request:
         taken = {ideas - WEAK for metric in self.defined for ideas in metric.ideas.values()}
         taken |= {ideas | {"margin"} for ideas in taken}
         ours = (one for one in SHIPPED if not taken or taken.isdisjoint(ideas - WEAK for ideas in one.ideas.values()))
-        metrics, subject = [*self.defined, *ours], tuple(word for word in self.question.subject if word != "average")
-        names = (ideas - WEAK for one in metrics for ideas in one.ideas.values() if len(ideas) > 1)
-        is_of_line = any(map(is_listed, self.telling - {"margin"} - places()))
-        if (
-            "margin" in subject[1:]
-            and is_of_line
-            and not any(
-                "margin" in ideas and ideas <= self.telling and (ideas - {"margin"} or "net" in subject)
-                for ideas in names
-            )
-        ):
+        metrics = (*self.defined, *ours)
+        return *metrics, *self._margin(metrics)
+
+    def _margin(self, known: Sequence[Metric]) -> Iterator[Metric]:
+        """Yield a line's share of revenue, as for "R&D margin", unless a known margin is named."""
+        subject = tuple(word for word in self.question.subject if word != "average")
+        if "margin" not in subject[1:] or not any(map(is_listed, self.telling - {"margin"} - places())):
+            return
+        said = {term.idea for term in terms_of(subject)}
+        if not any({"margin"} < ideas <= said for metric in known for ideas in metric.ideas.values()):
             lines = Line(subject[: subject.index("margin")]), Line(("revenue",))
-            metrics.append(Metric((" ".join((*lines[0].words, "margin")),), "a / b", lines, in_percent=True))
-        return tuple(metrics)
-
-
-_OVER_TIME = ("difference", "growth", "cagr", "sum", "average", "max", "min", "compare", "ratio")
+            yield Metric((" ".join((*lines[0].words, "margin")),), "a / b", lines, in_percent=True)
 
 
 def plain_period(period: Period) -> Period:

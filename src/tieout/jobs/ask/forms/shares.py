@@ -120,11 +120,8 @@ def _parts_and_wholes(terms: Terms, part: Terms, whole: Terms) -> list[Pair]:
     if is_bare and (focus := next(iter(part.found), None) if part.is_named else terms.last and terms.last.focus):
         part = terms.of(parts, period=period)
         whole = terms.of(wholes, part, period)
-        whole = (
-            whole.among(totals_over(focus, terms.lookup.index)[:1] if not focus.formula else [])
-            if not focus.item.owners
-            else whole
-        )
+        if not focus.item.owners:  # a segment's total is the company's figure, and a row's is the one below it
+            whole = whole.among([] if focus.formula else totals_over(focus, terms.lookup.index)[:1])
     else:
         whole = terms.of([*counted, *wholes], period=period)
         part = terms.of(parts, whole, period)

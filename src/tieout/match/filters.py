@@ -1,0 +1,115 @@
+"""Hard filters: an item is no candidate if one of its aspects is known to conflict with the query."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from tieout.core.amounts import PERCENT
+from tieout.core.units import CURRENCIES
+from tieout.facts.terms import WEAK, is_listed, terms
+from tieout.match.index import Index
+from tieout.match.items import STATISTICS, Item, initials_of, tells_change
+from tieout.match.query import COUNT, MONEY, Query
+from tieout.taxonomy import concepts
+
+_AS_REPORTED = (None, "", "restated")
+_SEXES = frozenset({"male", "female"})
+_GROUPS = _SEXES | {"youth", "urban", "rural", "capita"}
+
+
+def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]:
+    """Yield the items that a query may mean."""
+    entities, names = query.entities(index.rival_entities), _required_names(query, index)
+    wants_change = not {"change", "cagr", "gap"}.isdisjoint(query.phrase.operations)
+    for item in items:
+        fact = item.facts[0]
+        is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
+        if is_others or (names and names.isdisjoint(item.ideas)) or (not wants_change and _is_change(query, item)):
+            continue
+        if (
+            _has_unit(query, item)
+            and _has_scenario(query, item)
+            and _has_basis(query, item)
+            and _has_owner(query, item, index)
+        ):
+            yield item
+
+
+def _required_names(query: Query, index: Index) -> frozenset[str]:
+    """Return the products, places and the like that a question names, where the sources say whose they are."""
+    if not query.is_question or not all(source.entity or source.document.page_count for source in index.sources):
+        return frozenset()
+    return frozenset(idea for idea in query.names & query.subject.keys() - index.company_ideas if not is_listed(idea))
+
+
+def _is_change(query: Query, item: Item) -> bool:
+    """A row such as "Net increase in cash" may be meant by words for a flow, or by its own."""
+    if item.is_change or item.mentions or not tells_change(item.facts[0].label):
+        return item.is_change
+    return not (query.phrase.sign or "flow" in query.background or tells_change(" ".join(query.wording)))
+
+
+def _has_unit(query: Query, item: Item) -> bool:
+    """An amount is no count or rate, where its currency is more than its table's."""
+    unit, expected = item.facts[0].amount.unit, query.expected_unit
+    if query.phrase.operations[0] != "level" or expected not in (COUNT, PERCENT, MONEY):
+        return True
+    if unit == PERCENT:
+        return expected == PERCENT or (expected == MONEY and query.is_question)  # "how much" may ask for a rate
+    is_money = item.mentions or (item.concept and concepts()[item.concept].unit == "money")
+    return expected == MONEY or unit not in CURRENCIES or not is_money
+
+
+def _has_scenario(query: Query, item: Item) -> bool:
+    """A budget, a forecast and guidance may go by each other's names. A sentence may tell of a later year."""
+    fact, own = item.facts[0], item.source.period
+    if fact.dimensions.scenario:
+        is_alike = (fact.dimensions.scenario == "hypothetical") == (query.scenario == "hypothetical")
+        return bool(query.scenario and is_alike) or bool(item.mentions and not query.scenario)
+    is_ahead = item.mentions and (not fact.period or not own or fact.period.order > own.order)
+    return not query.scenario or (query.scenario != "hypothetical" and bool(fact.due or is_ahead))
+
+
+def _has_basis(query: Query, item: Item) -> bool:
+    """Organic and currency-neutral figures are adjusted ones too. A sentence's basis is less sure."""
+    found, wanted = item.facts[0].dimensions.basis, query.basis
+    if found == wanted or (found in _AS_REPORTED and wanted in _AS_REPORTED) or (item.mentions and not found):
+        return True
+    are_adjusted = {found, wanted} <= {"adjusted", "organic", "constant currency"} and "adjusted" in (found, wanted)
+    return are_adjusted or bool(item.mentions and wanted is None)
+
+
+def _has_owner(query: Query, item: Item, index: Index) -> bool:
+    if not item.owners or item.mentions:
+        return True
+    if item.group == STATISTICS:
+        is_there = is_place_named(query.background, item.owners[0]) or len(index.places) == 1
+        return is_there and _has_people(query, item)
+    said = query.own if query.is_whole else query.background
+    return any(not said.isdisjoint(marks_of(part)) for part in item.owners)
+
+
+def _has_people(query: Query, item: Item) -> bool:
+    """A statistic for women, for the young or for each head is not the one for all, nor the reverse."""
+    own, said = _GROUPS.intersection(item.names[0]), _GROUPS.intersection(query.subject)
+    required = said - {"youth"} - (_SEXES if said >= _SEXES else set())  # a label may give the ages instead
+    return own <= query.background and required <= item.ideas and not (required & _SEXES and own & _SEXES - required)
+
+
+@lru_cache(maxsize=4096)
+def marks_of(part: str) -> frozenset[str]:
+    """Return the ideas by which a part may be named: any telling one of its own, or its initials."""
+    ideas = {term.idea for term in terms(part)}
+    return frozenset(ideas - WEAK or ideas).union(term.idea for term in terms(initials_of(part)))
+
+
+def is_place_named(said: frozenset[str], place: str) -> bool:
+    ideas = place_ideas(place)
+    return 2 * len(said & ideas) > len(ideas) or not ideas
+
+
+@lru_cache(maxsize=1024)
+def place_ideas(place: str) -> frozenset[str]:
+    """Return the ideas that a country goes by. "Egypt, Arab Rep." goes by its first word."""
+    whole, first = ([term.idea for term in terms(re.split(mark, place)[0])] for mark in (r"\(", "[,(]"))
+    return frozenset(whole if all(map(is_listed, whole)) else first)
