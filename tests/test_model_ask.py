@@ -69,7 +69,9 @@ def planner(monkeypatch):
         def decide(outcome, *_):
             if not confidence:
                 return dialogue.Decision("not_in_data", 0.8)
-            return dialogue.Decision("answered" if confidence >= 0.7 else "unsure", confidence, outcome.readings)
+            return dialogue.Decision(
+                "answered" if confidence >= 0.7 else "unsure", confidence, outcome.choices[0].readings
+            )
 
         monkeypatch.setattr(dialogue, "decide", decide)
 

@@ -108,7 +108,7 @@ def _own_claims(index: Index, count: int) -> Iterator[Claim]:
     sentences = sorted({item.facts[0].sentence for item in index.items if item.mentions})
     taken = set(Random(0).sample(sentences, min(count, len(sentences))))
     rest = Index(index.sources, [replace(item) for item in index.items if item.facts[0].sentence not in taken])
-    return (Claim(text, rest, "own sentences") for text in sorted(taken) if len(text) < 350)
+    return (Claim(text, rest, "own sentences") for text in sorted(taken) if len(text) < 250 and text.endswith("."))
 
 
 def _page(path: Path, labelled: list[dict]) -> Study:

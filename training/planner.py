@@ -2,7 +2,7 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,9 +13,9 @@ from learning import Lesson, Shards, apart, competing, each, fit_net, fit_operat
 from turns import Example, examples_of, search_for
 
 from tieout.jobs.ask.chain import Chain
-from tieout.jobs.ask.judgement import confidence_of
+from tieout.jobs.ask.judgement import SURE, weighed
 from tieout.jobs.ask.operand_features import question_features
-from tieout.jobs.ask.planner import SURE, Planner, turn_of
+from tieout.jobs.ask.planner import Planner, turn_of
 from tieout.jobs.ask.weights import Weights
 from tieout.match import Index
 from tieout.match.trees import Features, Table
@@ -36,11 +36,9 @@ class Shard(NamedTuple):
 class Trial(NamedTuple):
     set: str
     fold: int
-    features: Features | None
+    choices: list[tuple[Features, bool]]  # each with whether it is right
     is_objected: bool
-    is_right: bool
     is_absent: bool
-    question: str
 
 
 def shard_of(studies: Sequence[Study]) -> Shard:
@@ -60,6 +58,11 @@ def refitted(models: Models, lessons: list, *fits: Callable[[list], dict]) -> Mo
     for (fold, _), part in zip(jobs, parts, strict=True):
         models = models | {fold: replace(models[fold], **part)}
     return models
+
+
+def _rising(lessons: Sequence[Lesson]) -> list[int]:
+    """A program is never less likely for being called for."""
+    return [int(name in ("called", "called_size", "called_gap")) for name in lessons[0].names]
 
 
 def operation_lessons(shard: Shard) -> list[Lesson]:
@@ -94,25 +97,24 @@ def rehearsals(shard: Shard, models: Models) -> Iterator[Trial]:
         turns = []
         for turn in case["turns"]:
             outcome = Planner(search := search_for(turn, index, turns), models[fold], Chain()).outcome()
-            best, is_absent = next(iter(outcome.readings), None), turn["answer"] is None
-            is_right = bool(best) and is_same_answer(best.plan.value, turn, case["set"] in (*PUBLIC, "bundled"))
-            said = f"{' | '.join(one.question.text for one in turns[-2:])} | {turn['question']} -> {turn['answer']}"
-            said += f" got {best.plan.value} {best.plan.quantity.written(False)}" if best else ""
-            yield Trial(case["set"], fold, outcome.features, bool(outcome.objection), is_right, is_absent, said)
-            turns.append(turn_of(search, None if is_absent else best))
+            any_scale, is_absent = case["set"] in (*PUBLIC, "bundled"), turn["answer"] is None
+            rights = [is_same_answer(one.readings[0].plan.value, turn, any_scale) for one in outcome.choices]
+            choices = [(one.features, is_right) for one, is_right in zip(outcome.choices, rights, strict=True)]
+            yield Trial(case["set"], fold, choices, bool(outcome.objection), is_absent)
+            turns.append(turn_of(search, None if is_absent or not choices else outcome.choices[0].readings[0]))
 
 
 def with_confidence(trials: list[Trial], models: Models) -> Models:
-    def trees(seen: list[Trial], truth: str):
-        table = Table.of([trial.features for trial in seen], {})
-        lesson = Lesson(ALL, table.values, np.array([getattr(trial, truth) for trial in seen], int), (), table.names)
-        return fit_trees([lesson], apart, **CONFIDENCE)
+    def trees(labelled: Iterable[tuple[Features, bool]]):
+        rows, truth = zip(*labelled, strict=True)
+        table = Table.of(rows, {})
+        return fit_trees([Lesson(ALL, table.values, np.array(truth, int), (), table.names)], apart, **CONFIDENCE)
 
     return refitted(
         models,
-        [trial for trial in trials if trial.features],
-        lambda seen: {"right": trees([one for one in seen if not one.is_absent], "is_right")},
-        lambda seen: {"absent": trees(seen, "is_absent")},
+        [trial for trial in trials if trial.choices],
+        lambda seen: {"right": trees(choice for one in seen if not one.is_absent for choice in one.choices)},
+        lambda seen: {"absent": trees((one.choices[0][0], one.is_absent) for one in seen)},
     )
 
 
@@ -120,18 +122,19 @@ def report(trials: list[Trial], models: Models) -> None:
     """Print the figures of each set by cross-validation."""
     tallies, reliability = defaultdict(Tally), Reliability()
     for trial in trials:
-        tally = tallies[trial.set]
-        confidence = confidence_of(trial.features, models[trial.fold], trial.is_objected) if trial.features else None
-        if confidence is not None:
-            reliability.add(confidence, trial.is_right)
+        tally, features = tallies[trial.set], [features for features, _ in trial.choices]
+        at, confidence = weighed(features, models[trial.fold], trial.is_objected) if features else (None, 0)
+        is_right, is_sure = at is not None and trial.choices[at][1], at is not None and confidence >= SURE
+        if at is not None:
+            reliability.add(confidence, is_right)
         if trial.is_absent:
-            tally.mark("declined", confidence is None)
+            tally.mark("declined", at is None)
         else:
-            tally.mark("right", trial.is_right and confidence is not None)
-            tally.mark("answered", (confidence or 0) >= SURE)
-            tally.mark("refused", confidence is None)
-        if (confidence or 0) >= SURE:
-            tally.mark("answered right", trial.is_right)
+            tally.mark("right", is_right)
+            tally.mark("answered", is_sure)
+            tally.mark("refused", at is None)
+        if is_sure:
+            tally.mark("answered right", is_right)
     print(
         *(f"planner, {name}: {tally}" for name, tally in sorted(tallies.items())), f"planner: {reliability}", sep="\n"
     )
@@ -150,7 +153,7 @@ def fit_planner(studies: Sequence[Study]) -> tuple[Weights, list[Trial]]:
         models = refitted(
             models,
             shards.gathered(plan_lessons, models),
-            lambda seen: {"plan_trees": fit_trees(seen, competing, **TREES)},
+            lambda seen: {"plan_trees": fit_trees(seen, competing, monotone_constraints=_rising(seen), **TREES)},
             lambda seen: {"plan_net": fit_net(seen, competing, 8, 5)},
         )
         trials = shards.gathered(rehearsals, models)

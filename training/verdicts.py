@@ -66,6 +66,7 @@ def _twins(
         for quantity in evaluate(one.meant.operation, one.meant.series, replace(query.phrase, period=period, base=None))
     ]
     values = [value * Decimal(1 + chance.choice([-1, 1]) * chance.uniform(0.02, 0.3)) for _ in range(2)]
+    values += [value * Decimal(10 ** chance.uniform(-1.3, 1.3)) for _ in range(3)]  # as another company's is
     values += [value * 1000] * (stated.amount.scale > 1 and chance.random() < 0.5)
     for some in (others, others[:3], elsewhen, elsewhen):
         amounts = [one for one in map(stated.counterpart, some) if one and not stated.is_near(one)]

@@ -58,7 +58,6 @@ def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Par
             parts = _split(blocks, starts, gaps)
     if untitled := [kind for kind in TELLTALE_ROWS if not _own_statement(parts, kind)]:
         parts = _split(blocks, _by_content(blocks, untitled) | starts, gaps)
-    parts = [piece for part in parts for piece in _without_sequel(part)]
     end = _end_of_first_document(parts)
     own = {kind: _own_statement(parts[:end], kind) for kind in STATEMENTS}
     first = next((index for index, part in enumerate(parts) if part is own.get(part.kind)), 0)
@@ -70,7 +69,7 @@ def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Par
         elif part.kind in STATEMENTS and part is not own[part.kind] and not _goes_with(part, own[part.kind]):
             subheading = _size(part) < _FEWEST_ROWS and parts[index - 1].kind not in STATEMENTS
             parts[index] = replace(part, kind=parts[index - 1].kind if subheading else "extract")
-    return parts
+    return [piece for part in parts for piece in _without_sequel(part)]
 
 
 def _split(blocks: Sequence[Block], starts: dict[int, _Start], gaps: set[int]) -> list[Part]:

@@ -36,10 +36,10 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
 
 
 def _required_names(query: Query, index: Index) -> frozenset[str]:
-    """Return the products, places and the like that a question names, where the sources say whose they are."""
-    if not query.is_question or not all(source.entity or source.document.page_count for source in index.sources):
-        return frozenset()
-    return frozenset(idea for idea in query.names & query.subject.keys() - index.company_ideas if not is_listed(idea))
+    """Return the products, places and the like that a question names. It may be the owner's name, if no source says."""
+    names = frozenset(idea for idea in query.names & query.subject.keys() - index.company_ideas if not is_listed(idea))
+    say_whose = all(source.entity or source.document.page_count for source in index.sources)
+    return frozenset(idea for idea in names if query.is_question and (say_whose or idea in index.owners))
 
 
 def _is_change(query: Query, item: Item) -> bool:
@@ -80,6 +80,8 @@ def _has_basis(query: Query, item: Item) -> bool:
 
 
 def _has_owner(query: Query, item: Item, index: Index) -> bool:
+    if query.is_parents and not item.mentions:
+        return "parent company" in item.owners
     if not item.owners or item.mentions:
         return True
     if item.group == STATISTICS:

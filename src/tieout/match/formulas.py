@@ -70,11 +70,13 @@ def _probability(
 def worked_out(metric: Metric, query: Query, index: Index, match: Matcher) -> TimeSeries | None:
     """Return a formula over the rows of its lines, for the company and the segment that a query is about."""
     named = frozenset().union(*metric.ideas.values())
-    owner = tuple(word for run in query.phrase.subject for word in run if _names_owner(word, named, index))
+    owner = tuple(word for run in query.phrase.subject for word in run if _names_owner(word, named, query, index))
     others = [other for other in query.metrics if other.names != metric.names]
     found: dict[Words, TimeSeries] = {}
     for line in (line for line in metric.lines if line.words not in found):
-        asked = Query(_phrase(line, owner, query, index), (), tuple(found.values()), others, is_question=True)
+        asked = Query(
+            _phrase(line, owner, query, index), (), tuple(found.values()), others, is_question=True, names=query.names
+        )
         amounts = (one for one in match(asked, index).series if one.unit != PERCENT or not metric.concept)
         if not (best := next(amounts, None)) or best.probability < _LEAST:
             return None
@@ -86,12 +88,18 @@ def worked_out(metric: Metric, query: Query, index: Index, match: Matcher) -> Ti
     return replace(series, lags=lags).with_probability(prod(one.probability for one in found.values()))
 
 
-def _names_owner(word: str, named: frozenset[str], index: Index) -> bool:
+def _names_owner(word: str, named: frozenset[str], query: Query, index: Index) -> bool:
     ideas = {term.idea for term in terms_of((word,))}
-    return bool(ideas) and ideas.isdisjoint(named) and all(idea in index.owners or idea in places() for idea in ideas)
+    return bool(ideas) and ideas.isdisjoint(named) and ideas <= index.owners.keys() | places() | query.names
 
 
 def _phrase(line: Line, owner: Words, query: Query, index: Index) -> Phrase:
     entities = query.entities(index.rival_entities)
     company = tuple(tuple(words(entity.short_name)) for entity in index.entities if entity.key in entities)
-    return Phrase(((*owner, *line.words),), background=company, period=query.phrase.period, basis=query.basis)
+    return Phrase(
+        ((*owner, *line.words),),
+        background=company,
+        period=query.phrase.period,
+        basis=query.basis,
+        scenario=query.scenario,
+    )

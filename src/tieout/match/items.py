@@ -132,7 +132,9 @@ class Item(Entry):
         """As "Net increase in cash" is, and a cash flow statement's rows under "Changes in working capital"."""
         fact = self.facts[0]
         headings = fact.section[-1:] if self.statement == "cash_flow" and not fact.is_total else ()
-        return not self.mentions and any(map(tells_change, (fact.label, *headings)))
+        return not self.mentions and any(
+            map(tells_change, (_ASIDE.sub(" ", self.title) if fact.series else fact.label, *headings))
+        )
 
     @cached_property
     def is_sequential(self) -> bool:

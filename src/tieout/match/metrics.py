@@ -30,7 +30,9 @@ class Metric:
     @cached_property
     def ideas(self) -> dict[str, frozenset[str]]:
         """Those of each name."""
-        return {name: ideas for name in self.names if (ideas := frozenset(term.idea for term in terms(name)))}
+        sides = {name: name.split(" to ") for name in self.names}  # or "liabilities to equity" would be their total
+        found = {name: frozenset(term.idea for side in sides[name] for term in terms(side)) for name in self.names}
+        return {name: ideas for name, ideas in found.items() if ideas}
 
 
 def _line(name: str) -> Line:

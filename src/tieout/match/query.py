@@ -82,6 +82,14 @@ class Query:
         return any((hit := SCOPES.at(said, at)) and not hit[0] for at in range(len(said)))
 
     @cached_property
+    def is_parents(self) -> bool:
+        """Whether it is about the parent company alone, and not about what is attributable to that company's owners."""
+        said = (*self._own_words, "", *self.wording)
+        named = [said[at : at + hit[1]] for at in range(len(said)) if (hit := SCOPES.at(said, at)) and hit[0]]
+        is_owners = any(re.match("attribut|hanfor|aktieag|shareh|stockh|owner|holder", word) for word in self.wording)
+        return any(name != ("parent",) for name in named) and not is_owners and not self.is_whole
+
+    @cached_property
     def basis(self) -> str | None:
         return dimensions_of(self._own_words).basis if self.phrase.basis is None else self.phrase.basis
 

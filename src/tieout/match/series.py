@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from tieout.core.amounts import PERCENT
-from tieout.core.periods import TO_DATE, Period
+from tieout.core.periods import INSTANT, TO_DATE, Period
 from tieout.core.units import CURRENCIES
 from tieout.match.derived import derivation
 from tieout.match.items import STATISTICS, Item, ideas_in
@@ -56,7 +56,9 @@ class TimeSeries:
     @property
     def is_rate(self) -> bool:
         """A table may have lost its percent signs."""
-        return self.unit == PERCENT or (not self.formula and "rate" in self.item.names[0])
+        return self.unit == PERCENT or (
+            not self.formula and "rate" in self.item.names[0] and not self.item.facts[0].series
+        )
 
     @property
     def is_per_unit(self) -> bool:
@@ -119,6 +121,10 @@ class TimeSeries:
                 series.at(period.years_on(-lag)) if lag and period else found if series is lead else series.at(period)
             )[:1]
         ]
+        periods = [one.period for one in operands if one.period]
+        is_mixed = any(one.interim for one in periods) and any(one.months == INSTANT for one in periods)
+        if self.lags and "/" in self.formula and is_mixed:
+            return []  # a return or a turnover is by the year, so a quarter's flow over a balance is not it
         result = computed(self.formula, operands, self.in_percent) if len(operands) == len(lags) else None
         return [replace(result, period=period) if any(lags) else result] if result else []
 
@@ -206,8 +212,13 @@ def _dated(item: Item, wanted: Period | None) -> Iterator[tuple[PeriodFit, int]]
             yield PeriodFit.EXACT, at
         elif (not item.source.entity and not item.source.document.page_count) or not own:
             yield PeriodFit.UNDATED, at
-        elif wanted.quarter and own.quarter and wanted.interim and wanted.order[:2] > own.order[:2]:
-            continue  # what is said of a later quarter says so
+        elif (
+            wanted.quarter
+            and own.quarter
+            and wanted.interim
+            and (wanted.order[:2] > own.order[:2] or wanted.interim != own.interim)
+        ):
+            continue  # what is said of a later quarter, or of a longer time, says so
         elif 0 <= wanted.year - own.year <= bool(item.mentions) and (item.mentions or len(item.facts) < 3):
             yield PeriodFit.UNDATED, at  # the report's own year, or in a sentence perhaps the next
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tieout.core.periods import INSTANT
+from tieout.core.periods import INSTANT, Period
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import PER_YEAR
@@ -68,9 +68,12 @@ OPERATIONS = (LEVEL, *OF_TWO, *OF_THREE, PERCENT_OF, SHIFT_OF_AVERAGE)
 KINDS = tuple(dict.fromkeys(operation.kind for operation in OPERATIONS))
 
 
-def periods_in(figure: Quantity, in_a_year: int) -> int:
-    """Return how many months, weeks or quarters a flow is for, or 0. `in_a_year` says how many of those a year has."""
-    months = figure.period.interim if figure.period else None
+def periods_in(figure: Quantity, in_a_year: int, own: Period | None) -> int:
+    """Return how many months, weeks or quarters a flow is for, or 0.
+
+    `in_a_year` says how many of those a year has. An undated figure is for its report's `own` period.
+    """
+    months = figure.period.interim if figure.period else own and own.interim
     count, rest = divmod(in_a_year * (months or 12), 12)
     return 0 if rest or (figure.period and figure.period.months == INSTANT) else max(0, count)
 

@@ -67,7 +67,7 @@ def change(operation: Operation, end: Quantity, start: Quantity, phrase: Phrase)
 
 def _levels(series: TimeSeries, phrase: Phrase, ends: Sequence[Quantity]) -> Iterator[Quantity]:
     if phrase.per and not operations.is_printed_per_period(series):
-        counts = ((end, operations.periods_in(end, phrase.per)) for end in ends)
+        counts = ((end, operations.periods_in(end, phrase.per, series.item.source.period)) for end in ends)
         yield from filter(None, (computed(f"a / {n}", [end]) if n > 1 else end for end, n in counts if n))
         return
     yield from ends

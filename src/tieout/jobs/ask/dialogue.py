@@ -8,9 +8,9 @@ from tieout.jobs.ask.companies import names_only_company, undecided
 from tieout.jobs.ask.compounds import parts_of
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.fields import Fields, field_asked_by
-from tieout.jobs.ask.judgement import RULED_OUT, Decision, decide
+from tieout.jobs.ask.judgement import RULED_OUT, SURE, Decision, decide
 from tieout.jobs.ask.message import AnswerFormat, read_message
-from tieout.jobs.ask.planner import ROUNDS, SURE, Planner, turn_of
+from tieout.jobs.ask.planner import ROUNDS, Planner, turn_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.results import Answer
 from tieout.jobs.ask.supervisor import Turn
@@ -70,6 +70,8 @@ class Dialogue:
             chain.add("supervisor", "Several companies have such a figure, and none is named.")
             return [Answer(question.text, "unsure", f"Which company do you mean: {' or '.join(companies)}?")]
         decision = decide(Planner(search, self._weights, chain).outcome(self._rounds), self._weights)
+        if decision.status == "unsure" and request.last and decision.confidence == request.last.confidence:
+            chain.add("validator", "It builds on a doubtful answer, and is no surer than that.")
         opinion = self._opinions.weigh(decision, search, text, chain) if self._opinions else None
         decision, findings, usage = opinion or (decision, (), None)
         chain.add(

@@ -12,6 +12,7 @@ from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Ques
 
 _FILLER_WORDS = Phrasebook(meanings_in(WORDING["filler"]))
 _RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
+_CAUSING = Phrasebook(meanings_in({"causing": WORDING["senses"]["causing"]}))
 _MEMBERS = (("states",), ("countries",), ("members",), ("member",), ("economies",))
 _YEARLY = {"year", "annum", "annually", "ar", "aret", "arligen", "jahr"}
 _REMARKING = ("", SUBJECT, "comma", "then", "verb", "is", "of", "break", "amount")
@@ -76,7 +77,12 @@ def _in_context(pieces: Sequence[Piece], names: Sequence[str]) -> Iterator[Piece
             PERIOD,
         ]  # "a year ago, 2019"
         is_article = piece.words == ("det",) and following[:1] in (["max"], ["min"])
-        is_yearly = piece.gloss == "cagr" and piece.words[-1] in _YEARLY and is_named and not moves
+        is_yearly = (
+            piece.gloss == "cagr"
+            and piece.words[-1] in _YEARLY
+            and (is_named or "average" in (one.gloss for one in pieces))
+            and not moves
+        )
         is_members = piece.words in _MEMBERS and before == "group"  # "the GCC states"
         is_idle = is_article or is_yearly or is_members or (piece.gloss in ("span", "earlier") and is_dated_twice)
         if piece.words == ("over",) and following[:1] in ([PERIOD], ["span"]):
@@ -110,7 +116,7 @@ def _spread_over(piece: Piece) -> Words:
 def _is_effect(pieces: Sequence[Piece], at: int, names: Sequence[str]) -> bool:
     """In "how much did lapses reduce the reserve?", the lapses are asked for, and no change in them."""
     piece, around = pieces[at], [one for one in pieces[max(0, at - 1) : at + 4] if one.gloss not in ("", "to")]
-    is_verb = piece.gloss in ("up", "down") or piece.words == ("add",)
+    is_verb = bool(piece.words and _CAUSING.at(piece.words, 0))
     if not is_verb or [one.gloss for one in around[:3:2]] not in ([SUBJECT, SUBJECT], [SUBJECT, "total"]):
         return False
     is_line = any(word not in names for one in pieces[:at] if one.gloss == SUBJECT for word in one.words)

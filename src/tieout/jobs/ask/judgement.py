@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tieout.jobs.ask.planner import SURE, Outcome, RankedPlan
+from tieout.jobs.ask.planner import Outcome, RankedPlan
 from tieout.jobs.ask.results import Status
 from tieout.jobs.ask.weights import Weights
 from tieout.match.trees import Features
 
+SURE = 0.7  # the confidence from which a question is answered
 _ABSENT = 0.5  # the probability of absence from which it is refused
+_GROPING = 0.25  # below this confidence, the matcher's word that there is no such figure is enough
 _SHAKY = 0.5  # the most confidence in what the validator objects to
 RULED_OUT = 0.9  # the confidence in a refusal that no program survived
 
@@ -20,15 +22,19 @@ class Decision(NamedTuple):
 
 
 def decide(outcome: Outcome, weights: Weights) -> Decision:
-    if not outcome.features:
+    if not outcome.choices:
         return Decision("not_in_data", RULED_OUT)
-    if (confidence := confidence_of(outcome.features, weights, bool(outcome.objection))) is None:
-        return Decision("not_in_data", weights.absent.probability(outcome.features))
-    confidence = min(confidence, outcome.ceiling)
-    return Decision("answered" if confidence >= SURE else "unsure", confidence, outcome.readings)
+    at, confidence = weighed([choice.features for choice in outcome.choices], weights, bool(outcome.objection))
+    if at is None:
+        return Decision("not_in_data", confidence)
+    confidence = min(confidence, outcome.choices[at].ceiling)
+    return Decision("answered" if confidence >= SURE else "unsure", confidence, outcome.choices[at].readings)
 
 
-def confidence_of(features: Features, weights: Weights, is_objected: bool) -> float | None:
-    """Return the probability that the best reading is right, or None if the sources probably lack the answer."""
-    right, absent = weights.right.probability(features), weights.absent.probability(features)
-    return None if absent >= _ABSENT else min(right * (1 - absent), _SHAKY if is_objected else 1)
+def weighed(choices: Sequence[Features], weights: Weights, is_objected: bool) -> tuple[int | None, float]:
+    """Return which choice is likeliest to be right, or None if the sources lack the answer, and the probability."""
+    absent, rights = weights.absent.probability(choices[0]), [weights.right.probability(one) for one in choices]
+    confidence = min(max(rights) * (1 - absent), _SHAKY if is_objected else 1)
+    if absent >= _ABSENT or (confidence < _GROPING and choices[0]["none"] >= _ABSENT):
+        return None, max(absent, 1 - confidence)
+    return rights.index(max(rights)), confidence

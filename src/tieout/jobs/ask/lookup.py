@@ -18,6 +18,7 @@ from tieout.match import Index, Match, Query, TimeSeries, match
 from tieout.match.entities import stranger_in
 from tieout.match.filters import is_place_named
 from tieout.match.items import STATISTICS
+from tieout.match.periods import PeriodFit
 from tieout.match.query import COUNT, MONEY, names_in
 
 _MARKS = {PERIOD: ("@",), NUMBER: ("#",)}
@@ -152,7 +153,8 @@ class Lookup:
             return None
         found = self.for_country(focus, question.subject) if is_place else [focus]
         found = [one.with_probability(1) for one in found]
-        if found and (not self.period or found[0].at(self.period)):
+        figures = (one for series in found for one in series.at(self.period))
+        if found and (not self.period or any(one.fit != PeriodFit.UNDATED for one in figures)):
             return Match(found, 0, found)
         return Match((), 1, found) if is_place else None  # another row of a report may have the period
 

@@ -1,6 +1,6 @@
 """The loop: the extractor ranks figures, the calculator ranks programs, and the validator sends back what is wrong."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
@@ -16,10 +16,10 @@ from tieout.jobs.ask.plan_features import plan_features
 from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.ask.validator import OF_OPERANDS, OF_PLANS, Objection, criticise, is_fatal
 from tieout.jobs.ask.weights import Weights, buckets_of
+from tieout.match.items import STATISTICS
 from tieout.match.series import TimeSeries
 from tieout.match.trees import Features, Table
 
-SURE = 0.8  # the confidence from which a question is answered
 ROUNDS = 4
 _PROGRAMS = 32  # how many are tried beside those that are called for
 # The features of which confidence sees the least among a program's figures.
@@ -34,14 +34,20 @@ class RankedPlan(NamedTuple):
     features: Features
 
 
+class Choice(NamedTuple):
+    """The plans with one of them put first, and what its confidence is judged by."""
+
+    readings: Sequence[RankedPlan]
+    features: Features
+    ceiling: float = 1  # the confidence of the least sure answer that it builds on
+
+
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """`readings` has the best first. If the validator never gave way, `objection` is what it holds against that."""
+    """If the validator never gave way, `objection` is what it holds against the first choice."""
 
-    readings: Sequence[RankedPlan] = ()
+    choices: Sequence[Choice] = ()  # the rankers' own, then the form's if that is another; none for a refusal
     objection: Objection | None = None
-    features: Features | None = None  # what confidence is judged by; None if the question must be refused
-    ceiling: float = 1  # the confidence of the least sure answer that the best reading builds on
 
 
 class Planner:
@@ -62,26 +68,33 @@ class Planner:
             first = first or readings
             if not (objection := criticise(readings[0].plan, search) if rounds else None):
                 self.chain.add("validator", "Accepted: rows, periods, units, size and type fit the question.")
-                return Outcome(readings, None, self._features(readings, first, objections), self._ceiling(readings))
+                return Outcome([self._choice(one, first, objections) for one in self._orders(readings)])
             objections.append(objection)
             self.chain.add("validator", f"Rejected, back to the {objection.role}: {objection.reason}.")
             if len(objections) == rounds:
                 break
         if not first or any(is_fatal(one, first[0].plan, search) for one in objections):
             return Outcome()
-        return Outcome(first, objections[0], self._features(first, first, objections, stands=True))
+        return Outcome([Choice(first, self._features(first, first, objections, stands=True))], objections[0])
 
-    def _ceiling(self, readings: Sequence[RankedPlan]) -> float:
-        """It builds on an answer if it uses that, or takes its row without naming it."""
+    def _orders(self, readings: Sequence[RankedPlan]) -> Iterator[Sequence[RankedPlan]]:
+        yield readings
+        called = max(readings, key=lambda one: one.plan.draft.called)
+        if called.plan.draft.called > readings[0].plan.draft.called and not criticise(called.plan, self.search):
+            yield [called, *(one for one in readings if one is not called)]
+
+    def _choice(
+        self, readings: Sequence[RankedPlan], first: Sequence[RankedPlan], objections: Sequence[Objection]
+    ) -> Choice:
+        """A plan builds on an answer if it uses that, or takes its row without naming it."""
         request, plan = self.search.request, readings[0].plan
         turns = [one.turn for one in plan.draft.operands if one.turn and not one.series]
         rows = {series.key for series in plan.series}
         if request.last and not request.telling and not rows.isdisjoint(one.key for one in request.last.series):
             turns.append(request.last)
-        ceiling = min((turn.confidence for turn in turns), default=1)
-        if ceiling < SURE:
-            self.chain.add("validator", "It builds on a doubtful answer, and is no surer than that.")
-        return ceiling
+        return Choice(
+            readings, self._features(readings, first, objections), min((one.confidence for one in turns), default=1)
+        )
 
     def candidates(self, objections: Sequence[Objection] = ()) -> tuple[list[Plan], list[Features]]:
         """Return the programs that the question's form calls for, and the likeliest others, with their features."""
@@ -136,6 +149,7 @@ class Planner:
             "objections": len(objections),
             "objection": [*OF_OPERANDS, *OF_PLANS].index(objections[0].rule) if objections else NONE,
             "objection_stands": stands,
+            "is_of_report": all(one.item.source.is_report or one.item.group == STATISTICS for one in plan.series),
             "best_score": max(one.score for one in search.operands),
             "best_has_years": held.issuperset(search.years) if held else NONE,
             "head_unknown": any(term.idea in unknown for term in terms_of(request.question.subject)[-1:]),

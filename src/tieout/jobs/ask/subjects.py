@@ -57,7 +57,11 @@ class Subject(NamedTuple):
 def only_narrows(said: Words, is_whole_question: bool) -> bool:
     """Return whether some words name only a place or a form of a figure. "The current ratio" is a figure itself."""
     ideas = _ideas(_without_places(said))
-    return ideas <= _NARROWING and not (is_whole_question and ideas & WEAK and ideas - WEAK - _PEOPLE)
+    return (
+        ideas <= _NARROWING
+        and not ideas >= {"total", "cost"}
+        and not (is_whole_question and ideas & WEAK and ideas - WEAK - _PEOPLE)
+    )
 
 
 def names_place(said: Words) -> bool:

@@ -78,7 +78,7 @@ def per_period(terms: Terms) -> list[Draft] | None:
         figure = draft.operation.of(*(one.quantity for one in draft.operands))
         if lead.series and (lead.series.is_rate or operations.is_printed_per_period(lead.series)):
             drafts.append(draft)
-        elif figure and (count := operations.periods_in(figure, in_a_year)):
+        elif figure and (count := operations.periods_in(figure, in_a_year, terms.lookup.index.calendar.now)):
             whole = lead if draft.operation is LEVEL else Operand(figure, None, lead.turn)
             divisor = Operand(Quantity(Amount(Decimal(count)), None, formula=str(count)))
             drafts.append(Draft(RATIO, (whole, divisor), called=draft.called) if count > 1 else draft)
@@ -90,7 +90,7 @@ def combined(terms: Terms) -> list[Draft] | None:
     question = terms.question
     if cut := terms.cut("minus", "plus"):
         return _with_operator(terms, cut)
-    if not question.says("sum", "total"):
+    if not question.says("sum", "total") or question.says("percent"):
         return None
     if not terms.plain.request.telling:
         earlier = terms.answered[: 3 if "three" in question.senses else 2]
@@ -118,6 +118,8 @@ def _summed(terms: Terms, stretches: Sequence[Pieces], given: float) -> list[Dra
 def _with_operator(terms: Terms, cut: Cut) -> list[Draft] | None:
     """A result "without" a cost is that cost added back. A row's own label may have the "less" or "excluding"."""
     senses, is_left_named = terms.question.senses, terms.of(cut.before).is_named
+    if "including" in senses and not terms.of(cut.before).request.telling and terms.last:  # "the total including 2022"
+        return [called(SUM, answer_of(terms.last), one) for one in terms.of(cut.after).figures()]
     if "including" in senses if is_left_named else not terms.of(cut.after).is_named:
         return None
     printed = terms.printed(lambda series: is_left_named and cut.at.words[0][:4] in " ".join(words(series.name)))

@@ -1,6 +1,7 @@
 """The form that sets two things against each other: how much one is above the other, or how many times as large."""
 
 from tieout.core.amounts import PERCENT
+from tieout.core.periods import MONTH
 from tieout.jobs.ask.forms.terms import Pair, Terms, answer_of, size
 from tieout.jobs.ask.operands import Draft, called
 from tieout.programs.operations import COMPARE, DIFFERENCE, GROWTH, RATIO, SHARE
@@ -33,7 +34,17 @@ def last_two(terms: Terms) -> Pair | None:
     if not terms.answered[1:]:
         return None
     last, before = map(answer_of, terms.answered[:2])
-    ends = {leaf.period.order[:2] for one in (last, before) for leaf in one.quantity.leaves if leaf.period}
+    figures = [one.quantity for one in (last, before)]
+    figures = [
+        *figures,
+        *(
+            part
+            for turn in terms.answered[:2]
+            if turn.quantity and turn.kind != "level"
+            for part in turn.quantity.operands
+        ),
+    ]
+    ends = {(one.period.order[:2], one.period.months == MONTH and one.period.end) for one in figures if one.period}
     is_alike = (last.quantity.amount.unit == PERCENT) == (before.quantity.amount.unit == PERCENT)
     return (last, before) if len(ends) < 2 and is_alike and size(last) != size(before) else None
 

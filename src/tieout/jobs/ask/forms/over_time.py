@@ -8,7 +8,7 @@ from tieout.jobs.ask.forms import shares
 from tieout.jobs.ask.forms.terms import Terms, as_levels
 from tieout.jobs.ask.operands import ALONG_ROW, Draft, Operand, called
 from tieout.jobs.ask.question import PERIOD
-from tieout.jobs.ask.supervisor import plain_period
+from tieout.jobs.ask.supervisor import Turn, plain_period
 from tieout.match import TimeSeries
 from tieout.programs import operations
 from tieout.programs.operations import CAGR, COMPARE, DIFFERENCE, GROWTH, RATIO, SHARE
@@ -24,8 +24,13 @@ def repeated(terms: Terms) -> list[Draft] | None:
     question, last, periods = terms.question, terms.last, terms.request.last_periods[::-1]
     if not last or not last.quantity or not last.focus or not terms.request.leans or question.says(*_ASKING_ANEW):
         return None
+    if question.says("what", "how_much", "how_many", "is"):
+        return None
     if last.kind == "ratio" and last.focus.formula == "a / b" and terms.request.telling and not question.periods:
         return _of_same_whole(terms, last.focus)
+    if last.kind == "compare" and terms.is_named and not question.periods and periods[1:]:
+        said = [plain_period(one.period) for one in last.quantity.operands if one.period]
+        return [called(COMPARE, *operands) for operands in _levels_of(terms).series(said)]
     is_outright = last.question.subject or terms.is_named
     if not periods[1:] or last.kind not in _OVER_TIME or not is_outright or question.periods[1:]:
         return None
@@ -55,7 +60,12 @@ def _of_same_whole(terms: Terms, quotient: TimeSeries) -> list[Draft] | None:
 def over_years(terms: Terms) -> list[Draft] | None:
     question, years = terms.question, sorted(set(terms.lookup.years))
     kind = next((kind for kind in _LISTS if question.says(kind)), "sum" if question.says("total") else "")
-    if not kind or question.moves or (kind == "sum" and not terms.lookup.periods[1:] and not question.span):
+    is_named_so = question.moves and any(one.item.label_is_change and one.probability > 1 / 2 for one in terms.found)
+    if (
+        not kind
+        or (question.moves and not is_named_so)
+        or (kind == "sum" and not terms.lookup.periods[1:] and not question.span)
+    ):
         return None
     subject, named = _subject(terms), sorted(terms.lookup.periods, key=lambda period: period.order)
     held = sorted({period.year for series in subject.found[:1] for period in series.periods})
@@ -78,7 +88,10 @@ def change(terms: Terms) -> list[Draft] | None:
     is_relative = question.says("percent", "portion", "rate") or "relative" in question.senses
     moves = question.moves or question.says("points") or "factor" in question.senses
     compares = question.says("versus", "divided") and terms.lookup.periods
-    follows_change = not terms.is_named and is_relative and not terms.lookup.periods and _last_ends(terms)
+    follows_change = not terms.is_named and is_relative and not terms.lookup.periods
+    if follows_change and not question.says("sequential", "cagr", "portion") and (pair := _operands_of(terms.last)):
+        return [_changed(terms, *pair, is_relative)]
+    follows_change = follows_change and bool(_last_ends(terms))
     if not (moves or (compares and not terms.is_named) or follows_change):
         return None
     if question.says("minus") and question.sides[1:] and not question.periods[1:] and not question.direction:
@@ -93,6 +106,30 @@ def change(terms: Terms) -> list[Draft] | None:
     told = terms.among(one for one in terms.found if one.item.is_change or one.item.label_is_change)
     fitting = (one for one in told.levels() if not is_relative or one.quantity.amount.unit == PERCENT)
     return [*drafts, *as_levels(fitting)]
+
+
+def relative_change(terms: Terms) -> list[Draft] | None:
+    """ "That increase as a share of 2023's figure" and "the change over the 2023 value" ask for a growth."""
+    question, glosses = terms.question, terms.question.glosses
+    turn = next((turn for turn in terms.answered[:3] if turn.kind == "difference"), None)
+    follows_that = any(pair[0] == "that" and pair[1] in ("change", "up", "down") for pair in pairwise(glosses))
+    is_over = "over" in question.words and not terms.request.telling and not question.says("year", "span", "earlier")
+    is_asked = (follows_that and question.says("divided", "portion")) or (is_over and not question.periods[1:])
+    if not is_asked or not turn or not (pair := _operands_of(turn)):
+        return None
+    start = pair[1].quantity.period
+    is_of_start = not question.periods or not start or start.year == question.periods[0].year
+    is_same_row = not terms.request.telling or any(terms.request.telling & one.ideas for one in turn.series)
+    return [called(GROWTH, *pair)] if is_of_start and is_same_row else []
+
+
+def _operands_of(turn: Turn | None) -> tuple[Operand, Operand] | None:
+    """Return the two figures of an answer that is their difference, unless they are percentages."""
+    if not turn or not turn.quantity or turn.kind != "difference" or turn.quantity.formula != DIFFERENCE.formula:
+        return None
+    series = turn.focus.with_probability(1) if turn.focus and not turn.series[1:] else None
+    end, start = (Operand(one, series if one.fact else None) for one in turn.quantity.operands)
+    return (end, start) if end.quantity.facts and start.quantity.facts and end.quantity.amount.unit != PERCENT else None
 
 
 def _subject(terms: Terms) -> Terms:
@@ -112,7 +149,7 @@ def _last_ends(terms: Terms) -> list[Period]:
     turns = terms.answered[:2]
     if turns and turns[0].quantity and turns[0].kind in ("difference", "growth"):
         figures = list(turns[0].quantity.operands)
-    elif turns[1:] and turns[0].focus and turns[1].focus and turns[0].focus.key == turns[1].focus.key:
+    elif turns[1:] and turns[0].focus and turns[1].focus and turns[0].focus.name == turns[1].focus.name:
         figures = [turn.quantity for turn in turns if turn.quantity]
     else:
         return []
@@ -133,8 +170,9 @@ def _ends(terms: Terms, subject: Terms) -> list[Period]:
 
     def from_before(end: Period) -> list[Period]:
         end = next((plain_period(one.period) for one in best.at(end) if one.period), end)  # as the source names it
-        start = end.years_on(-question.span) if question.span else period_before(best, end, question.says("sequential"))
-        return [end, start]
+        if question.span or (question.says("earlier") and not question.says("sequential") and end.quarter):
+            return [end, end.years_on(-(question.span or 1))]
+        return [end, period_before(best, end, question.says("sequential"))]
 
     if named:
         is_base = not {("from", PERIOD), ("versus", PERIOD)}.isdisjoint(pairwise(question.glosses))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tieout.core.periods import Period
+from tieout.core.text import words
 from tieout.facts.terms import terms_of
 from tieout.jobs.ask.forms.terms import Terms, as_levels, rest_of, size
 from tieout.jobs.ask.operands import DOWN_COLUMN, Draft, Operand, called
@@ -13,6 +14,18 @@ from tieout.programs.operations import MAX, MIN
 _OPERATIONS = ("change", "up", "down", "minus", "divided", "times", "points", "max", "min", "cagr", "portion")
 
 
+def as_labelled(terms: Terms) -> list[Draft] | None:
+    """A row's own label may have the words that ask for an operation, as "GDP growth" and "Minimum rent" do."""
+    question = terms.question
+    said = {word for piece in question.pieces if piece.gloss in _OPERATIONS for word in piece.words if word}
+    is_worked_out = terms.lookup.periods[1:] or (question.says("percent") and question.moves) or question.span
+    if not said or not terms.request.telling or is_worked_out:
+        return None
+    rows = (one for one in terms.found if not one.item.mentions and said <= set(words(one.name)))
+    drafts = as_levels(terms.among(rows).levels())
+    return drafts if rest_of(drafts) < 1 / 2 else None
+
+
 def level(terms: Terms) -> list[Draft] | None:
     question, last = terms.question, terms.last
     is_over_years = question.periods[1:] or (question.says("span") and not question.says("earlier", "later"))
@@ -21,6 +34,8 @@ def level(terms: Terms) -> list[Draft] | None:
     if last and is_bare and question.says("how_much", "how_many"):
         return as_levels(terms.referred(None))  # "which was highest, and how much?"
     if question.says(*_OPERATIONS) or is_over_years or not (terms.is_named or asks_again):
+        return None
+    if question.says("plus", "sum") and not terms.request.telling:
         return None
     found = terms.levels()
     if question.is_about_part and last and last.quantity:

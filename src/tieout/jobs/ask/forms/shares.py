@@ -30,6 +30,8 @@ def share(terms: Terms) -> list[Draft] | None:
         pairs = [(min(earlier, key=size), max(earlier, key=size))] if earlier else []
     elif sides:
         pairs = _parts_and_wholes(terms, *sides)
+        if not sides[0].is_named and not sides[1].request.telling and not pairs and (earlier := last_two(terms)):
+            pairs = [(min(earlier, key=size), max(earlier, key=size))]  # "the total" was the answer before
     elif terms.request.leans or question.says("that"):
         pairs = _of_last_whole(terms)
     return [*printed, *(called(SHARE, *pair, given=rest_of(printed)) for pair in pairs)]
@@ -116,7 +118,7 @@ def _parts_and_wholes(terms: Terms, part: Terms, whole: Terms) -> list[Pair]:
     period = terms.period or (terms.last_period if not part.is_named or not whole.is_named else None)
     counted = [Piece("how_many")] if not part.is_named and terms.last and terms.last.question.counted else []
     wholes, parts = ([piece for piece in side.question.pieces if not piece.period] for side in (whole, part))
-    is_bare = not whole.request.telling and whole.is_named and not whole.question.group  # "of the total"
+    is_bare = whole.request.narrows and not whole.request.telling and whole.is_named and not whole.question.group
     if is_bare and (focus := next(iter(part.found), None) if part.is_named else terms.last and terms.last.focus):
         part = terms.of(parts, period=period)
         whole = terms.of(wholes, part, period)

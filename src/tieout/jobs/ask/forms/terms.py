@@ -166,6 +166,7 @@ class Terms:
         """A row or a sentence may have several figures for one period, and then none of them is sure."""
         first, *rest = found = [_at(series, period) for period in periods]
         first = list({one.amount.value: one for one in reversed(first)}.values())[::-1] if all(found) else []
+        first = first if all(some[0].period for some in rest if some) else []  # an undated figure is no earlier one
         first = [one for one in first if not one.fact or all(one.fact is not some[0].fact for some in rest)]
         for one in first[: 1 if rest else 2]:
             shared = replace(series, probability=series.probability / len(first))
