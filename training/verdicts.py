@@ -45,7 +45,8 @@ def cases_of(study: Study) -> list[Case]:
             twins = (
                 _twins(stated, query, meant, own.agreeing) if own.agreeing or is_absent or "own" not in origin else ()
             )
-            for one in (stated, *chance.sample(twins := list(twins), min(1, len(twins)))):
+            borrowed = _as(stated, own.rival.amount.value) if is_absent and own.rival else ()  # a neighbour's figure
+            for one in (stated, *borrowed, *chance.sample(twins := list(twins), min(1, len(twins)))):
                 agreeing, rival, _, features = own if one is stated else weigh(one, meant)
                 is_right = bool(true and one is not stated and rival and stated.is_near(rival.amount))
                 holds = bool(true) and one is stated and (bool(agreeing) or "own" not in origin)
@@ -56,7 +57,7 @@ def cases_of(study: Study) -> list[Case]:
 def _twins(
     stated: Stated, query: Query, found: Sequence[Interpretation], agreeing: Sequence[Option]
 ) -> Iterator[Stated]:
-    """Yield the figure with other digits, in another scale, for another period, and from a row that is near it."""
+    """Return the figure with other digits, in another scale, for another period, and from a row that is near it."""
     chance, value = Random(str(stated.amount)), abs(stated.amount.value)
     others = [one for one in found if not agreeing or one is not agreeing[0].meant][:12]
     elsewhen = [
@@ -71,11 +72,14 @@ def _twins(
     for some in (others, others[:3], elsewhen, elsewhen):
         amounts = [one for one in map(stated.counterpart, some) if one and not stated.is_near(one)]
         values += [abs(chance.choice(amounts).value)] if amounts else []
-    for other in values:
-        step = 2 * stated.amount.slack or Decimal(1)
-        amount = replace(stated.amount, value=(round(other / step) * step).copy_sign(stated.amount.value))
-        if amount.value and not stated.is_near(Amount(other)) and amount.value != stated.amount.value:
-            yield Stated.of(replace(stated.mention, figure=replace(stated.mention.figure, amount=amount)), Decimal(0))
+    return (twin for other in values for twin in _as(stated, other))
+
+
+def _as(stated: Stated, other: Decimal) -> Iterator[Stated]:
+    step = 2 * stated.amount.slack or Decimal(1)
+    amount = replace(stated.amount, value=(round(other / step) * step).copy_sign(stated.amount.value))
+    if amount.value and not stated.is_near(Amount(other)) and amount.value != stated.amount.value:
+        yield Stated.of(replace(stated.mention, figure=replace(stated.mention.figure, amount=amount)), Decimal(0))
 
 
 def fit_verdicts(studies: Sequence[Study]) -> Verdicts:

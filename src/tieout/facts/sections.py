@@ -13,7 +13,7 @@ from tieout.facts.prose import read_prose
 from tieout.facts.setting import Setting
 from tieout.facts.tables import FactTable
 from tieout.language.labels import is_total, subject
-from tieout.language.periods import without_periods
+from tieout.language.periods import period_words, without_periods
 from tieout.read.document import Block, HeaderPath, Passage, Row, Table, Text
 
 CAPTION = 90  # characters
@@ -70,7 +70,12 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
         if held and _goes_on_under(held[0], between, block):
             block = replace(block, header_paths=_inherited(held[0], block))
         alike = held and held[0].headers == block.headers and held[1].measure == setting.measure
-        if held and alike and (whole or _continues(held[0], between, block)):
+        if (
+            held
+            and alike
+            and not _is_for_other_length(held[1], between)
+            and (whole or _continues(held[0], between, block))
+        ):
             rows = (*held[0].rows, *_as_rows(between, setting), *block.rows)
             held = replace(held[0], rows=rows, lines=held[0].lines + block.lines), held[1]
         else:
@@ -83,6 +88,15 @@ def _joined(blocks: Sequence[tuple[Block, Setting]], whole: bool) -> Iterator[tu
         between = []
     if held:
         yield held
+
+
+def _is_for_other_length(above: Setting, between: Sequence[Passage]) -> bool:
+    """Return whether the lines before a table say "Six months ended", where those of the one above said "Three"."""
+    first, second = (
+        {said.months for text in texts for said in period_words(text, above.convention) if said.has_length}
+        for texts in (above.intro, [passage.text for passage in between if len(passage.text) < CAPTION])
+    )
+    return bool(first and second) and first.isdisjoint(second)
 
 
 def _goes_on_under(above: Table, between: Sequence[Passage], table: Table) -> bool:

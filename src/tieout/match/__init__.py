@@ -15,7 +15,7 @@ from tieout.match.items import Item
 from tieout.match.lexicon import Lexicon
 from tieout.match.query import Query
 from tieout.match.series import TimeSeries
-from tieout.match.sums import sums_for
+from tieout.match.sums import sums_for, with_sums
 from tieout.match.trees import Array, Trees, load_arrays, softmax
 
 __all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
@@ -87,7 +87,9 @@ def _match(query: Query, index: Index, ranker: Ranker) -> Match:
         return Match((), 1)
     scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
     chances: Array = softmax(np.append(scores, 0))[:-1]
-    ranked = sorted(zip(chances.tolist(), candidates, strict=True), key=lambda pair: -pair[0])
+    ranked = sorted(
+        zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True), key=lambda pair: -pair[0]
+    )
     nearest = [one._replace(series=one.series.with_probability(p)) for p, one in ranked]
     metrics = formulas_named(query, index, ranker.lexicon)
     found = [one for one in nearest if one.figures and may_print(one.series, metrics)]

@@ -12,7 +12,7 @@ from tieout.core.periods import INSTANT
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import FILLER
-from tieout.facts.terms import NARROWING, QUALIFIERS, is_listed, places
+from tieout.facts.terms import NARROWING, QUALIFIERS, WEAK, is_listed, places
 from tieout.facts.vocabulary import STATEMENT_NAMES
 from tieout.match.filters import place_ideas
 from tieout.match.index import Index
@@ -181,7 +181,7 @@ class WordFeatures:
             "guessed_covered": covered,
             "guessed_covered_around": _share(self.guessed, has),
             "guessed_overlap": covered * label,
-            "guessed_missing": max((guess[idea] for idea in self.guessed if idea not in has), default=0),
+            "guessed_missing": max((guess[idea] for idea in self.guessed.keys() - has - WEAK), default=0),
             "said_and_guessed_missing": sum(guess.get(idea, 0) for idea in self.telling - has),
             "concept_named": item.concept in self.query.concepts if item.concept else NONE,
             "twin_named": twin in self.query.concepts,

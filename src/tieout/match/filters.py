@@ -8,13 +8,14 @@ from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
 from tieout.facts.terms import WEAK, is_listed, terms
 from tieout.match.index import Index
-from tieout.match.items import STATISTICS, Item, initials_of, tells_change
+from tieout.match.items import STATISTICS, Item, initials_of, side_of, tells_change
 from tieout.match.query import COUNT, MONEY, Query
 from tieout.taxonomy import concepts
 
 _AS_REPORTED = (None, "", "restated")
 _SEXES = frozenset({"male", "female"})
-_GROUPS = _SEXES | {"youth", "urban", "rural", "capita"}
+_GROUPS = _SEXES | {"youth", "urban", "rural", "capita", "citizen", "expatriate"}
+_CARRIED = frozenset({"deferred", "prepaid", "accrued"})  # from one period to another
 
 
 def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]:
@@ -26,12 +27,8 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
         is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
         if is_others or (names and names.isdisjoint(item.ideas)) or (not wants_change and _is_change(query, item)):
             continue
-        if (
-            _has_unit(query, item)
-            and _has_scenario(query, item)
-            and _has_basis(query, item)
-            and _has_owner(query, item, index)
-        ):
+        aspects = (_has_unit, _has_scenario, _has_basis, _has_side)
+        if all(has(query, item) for has in aspects) and _has_owner(query, item, index):
             yield item
 
 
@@ -57,6 +54,7 @@ def _has_unit(query: Query, item: Item) -> bool:
     if unit == PERCENT:
         return expected == PERCENT or (expected == MONEY and query.is_question)  # "how much" may ask for a rate
     is_money = item.mentions or (item.concept and concepts()[item.concept].unit == "money")
+    is_money = is_money or (query.is_question and item.side and "number" not in item.ideas)
     return expected == MONEY or unit not in CURRENCIES or not is_money
 
 
@@ -77,6 +75,15 @@ def _has_basis(query: Query, item: Item) -> bool:
         return True
     are_adjusted = {found, wanted} <= {"adjusted", "organic", "constant currency"} and "adjusted" in (found, wanted)
     return are_adjusted or bool(item.mentions and wanted is None)
+
+
+def _has_side(query: Query, item: Item) -> bool:
+    """The cost of water is not the income from it, and deferred revenue is not the period's revenue."""
+    said = query.subject.keys()
+    if side_of(said) == "cost" and item.side == "revenue" and said - item.ideas == {"cost"}:
+        return False
+    is_plain = item.statement == "income_statement" or item.names[0].keys() - WEAK <= said
+    return not (is_plain and said & (_CARRIED - item.ideas))
 
 
 def _has_owner(query: Query, item: Item, index: Index) -> bool:

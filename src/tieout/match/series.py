@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
 
@@ -177,7 +178,11 @@ def printed(item: Item, wanted: Period | None) -> list[Quantity]:
         wanted = wanted or latest
     found = list(_dated(item, wanted))
     best = min((fit for fit, _ in found), default=least)
-    return [_quantity(item, at, max(least, fit)) for fit, at in found if fit == best]
+    places = [at for fit, at in found if fit == best]
+    on_the_day = [
+        at for at in places if wanted and (own := item.facts[at].period) and own.end and own.end == wanted.end
+    ]
+    return [_quantity(item, at, max(least, best)) for at in on_the_day or places]
 
 
 def _within(item: Item, wanted: Period | None) -> list[Quantity]:
@@ -197,6 +202,8 @@ def _lies_in(wanted: Period, found: Period) -> bool:
     if wanted.end and found.end and wanted.months not in (None, TO_DATE):
         months = 12 * (wanted.end.year - found.end.year) + wanted.end.month - found.end.month
         return 0 <= months < (wanted.months or 0)
+    if wanted.end and found.end and not wanted.months:  # "in March" is read as that month's last day
+        return found.end.replace(day=1) == wanted.end.replace(day=1) and (wanted.end + timedelta(1)).day == 1
     quarter = found.quarter or (found.end and (found.end.month + 2) // 3) or 4
     last = wanted.quarter or 4
     return wanted.year == found.year and last - (wanted.interim or 12) // 3 < quarter <= last

@@ -5,13 +5,17 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from tieout.core.amounts import PERCENT
+from tieout.core.units import CURRENCIES
+from tieout.facts.terms import WEAK
+from tieout.match.features import Candidate
 from tieout.match.index import Index
 from tieout.match.items import Item
-from tieout.match.query import Query
+from tieout.match.query import COUNT, Query
 from tieout.match.series import RATES, SUM, TimeSeries, Total
 
 _OF_WHICH = re.compile(r"of which|varav|davon", re.IGNORECASE)
 _TABLES, _MOST_TERMS, _MOST_ENTRIES = 5, 12, 20_000  # how many of each are tried
+_EITHER = 0.5
 
 
 def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeries]:
@@ -19,7 +23,9 @@ def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeri
     telling, tables = query.subject.keys() - index.untelling, dict[object, list[Item]]()
     for item in items:
         first = item.facts[0]
-        if not item.mentions and not item.is_change and first.amount.unit != PERCENT and telling & item.ideas:
+        is_counted = first.amount.unit in (None, COUNT) and query.expected_unit == COUNT and _named(item, telling)
+        adds_up = is_counted if item.mentions else first.amount.unit != PERCENT and telling & item.ideas
+        if adds_up and not item.is_change:
             key = id(item.group), item.column, first.amount.unit, first.series and first.series.indicator
             tables.setdefault(key, []).append(item)
     found: dict[frozenset[Item], TimeSeries] = {}
@@ -30,6 +36,35 @@ def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeri
             if 1 < len(terms) <= _MOST_TERMS:
                 found.setdefault(frozenset(terms), TimeSeries.sum_of(terms))
     return list(found.values())
+
+
+def with_sums(query: Query, candidates: Sequence[Candidate], chances: Sequence[float]) -> list[float]:
+    """Return the probabilities, with those of rows that the words do not tell apart moved to their sum."""
+    places = {one.series.item: at for at, one in enumerate(candidates) if not one.series.formula}
+    moved = list(chances)
+    for at, (series, figures) in enumerate(candidates):
+        if figures and series.is_sum and (share := _share_of_sum(query, series)):
+            rows = series.rows if isinstance(series, Total) else [one.item for one in series.operands]
+            for place in (places[row] for row in rows if row in places):
+                moved[at] += share * moved[place]
+                moved[place] *= 1 - share
+    return moved
+
+
+def _share_of_sum(query: Query, series: TimeSeries) -> float:
+    """A ledger's entries and a bank's loans go by one name. "Fees" may be "Fees, flats" or all such rows."""
+    rows = series.rows if isinstance(series, Total) else [one.item for one in series.operands]
+    if series.item.mentions:  # "45 owned and 3 rented flats"
+        return float(not any(set(row.names[0].values()) <= set(query.subject.values()) for row in rows))
+    if series.unit not in CURRENCIES and not series.item.facts[0].evidence.cell:
+        return 0
+    if len({(row.title, row.facts[0].section, row.owners) for row in rows}) == 1 and not rows[0].is_primary:
+        is_ledger = "balance" not in rows[0].ideas and all(one.months is None for one in series.item.periods)
+        return float(bool(rows[1:]) or is_ledger)
+    first_words = {next(iter(row.names[0].values()), None) for row in rows}
+    are_kinds = all(row.names[0].keys() - query.background - WEAK and RATES.isdisjoint(row.names[0]) for row in rows)
+    is_one_list = len({row.facts[0].section for row in rows}) == len(first_words) == 1 and not rows[0].is_primary
+    return _EITHER * (are_kinds and is_one_list and not isinstance(series, Total))
 
 
 def _named(item: Item, telling: set[str]) -> set[str]:
@@ -62,7 +97,12 @@ def _one_of_each(rows: Sequence[Item], telling: set[str]) -> list[Item]:
 def _total(lead: Item, telling: set[str], index: Index) -> Total | None:
     """Return a column's sum over all its rows, or over those that are named, where the table prints no total."""
     column = index.columns.get((id(lead.group), lead.column), ())
-    if lead.is_primary or not RATES.isdisjoint(lead.names[0]) or any(row.facts[0].is_total for row in column):
+    if (
+        lead.is_primary
+        or lead.mentions
+        or not RATES.isdisjoint(lead.names[0])
+        or any(row.facts[0].is_total for row in column)
+    ):
         return None
     named = {idea for idea in telling if any(idea in row.ideas for row in column)}
     rows = [row for row in column if named <= row.ideas and row.facts[0].amount.unit == lead.facts[0].amount.unit]
