@@ -168,11 +168,11 @@ def test_with_several_sources_the_reason_names_the_file(sources, saved):
     assert "10-k.pdf, page 2" in research.reason
 
 
-def test_a_table_that_states_no_scale_bears_out_the_digits_and_says_what_it_cannot(saved):
+def test_a_table_that_states_no_scale_bears_out_a_scaled_figure_only_when_the_caller_states_it(saved):
     table = saved("| | 2024 | 2023 |\n|---|---|---|\n| Revenue | $96.9 | $145.3 |\n| Costs | 70.1 | 80.2 |\n", "t.md")
     result = tieout.check("Revenue was $96.9 million in 2024.", table)
-    assert result.ok
-    assert [finding.rule for finding in result.findings] == ["scale_unstated"]
+    assert [claim.verdict for claim in result.claims if claim.verdict != "skipped"] == ["unsupported"]
+    assert tieout.check("Revenue was $96.9 million in 2024.", table, scale="millions").ok
 
 
 def test_a_long_report_is_judged_alike_from_the_cache_and_when_that_is_damaged(saved, tmp_path, monkeypatch):

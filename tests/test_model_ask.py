@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.jobs.ask import dialogue
+from tieout.jobs.ask import dialogue, substitutions
 
 ACCOUNTS = """# Harbour Kilns Ltd
 
@@ -59,6 +59,12 @@ def talk(server, sources):
         return tieout.Conversation(sources[about], model=server.models(model))
 
     return conversation
+
+
+@pytest.fixture
+def any_row(monkeypatch):
+    """Let the validator pass a row that the question does not name, as it does where the matcher has doubts."""
+    monkeypatch.setattr(substitutions, "_CERTAIN", 2)
 
 
 @pytest.fixture
@@ -122,7 +128,7 @@ def test_a_program_that_only_the_model_has_is_run_cited_and_unsure(talk, planner
         (0, None, "not_in_data", None, None),
     ],
 )
-def test_the_two_opinions_are_weighed(confidence, program, status, value, other, talk, planner):
+def test_the_two_opinions_are_weighed(confidence, program, status, value, other, talk, planner, any_row):
     planner(confidence)
     answer = talk(proposing(program)).ask(REVENUE)
     assert (answer.status, answer.value) == (status, value)
@@ -189,13 +195,9 @@ def test_the_model_can_look_for_rows_that_the_question_does_not_name(talk, plann
     assert (answer.status, answer.value) == ("unsure", 40)
 
 
-def test_a_formulas_row_must_be_named_by_the_question_or_by_the_model(talk, planner, server):
+def test_a_formula_over_a_row_that_the_question_does_not_name_is_unsure(talk, planner):
     planner(0)
-    program = "[Revenue 2024] / [Freight 2024]"
-    answer = talk(proposing(program), proposing(program, "Freight"), about="long").ask(
-        "Revenue's cartage cover in 2024?"
-    )
-    assert "no word of the question names “Freight”" in server.requests[1].user
+    answer = talk(proposing("[Revenue 2024] / [Freight 2024]"), about="long").ask("Revenue's cartage cover in 2024?")
     assert (answer.status, answer.value) == ("unsure", 20)
 
 
@@ -234,7 +236,7 @@ def test_a_compound_question_adds_up_its_calls(talk, planner):
 
 
 @pytest.mark.parametrize("confidence", [0, 0.3, 0.69, 0.8])
-def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, server):
+def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, server, any_row):
     planner(confidence)
     answer = talk(proposing("[Always 2024]"), about="hostile").ask(REVENUE)
     assert answer.status == "unsure"

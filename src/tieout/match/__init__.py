@@ -131,4 +131,4 @@ def _pooled(found: Sequence[Candidate]) -> list[TimeSeries]:
         replace(one.series, probability=sum(other.series.probability for other in found if backs(other, one)))
         for one in found
     )
-    return sorted(pooled, key=lambda one: (-round(one.probability, 6), -one.own_probability))
+    return sorted(pooled, key=lambda one: (-round(one.probability, 6), not one.item.is_at_home, -one.own_probability))

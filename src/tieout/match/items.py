@@ -16,6 +16,7 @@ from tieout.facts.parts import STATEMENTS
 from tieout.facts.source import Source
 from tieout.facts.terms import SIGNED, UNSIGNED, is_listed, places, terms
 from tieout.language import periods
+from tieout.taxonomy import concepts
 
 Name = Mapping[str, str]  # each idea with its spelling
 Line = int | tuple[str, tuple[str, ...]]  # a row's number, or the label and section of rows that continue each other
@@ -64,6 +65,11 @@ class Item(Entry):
     def is_primary(self) -> bool:
         """Whether it is in one of the financial statements."""
         return self.statement in STATEMENTS
+
+    @cached_property
+    def is_at_home(self) -> bool:
+        """As net income is in the income statement, though the cash flow statement prints it too."""
+        return self.is_primary and bool(self.concept and concepts()[self.concept].statements[:1] == (self.statement,))
 
     @cached_property
     def ideas(self) -> frozenset[str]:

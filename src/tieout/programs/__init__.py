@@ -71,4 +71,6 @@ def _over_time(phrase: Phrase) -> Iterable[Operation]:
         return ["change"]
     if phrase.operations[0] == "cagr" and not phrase.base:  # "up 5% in a year"
         return ["change", "level"]
+    if phrase.base and phrase.operations[:2] in (("level", "average"), ("level", "sum")):  # "averaged 5 over 2022-24"
+        return phrase.operations[1::-1]
     return dict.fromkeys("level" if operation in ("share", "gap") else operation for operation in phrase.operations)

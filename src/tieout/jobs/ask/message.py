@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"(?<=[?!])\s+|(?<=[^\s.]{2}\.)\s+(?=[A-ZÅÄÖ])|\n+
 _NEXT_QUESTION = re.compile(rf"(?:;|,? (?:and|och|und))\s+(?={_ASKING})", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"(?<=[,:;])\s+")
 _ASIDE = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
+_OPERATOR = re.compile(r" [-*/+×] |\bdivided by\b")
 _ABBREVIATION = re.compile(r"[A-Z][A-Z&]{1,5}")
 _YEAR = r"(?<!\d)(?:19|20)\d\d(?!\d)"
 _MOST_DECIMALS = 10
@@ -65,8 +66,10 @@ def _with_formula_apart(text: str) -> str:
     for found in _ASIDE.finditer(text):
         sentence = f"It is defined as: {found[1]}."
         pieces = definition.pieces if (definition := definition_in(sentence)) else ()
-        if pieces and all(read_question(piece).subject for piece in pieces[::2]) and text.rstrip().endswith("?"):
-            return f"{text[: found.start()]}{text[found.end() :]} {sentence}"
+        rest = text[: found.start()] + text[found.end() :]
+        is_formula = pieces and all(read_question(piece).subject for piece in pieces[::2])
+        if is_formula and text.rstrip().endswith("?") and not _OPERATOR.search(rest):  # or it is a term of a longer one
+            return f"{rest} {sentence}" if read_question(rest).subject else re.sub(r"[()\[\]]", "", text)
     return text
 
 

@@ -33,6 +33,8 @@ class Subject(NamedTuple):
         item, rest = answer.item if answer else None, without_companies(_without_places(said), index)
         owned = frozenset().union(*map(ideas_in, item.owners)) if item else frozenset()
         owned |= {idea for idea in _ideas(rest) if idea in index.owners and not is_listed(idea)}
+        if item and not item.concept and item.table_rows and not any(map(is_listed, item.names[0])):
+            owned |= item.names[0].keys() if _ideas(rest) > item.names[0].keys() else set()  # "Optics" under "Sales"
         measure = tuple(word for word in rest if not _ideas((word,)) or not _ideas((word,)) <= owned - WEAK)
         owner = tuple(word for word in without_companies(said, index) if word not in measure)
         if item and answer and item.concept and not answer.formula and item.group != STATISTICS:

@@ -87,10 +87,10 @@ def wrong_way(stated: Stated, judgement: Judgement) -> Judgement | None:
     return Judgement("contradicted", judgement.confidence, meant, change.amount, "direction")
 
 
-def _appeal(option: Option) -> tuple[bool, float]:
-    """A printed row is shown before a sentence or a sum."""
+def _appeal(option: Option) -> tuple[bool, bool, float]:
+    """A printed row is shown before a sentence or a sum, and a line in its own statement before a copy of it."""
     series = option.meant.series
-    return not series.item.mentions and not series.is_sum, option.meant.probability
+    return not series.item.mentions and not series.is_sum, series.item.is_at_home, option.meant.probability
 
 
 def _fault(stated: Stated, option: Option) -> Error | None:

@@ -16,6 +16,7 @@ from tieout.match.query import names_in
 from tieout.programs import Interpretation, interpretations
 
 _NEAREST = 6  # figures that bear on one
+_LEAST_LEFT = 0.02  # of the probability, when a citation has ruled out other sources
 
 
 def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> dict[Mention, Judgement]:
@@ -89,5 +90,7 @@ def _as_cited(
     cited = [one for one in found if is_cited(one)]
     sources = {one.series.item.source for one in cited}
     rivals = [one for one in found if one.series.item.source in sources and not is_cited(one) and not judgement.holds]
-    other = judge(stated, [*cited, *rivals], index)
+    elsewhere = sum(one.probability for one in found if one.series.item.source not in sources)
+    left = max(1 - elsewhere, *(one.probability for one in (*cited, *rivals)), _LEAST_LEFT)
+    other = judge(stated, [replace(one, probability=one.probability / left) for one in (*cited, *rivals)], index)
     return other if other.holds else judgement
