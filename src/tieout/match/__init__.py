@@ -8,20 +8,22 @@ from itertools import islice
 import numpy as np
 
 from tieout.match.features import Candidate, features_of
-from tieout.match.filters import allowed
+from tieout.match.filters import allowed, of_the_whole
 from tieout.match.formulas import formulas_for, formulas_named, may_print
 from tieout.match.index import Index
 from tieout.match.items import Item
 from tieout.match.lexicon import Lexicon
 from tieout.match.query import Query
 from tieout.match.series import TimeSeries
-from tieout.match.sums import sums_for, with_sums
+from tieout.match.sums import is_listed_sum, over_records, sums_for, with_sums
 from tieout.match.trees import Array, Trees, load_arrays, softmax
+from tieout.taxonomy import concepts
 
 __all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
 
 _CANDIDATES, _LOOKED_AT = 40, 4000  # items
 _NEGLIGIBLE, _RARE = 1e-4, 0.05  # probabilities
+_BY_NAME = 3  # what it adds to the log-odds that a candidate goes by the very words of the subject
 _REMEMBERED = 2000  # matches
 _BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
 
@@ -83,14 +85,9 @@ def match(query: Query, index: Index) -> Match:
 
 
 def _match(query: Query, index: Index, ranker: Ranker) -> Match:
-    if not (candidates := candidates_for(query, index, ranker.lexicon)):
-        return Match((), 1)
-    scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
-    chances: Array = softmax(np.append(scores, 0))[:-1]
-    ranked = sorted(
-        zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True), key=lambda pair: -pair[0]
-    )
-    nearest = [one._replace(series=one.series.with_probability(p)) for p, one in ranked]
+    if (total := over_records(query, index)) and total.at(query.phrase.period):
+        return Match([total], 0, [total])
+    nearest = _ranked(query, index, ranker)
     metrics = formulas_named(query, index, ranker.lexicon)
     found = [one for one in nearest if one.figures and may_print(one.series, metrics)]
     none = max(0.0, 1 - sum(one.series.probability for one in found))
@@ -108,6 +105,24 @@ def _match(query: Query, index: Index, ranker: Ranker) -> Match:
     return Match(_pooled(likely), none, [one.series for one in nearest])
 
 
+def _ranked(query: Query, index: Index, ranker: Ranker) -> list[Candidate]:
+    if not (candidates := candidates_for(query, index, ranker.lexicon)):
+        return []
+    scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
+    chances: Array = softmax(np.append(scores + _BY_NAME * _are_named(query, candidates), 0))[:-1]
+    ranked = zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True)
+    return [one._replace(series=one.series.with_probability(p)) for p, one in sorted(ranked, key=lambda pair: -pair[0])]
+
+
+def _are_named(query: Query, candidates: Sequence[Candidate]) -> Array:
+    """Return which are just what the subject names: a line that the statements print, or a sum of what it lists."""
+    items = [one.series.item if one.figures and not one.series.formula else None for one in candidates]
+    named = {item.concept for item in items if item and item.is_primary and item.concept in query.named_concepts}
+    named |= {concepts()[id].twin for id in named if id}
+    are_lines = [bool(item and item.concept and item.concept in named) for item in items]
+    return np.array(are_lines) | np.array([is_listed_sum(query, one.series) for one in candidates])
+
+
 def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:
     """Return the items that are worth ranking, and sums of them. Training hides some, to show what is left."""
     ideas = dict.fromkeys(query.background, 0.1) | dict.fromkeys(query.sentence, 0.4) | lexicon.guess(query)
@@ -115,6 +130,7 @@ def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Ite
     near = (one for series in (*query.anchors, *query.beside) for one in index.row_of(series.item))
     nearest = islice(allowed(query, islice(index.nearest(ideas), _LOOKED_AT), index), _CANDIDATES)
     items = [item for item in dict.fromkeys((*nearest, *allowed(query, near, index))) if item not in hidden]
+    items = of_the_whole(query, items, index)
     series = (*map(TimeSeries.of, items), *sums_for(query, items, index))
     return [Candidate(one, one.at(query.phrase.period)) for one in series]
 

@@ -1,12 +1,12 @@
 """Hard filters: an item is no candidate if one of its aspects is known to conflict with the query."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
-from tieout.facts.terms import WEAK, is_listed, terms
+from tieout.facts.terms import WEAK, is_listed, places, terms
 from tieout.match.index import Index
 from tieout.match.items import STATISTICS, Item, initials_of, side_of, tells_change
 from tieout.match.query import COUNT, MONEY, Query
@@ -30,6 +30,17 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
         aspects = (_has_unit, _has_scenario, _has_basis, _has_side)
         if all(has(query, item) for has in aspects) and _has_owner(query, item, index):
             yield item
+
+
+def of_the_whole(query: Query, items: Sequence[Item], index: Index) -> list[Item]:
+    """Return them without the rows under a region's or a product's unsaid name, where another row has their label."""
+
+    def is_parts(item: Item) -> bool:
+        name = item.heading_name - index.company_ideas
+        return bool(name) and name.isdisjoint(query.background) and (name <= places() or name in index.row_names)
+
+    wholes = [item.names[0].keys() for item in items if not is_parts(item) and not item.mentions]
+    return [item for item in items if not is_parts(item) or not any(item.names[0].keys() <= one for one in wholes)]
 
 
 def _required_names(query: Query, index: Index) -> frozenset[str]:

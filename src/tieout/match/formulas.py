@@ -90,7 +90,8 @@ def worked_out(metric: Metric, query: Query, index: Index, match: Matcher) -> Ti
 
 def _names_owner(word: str, named: frozenset[str], query: Query, index: Index) -> bool:
     ideas = {term.idea for term in terms_of((word,))}
-    return bool(ideas) and ideas.isdisjoint(named) and ideas <= index.owners.keys() | places() | query.names
+    owners = index.owners.keys() | places() | query.names | index.names_in_headings
+    return bool(ideas) and ideas.isdisjoint(named) and ideas <= owners
 
 
 def _phrase(line: Line, owner: Words, query: Query, index: Index) -> Phrase:

@@ -122,6 +122,15 @@ class Index:
         return found
 
     @cached_property
+    def names_in_headings(self) -> frozenset[str]:
+        """The ideas of the headings that may be a segment's name."""
+        return frozenset().union(*(item.heading_name for item in self.items)) - self.company_ideas
+
+    @cached_property
+    def row_names(self) -> frozenset[frozenset[str]]:
+        return frozenset(frozenset(item.names[0]) for item in self.items if not item.mentions)
+
+    @cached_property
     def calendar(self) -> FiscalCalendar:
         """That of the latest report, or if the sources' years end in different months, only its period."""
         calendars = [source.calendar for source in self.sources if source.period]

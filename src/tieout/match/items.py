@@ -96,6 +96,14 @@ class Item(Entry):
         return tuple(named.split(PART_SEPARATOR)) if named else ()
 
     @cached_property
+    def heading_name(self) -> frozenset[str]:
+        """The ideas of the heading just above a row without a part, if that is a place or no word of accounting."""
+        if self.mentions or self.owners or self.is_primary:
+            return frozenset()
+        ideas = ideas_in(" ".join(self.facts[0].section[-1:]))
+        return frozenset() if any(map(is_listed, ideas - places())) else ideas
+
+    @cached_property
     def twins(self) -> tuple["Item", ...]:
         """The same row in other tables and reports, which may have other periods. The latest report comes first."""
         found = {other: None for other in self.namesakes if other.group is not self.group and _are_twins(self, other)}

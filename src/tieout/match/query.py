@@ -70,6 +70,13 @@ class Query:
         return frozenset(id for run in (self.wording, *self.phrase.subject) for id in _concepts_in(run))
 
     @cached_property
+    def named_concepts(self) -> frozenset[str]:
+        """Those of them of which its own words are a name, and no more."""
+        if self.subject.keys() == {"result"} and not any(map(is_listed, self.own - {"result", "year"})):
+            return frozenset({"net_result"})  # a bare profit or loss is the bottom line
+        return frozenset(id for id in self.concepts if self.own in map(ideas_in, concepts()[id].names))
+
+    @cached_property
     def expected_unit(self) -> str:
         """MONEY, COUNT, "percent", "per unit", another unit's name, or nothing where the words do not say."""
         unit = self.phrase.unit or ""

@@ -6,16 +6,18 @@ from itertools import islice
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
-from tieout.facts.terms import WEAK
+from tieout.facts.terms import WEAK, is_listed, places
 from tieout.match.features import Candidate
 from tieout.match.index import Index
-from tieout.match.items import Item
+from tieout.match.items import Item, ideas_in
 from tieout.match.query import COUNT, Query
 from tieout.match.series import RATES, SUM, TimeSeries, Total
 
 _OF_WHICH = re.compile(r"of which|varav|davon", re.IGNORECASE)
 _TABLES, _MOST_TERMS, _MOST_ENTRIES = 5, 12, 20_000  # how many of each are tried
 _EITHER = 0.5
+_TERMS_OF_DEBT = {"current", "long"}
+_WAYS = {"north", "south", "east", "west", "central"}
 
 
 def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeries]:
@@ -38,14 +40,44 @@ def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeri
     return list(found.values())
 
 
+def over_records(query: Query, index: Index) -> Total | None:
+    """Return the sum of all the records of a sheet, such as sales by region and product, that have a query's words."""
+    said = query.subject.keys() - WEAK
+    for items in index.statistics.values() if said else ():
+        series = items[0].facts[0].series
+        measure = ideas_in(series.indicator or "") if series else frozenset()
+        rows = [item for item in items if said <= item.ideas] if measure and measure - WEAK <= query.background else []
+        named = query.own.intersection(idea for item in rows for idea in ideas_in(item.owners[0]))
+        rows = [item for item in rows if named <= item.ideas]
+        if rows[1:] and RATES.isdisjoint(measure) and all(map(_is_record, items)):
+            name = rows[0].title if named else series and series.indicator
+            return Total(rows[0], name or "all rows", SUM, signed=rows[0].is_signed, rows=tuple(rows))
+    return None
+
+
+def _is_record(item: Item) -> bool:
+    """Countries come with their regions and the world, and do not add up."""
+    fact, owner = item.facts[0], ideas_in(item.owners[0])
+    return fact.amount.unit != PERCENT and not fact.is_total and owner.isdisjoint({*places(), "world", "total"} - _WAYS)
+
+
+def is_listed_sum(query: Query, series: TimeSeries) -> bool:
+    """Return whether a sum has a row for each thing that the subject lists, as "heating, power and water" does."""
+    things = {idea for idea in query.subject.keys() - WEAK if is_listed(idea)}
+    terms = [things.intersection(one.item.names[0]) for one in series.operands] if query.phrase.lists else []
+    return (
+        "sum" in query.phrase.operations and sum(map(len, terms)) == len(things) > 1 and things == set().union(*terms)
+    )
+
+
 def with_sums(query: Query, candidates: Sequence[Candidate], chances: Sequence[float]) -> list[float]:
     """Return the probabilities, with those of rows that the words do not tell apart moved to their sum."""
-    places = {one.series.item: at for at, one in enumerate(candidates) if not one.series.formula}
+    places_of = {one.series.item: at for at, one in enumerate(candidates) if not one.series.formula}
     moved = list(chances)
     for at, (series, figures) in enumerate(candidates):
         if figures and series.is_sum and (share := _share_of_sum(query, series)):
             rows = series.rows if isinstance(series, Total) else [one.item for one in series.operands]
-            for place in (places[row] for row in rows if row in places):
+            for place in (places_of[row] for row in rows if row in places_of):
                 moved[at] += share * moved[place]
                 moved[place] *= 1 - share
     return moved
@@ -59,8 +91,14 @@ def _share_of_sum(query: Query, series: TimeSeries) -> float:
     if series.unit not in CURRENCIES and not series.item.facts[0].evidence.cell:
         return 0
     if len({(row.title, row.facts[0].section, row.owners) for row in rows}) == 1 and not rows[0].is_primary:
-        is_ledger = "balance" not in rows[0].ideas and all(one.months is None for one in series.item.periods)
+        is_ledger = "balance" not in rows[0].ideas and all(one.months is None for one in TimeSeries.of(rows[0]).periods)
         return float(bool(rows[1:]) or is_ledger)
+    if len(rows) == 2 and any(row.ideas & _TERMS_OF_DEBT == {"current"} for row in rows):
+        is_unsaid = query.own.isdisjoint(_TERMS_OF_DEBT) and all(
+            row.concept not in query.named_concepts for row in rows
+        )
+        are_both_parts = is_unsaid and any("long" in row.ideas for row in rows)
+        return are_both_parts * (1 if query.named_concepts else _EITHER)
     first_words = {next(iter(row.names[0].values()), None) for row in rows}
     are_kinds = all(row.names[0].keys() - query.background - WEAK and RATES.isdisjoint(row.names[0]) for row in rows)
     is_one_list = len({row.facts[0].section for row in rows}) == len(first_words) == 1 and not rows[0].is_primary

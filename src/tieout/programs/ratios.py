@@ -10,6 +10,7 @@ from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import WEAK, terms_of
 from tieout.match import Index, Query, TimeSeries, match
 from tieout.match.query import COUNT, MONEY
+from tieout.match.series import Total
 from tieout.programs.operations import DIFFERENCE, GROWTH, RATIO, SHARE, Operation
 
 _PER = {"m2": ("area",), "capita": ("population",), "share": ("shares", "outstanding")}
@@ -101,4 +102,4 @@ def _distinct(found: Sequence[TimeSeries], amounts_only: bool = True) -> list[Ti
 
 def _figures(series: TimeSeries) -> object:
     values = frozenset(abs(fact.amount.value) for fact in series.item.facts)
-    return series.formula, tuple(map(_figures, series.operands)), values
+    return series.key if isinstance(series, Total) else (series.formula, tuple(map(_figures, series.operands)), values)

@@ -61,6 +61,10 @@ def formulas_in(definitions: Sequence[Definition], question: Question, text: str
             yield _metric(tuple(map(" ".join, names)), pieces, year)
 
 
+def in_symbols(pieces: Sequence[str]) -> str:
+    return "".join(_OPERATORS.get(piece.lower(), piece) for piece in pieces)
+
+
 def _pieces(formula: str) -> list[str]:
     formula = _SUM_OF.sub(r"\1 + \2", _RATIO_OF.sub(r"(\1) / (\2)", formula))
     bare = _REMARK.sub(lambda found: found[0] if _ends_in_operator(formula[: found.start()]) else "", formula)

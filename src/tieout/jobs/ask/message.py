@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 
 from tieout.core.text import words
 from tieout.facts.grammar import NUMBERS, Phrasebook, meanings_in
-from tieout.jobs.ask.definitions import definition_in, formulas_in
+from tieout.jobs.ask.definitions import definition_in, formulas_in, in_symbols
+from tieout.jobs.ask.filler_words import without_filler
 from tieout.jobs.ask.question import WORDING, Question, read_question
 from tieout.match.entities import find_entities
 from tieout.match.index import Index
@@ -69,7 +70,9 @@ def _with_formula_apart(text: str) -> str:
         rest = text[: found.start()] + text[found.end() :]
         is_formula = pieces and all(read_question(piece).subject for piece in pieces[::2])
         if is_formula and text.rstrip().endswith("?") and not _OPERATOR.search(rest):  # or it is a term of a longer one
-            return f"{rest} {sentence}" if read_question(rest).subject else re.sub(r"[()\[\]]", "", text)
+            is_named = without_filler(read_question(rest)).subject
+            lead = text[: found.start()].rpartition(" ")[0]  # without the word that the bracket explains
+            return f"{rest} {sentence}" if is_named else f"{lead} {in_symbols(pieces)}{text[found.end() :]}"
     return text
 
 

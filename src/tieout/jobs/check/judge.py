@@ -44,6 +44,8 @@ def judge(stated: Stated, found: Sequence[Interpretation], index: Index) -> Judg
     if weighing.agreeing and holds >= _HOLDS:
         return _agreed(stated, weighing.agreeing, holds)
     refuted = model.refuted.probability(weighing.features) if weighing.rival else 0
+    if weighing.features["is_bound"]:  # its digits say nothing about the figure that was meant
+        refuted = weighing.features["against"]
     if refuted >= _REFUTED and weighing.rival and weighing.rival.meant.series.name:
         return _refuted(stated, weighing, refuted, index)
     return Judgement("unsupported", 1 - holds, *(weighing.rival or ()))

@@ -6,6 +6,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.phrase import Phrase
+from tieout.facts.terms import is_listed, places, terms_of
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation
 from tieout.jobs.check.draft import Statement
@@ -16,7 +18,7 @@ from tieout.match.query import names_in
 from tieout.programs import Interpretation, interpretations
 
 _NEAREST = 6  # figures that bear on one
-_LEAST_LEFT = 0.02  # of the probability, when a citation has ruled out other sources
+_LEAST_LEFT = 0.02  # of the probability, when a citation has ruled out other places
 
 
 def judge_together(statement: Statement, index: Index, tolerance: Decimal) -> dict[Mention, Judgement]:
@@ -54,8 +56,23 @@ def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement
         phrase = replace(phrase, near=(*phrase.near, ("area",)))
     if _is_unheard_of(mention, statement, index):
         phrase = replace(phrase, period=None)
+    phrase = _under_heading(phrase, index)
     anchors = [one for topic, one in nearest if topic == mention.topic]
     return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text, index))
+
+
+def _under_heading(phrase: Phrase, index: Index) -> Phrase:
+    """Under a heading that is just a segment's name, what names neither a part nor the whole is that segment's."""
+    if not phrase.background[1:] or not phrase.subject:
+        return phrase
+    query, heading = Query(phrase), phrase.background[-2]
+    ideas = frozenset(term.idea for term in terms_of(heading))
+    is_part = any(ideas in index.owners.get(idea, ()) for idea in ideas) and not any(map(is_listed, ideas - places()))
+    names_own = any(owner <= query.sentence for idea in query.sentence for owner in index.owners.get(idea, ()))
+    if not is_part or names_own or query.is_whole or "total" in query.subject:
+        return phrase
+    subject = (*heading, *phrase.subject[0]), *phrase.subject[1:]
+    return replace(phrase, subject=subject, wording=(*heading, *query.wording))
 
 
 def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool:
@@ -90,7 +107,11 @@ def _as_cited(
     cited = [one for one in found if is_cited(one)]
     sources = {one.series.item.source for one in cited}
     rivals = [one for one in found if one.series.item.source in sources and not is_cited(one) and not judgement.holds]
-    elsewhere = sum(one.probability for one in found if one.series.item.source not in sources)
-    left = max(1 - elsewhere, *(one.probability for one in (*cited, *rivals)), _LEAST_LEFT)
+    ruled_out = (
+        one for one in found if not is_cited(one) and (judgement.holds or one.series.item.source not in sources)
+    )
+    left = max(
+        1 - sum(one.probability for one in ruled_out), _LEAST_LEFT, *(one.probability for one in (*cited, *rivals))
+    )
     other = judge(stated, [replace(one, probability=one.probability / left) for one in (*cited, *rivals)], index)
     return other if other.holds else judgement
