@@ -15,7 +15,7 @@ from tieout.match.items import Item
 from tieout.match.lexicon import Lexicon
 from tieout.match.query import Query
 from tieout.match.series import TimeSeries
-from tieout.match.sums import is_listed_sum, over_records, sums_for, with_sums
+from tieout.match.sums import is_named_sum, over_records, sums_for, with_sums
 from tieout.match.trees import Array, Trees, load_arrays, softmax
 from tieout.taxonomy import concepts
 
@@ -118,9 +118,11 @@ def _are_named(query: Query, candidates: Sequence[Candidate]) -> Array:
     """Return which are just what the subject names: a line that the statements print, or a sum of what it lists."""
     items = [one.series.item if one.figures and not one.series.formula else None for one in candidates]
     named = {item.concept for item in items if item and item.is_primary and item.concept in query.named_concepts}
-    named |= {concepts()[id].twin for id in named if id}
+    named |= {twin for id in named if (twin := concepts()[id].twin)}
     are_lines = [bool(item and item.concept and item.concept in named) for item in items]
-    return np.array(are_lines) | np.array([is_listed_sum(query, one.series) for one in candidates])
+    return np.array(
+        [is_line or is_named_sum(query, one.series) for is_line, one in zip(are_lines, candidates, strict=True)]
+    )
 
 
 def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:

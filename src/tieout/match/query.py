@@ -74,7 +74,9 @@ class Query:
         """Those of them of which its own words are a name, and no more."""
         if self.subject.keys() == {"result"} and not any(map(is_listed, self.own - {"result", "year"})):
             return frozenset({"net_result"})  # a bare profit or loss is the bottom line
-        return frozenset(id for id in self.concepts if self.own in map(ideas_in, concepts()[id].names))
+        said = self.own | {"total"}
+        names = ((id, name) for id in self.concepts for name in (concepts()[id].name, *concepts()[id].names))
+        return frozenset(id for id, name in names if ideas_in(name) | {"total"} == said)
 
     @cached_property
     def expected_unit(self) -> str:

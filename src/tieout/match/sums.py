@@ -61,8 +61,10 @@ def _is_record(item: Item) -> bool:
     return fact.amount.unit != PERCENT and not fact.is_total and owner.isdisjoint({*places(), "world", "total"} - _WAYS)
 
 
-def is_listed_sum(query: Query, series: TimeSeries) -> bool:
-    """Return whether a sum has a row for each thing that the subject lists, as "heating, power and water" does."""
+def is_named_sum(query: Query, series: TimeSeries) -> bool:
+    """Return whether a sum has a row for each thing that the subject lists, or both parts of a line that it names."""
+    if query.named_concepts and series.item.is_primary:
+        return _are_both_terms(query, [one.item for one in series.operands])
     things = {idea for idea in query.subject.keys() - WEAK if is_listed(idea)}
     terms = [things.intersection(one.item.names[0]) for one in series.operands] if query.phrase.lists else []
     return (
@@ -93,16 +95,19 @@ def _share_of_sum(query: Query, series: TimeSeries) -> float:
     if len({(row.title, row.facts[0].section, row.owners) for row in rows}) == 1 and not rows[0].is_primary:
         is_ledger = "balance" not in rows[0].ideas and all(one.months is None for one in TimeSeries.of(rows[0]).periods)
         return float(bool(rows[1:]) or is_ledger)
-    if len(rows) == 2 and any(row.ideas & _TERMS_OF_DEBT == {"current"} for row in rows):
-        is_unsaid = query.own.isdisjoint(_TERMS_OF_DEBT) and all(
-            row.concept not in query.named_concepts for row in rows
-        )
-        are_both_parts = is_unsaid and any("long" in row.ideas for row in rows)
-        return are_both_parts * (1 if query.named_concepts else _EITHER)
+    if _are_both_terms(query, rows):
+        return 1 if query.named_concepts else _EITHER
     first_words = {next(iter(row.names[0].values()), None) for row in rows}
     are_kinds = all(row.names[0].keys() - query.background - WEAK and RATES.isdisjoint(row.names[0]) for row in rows)
     is_one_list = len({row.facts[0].section for row in rows}) == len(first_words) == 1 and not rows[0].is_primary
     return _EITHER * (are_kinds and is_one_list and not isinstance(series, Total))
+
+
+def _are_both_terms(query: Query, rows: Sequence[Item]) -> bool:
+    """Return whether they are the short and the long part of something, and the words ask for neither."""
+    is_unsaid = query.own.isdisjoint(_TERMS_OF_DEBT) and all(row.concept not in query.named_concepts for row in rows)
+    is_short = [row.ideas & _TERMS_OF_DEBT == {"current"} for row in rows]
+    return is_unsaid and sorted(is_short) == [False, True] and any("long" in row.ideas for row in rows)
 
 
 def _named(item: Item, telling: set[str]) -> set[str]:

@@ -17,6 +17,7 @@ def series_of(measure: str, entity: Entity) -> list[TimeSeries]:
     """Return the rows and formulas that give a measure for an entity, the best first, if any is likely."""
     concept = concepts().get("_".join(words(measure)))  # its name says more: "cash and cash equivalents"
     said = tuple(words(concept.name if concept else measure))
+    said += () if entity.report or not entity.statistics else ("in", *words(entity.name))
     phrase = Phrase((said,), period=entity.report.period if entity.report else None)
     found = match(Query(phrase, is_question=True), entity.index).series
     likely = [one for one in found if one.probability >= _LIKELY and one.periods and not one.item.mentions]

@@ -14,6 +14,7 @@ from tieout.match.series import Total
 from tieout.programs.operations import DIFFERENCE, GROWTH, RATIO, SHARE, Operation
 
 _PER = {"m2": ("area",), "capita": ("population",), "share": ("shares", "outstanding")}
+_SELDOM = 0.5  # a probability
 _OPERANDS = 5  # how many are tried on each side
 
 
@@ -61,8 +62,11 @@ def per_unit(query: Query, index: Index) -> Iterator[TimeSeries]:
     rest = tuple(filter(None, (run[:cut], *(other for other in phrase.subject if other is not run))))
     amounts = [*query.beside, *(match(narrowed(query, rest, MONEY), index).series if rest else ())]
     counts = divisors(run[cut + 1 :], query, index)
+    # A report's own figure per share is by rules that a plain quotient does not follow.
+    unprinted = min(_SELDOM, match(query, index).none) if "share" in query.subject else 1
     for amount in _distinct([one for one in amounts if one.unit in CURRENCIES or not one.unit]):
-        yield from (combined(RATIO, amount, count, "per") for count in counts)
+        ratios = (combined(RATIO, amount, count, "per") for count in counts)
+        yield from (one.with_probability(one.probability * unprinted) for one in ratios)
 
 
 def divisors(unit: Words, query: Query, index: Index) -> list[TimeSeries]:

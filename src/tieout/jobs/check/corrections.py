@@ -23,7 +23,7 @@ _LADDERS = (
     "k m bn",
 )
 _CURRENCY = re.compile(r"[A-Z]{0,2}[$€£¥₹]|\b(?:[A-Z]{3}(?![a-z])|(?i:kr|kronor|euros?|dollars?|pounds|yen|francs)\b)")
-_SURE = 0.9  # the probability from which a figure is corrected
+_SURE, _SURE_IF_UNRIVALLED = 0.9, 0.8  # the probability from which a figure is corrected
 _MOST_PLACES = 12
 
 
@@ -36,7 +36,10 @@ class Edit(NamedTuple):
 def is_correctable(stated: Stated, judgement: Judgement) -> bool:
     """Return whether the source's figure is known to be the one that is meant, in every aspect and in its unit."""
     meant, right, phrase = judgement.meant, judgement.amount, stated.mention.phrase
-    if judgement.verdict != "contradicted" or not meant or not right or judgement.confidence < _SURE:
+    if judgement.verdict != "contradicted" or not meant or not right:
+        return False
+    is_unrivalled = meant.quantity.fact and meant.series.probability >= _SURE
+    if judgement.confidence < (_SURE_IF_UNRIVALLED if is_unrivalled else _SURE):
         return False
     item = meant.series.item
     is_dated = meant.quantity.fit <= PeriodFit.ALIKE or (not item.source.is_report and not meant.quantity.period)
