@@ -84,7 +84,7 @@ BRF = {
     "a listed sum": [("What did heating, electricity and water cost altogether?", 571_236 + 162_904 + 148_519)],
     "a decided change": [("Hur mycket höjdes årsavgifterna i januari?", 8)],
     "an opening balance": [("What did they have in the bank going into 2024?", 1_604_118)],
-    "a ratio as printed": [("What's the equity ratio?", 75)],
+    "a printed ratio, worked out": [("What's the equity ratio?", 74.96)],
     "an amount per unit": [("So what's the average debt per apartment?", 24_305_000 / 48)],
     "by the month": [("Vad kostar värmen om året?", 571_236), ("Per lägenhet och månad?", 571_236 / 48 / 12)],
     "letters typed apart from their dots": [("Vad kostade va\u0308rmen?", 571_236)],
@@ -161,7 +161,7 @@ def test_a_question_gets_the_program_that_its_form_calls_for(sources, source, ki
 
 def test_what_builds_on_an_unsure_answer_is_unsure(sources):
     conversation = tieout.Conversation(sources["brf"])
-    first, second = map(conversation.ask, ("What did the mandatory repairs cost?", "and the year before?"))
+    first, second = map(conversation.ask, ("What did the mandatory facade repairs cost?", "and the year before?"))
     assert [(one.value, one.status) for one in (first, second)] == [(137_482, "unsure"), (96_240, "unsure")]
     assert "builds on a doubtful answer" in second.reasoning_chain[-2].text
 

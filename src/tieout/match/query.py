@@ -74,8 +74,10 @@ class Query:
         """Those of them of which its own words are a name, and no more."""
         if self.subject.keys() == {"result"} and not any(map(is_listed, self.own - {"result", "year"})):
             return frozenset({"net_result"})  # a bare profit or loss is the bottom line
-        said = self.own | {"total"}
-        names = ((id, name) for id in self.concepts for name in (concepts()[id].name, *concepts()[id].names))
+        said, totals = self.own | {"total"}, (_concepts_in(("total", *run)) for run in self.phrase.subject)
+        names = (
+            (id, name) for id in self.concepts.union(*totals) for name in (concepts()[id].name, *concepts()[id].names)
+        )
         return frozenset(id for id, name in names if ideas_in(name) | {"total"} == said)
 
     @cached_property

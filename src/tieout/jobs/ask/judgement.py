@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tieout.jobs.ask.operands import Draft
 from tieout.jobs.ask.planner import Outcome, RankedPlan
 from tieout.jobs.ask.results import Status
 from tieout.jobs.ask.weights import Weights
@@ -25,16 +26,24 @@ def decide(outcome: Outcome, weights: Weights) -> Decision:
     if not outcome.choices:
         return Decision("not_in_data", RULED_OUT)
     at, confidence = weighed([choice.features for choice in outcome.choices], weights, bool(outcome.objection))
-    if at is None:
-        return Decision("not_in_data", confidence)
+    if at is None:  # no row need have all the words of a share or a quotient whose two sides were found
+        worked = (one.readings for one in outcome.choices if _is_worked_out(one.readings[0].plan.draft))
+        readings = next(worked, ())
+        return Decision("unsure", _GROPING, readings) if readings else Decision("not_in_data", confidence)
     confidence = min(confidence, outcome.choices[at].ceiling)
     return Decision("answered" if confidence >= SURE else "unsure", confidence, outcome.choices[at].readings)
+
+
+def _is_worked_out(draft: Draft) -> bool:
+    return draft.operation.kind == "ratio" and draft.called >= _GROPING
 
 
 def weighed(choices: Sequence[Features], weights: Weights, is_objected: bool) -> tuple[int | None, float]:
     """Return which choice is likeliest to be right, or None if the sources lack the answer, and the probability."""
     absent, rights = weights.absent.probability(choices[0]), [weights.right.probability(one) for one in choices]
     confidence = min(max(rights) * (1 - absent), _SHAKY if is_objected else 1)
-    if absent >= _ABSENT or (confidence < _GROPING and choices[0]["none"] >= _ABSENT):
+    is_foreign, is_none = choices[0]["unknown_share"] == 1, choices[0]["none"] >= _ABSENT  # no source has its words
+    least = SURE if is_foreign and is_none else _SHAKY if is_foreign else _GROPING if is_none else 0
+    if absent >= _ABSENT or confidence < least:
         return None, max(absent, 1 - confidence)
     return rights.index(max(rights)), confidence

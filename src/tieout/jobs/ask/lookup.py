@@ -123,6 +123,8 @@ class Lookup:
         beside = last.series if last and request.points_back else ()
         is_computed = question.names_statement or bool(request.defined)
         names = names_in(question.text, self.index)
+        if "its" in question.senses:
+            names |= {term.idea for term in terms_of(self.carried.owner)}
         return Query(phrase, (), beside, request.metrics, is_question=True, names=names, is_computed=is_computed)
 
     @cached_property

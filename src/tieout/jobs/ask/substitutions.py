@@ -17,6 +17,7 @@ from tieout.match.items import STATISTICS
 from tieout.match.periods import mismatch
 
 _CERTAIN = 0.98  # the probability from which no other row may stand in for the one that the words call for
+_LIKELY = 0.25  # and from which no other program may for an extreme or a product
 
 
 def is_dated_for_sure(series: TimeSeries) -> bool:
@@ -49,7 +50,8 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
     operands = [one for one in plan.draft.operands if one.series and (is_level or not one.turn)]
     query, request = search.query(search.subjects[0]), search.request
     said = (*(turn.subject for turn in reversed(request.history)), request.question.words, *query.phrase.background)
-    query = replace(query, phrase=replace(query.phrase, background=said))
+    unit = query.phrase.unit if is_level else None  # a percentage is worked out from amounts
+    query = replace(query, phrase=replace(query.phrase, background=said, unit=unit))
     for series in (one.series for one in operands if one.series and not plan.draft.called):
         if not (request.group and series.item.group == STATISTICS) and not any(
             allowed(query, [series.item], search.index)
@@ -90,8 +92,17 @@ def _is_other_length(fact: Fact, search: Search, is_level: bool) -> bool:
 
 
 def other_row(plan: Plan, search: Search) -> str | None:
-    """Where the words are sure to call for one row, a program must use it."""
+    """Where the words are sure to call for one row, a program must use it. A total is not its largest term."""
     draft = next(iter(search.called_for or ()), None)
+    if (
+        draft
+        and draft.operation.kind in ("max", "min", "product")
+        and draft.called >= _LIKELY
+        and not plan.draft.called
+    ):
+        return f"the question asks for the {draft.operation.kind} of other figures"
+    if not {"cagr", "compound"}.isdisjoint(search.request.question.words) and plan.kind in ("difference", "sum"):
+        return "the question asks for a compound rate"
     if not draft or draft.called < _CERTAIN or not search.request.telling:
         return None
     used = {abs(leaf.amount.value) for leaf in plan.quantity.leaves}
