@@ -109,19 +109,20 @@ def _ranked(query: Query, index: Index, ranker: Ranker) -> list[Candidate]:
     if not (candidates := candidates_for(query, index, ranker.lexicon)):
         return []
     scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
-    chances: Array = softmax(np.append(scores + _BY_NAME * _are_named(query, candidates), 0))[:-1]
+    chances: Array = softmax(np.append(scores + _BY_NAME * _by_name(query, candidates), 0))[:-1]
     ranked = zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True)
     return [one._replace(series=one.series.with_probability(p)) for p, one in sorted(ranked, key=lambda pair: -pair[0])]
 
 
-def _are_named(query: Query, candidates: Sequence[Candidate]) -> Array:
-    """Return which are just what the subject names: a line that the statements print, or a sum of what it lists."""
+def _by_name(query: Query, candidates: Sequence[Candidate]) -> Array:
+    """Return 1 for a statement's line or a sum that is just what the subject names, and -1 for sentences beside it."""
     items = [one.series.item if one.figures and not one.series.formula else None for one in candidates]
     named = {item.concept for item in items if item and item.is_primary and item.concept in query.named_concepts}
     named |= {twin for id in named if (twin := concepts()[id].twin)}
     are_lines = [bool(item and item.concept and item.concept in named) for item in items]
+    found = [is_line or is_named_sum(query, one.series) for is_line, one in zip(are_lines, candidates, strict=True)]
     return np.array(
-        [is_line or is_named_sum(query, one.series) for is_line, one in zip(are_lines, candidates, strict=True)]
+        [-any(found) if one.series.item.mentions else is_it for is_it, one in zip(found, candidates, strict=True)]
     )
 
 

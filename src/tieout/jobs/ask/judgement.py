@@ -12,6 +12,7 @@ from tieout.match.trees import Features
 SURE = 0.7  # the confidence from which a question is answered
 _ABSENT = 0.5  # the probability of absence from which it is refused
 _GROPING = 0.25  # below this confidence, the matcher's word that there is no such figure is enough
+_BOTH_FOUND = 0.15  # the probability from which the two sides of a quotient count as found
 _SHAKY = 0.5  # the most confidence in what the validator objects to
 RULED_OUT = 0.9  # the confidence in a refusal that no program survived
 
@@ -35,7 +36,7 @@ def decide(outcome: Outcome, weights: Weights) -> Decision:
 
 
 def _is_worked_out(draft: Draft) -> bool:
-    return draft.operation.kind == "ratio" and draft.called >= _GROPING
+    return draft.operation.kind == "ratio" and draft.called >= _BOTH_FOUND
 
 
 def weighed(choices: Sequence[Features], weights: Weights, is_objected: bool) -> tuple[int | None, float]:
