@@ -209,6 +209,13 @@ def test_a_cash_flow_statement_has_changes_in_balances_and_takes_gains_back(save
     assert not tieout.check("Inventories were $40 million.", source).ok
 
 
+def test_a_row_that_denies_a_word_is_not_found_by_it(saved):
+    flows = {"Dividends, common and preferred": -160, "Dividends declared and not paid": 44}
+    source = saved(_table("Statement of cash flows", flows), "note.md")
+    assert tieout.check("The company paid $160 million in dividends in 2024.", source).ok
+    assert tieout.check("Dividends declared and not paid were $44 million in 2024.", source).ok
+
+
 def test_last_years_count_in_brackets_does_not_hide_what_is_counted(saved):
     source = saved("Föreningen hade vid årsskiftet 58 (54) medlemmar. Styrelsen har 5 ledamöter.", "note.md")
     assert tieout.check("Antalet medlemmar var 58.", source).ok

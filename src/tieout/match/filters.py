@@ -15,6 +15,7 @@ from tieout.taxonomy import concepts
 _AS_REPORTED = (None, "", "restated")
 _SEXES = frozenset({"male", "female"})
 _GROUPS = _SEXES | {"youth", "urban", "rural", "capita", "citizen", "expatriate"}
+_DENIED = re.compile(r"\bnot (?:yet )?(\w+ed|paid)\b", re.IGNORECASE)
 _CARRIED = frozenset({"deferred", "prepaid", "accrued"})  # from one period to another
 
 
@@ -27,7 +28,7 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
         is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
         if is_others or (names and names.isdisjoint(item.ideas)) or (not wants_change and _is_change(query, item)):
             continue
-        aspects = (_has_unit, _has_scenario, _has_basis, _has_side)
+        aspects = (_has_unit, _has_scenario, _has_basis, _has_side, _is_not_denied)
         if all(has(query, item) for has in aspects) and _has_owner(query, item, index):
             yield item
 
@@ -95,6 +96,12 @@ def _has_side(query: Query, item: Item) -> bool:
         return False
     is_plain = item.statement == "income_statement" or item.names[0].keys() - WEAK <= said
     return not (is_plain and said & (_CARRIED - item.ideas))
+
+
+def _is_not_denied(query: Query, item: Item) -> bool:
+    """ "Dividends declared and not paid" are not those that were paid."""
+    denied = _DENIED.search(item.facts[0].label) if not item.mentions else None
+    return not denied or denied[1].lower() not in query.wording or "not" in query.wording
 
 
 def _has_owner(query: Query, item: Item, index: Index) -> bool:
