@@ -38,7 +38,7 @@ def is_correctable(stated: Stated, judgement: Judgement) -> bool:
     meant, right, phrase = judgement.meant, judgement.amount, stated.mention.phrase
     if judgement.verdict != "contradicted" or not meant or not right:
         return False
-    is_unrivalled = meant.quantity.fact and meant.series.probability >= _SURE
+    is_unrivalled = meant.quantity.fact and meant.series.probability >= _SURE and judgement.error != "row"
     if judgement.confidence < (_SURE_IF_UNRIVALLED if is_unrivalled else _SURE):
         return False
     item = meant.series.item
