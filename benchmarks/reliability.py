@@ -12,7 +12,7 @@ from cases import cases, is_same_answer, loaded
 import tieout
 
 CHECKED = ("filing-claims", "filing-calls", "interim-claims", "company-prose", "check-reports", "check-statistics")
-ASKED = ("filing-questions", "interim-questions", "convfinqa", "financebench", "ask-reports", "ask-statistics")
+ASKED = ("filing-questions", "interim-questions", "convfinqa", "ask-reports", "ask-statistics")
 _SIDE, _MARGIN = 260, 50  # pixels
 
 
