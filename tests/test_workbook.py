@@ -7,7 +7,8 @@ import pytest
 from example_inbox import worked
 
 import tieout
-from tieout.render.sheets import result_sheets, to_xlsx
+from tieout.render.sheets import result_sheets
+from tieout.render.workbook import to_xlsx
 
 SCHEMA = """
 [fields]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tieout.core.errors import UsageError
-from tieout.core.paths import as_typed
+from tieout.core.paths import as_typed, write_whole
 
 if TYPE_CHECKING:
     from markupsafe import Markup
@@ -63,10 +63,7 @@ def verify_targets(targets: Sequence[Path], inputs: Iterable[str]) -> None:
 
 def write(targets: Sequence[Path], makers: Makers) -> None:
     for target in targets:
-        try:
-            target.write_bytes(_content(target.suffix.lower(), makers))
-        except OSError as error:
-            raise UsageError(f"{target}: {error.strerror}; close it, or give --out another name") from error
+        write_whole(target, _content(target.suffix.lower(), makers))
         print(f"Wrote {one_line(str(target))}", file=sys.stderr)
 
 
@@ -79,6 +76,10 @@ def _content(ending: str, makers: Makers) -> bytes:
         from tieout.render.html import page
 
         return page(makers.panels())
-    from tieout.render.sheets import to_csv, to_xlsx
+    if ending == ".csv":
+        from tieout.render.sheets import to_csv
 
-    return to_csv(makers.sheets()[0]) if ending == ".csv" else to_xlsx(makers.sheets())
+        return to_csv(makers.sheets()[0])
+    from tieout.render.workbook import to_xlsx
+
+    return to_xlsx(makers.sheets())

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
 from tieout.core import pickling
 from tieout.core.errors import UsageError
@@ -18,6 +18,7 @@ _MEGABYTES = "200"  # of each purpose: about 10,000 scanned pages, or 100 long f
 _log = logging.getLogger(__name__)
 
 Entry = TypeVar("Entry")
+Purpose = Literal["documents", "ocr", "replies"]
 
 
 def folder() -> Path:
@@ -36,10 +37,25 @@ def most_bytes() -> float:
     return float(megabytes) * 1e6
 
 
+def clear() -> int:
+    """Delete every entry, and return how many bytes that freed. Other files in the folder are not ours."""
+    entries = [path for purpose in get_args(Purpose) for path in (folder() / purpose).glob(f"*.{purpose}")]
+    freed = 0
+    for path in entries:
+        try:
+            freed += path.stat().st_size
+            path.unlink()
+        except FileNotFoundError:
+            continue  # another process trimmed it
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}; delete the folder {folder()} as its owner") from error
+    return freed
+
+
 class _Shelf(ABC, Generic[Entry]):
     """Entries that belong together, in a folder for each `purpose`. Without a key it holds nothing."""
 
-    def __init__(self, purpose: str, key: str | None) -> None:
+    def __init__(self, purpose: Purpose, key: str | None) -> None:
         self._key = key if key and most_bytes() else None
         self._purpose, self._suffix = purpose, f".{purpose}"
 
@@ -92,7 +108,7 @@ class _Shelf(ABC, Generic[Entry]):
 class Cache(_Shelf[Entry]):
     """What an outside `engine` made of one content, as JSON that outlasts upgrades. Nothing `secret` is written."""
 
-    def __init__(self, purpose: str, kind: type[Entry], content: bytes, engine: str, secret: bool) -> None:
+    def __init__(self, purpose: Purpose, kind: type[Entry], content: bytes, engine: str, secret: bool) -> None:
         from pydantic import TypeAdapter
 
         super().__init__(purpose, None if secret else f"{hashlib.sha256(content).hexdigest()} {engine}")

@@ -6,9 +6,10 @@ from datetime import datetime
 from pathlib import Path
 
 from tieout.core.errors import UsageError
+from tieout.core.paths import write_whole
 from tieout.intake.items import Item
 from tieout.intake.ledger import StoredClaim
-from tieout.render.sheets import Cell, Sheet, cell_of, to_csv, to_xlsx
+from tieout.render.sheets import Cell, Sheet, cell_of, to_csv
 
 ENDINGS = (".jsonl", ".csv", ".xlsx")
 _BEFORE = ("item", "source", "received_at", "status", "intent", "review", "reviewer", "closed_at")
@@ -22,20 +23,13 @@ def export(path: Path, records: Iterable[Item] | Iterable[StoredClaim], claims: 
         raise UsageError(f"{path}: cannot write that kind of file; end the name in {', '.join(ENDINGS)}")
     if not path.parent.is_dir():
         raise UsageError(f"{path}: the folder {path.parent} does not exist; create it first")
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        with draft.open("wb") as file:
-            if ending == ".jsonl":
-                file.writelines(f"{json.dumps(record.to_dict(), ensure_ascii=False)}\n".encode() for record in records)
-            else:
-                sheet = _claim_sheet(records) if claims else _item_sheet(records)  # type: ignore[arg-type]
-                file.write(to_csv(sheet) if ending == ".csv" else to_xlsx([sheet]))
-        draft.replace(path)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}; close it, or give --out another name") from error
-    finally:
-        if draft.is_file():
-            draft.unlink()
+    if ending == ".jsonl":
+        write_whole(path, (f"{json.dumps(record.to_dict(), ensure_ascii=False)}\n".encode() for record in records))
+        return
+    from tieout.render.workbook import to_xlsx  # openpyxl is slow to import
+
+    sheet = _claim_sheet(records) if claims else _item_sheet(records)  # type: ignore[arg-type]
+    write_whole(path, to_csv(sheet) if ending == ".csv" else to_xlsx([sheet]))
 
 
 def _item_sheet(items: Iterable[Item]) -> Sheet:

@@ -1,4 +1,4 @@
-"""Results as CSV and XLSX. A document's text stays text: it never becomes a formula."""
+"""Results as rows of cells, and as CSV. A document's text stays text: it never becomes a formula."""
 
 import csv
 import io
@@ -147,9 +147,3 @@ def to_csv(sheet: Sheet) -> bytes:
     out = io.StringIO()
     csv.writer(out).writerows(map(written, row) for row in (sheet.headers, *sheet.rows))
     return out.getvalue().encode("utf-8-sig")
-
-
-def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
-    from tieout.render.workbook import workbook_of  # openpyxl is slow to import
-
-    return workbook_of(sheets)

@@ -22,7 +22,7 @@ _BOLD, _YELLOW = Font(name="Calibri", size=11, bold=True), PatternFill("solid", 
 _OVER_FIGURES = Alignment(horizontal="right", indent=2)  # clear of the filter's button
 
 
-def workbook_of(sheets: Sequence[Sheet]) -> bytes:
+def to_xlsx(sheets: Sequence[Sheet]) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     for sheet in sheets:
