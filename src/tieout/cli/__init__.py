@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from tieout.cli import ask, check, doctor, fields, intake, review, serve, settings, show
+from tieout.cli.cache import cache
 from tieout.cli.output import complain
 from tieout.cli.streams import spare_narrow_encodings
 from tieout.core.errors import TieoutError
@@ -25,6 +26,7 @@ app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, help="Ti
 for heading, commands in _COMMANDS.items():
     for command in commands:
         app.command(rich_help_panel=heading)(command)
+app.add_typer(cache, name="cache", rich_help_panel="Servers and setup")
 
 
 def _print_version(asked: bool) -> None:
@@ -53,4 +55,8 @@ def main() -> None:
         app()
     except TieoutError as error:
         complain(str(error))
+        sys.exit(2)
+    except Exception as error:  # exit status 1 is a verdict on the documents, which this is not
+        cause = "ran out of memory" if isinstance(error, MemoryError) else f"failed ({error!r})"
+        complain(f"the command {cause}; please report it")
         sys.exit(2)
