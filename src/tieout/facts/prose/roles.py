@@ -66,8 +66,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
         return Role(unit, (*level, "change"), move=move)
     if continued and not is_share and not words_in(clause.after[:2]):
         return _going_on(clause, continued, unit, figure.signed)
-    if unit == "points":
-        return Role(unit, ("change", *level))
+    if unit == "points":  # "the rate was 47 basis points" is a level
+        return Role(unit, (*level, "change") if last in ("is", "of") and not figure.signed else ("change", *level))
     return Role(unit, (*level, "change") if figure.signed and unit == PERCENT else level)
 
 
