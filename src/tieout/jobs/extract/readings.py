@@ -27,6 +27,7 @@ class Reading:
     period: Period | None = None
     footings: tuple[Footing, ...] = ()  # the subtotals that its figures are part of
     about: str = ""  # its figure's part and period in plain words, if it is from a dated row
+    is_calibrated: bool = False  # its agent weighed the whole source for this confidence, and tells of conflicts itself
 
     @property
     def by_model(self) -> bool:
