@@ -46,6 +46,7 @@ _NAMES = ("creditor", "client_name", "reference")
 _TELLING = [
     items.c.source,
     checkpoints.c.data["subject"].as_string(),
+    checkpoints.c.data["caption"].as_string(),
     *(checkpoints.c.data["fields", name, "value"].as_string() for name in _NAMES),
     *(items.c.corrections[name, "value"].as_string() for name in _NAMES),
 ]
@@ -106,7 +107,7 @@ def listing(status: str | None, review: str | None, named: str | None, about: st
         if wanted and wanted not in get_args(kind):
             raise UsageError(f"{wanted!r:.40} is no {name}; give {', '.join(get_args(kind))}")
         query = query.where(items.c[name] == wanted) if wanted else query
-    for part, columns in ((named, [items.c.source]), (about, _TELLING)):
+    for part, columns in ((named, [items.c.source]), *((word, _TELLING) for word in (about or "").split())):
         if part:
             query = query.where(or_(*(column.icontains(storable(part), autoescape=True) for column in columns)))
     return query

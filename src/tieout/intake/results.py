@@ -1,7 +1,7 @@
 """What the stages of intake return."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from decimal import Decimal
 from pathlib import PurePath
@@ -36,6 +36,8 @@ class Classification:
     findings: tuple[Finding, ...] = ()
     usage: Usage | None = None
     subject: str | None = None
+    caption: str | None = None  # whose report it is and for when, or a statistic's indicators
+    sender: str | None = None  # a mail's From header
 
     @property
     def skips_extraction(self) -> bool:
@@ -52,6 +54,8 @@ class Classification:
             "signs": list(self.signs),
             "sent": self.sent and self.sent.isoformat(),
             "subject": self.subject,
+            "caption": self.caption,
+            "sender": self.sender,
             "schema": self.schema,
             "findings": [finding.to_dict() for finding in self.findings],
         } | ({"usage": self.usage.to_dict()} if self.usage else {})
@@ -66,7 +70,9 @@ class Classification:
             record["sent"] and datetime.fromisoformat(record["sent"]),
             findings_from(record),
             usage_from(record),
-            record.get("subject"),  # older checkpoints have none
+            record.get("subject"),  # older checkpoints lack these three
+            record.get("caption"),
+            record.get("sender"),
         )
 
 
@@ -94,11 +100,12 @@ class Triage(Extraction):
     review_reason: ReviewReason | None = None
     sent: datetime | None = None
     subject: str | None = None
+    caption: str | None = None
+    sender: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        kind = Classification(
-            self.intent, self.intent_confidence, self.schema, self.signs, self.sent, subject=self.subject
-        )
+        kind = Classification(self.intent, self.intent_confidence, self.schema, self.signs, self.sent)
+        kind = replace(kind, subject=self.subject, caption=self.caption, sender=self.sender)
         return {
             "source": self.source,
             **kind.to_dict(),
@@ -122,6 +129,8 @@ class Triage(Extraction):
             review_reason=reason,
             sent=kind.sent,
             subject=kind.subject,
+            caption=kind.caption,
+            sender=kind.sender,
         )
 
 

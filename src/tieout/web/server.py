@@ -14,7 +14,7 @@ from tieout.core.errors import UsageError
 from tieout.web import failures
 from tieout.web.access import Access
 from tieout.web.guard import Guard
-from tieout.web.routes import api, monitoring, pages
+from tieout.web.routes import api, intake_pages, monitoring, pages, sign_in
 from tieout.web.service import Service
 
 _GRACE = 5  # seconds for requests under way when it is stopped
@@ -32,7 +32,7 @@ def application(service: Service) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.service, app.state.meter = service, monitoring.Meter(service.intake)
-    for router in (api, monitoring.router, pages.router):
+    for router in (api, monitoring.router, sign_in.router, intake_pages.router, pages.router):
         app.include_router(router)
     app.mount("/static/evidence", StaticFiles(directory=Path(tieout.render.__file__).with_name("assets")))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

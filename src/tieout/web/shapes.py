@@ -112,6 +112,8 @@ class Document(Extraction):
     error: str | None
     intent: Intent | None = None
     subject: str | None = None
+    caption: str | None = None
+    sender: str | None = None
     review: ReviewState | None
     review_reason: ReviewReason | None
     reviewer: str | None = Field(description="Who took it while it is open, and then who decided.")
