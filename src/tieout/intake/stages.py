@@ -8,6 +8,7 @@ from functools import cached_property
 
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.findings import Finding
+from tieout.facts.captions import caption_of
 from tieout.facts.source import Source
 from tieout.intake.consolidation import consolidated
 from tieout.intake.history import quoted, without_old_papers
@@ -26,7 +27,7 @@ from tieout.read import read_bytes
 from tieout.read.mail.mbox import is_mbox, mails_in
 from tieout.read.options import Options
 
-_LONGEST_SUBJECT = 200
+_LONGEST_HEADER = 200
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,16 @@ def classify(original: Original) -> Classification:
     try:
         name = original.schema.name if original.schema else CLAIM if is_mail else chosen(source, None)[1].name
     except UsageError:
-        return Classification("document", 0.0, None)
+        return Classification("document", 0.0, None, caption=caption_of(source))
     kind = classified(source) if is_mail or name == CLAIM else None
     if not kind or (name != CLAIM and kind.intent not in NOISE):
         kind = Classification("document", 1.0, name)
     elif original.models and name == CLAIM:
         kind = with_opinion(kind, source, original.models)
     headers = paper_of(source).headers if is_mail else {}
-    return replace(
-        kind, schema=name, sent=_sent(headers), subject=headers.get("subject", "")[:_LONGEST_SUBJECT] or None
-    )
+    subject, sender = (headers.get(header, "")[:_LONGEST_HEADER] or None for header in ("subject", "from"))
+    caption = None if name in (CLAIM, "invoice") else caption_of(source)  # a bill's first name may be its buyer's
+    return replace(kind, schema=name, sent=_sent(headers), subject=subject, sender=sender, caption=caption)
 
 
 def extract(original: Original, kind: Classification) -> Extracted:
