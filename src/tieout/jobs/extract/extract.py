@@ -48,6 +48,8 @@ class Verdicts:
         """Confidence before findings: each agreeing place, subtotal and check takes away part of the doubt."""
         if name in self.decisions:
             winner = self.decisions[name].winner
+            if winner.readings[0].is_calibrated:
+                return winner.readings[0].confidence * self._legibility(name)
             first, *others = sorted((reading.confidence for reading in winner.readings), reverse=True)
             doubt = (1 - first) * (_AFTER_SUBTOTAL if winner.footed else 1)
             for confidence in others:

@@ -53,7 +53,7 @@ def failed_checks(schema: Schema, outcomes: Sequence[Outcome]) -> Iterator[Findi
 def conflicts(decisions: Mapping[str, Decision]) -> Iterator[Finding]:
     """Where the report gives a field two values, with both places."""
     for name, decision in decisions.items():
-        for loser in decision.losers:
+        for loser in () if decision.winner.readings[0].is_calibrated else decision.losers:
             chosen, other = decision.winner.readings[0], next(r for r in loser.readings if r.role == "proposes")
             settled = decision.method != "evidence"
             if not decision.winner.proposed and (chosen.agent, chosen.place) == (other.agent, other.place):
