@@ -30,6 +30,18 @@ def currency_of(spelling: str, document: str = "") -> str | None:
     return _USUAL.get(folded) or (spelling if re.fullmatch("[A-Z]{3}", spelling) else None)
 
 
+def written_in(sign: str, country: str) -> str:
+    """Return a spelling that leaves no doubt of what a sign means in a country: "$" is "AUD" in Australia."""
+    code = _DATA["local"].get(bare(sign).lower().rstrip("."), {}).get(country)
+    return _DATA["currencies"][code][0].upper() if code else sign
+
+
+def may_mean(printed: str, code: str) -> bool:
+    """Return whether the currency in a text is a sign that may stand for this one, as "$" may for CAD."""
+    signs = (bare(printed[start:end]).lower() for start, end in find_currencies(printed))
+    return any(code in _DATA["local"].get(sign, {}).values() for sign in signs)
+
+
 @lru_cache(maxsize=8)
 def _meant(sign: str, document: str) -> str:
     usual, marks = _USUAL[sign], _SHARED[sign]

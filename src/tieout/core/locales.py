@@ -21,6 +21,7 @@ _SHOWS_POINT = lazy(
 )
 _FIGURE, _MARKED = re.compile(r"[\d.,'$£-]{3,}"), re.compile("[.,']")
 _UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
+_IN_THOUSANDTHS = lazy(r"\b(?:KWD|OMR|JOD|TND|IQD|LYD|(?<![A-Z][ .])BHD)(?![A-Za-z])|\b(?:[KBJ]D|R\.?O\.?) ?\d+\.\d{3}\b")
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
 _ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 _SAMPLE = 20_000  # characters; enough to tell a language by
@@ -45,6 +46,8 @@ def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
     if max(commas, points) > _CLEAR_MAJORITY * min(commas, points):
         return Inference(commas > points)
     language, marks = _language_mark(text[:_SAMPLE]), set(_UNCLEAR.findall(text))
+    if len(marks) == 1 and _IN_THOUSANDTHS.search(text):  # there, three decimals are the rule
+        return Inference(marks == {","} and (language == "," or (not language and "TND" in text)))
     if commas != points:
         return Inference(commas > points, guessed=language != ("," if commas > points else "."))
     if language:  # it settles "1.234" as thousands, but three decimals are rare enough to ask about

@@ -29,6 +29,8 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SHOWS_SPACES = re.compile(rf"\d(?<![\d.,]\d)\d{{0,2}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
 _SHOWS_MARKS = re.compile(r"[.,](?<=\d.)\d{3}(?!\d)")
+_SHOWS_SIDE = re.compile(r"([CDcd])(?:(?<=\d.)|(?<=\d .))[Rr]\b")
+_RUPEES = re.compile(r"₹|\b(?:Rs|INR|[Cc]rores?|[Ll]akhs?)(?![a-z])")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
 
 
@@ -43,23 +45,23 @@ class Convention:
     decimal_guessed: bool = False
     order_guessed: bool = False
     owed_is_positive: bool = False  # as on a bill, where "CR" is a minus; on an account's statement "DR" is
+    has_crores: bool = False  # whether "Cr" is a crore: it has rupees, and is neither a bill nor an account
 
     @classmethod
     def of(cls, text: str, locale: str | None = None) -> "Convention":
         """The convention that a text's unambiguous numbers and dates follow, unless a locale is given."""
         spaced = len(_SHOWS_SPACES.findall(text))
         spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
-        owed = (" CR" in text or " DR" in text) and asks_for_payment(text)
+        sides = {side.upper() for side in _SHOWS_SIDE.findall(text)}
+        owed = bool(sides) and asks_for_payment(text)
+        crores = sides == {"C"} and not owed and bool(_RUPEES.search(text))
         if locale:
             habits = habits_of(locale)
-            return cls(
-                "," if habits.decimal_comma else ".", spaces, habits.day_first, habits.year_first, owed_is_positive=owed
-            )
+            mark: Literal[".", ","] = "," if habits.decimal_comma else "."
+            return cls(mark, spaces, habits.day_first, habits.year_first, False, False, owed, crores)
         comma = has_decimal_comma(text, spaces and spaced > 0)
-        day = has_day_first(text, comma)
-        return cls(
-            "," if comma.holds else ".", spaces, day.holds, has_year_first(text), comma.guessed, day.guessed, owed
-        )
+        mark, day = "," if comma.holds else ".", has_day_first(text, comma)
+        return cls(mark, spaces, day.holds, has_year_first(text), comma.guessed, day.guessed, owed, crores)
 
 
 class Number(NamedTuple):

@@ -67,11 +67,21 @@ _BEFORE = lazy(rf"(?<![a-z]){_CURRENCY} ?\(?$")
 _BRACKET_AFTER_AMOUNT = lazy(  # in "5 kronor (4 kronor)" the first currency is not the second figure's
     rf"(?<!\d)(?!(?:19|20)\d\d )\d+ ?(?:{_UNIT}\.? )?{_CURRENCY} \($"
 )
+_RAISED = "[⁰¹²³⁴-⁹⁽⁾†‡][⁰¹²³⁴-⁹⁽⁾†‡,)]*"  # a footnote's mark
 _CELL = lazy(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}(?:(?<=[a-z])\.)? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
-    rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\))?"
+    rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\)| ?{_RAISED})?"
 )
-_SIDE = re.compile(r"(?P<amount>[^-−(]*\d[.,]\d\d) (?P<side>CR|DR)")  # in capitals, since "Cr" is also a crore
+_SIDE = re.compile(r"(?P<amount>[^-−(]*\d) ?(?P<side>cr|dr)\.?", re.IGNORECASE)
+_CRORE = re.compile(r"\bcrs?\b\.?|(?<=\d)crs?\b")
+_RUPEES = re.compile(r"₹|\b(?:rs|inr)(?![a-z])")
+_NO_DINARS = re.compile(r"\bBhd\b|(?i:(?<=s[dob]n)\W{0,2}bhd\b)")  # it ends the name of a Malaysian company
+_IN_HUNDREDTHS = re.compile(r"(?P<amount>[^a-z$€£]*\d) ?(?P<word>p|pence|c|¢|cents?|ct|ore)(?P<after>\)?)")
+_HUNDREDTHS = re.compile(
+    r"(?:\(|\bin |\bi |, |- |^)(?:(?P<whose>us|euro|eur|usd) ?)?(?P<word>pence|cents|ore|gbx|¢|(?<=[( ])[pc](?=\)| per ))"
+    r"(?:(?: per |/)(?:\w+ )?(?:share|aktie))?(?:\)|:?$)|\b(?P<each>pence|cents) per \w+|(?<=\d )(?P<under>p|pence|cents)$"
+)
+MINOR_UNITS = {"p": "GBP", "pence": "GBP", "gbx": "GBP", "ore": "SEK"}  # cents may be any currency's
 _POINTS = re.compile(r"(?<=[\d)] )(?:pp|ppts?|p\.p\.?)$|(?<=\d)pp$")
 _THOUSANDS = lazy(rf"\(?(?:{_CURRENCY} ?'?|')000\)?")  # "$000" heads a column, and is not nil
 _NIL = lazy(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
@@ -107,6 +117,8 @@ _COUNTS_AMOUNTS = lazy(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|fig
 
 
 def _fold(text: str) -> str:
+    if "hd" in text or "HD" in text:
+        text = _NO_DINARS.sub(lambda found: "x" * len(found[0]), text)
     return bare(text).lower()
 
 
@@ -116,7 +128,8 @@ def _spelt_out(label: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         return f"{found['in'] or ''}{_LETTERS.get(found['scale'], found['scale'])} {found['currency']}"
 
-    return _SHORT_SCALE.sub(spelt, _ABBREVIATED.sub(r"\1", _fold(label)))
+    folded = _ABBREVIATED.sub(r"\1", _fold(label))
+    return _SHORT_SCALE.sub(spelt, _CRORE.sub("crore", folded) if "cr" in folded and _RUPEES.search(folded) else folded)
 
 
 def _measure(text: str) -> Measure:
@@ -128,6 +141,20 @@ def _measure(text: str) -> Measure:
     return Measure(f"{unit or ''}/{_DENOMINATORS[per[1]]}", scale or 1) if per else Measure(unit, scale)
 
 
+def measure_of_words(text: str) -> Measure:
+    """Return the unit and the scale that any of a few words name: "Current prices, million euro"."""
+    return _measure(_fold(text))
+
+
+def hundredths_in(label: str) -> Measure | None:
+    """Return the currency, as far as it is told, if a label or header says that figures are in pence or cents."""
+    found = _HUNDREDTHS.search(_fold(label))
+    if not found or (found["word"] in ("p", "c") and not re.search(r"(?i)share|\b[ed]ps\b|dividend", label)):
+        return None  # "(c)" may be a footnote
+    whose = {"us": "USD", "usd": "USD", "eur": "EUR", "euro": "EUR"}.get(found["whose"])
+    return Measure(whose or MINOR_UNITS.get(found["word"] or found["each"] or found["under"]), 1)
+
+
 def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
     """Read a text that holds one amount and nothing else: "(1,234)", "− 5 kr", "12,5 %". A dash is nil."""
     if (value := parse_plain(text)) is not None:
@@ -137,12 +164,15 @@ def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | N
 
 @lru_cache(maxsize=8192)
 def _parse_marked(text: str, convention: Convention) -> tuple[Decimal, Measure] | None:
-    if marked := _SIDE.fullmatch(text):
+    if (marked := _SIDE.fullmatch(text)) and not convention.has_crores:
         parsed = parse_cell(marked["amount"], convention)
-        is_minus = (marked["side"] == "CR") == convention.owed_is_positive
+        is_minus = (marked["side"].upper() == "CR") == convention.owed_is_positive
         return parsed and (-parsed[0] if is_minus else parsed[0], parsed[1])
     folded = _fold(_SHORT_AMOUNT.sub(lambda m: f"{m[1]} {_LETTERS[m[2].lower()]}", text)).strip()
-    folded = _POINTS.sub("%", folded)
+    if (minor := _IN_HUNDREDTHS.fullmatch(folded)) and _is_in_hundredths(minor, text):
+        parsed = parse_cell(minor["amount"] + minor["after"], convention)
+        return parsed and (parsed[0].scaleb(-2), Measure(MINOR_UNITS.get(minor["word"]), 1))
+    folded = _POINTS.sub("%", _CRORE.sub("crore", folded) if convention.has_crores else folded)
     if _THOUSANDS.fullmatch(folded):
         return None
     if _NIL.fullmatch(folded):
@@ -155,6 +185,14 @@ def _parse_marked(text: str, convention: Convention) -> tuple[Decimal, Measure] 
     if measure.unit in CURRENCIES and re.search("[a-z]{2}", match["after"]):
         measure = Measure(measure.unit, measure.scale or 1)  # "5 kr" is five kronor even in a table of thousands
     return (-value if "-" in around or "(" in around else value), measure
+
+
+def _is_in_hundredths(minor: re.Match[str], text: str) -> bool:
+    """ "12c" may be a note's number, and "7.5 p" a provisional figure."""
+    if len(minor["word"]) > 1 or minor["word"] == "¢":
+        return True
+    is_glued = f"{minor['amount'][-1]}{minor['word']}" in text
+    return is_glued and (minor["word"] == "p" or "." in minor["amount"])
 
 
 def is_amount(text: str) -> bool:
@@ -175,6 +213,8 @@ def measure_around(text: str, start: int, end: int) -> tuple[Measure, int, int]:
     prefix, suffix = before[0] if before else "", after[0].rstrip(". ") if after else ""
     if _LEADS_NEXT.match(text, end) and (prefix or re.fullmatch(r"(?:19|20)\d\d", text[start:end])):
         suffix = ""  # "in 2023 SEK 5 million", "$5 $7"
+    if not suffix and _RUPEES.match(prefix) and (crores := re.match(r" ?crs?\b", text[end : end + 5].lower())):
+        return Measure("INR", 10**7), start - len(prefix), end + crores.end()
     return _measure(f"{prefix} {suffix}"), start - len(prefix), end + len(suffix)
 
 

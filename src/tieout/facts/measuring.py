@@ -1,16 +1,19 @@
 """A table's cells into amounts, each in the unit and scale that its row, heading, column and caption give it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import replace
 from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
-from tieout.core.numbers import Convention
+from tieout.core.currencies import may_mean
+from tieout.core.numbers import MINUS, Convention
 from tieout.core.units import (
     CURRENCIES,
     UNSAID,
     Measure,
     find_currencies,
+    hundredths_in,
     measure_declared,
     parse_cell,
     share_scale_declared,
@@ -27,6 +30,8 @@ _PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den
 _MOST_SHARES = 10**11  # more than any company has issued, so a count that large is not in the table's scale
 _MOST_IN_A_SCALE = 10**7
 _CENTS = Decimal("0.01")
+_MAY_NAME_HUNDREDTHS = re.compile(r"(?i)pence|cents|öre|gbx|¢|\([pc]\b")
+_UNDER_PER_SHARE = re.compile(r"(?i)basic|dilut|per |\b[ed]ps\b|dividend|interim|final|special|continu|adjust|underl|total")
 _BARE_SIGN = re.compile(r"(?:.*\d )?\(?(?:[$€£¥]|Dollars)\)?")
 _PER_SHARE = re.compile(r"^[^\d(]+ per \w+ (?:common |ordinary )?share\b", re.IGNORECASE)  # a name may stand between
 
@@ -43,9 +48,43 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
             and any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
         ):
             columns[at] = wider
-    figures = _in_context(table.rows, records, columns, setting)
+    converted = {at for at, header in enumerate(table.headers) if measure_named(header).unit in CURRENCIES}
+    figures = _in_context(table.rows, records, columns, converted, setting)
+    if "period" in keys.roles.values() and table.lines[0].cells[0].cell:
+        figures = _without_dashes(table.rows, figures)
+    figures = _with_hundredths(table, figures, setting)
     figures = _with_shares(table, _with_percentages(table.rows, figures, setting.convention), setting)
     return list(figures)
+
+
+def _without_dashes(rows: Sequence[Row], figures: Iterable[list[Amount | None]]) -> Iterator[list[Amount | None]]:
+    """In accounts a dash is nil. In a file of dated records it is as often a figure that is missing."""
+    for row, amounts in zip(rows, figures, strict=True):
+        yield [None if cell and cell.text in MINUS else one for cell, one in zip(row.cells, amounts, strict=True)]
+
+
+def _with_hundredths(
+    table: Table, figures: Iterable[list[Amount | None]], setting: Setting
+) -> Iterator[list[Amount | None]]:
+    """Turn pence and cents into their currency, where a row, its heading or a column says that it is in them."""
+    columns, heading = [hundredths_in(header) for header in table.headers], None
+    columns = [column or hundredths_in(table.stub) for column in columns]
+    for row, amounts in zip(table.rows, figures, strict=True):
+        own = hundredths_in(row.name) if _MAY_NAME_HUNDREDTHS.search(row.name) else None
+        heading = heading if row.cells and _UNDER_PER_SHARE.search(row.name) else None if row.cells else own
+        for at, (cell, amount) in enumerate(zip(row.cells, amounts, strict=True) if own or heading or any(columns) else ()):
+            minor, parsed = own or heading or columns[at], cell and parse_cell(cell.text, setting.convention)
+            if minor and amount and parsed and parsed[1] == UNSAID and not _names_other_unit(row.name, own):
+                _, slash, per = (amount.unit or "").partition("/")
+                unit = (minor.unit or setting.measure.unit or "") + (slash + per)
+                amounts[at] = Amount.printed(parsed[0].scaleb(-2), unit or None)
+        yield amounts
+
+
+def _names_other_unit(label: str, own: Measure | None) -> bool:
+    """Return whether a row in a column of pence is in something else, as "Profit (£m)" and "Shares (million)" are."""
+    unit, scale = measure_named(label)
+    return not own and ((scale or 1) > 1 or not (unit or "/").startswith("/") or label in ROWS["shares"])
 
 
 def _with_shares(
@@ -80,23 +119,35 @@ def _rescaled(amount: Amount, scale: int, unit: str | None) -> Amount:
 
 
 def _in_context(
-    rows: Sequence[Row], records: list[Record], columns: list[Measure | None], setting: Setting
+    rows: Sequence[Row], records: list[Record], columns: list[Measure | None], converted: Set[int], setting: Setting
 ) -> Iterator[list[Amount | None]]:
     heading = UNSAID
-    known: dict[tuple[Measure, Measure], list[Measure | None]] = {}  # few rows differ in what they say
+    known: dict[object, list[Measure | None]] = {}  # few rows differ in what they say
     for row, record in zip(rows, records, strict=True):
         stated = _measure(row.name, setting) if record.measure == UNSAID else record.measure
         if not row.cells:  # "Earnings per share:" speaks for its rows; "Shares outstanding: 576,575" does not
             heading = UNSAID if len(row.name) > 90 or re.search(r"(?i)\d|except", row.name) else stated
         elif stated.unit == heading.unit == "shares":
             stated = heading  # it may give their scale
-        if (stated, heading) not in known:
-            known[stated, heading] = [
-                stated.within(heading.within(column)) if column and column.unit != PERCENT else column
-                for column in columns
+        currency = record.currency
+        if (key := (stated, heading, currency)) not in known:
+            known[key] = [
+                column
+                if not column or column.unit == PERCENT or (currency and at in converted)
+                else stated.within(heading.within(column))
+                for at, column in enumerate(columns)
             ]
-        contexts = zip(row.cells, known[stated, heading], strict=False)
-        yield [_amount(cell, context, setting) if cell and context else None for cell, context in contexts]
+        contexts = zip(row.cells, known[key], strict=False)
+        amounts = [_amount(cell, context, setting) if cell and context else None for cell, context in contexts]
+        yield _in_currency(amounts, currency, converted) if currency else amounts
+
+
+def _in_currency(amounts: list[Amount | None], currency: str, converted: Set[int]) -> list[Amount | None]:
+    """Give a record's amounts the currency of its column, unless some have it: then the others are conversions."""
+    money = [at for at, one in enumerate(amounts) if one and one.unit in CURRENCIES and at not in converted]
+    if any(one and one.unit == currency for one in amounts):
+        return amounts
+    return [replace(one, unit=currency) if one and at in money else one for at, one in enumerate(amounts)]
 
 
 def _with_percentages(
@@ -150,4 +201,6 @@ def _amount(cell: Text, context: Measure, setting: Setting) -> Amount | None:
     if not parsed or (cell.words and not setting.convention.spaces and context.scale != 1 and is_period(cell.text)):
         return None
     unit, scale = context if parsed[1] is UNSAID else parsed[1].within(context)
+    if unit != context.unit and context.unit and may_mean(cell.text, context.unit.partition("/")[0]):
+        unit = context.unit  # "$" in a table of Canadian dollars
     return Amount.printed(parsed[0], unit, scale or 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.dates import parse_date
 from tieout.core.facts import Series
 from tieout.core.knowledge import load_toml
-from tieout.core.units import UNSAID, Measure, is_amount, main_currency, measure_in_label
+from tieout.core.units import CURRENCIES, UNSAID, Measure, is_amount, main_currency, measure_in_label
 from tieout.language.labels import Labels, is_total
 from tieout.language.periods import is_only_period
 from tieout.read.document import Document, Passage, Row, Table
@@ -36,6 +36,7 @@ class Record(NamedTuple):
     when: str = ""
     measure: Measure = Measure()
     series: Series | None = None
+    currency: str | None = None  # where a column gives it
 
 
 _NOTHING = Record()
@@ -80,7 +81,9 @@ class Keys:
         label = first.get("place" if self.is_statistics else "indicator", "")
         section = [text for role in _HEADINGS if role in said for text in said[role] if text != (label or row.name)]
         measure = _measure(said.get("unit", ()), first.get("indicator", ""))
-        return Record(label, tuple(section), _when(said), measure, self._series(first))
+        currency = _measure(said["unit"], "").unit if "unit" in said else None
+        series, currency = self._series(first), currency if currency in CURRENCIES else None
+        return Record(label, tuple(section), _when(said), measure, series, currency)
 
     def _series(self, said: dict[str, str]) -> Series | None:
         if not (self.is_statistics or self._origin or "source" in said):

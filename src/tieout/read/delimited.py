@@ -2,12 +2,12 @@
 
 import csv
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
 from itertools import islice
 from string import ascii_uppercase
 
@@ -16,23 +16,25 @@ from tieout.core.machine import collector_paused
 from tieout.read.assembly import document_of, listed
 from tieout.read.document import Document, Table, Text
 from tieout.read.grid import blocks_of_grid
-from tieout.read.grid.cells import is_piece, is_value
-from tieout.read.limits import CELLS
+from tieout.read.grid.cells import column_name, extent_of, is_piece, is_value
+from tieout.read.limits import CELLS, SEPARATORS
 from tieout.read.options import Options
+from tieout.read.sheets import Sheet, document_of_sheets
+from tieout.read.sheets.statistics import TOP, heads_observations
 
 _SEPARATORS = "\t;|,"
 _STATED = re.compile(r"\"?sep=(.)\"?[,;\t]*\r?\n", re.IGNORECASE)
 _MARKDOWN = re.compile(r"^(?:[ \t]*\|.*\|[ \t]*$|(?=.*-{3})[ :-]*\|[ :|-]*$)", re.MULTILINE)
 _SCIENTIFIC = re.compile(r"[-+]?\d(?:([.,])\d+)?[eE][-+]\d\d?")
 _KEPT_AS_TEXT = re.compile(r"=\"(.*)\"|'(-?\d[^']*)")  # how spreadsheets are told to leave a cell alone
-_SAMPLE_ROWS, _SAMPLE = 200, 200_000
+_SAMPLE_ROWS, _SAMPLE_LINES, _HEAD = 200, 2_000, 2_000_000  # the last in characters, of which one cell may take most
 
 
 def separator_of(text: str, named_so: bool) -> str | None:
     """The separator that cuts most lines into cells with numbers, if the text is a table at all."""
     if stated := _STATED.match(text):
         return stated[1]
-    sample = re.sub(r"\r\n?", "\n", text[:_SAMPLE])
+    sample = re.sub(r"\r\n?", "\n", "".join(islice(io.StringIO(text[:_HEAD], newline=""), _SAMPLE_LINES)))
     if _MARKDOWN.search(sample) and not named_so:
         return None
     scores = {separator: _score(sample, separator, named_so) for separator in _SEPARATORS}
@@ -48,6 +50,8 @@ def _score(sample: str, separator: str, named_so: bool) -> float:
     cut = [row for row in rows if len(row) > 1]
     if not cut:
         return 0
+    if any(map(heads_observations, cut[:TOP])) and not any("\t" in cell for cell in cut[0]):
+        return math.inf
     values = sum(is_value(cell.strip()) for row in cut for cell in row[1:])
     uncut = sum(any(mark in cell for mark in "\t;|") for row in cut for cell in row)
     even = Counter(map(len, cut)).most_common(1)[0][1]
@@ -60,20 +64,25 @@ def _score(sample: str, separator: str, named_so: bool) -> float:
 
 
 def _reader(text: str, separator: str) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # the text has its own limit
     return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
 
 
 @collector_paused()
 def read_delimited(text: str, separator: str, source: str, options: Options) -> Document:
-    CELLS.check(text.count(separator) + text.count("\n"), source)
+    SEPARATORS.check(text.count(separator) + text.count("\n"), source)
     stated = _STATED.match(text)
     try:
         records = list(_reader(text[stated.end() :] if stated else text, separator))
     except csv.Error as error:
         raise UnreadableError(f"{source}: a quotation mark is never closed ({error}); close or remove it") from error
+    if any(map(heads_observations, records[:TOP])):
+        cells = {(row, at): cell for row, record in enumerate(records) for at, cell in enumerate(record) if cell}
+        return document_of_sheets([Sheet("", {**cells})], source, options)
+    CELLS.check(sum(len(record) - record.count("") for record in records), source)
     rows = [
         [
-            Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=_extent(at))
+            Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=extent_of(at, at + 1))
             for at, cell in enumerate(row)
             if cell
         ]
@@ -117,14 +126,3 @@ def _overlong(records: list[list[str]], document: Document) -> list[str]:
         beyond = (line.cells[-1] for line in table.lines if line.cells[-1].columns[0] >= width)
         found += [f"row {(cell.cell or '').lstrip(ascii_uppercase)}" for cell in beyond]
     return found
-
-
-@cache
-def _extent(column: int) -> tuple[int, int]:
-    return column, column + 1
-
-
-@cache
-def column_name(column: int) -> str:
-    """As spreadsheets name them, from 0: A, B, ... Z, AA."""
-    return (column_name(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]

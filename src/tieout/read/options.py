@@ -17,6 +17,7 @@ class Options:
     progress: Callable[[int, int], None] | None = None  # told of slow pages: how many are done, and of how many
     skim: Skim | None = field(default=None, kw_only=True)
     scale: int | None = field(default=None, kw_only=True)  # of the tables that state none
+    hidden: bool = field(default=False, kw_only=True)  # whether a workbook's hidden cells are read too
 
 
 def scale_given(scale: object) -> int | None:

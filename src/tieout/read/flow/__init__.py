@@ -9,10 +9,10 @@ from typing import NamedTuple
 from tieout.read.document import Block, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import is_figure, tidy
+from tieout.read.runs import raised as raised
 from tieout.read.text import blocks_of_lines
 from tieout.read.text.paragraphs import could_head, runs_on
 
-_FOOTNOTE_MARK = re.compile(r"[\s(]*(?:\d{1,2}|[a-z*†‡])(?:[\s,()]+(?:\d{1,2}|[a-z]))*[\s)]*")
 _CELL = re.compile(r"[^\t]+")
 _LONGEST_CELL, _MOST_PARAGRAPHS = 400, 4
 _WIDEST_SPAN = 200
@@ -46,13 +46,6 @@ class Cell:
 
 Grid = list[list[Cell]]
 Item = Paragraph | Grid
-
-
-def raised(text: str, before: str) -> str:
-    """What superscript adds to the text. A footnote's mark adds nothing, or it would join the number before it."""
-    if text.strip() == "2" and re.search(r"(?<![^\W\d])k?m$", before):
-        return "²"
-    return "" if _FOOTNOTE_MARK.fullmatch(text) else text
 
 
 class Flow:

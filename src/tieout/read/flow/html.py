@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from tieout.read.assembly import document_of
 from tieout.read.document import Document
-from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, raised
+from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph
 from tieout.read.flow.furniture import without_furniture
 from tieout.read.flow.xbrl import Collector
 from tieout.read.limits import DEPTH
 from tieout.read.options import Options
+from tieout.read.runs import raised
 from tieout.read.text.paragraphs import size_of_level
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}

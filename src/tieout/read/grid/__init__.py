@@ -13,8 +13,8 @@ from typing import NamedTuple
 from tieout.core.units import is_amount
 from tieout.language.periods import period_words
 from tieout.read.document import Block, Line, Passage, Row, Table, Text
-from tieout.read.grid.cells import Cells, counts_up, is_figure, is_value, mended, tidy
-from tieout.read.grid.headers import Extent, declares, headers_of, is_spanning, overlaps
+from tieout.read.grid.cells import Cells, counts_up, is_figure, is_gap, is_value, mended, tidy
+from tieout.read.grid.headers import Extent, declares, headers_of, is_spanning, met_by, repeats_periods
 from tieout.read.grid.ragged import aligned
 from tieout.read.layout.kinds import is_period
 from tieout.read.limits import CELLS
@@ -40,18 +40,27 @@ def blocks_of_grid(grid: Iterable[Sequence[Text]], *, ragged: bool = False) -> I
 
 
 def _side_by_side(rows: list[Cells]) -> Iterator[list[Cells]]:
-    """A table ends at an empty column if it has figures, and new labels and figures follow."""
+    """A table ends where new labels and figures follow its figures, after an empty column or under its periods again."""
     cells = [cell for row in rows[:_SAMPLE] for cell in row]
-    used = {column for cell in cells for column in range(*cell.columns)}
     figures = Counter(cell.columns[0] for cell in cells if is_figure(cell.text))
     labels = Counter(cell.columns[0] for cell in cells if cell.text[:3].isalpha() and not is_figure(cell.text))
-    for cut in sorted(labels):
-        between = figures and min(figures) < cut < max(figures)
-        if between and cut - 1 not in used and labels[cut] > 2 and not figures[cut] and _are_columns(cells):
-            yield [[cell for cell in row if cell.columns[0] < cut] for row in rows]
-            yield from _side_by_side([[cell for cell in row if cell.columns[0] >= cut] for row in rows])
-            return
-    yield rows
+    used = {column for extent in {cell.columns for cell in cells} for column in range(*extent)}
+    cuts, first, last, is_sheet = list[int](), min(figures, default=0), max(figures, default=0), _are_columns(cells)
+    starts = sorted(figures)
+    for cut in (cut for cut in sorted(labels) if first < cut < last and labels[cut] > 1 and not figures[cut]):
+        has_figures = not cuts or starts[bisect_right(starts, cuts[-1])] < cut
+        is_apart = is_sheet and cut - 1 not in used and labels[cut] > 2
+        if has_figures and (is_apart or any(repeats_periods(row, cut) for row in rows[:_MOST_HEADERS])):
+            cuts.append(cut)
+    if not cuts:
+        yield rows
+        return
+    CELLS.check(len(rows) * len(cuts), "a table")
+    sides: list[list[Cells]] = [[[] for _ in rows] for _ in range(len(cuts) + 1)]
+    for at, row in enumerate(rows):
+        for cell in row:
+            sides[bisect_right(cuts, cell.columns[0])][at].append(cell)
+    yield from sides
 
 
 def _are_columns(cells: Cells) -> bool:
@@ -69,10 +78,10 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
             waiting.append(row)
             continue
         if not piece.body:
-            piece.head.extend(waiting)
+            piece = _opened(waiting, row)
         elif waiting and _starts_table(waiting, row, widest):
             yield piece
-            piece, widest = _Piece(waiting, []), 0
+            piece, widest = _opened(waiting, row), 0
         else:
             piece.body.extend(filter(None, waiting))
         piece.body.append(row)
@@ -80,6 +89,26 @@ def _pieces(rows: list[Cells], ragged: bool) -> Iterator[_Piece]:
     tail = list(takewhile(lambda row: len(row) > 1, waiting)) if piece.body else []
     yield _Piece(piece.head, piece.body + tail)
     yield _Piece(waiting[len(tail) :], [])
+
+
+def _opened(above: list[Cells], first: Cells) -> _Piece:
+    """Return a table up to its first row of figures. Rows that lack theirs are no headers, if headers stand above."""
+    figures, start = _columns({cell.columns for cell in first if is_figure(cell.text)}), len(above)
+    headed = next((at for at, row in enumerate(above) if len(row) > 1), start)
+    while start > headed + 1 and _lacks_figures(above[start - 1], first, figures):
+        start -= 1
+    return _Piece(above[:start], above[start:])
+
+
+def _lacks_figures(row: Cells, like: Cells, figures: list[Extent]) -> bool:
+    """Return whether a row is a record like another: it marks its figures as missing, or has the same kind of keys."""
+    values = [cell.text for cell in row if met_by(cell.columns, figures)]
+    keys = {cell.columns: cell.text for cell in row if not met_by(cell.columns, figures)}
+    if not keys or not values or any(map(is_spanning, values)):
+        return False
+    pairs = [(keys[cell.columns], cell.text) for cell in like if cell.columns in keys]
+    is_alike = any(ours == theirs or (is_period(ours) and is_period(theirs)) for ours, theirs in pairs)
+    return all(is_gap(text) or is_figure(text) for text in values) or (is_alike and bool(row[0].cell))
 
 
 def _has_figures(row: Cells, edge: int, *, inside: bool, ragged: bool) -> bool:
@@ -113,11 +142,11 @@ def _is_years_row(row: Cells) -> bool:
 
 def _starts_table(between: list[Cells], following: Cells, widest: int) -> bool:
     """Whether there are new headers among the rows without figures, and not only headings and rows of words."""
-    figures = [cell.columns for cell in following if is_figure(cell.text)]
+    figures = _columns({cell.columns for cell in following if is_figure(cell.text)})
     after_blank = False
     for row in between:
         after_blank = after_blank or not row
-        over_figures = [cell for cell in row if any(overlaps(cell.columns, extent) for extent in figures)]
+        over_figures = [cell for cell in row if met_by(cell.columns, figures)]
         dated = sum(is_period(cell.text) for cell in row)
         if len(row) > 1 and (counts_up(row) or (dated > 1 and (dated == len(row) or is_spanning(row[0].text)))):
             return True
@@ -218,12 +247,12 @@ def _columns(extents: set[Extent]) -> list[Extent]:
     """Cells that overlap are in one column. A cell that reaches over several belongs to the first."""
     columns: list[Extent] = []
     for extent in sorted(extents, key=lambda extent: (extent[1] - extent[0], extent)):
-        met = [at for at, column in enumerate(columns) if overlaps(column, extent)]
+        met = met_by(extent, columns)
         if len(met) == 1:
             columns[met[0]] = min(extent[0], columns[met[0]][0]), max(extent[1], columns[met[0]][1])
         elif not met:
-            columns.append(extent)
-    return sorted(columns)
+            columns.insert(met.start, extent)
+    return columns
 
 
 def _header_rows(head: list[Cells], figures: list[Extent], edge: int) -> tuple[int, int]:

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
+from string import ascii_uppercase
 
 from tieout.core.units import is_amount
 from tieout.read.document import Text
@@ -17,12 +18,21 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff
 _SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f\u2009]")
 _DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+|[\uff01-\uff5e]")  # or at full width
 _BAR = re.compile("[―‒]")
+_SYMBOL_FONT = re.compile("[\uf025\uf028\uf029\uf02b-\uf02e\uf030-\uf039]")  # as Windows numbers its digits and signs
+_HAIR_SPACE = re.compile(r"(?<=[\d.,(])[\u200a\u2006](?=[\d.,)])")
 _UNTIDY = re.compile(
-    "|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, "[\u0300-\u036f\uff01-\uff5e]", r"^\s|\s$"))
+    "|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, _SYMBOL_FONT.pattern, "[\u0300-\u036f\uff01-\uff5e]", r"^\s|\s$"))
 )
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
-_NO_VALUE = re.compile(r"\.{2,3}|…|:|\*{1,2}|n[./]?[am]\.?|nan|null|none|#[a-z/0]+[!?]?", re.IGNORECASE)
+_NO_VALUE = re.compile(
+    r"\.{2,3}|…|:|\*{1,2}|\?+|n[./]? ?[am]\.?|nan|null|none|#[a-z/0]+[!?]?|t\.?b\.?[dac]\.?|k\. ?a\.|n\. ?v\.|i\. ?u\.", re.IGNORECASE
+)
+_NOT_YET = re.compile(
+    r"pending|unknown|missing|withheld|confidential|suppressed|not (?:yet )?\w+|to (?:be \w+|come|follow)|no data|"
+    r"saknas|okänt|offen|unbekannt|folgt|\[?x\]?",
+    re.IGNORECASE,
+)
 _ERROR = re.compile(r"#(?!N/A)[A-Z]")  # of a formula
 _LIKE_A_FIGURE = re.compile(r"[^\w(]{0,2} ?\(?(?:\d+[.,])+\d+\)? ?[A-Za-z]{1,3}")  # "100.00 est"
 _HEADS = re.compile(r"\d ?(?:years?|år|jahre?)$|^20[0-4]\d ?[^\d\s.,%)]", re.IGNORECASE)  # "5 years", "2019 €m"
@@ -31,13 +41,26 @@ _SURELY_FIGURE = re.compile(  # a short cut past the parser, for shapes that no 
 )
 
 
+@cache
+def column_name(column: int) -> str:
+    """As spreadsheets name them, from 0: A, B, ... Z, AA."""
+    return (column_name(column // 26 - 1) if column >= 26 else "") + ascii_uppercase[column % 26]
+
+
+@lru_cache(maxsize=1024)
+def extent_of(start: int, end: int) -> tuple[int, int]:
+    """Return a pair that all the cells of a column share, to save memory."""
+    return start, end
+
+
 def tidy(cell: Text) -> Text:
     """Without invisible characters, and with single spaces."""
     text = cell.text
     is_plain = text.isascii() and text.isprintable() and "  " not in f" {text} "
     if is_plain or not _UNTIDY.search(text):
         return cell
-    cell = cell.sub(_INVISIBLE).sub(_SPACES, " ").sub(_BAR, "—")
+    cell = cell.sub(_INVISIBLE).sub(_HAIR_SPACE).sub(_SPACES, " ").sub(_BAR, "—")
+    cell = cell.sub(_SYMBOL_FONT, lambda sign: chr(ord(sign[0]) - 0xF000).replace("-", "−"))
     cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))
     return cell.part(len(cell.text) - len(cell.text.lstrip()), len(cell.text.rstrip()))
 
@@ -80,6 +103,11 @@ def _is_figure(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     return is_figure(text) or is_amount(text)
+
+
+def is_gap(text: str) -> bool:
+    """Return whether a cell says that its figure is missing."""
+    return bool(_NO_VALUE.fullmatch(text) or _NOT_YET.fullmatch(text))
 
 
 def is_unreadable(text: str) -> bool:

@@ -1,7 +1,9 @@
 """One header for each column, from rows of headers that may span several."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 
 from tieout.core.dates import find_years
 from tieout.core.units import Measure, is_unit, measure_declared
@@ -11,11 +13,18 @@ from tieout.read.layout.kinds import is_period, names_day
 
 Extent = tuple[int, int]
 
+_WIDE = 40  # cells of a row that are worth comparing
 _ABOUT_TIME = re.compile(r"\b(?:ended|ending|as (?:of|at)|fiscal|years?|months|quarters?)\b", re.IGNORECASE)
 
 
 def overlaps(one: Extent, other: Extent) -> bool:
     return one[0] < other[1] and other[0] < one[1]
+
+
+def met_by(extent: Extent, columns: list[Extent]) -> range:
+    """Return the places of the columns that an extent overlaps. The columns are in order, and apart."""
+    first = bisect_right(columns, extent[0], key=itemgetter(1))
+    return range(first, max(first, bisect_left(columns, extent[1], key=itemgetter(0))))
 
 
 def is_spanning(text: str) -> bool:
@@ -25,6 +34,21 @@ def is_spanning(text: str) -> bool:
 
 def declares(text: str) -> bool:
     return measure_declared(text) != Measure()
+
+
+def repeats_periods(row: Cells, cut: int) -> bool:
+    """Return whether a row heads two tables: periods before a column and again after it, but none over it."""
+    at = bisect_left(row, cut, key=lambda cell: cell.columns[0])
+    before, after = row[max(0, at - 1) : at], row[at : at + 2]
+    is_stub = bool(after) and after[0].columns[0] == cut
+    if not before or before[0].columns[1] > cut or len(after) <= is_stub or (is_stub and is_period(after[0].text)):
+        return False
+    return is_period(before[0].text) and is_period(after[is_stub].text) and (not is_stub or _is_stub_of(row, after[0]))
+
+
+def _is_stub_of(row: Cells, cell: Text) -> bool:
+    """A column headed "Comment" or "Unit" between two years is no column of labels."""
+    return declares(cell.text) or cell.text == row[0].text or any(one.text == row[1].text for one in row[2:_WIDE])
 
 
 def headers_of(
@@ -37,7 +61,7 @@ def headers_of(
     for row in reversed(rows):
         worded = [cell for cell in row if cell.text.strip("-–— ")]
         stubs = [cell for cell in worded if _is_stub(cell, columns, label)]
-        cells = [cell for cell in worded if cell not in stubs]
+        cells = [cell for cell in worded if not _is_stub(cell, columns, label)]
         stub = stub or " ".join(cell.text for cell in stubs)
         if len(cells) == 1 and len(columns) > 1 and _speaks_for_all(cells[0], row is rows[-1] and len(rows) == 1):
             stubs, cells = worded, []
@@ -50,7 +74,7 @@ def headers_of(
 
 
 def _is_stub(cell: Text, columns: list[Extent], label: Extent | None) -> bool:
-    if label and label[0] <= cell.columns[0] < label[1] and not any(overlaps(cell.columns, c) for c in columns):
+    if label and label[0] <= cell.columns[0] < label[1] and not met_by(cell.columns, columns):
         return True
     return bool(columns) and cell.columns[0] < columns[0][0] and bool(label and cell.columns[0] <= label[0])
 
@@ -59,11 +83,22 @@ def _speaks_for_all(cell: Text, is_only_header: bool) -> bool:
     return declares(cell.text) and not any(find_years(cell.text)) and (cell.text[0] == "(" or not is_only_header)
 
 
+def _standing_over(cells: Cells, columns: list[Extent]) -> list[Text | None]:
+    """Return the first cell that overlaps each column."""
+    over: list[Text | None] = [None] * len(columns)
+    for cell in reversed(cells):
+        for at in met_by(cell.columns, columns):
+            over[at] = cell
+    return over
+
+
 def _spread(cells: Cells, columns: list[Extent], below: list[str]) -> Sequence[Text | None]:
     """Where cells were never merged, a header stands over only one of the columns that it speaks for."""
-    over = [next((cell for cell in cells if overlaps(cell.columns, column)), None) for column in columns]
-    for cell in (cell for cell in cells if cell not in over and columns):  # in a gap, beside its figures
-        at = min(range(len(columns)), key=lambda at: abs(sum(columns[at]) - sum(cell.columns)))
+    over = _standing_over(cells, columns)
+    placed = set(map(id, over))
+    for cell in (cell for cell in cells if id(cell) not in placed and columns):  # in a gap, beside its figures
+        near = bisect_left(columns, cell.columns)
+        at = min(range(max(0, near - 1), min(near + 1, len(columns))), key=lambda at: abs(sum(columns[at]) - sum(cell.columns)))
         if not over[at] and min(abs(columns[at][0] - cell.columns[1]), abs(columns[at][1] - cell.columns[0])) < 9:
             over[at] = cell if cell.columns[1] - cell.columns[0] > 1 else None
     anchors = [at for at, cell in enumerate(over) if cell]
@@ -87,7 +122,7 @@ def _spread(cells: Cells, columns: list[Extent], below: list[str]) -> Sequence[T
                 return [None] * anchors[0] + [over[anchors[0]]] * (len(columns) - anchors[0])
             return [None] * start + [over[at] for at in anchors for _ in range(size)]
     return [
-        over[max((a for a in anchors if a <= at), default=anchors[0])]
+        over[anchors[max(0, bisect_right(anchors, at) - 1)]]
         if at >= anchors[0] or is_period(below[at])
         else None
         for at in range(len(columns))

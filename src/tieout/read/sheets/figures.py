@@ -4,14 +4,18 @@ import re
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from locale import windows_locale
 from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT, SCALE_WORDS
+from tieout.core.currencies import written_in
 from tieout.core.numbers import Convention
 from tieout.core.units import Measure, parse_cell
 
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|([$€£¥₹])')
+_LOCAL_SIGN = re.compile(r"\[\$([^\]-]+)-([^\]]*)\]")  # "[$kr-414]" and "[$kr-nb-NO]"
 _MOST_DECIMALS = 15
+LAST_DAY = 2_958_465  # 9999-12-31, as spreadsheets count days
 
 
 class Format(NamedTuple):
@@ -33,6 +37,11 @@ class Figure(NamedTuple):
         """Spreadsheets keep 15 digits; any more are noise from binary fractions."""
         return cls(Decimal(number if isinstance(number, int) else f"{number:.15g}"), code)
 
+    @property
+    def is_blanked(self) -> bool:
+        """Whether its format shows nothing, as ";;;" does."""
+        return bool(self.code) and not self.code.strip(';"@ ') and ";" in self.code
+
     def written(self, convention: Convention) -> str:
         """With every stored digit, even those that the format rounds away."""
         shape = _format(self.code)
@@ -50,7 +59,7 @@ class Figure(NamedTuple):
 def _format(code: str) -> Format:
     """A comma after the last digit shows thousands: the stored number is whole, whatever a header says."""
     positive = re.match(r'(?:"[^"]*"|\\.|[^;])*', code)
-    section = positive[0] if positive else ""
+    section = _LOCAL_SIGN.sub(_currency, positive[0] if positive else "")
     digits = _LITERAL.sub("", section)
     literal = "".join("".join(parts) for parts in _LITERAL.findall(section)).strip("() -+\xa0")
     fraction, commas = re.search(r"\.(0*)", digits), re.search(r"[0#?](,{1,3})(?![0#?,])", digits)
@@ -67,6 +76,13 @@ def _format(code: str) -> Format:
     if unit.scale or unit.unit == PERCENT or not re.fullmatch("[A-Z]{3}", unit.unit or ""):
         return shape._replace(after=f" {literal}")
     return shape._replace(before=literal if len(literal) == 1 else f"{literal} ")  # it leaves the scale to the table
+
+
+def _currency(sign: re.Match[str]) -> str:
+    """Return the currency that a sign stands for in a locale. Windows numbers its locales, in the last 16 bits."""
+    is_number = re.fullmatch("[0-9A-Fa-f]+", sign[2])
+    locale = windows_locale.get(int(sign[2], 16) & 0xFFFF, "") if is_number else sign[2]
+    return f'"{written_in(sign[1], locale[-2:].upper())}"'
 
 
 def day_written(moment: date | time | timedelta, code: str = "") -> str:

@@ -13,6 +13,7 @@ from tieout.read.limits import CELLS, DEPTH
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.figures import Figure
+from tieout.read.sheets.json_stat import json_stat_sheets
 
 Entry = tuple[Any, str]  # a value and its pointer
 
@@ -26,7 +27,7 @@ def read_json(text: str, source: str, options: Options) -> Document:
         if len(damaged) > len(value) or not any(isinstance(record, dict) for record in value):
             cause = f"line {error.lineno}: {error.msg.lower()}"
             raise UnreadableError(f"{source}: not valid JSON ({cause}); mend it or export it again") from error
-    document = document_of_sheets(_sheets(value, "", "", source), source, options)
+    document = document_of_sheets(json_stat_sheets(value, source) or _sheets(value, "", "", source), source, options)
     return replace(document, unread=listed("unread_rows", "Not valid JSON", damaged, "Mend or remove those lines."))
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 import xlrd
 
 from tieout.core.errors import UnreadableError
-from tieout.read.sheets import Sheet
-from tieout.read.sheets.figures import Figure, day_written
+from tieout.read.runs import Run
+from tieout.read.sheets.figures import LAST_DAY, Figure, day_written
+from tieout.read.sheets.sheet import Sheet
 
-_LAST_DAY = 2_958_465  # 9999-12-31
+_SUPERSCRIPT = 1
 
 
 def xls_sheets(data: bytes, source: str) -> Iterator[Sheet]:
@@ -22,11 +23,24 @@ def xls_sheets(data: bytes, source: str) -> Iterator[Sheet]:
     for worksheet in book.sheets():
         sheet = Sheet(worksheet.name, hidden=bool(worksheet.visibility))
         sheet.merged = {(top, left): (below, beyond) for top, below, left, beyond in worksheet.merged_cells}
+        rows, columns = worksheet.rowinfo_map.items(), worksheet.colinfo_map.items()
+        sheet.hidden_rows = {at for at, row in rows if row.hidden or not (row.height or row.has_default_height)}
+        sheet.hidden_columns = {at for at, column in columns if column.hidden or not column.width}
         for row in range(worksheet.nrows):
-            for column, cell in enumerate(worksheet.row(row)):
-                if cell.value != "":
-                    sheet.values[row, column] = _value(cell, book)
+            for column, cell in ((at, cell) for at, cell in enumerate(worksheet.row(row)) if cell.value != ""):
+                font = book.xf_list[cell.xf_index or 0].font_index
+                if changes := worksheet.rich_text_runlist_map.get((row, column)):
+                    sheet.put((row, column), _runs(str(cell.value), [(0, font), *changes], book))
+                else:
+                    sheet.put((row, column), _value(cell, book), bool(book.font_list[font].struck_out))
         yield sheet
+
+
+def _runs(text: str, changes: list[tuple[int, int]], book: xlrd.Book) -> list[Run]:
+    """Return a text's runs, from the offset at which each font takes over."""
+    ends = [*(start for start, _ in changes[1:]), len(text)]
+    fonts = [(text[start:end], book.font_list[font]) for (start, font), end in zip(changes, ends, strict=True)]
+    return [Run(piece, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for piece, font in fonts]
 
 
 def _value(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str | Figure:
@@ -38,7 +52,7 @@ def _value(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str | Figure:
         return str(bool(cell.value))
     display = book.format_map.get(book.xf_list[cell.xf_index or 0].format_key)
     code = (display and display.format_str) or ""
-    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value <= _LAST_DAY:
+    if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value <= LAST_DAY:
         moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
         return day_written(moment if cell.value >= 1 else moment.time(), code)
     return Figure.of(cell.value, code)

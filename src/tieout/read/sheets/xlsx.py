@@ -1,64 +1,156 @@
-"""Excel workbooks since 2007."""
+"""Excel workbooks since 2007, in the transitional and the strict form of ECMA-376."""
 
-import io
 import posixpath
 import re
-import warnings
 from collections.abc import Iterator
-from datetime import date, time, timedelta
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
-from openpyxl import load_workbook
-from openpyxl.utils.cell import coordinate_to_tuple
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
+from openpyxl.utils.cell import column_index_from_string, range_boundaries
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
+from tieout.core.errors import UnreadableError
 from tieout.read.archives import Archive
 from tieout.read.limits import CELLS
-from tieout.read.sheets import Place, Sheet
-from tieout.read.sheets.figures import Figure, day_written
+from tieout.read.runs import Run
+from tieout.read.sheets.figures import LAST_DAY, Figure, day_written
+from tieout.read.sheets.sheet import MOST_COLUMNS, Place, Sheet
 
-# openpyxl tells neither of these while it streams a sheet.
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+):([A-Z]+\d+)"')
-_UNCALCULATED = re.compile(
-    rb'<c r="([A-Z]+\d+)"(?![^>]*t="str")[^>]*><f(?:[^>]*/>|[^>]*>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
-)
-_PLACEHOLDER = re.compile(rb'<c r="([A-Z]+\d+)"[^>]*><f[^>]*>[^<]*</f><v>0</v></c>')
-_FORMULA = re.compile(rb"<f[ >]")
+_ON = ("1", "true")
+_ESCAPE = re.compile(r"_x(00[0-7][0-9A-Fa-f])_")  # of a character that XML cannot hold
+_LOCAL_CURRENCY = range(5, 9)  # built-in formats whose sign is that of whoever opens the file
+
+_Text = str | tuple[Run, ...]
 
 
-def xlsx_sheets(data: bytes, archive: Archive) -> Iterator[Sheet]:
-    parts = {name: archive.read(name) for name in archive.names if name.endswith((".xml", ".rels"))}
-    if any(b"<!ENTITY" in part[:65_536].replace(b"\0", b"") for part in parts.values()):
-        raise archive.entities()
-    CELLS.check(sum(part.count(b"</c>") for part in parts.values()), archive.source)
-    targets = {link.get("Id"): link.get("Target", "") for link in archive.xml("xl/_rels/workbook.xml.rels")}
+class _Style(NamedTuple):
+    code: str = ""
+    is_date: bool = False
+    is_struck: bool = False
+
+
+class _Book(NamedTuple):
+    """What all sheets share."""
+
+    strings: list[_Text]
+    styles: dict[str, _Style]
+    epoch: datetime
+    to_calculate: bool  # whether it asks to be calculated when it is opened
+
+
+def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
+    links = list(archive.xml("xl/_rels/workbook.xml.rels"))
+    paths = {link.get("Id"): _path(link) for link in links}
+    parts = {link.get("Type", "").rpartition("/")[2]: _path(link) for link in links}
     index = archive.xml("xl/workbook.xml")
-    paths = {one.get("name"): posixpath.join("/xl", targets.get(one.get("id"), "")) for one in index.iter("sheet")}
-    to_calculate = any(setting.get("fullCalcOnLoad") in ("1", "true") for setting in index.iter("calcPr"))
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which hold no figures
-        for worksheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets:
-            xml = parts.get(paths[worksheet.title][1:], b"")
-            sheet = Sheet(worksheet.title, hidden=worksheet.sheet_state != "visible")
-            sheet.merged = {_place(first): _place(last, beyond=1) for first, last in _MERGED.findall(xml)}
-            sheet.uncalculated = [_place(name) for name in _uncalculated(xml, to_calculate)]
-            worksheet.reset_dimensions()  # some programs state them wrongly
-            for cell in (cell for row in worksheet.iter_rows() for cell in row if cell.value is not None):
-                sheet.values[(cell.row or 1) - 1, (cell.column or 1) - 1] = _value(cell.value, cell.number_format or "")
-            for place in sheet.uncalculated:
-                sheet.values.pop(place, None)
-            yield sheet
+    entries = [(entry, paths.get(entry.get("id"), "")) for entry in index.iterfind("sheets/sheet")]
+    CELLS.check(sum(archive.count(path, b"</c>", b":c>") for _, path in entries), archive.source)
+    book = _Book(
+        [_text(item) for item in archive.elements(parts.get("sharedStrings", "xl/sharedStrings.xml"), {"si"})],
+        _styles(archive.xml(parts.get("styles", "xl/styles.xml"))),
+        MAC_EPOCH if any(one.get("date1904") in _ON for one in index.iterfind("workbookPr")) else WINDOWS_EPOCH,
+        any(one.get("fullCalcOnLoad") in _ON for one in index.iterfind("calcPr")),
+    )
+    for entry, path in entries:
+        sheet = Sheet(entry.get("name", ""), hidden=entry.get("state", "visible") != "visible")
+        if path and path not in archive.names:  # a sheet of macros has no part
+            raise UnreadableError(f"{archive.source}: the sheet “{sheet.name}” is damaged; save the file again")
+        _fill(sheet, archive.elements(path, {"col", "row", "mergeCell"}), book)
+        yield sheet
 
 
-def _uncalculated(xml: bytes, to_calculate: bool) -> list[bytes]:
-    """Libraries that write formulas leave their values out, or make every one 0 and ask for a calculation."""
-    zeros = _PLACEHOLDER.findall(xml) if to_calculate else []
-    return zeros if zeros and len(zeros) == len(_FORMULA.findall(xml)) else _UNCALCULATED.findall(xml)
+def _path(link: Element) -> str:
+    return posixpath.normpath(posixpath.join("/xl", link.get("Target", ""))).lstrip("/")
 
 
-def _place(name: bytes, beyond: int = 0) -> Place:
-    row, column = coordinate_to_tuple(name.decode())
-    return row - 1 + beyond, column - 1 + beyond
+def _styles(root: Element) -> dict[str, _Style]:
+    """Return each cell style by its number, as cells give it."""
+    codes = {str(at): code.replace('"$"', "") if at in _LOCAL_CURRENCY else code for at, code in BUILTIN_FORMATS.items()}
+    codes |= {one.get("numFmtId", ""): one.get("formatCode", "") for one in root.iterfind("numFmts/numFmt")}
+    struck = {str(at) for at, font in enumerate(root.iterfind("fonts/font")) if _is_struck(font)}
+    styles = {}
+    for at, style in enumerate(root.iterfind("cellXfs/xf")):
+        code = codes.get(style.get("numFmtId", "0"), "")
+        styles[str(at)] = _Style(code, is_date_format(code), style.get("fontId", "0") in struck)
+    return styles
 
 
-def _value(value: object, code: str) -> str | Figure:
-    if isinstance(value, date | time | timedelta):
-        return day_written(value, code)
-    return Figure.of(value, code) if isinstance(value, int | float) and not isinstance(value, bool) else str(value)
+def _is_struck(font: Element) -> bool:
+    return any(one.get("val", "1") in _ON for one in font.iterfind("strike"))
+
+
+def _text(item: Element) -> _Text:
+    """Return a text, or its runs if it has several styles. A guide to its pronunciation is no part of it."""
+    if item.find("r") is None:
+        return _unescaped(item.findtext("t", ""))
+    runs = [Run(_unescaped(item.findtext("t", "")))]
+    for run in item.iterfind("r"):
+        is_raised = run.find("rPr/vertAlign[@val='superscript']") is not None
+        runs.append(Run(_unescaped(run.findtext("t", "")), any(map(_is_struck, run.iterfind("rPr"))), is_raised))
+    return tuple(runs)
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), text) if "_x" in text else text
+
+
+def _fill(sheet: Sheet, elements: Iterator[Element], book: _Book) -> None:
+    row, formulas, zeros = -1, 0, list[Place]()
+    for element in elements:
+        if element.tag == "mergeCell":
+            left, top, beyond, below = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
+            sheet.merged[top - 1, left - 1] = below, beyond
+        elif element.tag == "col":
+            first, last = int(element.get("min", 1)), min(int(element.get("max", 1)), MOST_COLUMNS)
+            sheet.hidden_columns.update(range(max(first - 1, 0), last) if _is_hidden(element, "width") else ())
+        else:
+            row = int(element.get("r", row + 2)) - 1
+            sheet.hidden_rows.update([row] * _is_hidden(element, "ht"))
+            for column, cell in _cells(element):
+                stored, has_formula = cell.findtext("v"), cell.find("f") is not None
+                formulas += has_formula
+                zeros += [(row, column)] * (has_formula and stored == "0")
+                if has_formula and not stored and cell.get("t") not in ("str", "inlineStr"):
+                    sheet.put_uncalculated((row, column))
+                else:
+                    style = book.styles.get(cell.get("s", "0"), _Style())
+                    sheet.put((row, column), _value(cell, stored or "", style, book), style.is_struck)
+    for place in zeros if book.to_calculate and len(zeros) == formulas else ():
+        sheet.put_uncalculated(place)  # some libraries make every formula 0 and ask for a calculation
+
+
+def _is_hidden(line: Element, size: str) -> bool:
+    return line.get("hidden") in _ON or not float(line.get(size) or 1)
+
+
+def _cells(row: Element) -> Iterator[tuple[int, Element]]:
+    """Yield the cells that hold something, with their columns. One without a name follows the one before."""
+    column = -1
+    for cell in row.iterfind("c"):
+        column = _column(name.rstrip("0123456789")) if (name := cell.get("r")) else column + 1
+        if len(cell):
+            yield column, cell
+
+
+@cache
+def _column(letters: str) -> int:
+    return column_index_from_string(letters) - 1
+
+
+def _value(cell: Element, stored: str, style: _Style, book: _Book) -> _Text | Figure:
+    kind = cell.get("t", "n")
+    if not stored.strip():
+        return "" if (inline := cell.find("is")) is None else _text(inline)
+    if kind == "s":
+        return book.strings[int(stored)]
+    if kind == "d":
+        return day_written(from_ISO8601(stored), style.code)
+    if kind != "n":
+        return str(stored in _ON) if kind == "b" else _unescaped(stored)
+    number = int(stored) if stored.isdecimal() else float(stored)
+    if style.is_date and 0 <= number <= LAST_DAY:
+        return day_written(from_excel(number, book.epoch, is_timedelta_format(style.code)), style.code)
+    return Figure.of(number, style.code)

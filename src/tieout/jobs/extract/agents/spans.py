@@ -19,6 +19,7 @@ from tieout.jobs.extract.values import Scalar, parse_value
 _ALONE = r"(?<!\d)(?<!\d[.,/:'-])(?P<minus>(?<![^\s(:=$€£])-)?{}(?![/:-]?\d)(?:[.,:]--?)?"
 _NUMBER = {True: lazy(_ALONE.format(DIGITS)), False: lazy(_ALONE.format(r"\d+(?:[.,']\d+)*"))}
 _LIKE_MONEY = lazy(r"\d[.,]\d\d(?!\d)|\d[.,:]-|\d[ .,']\d{3}(?!\d)")
+_SIDE = lazy(r"(?i)(?<=\d) ?[cd]r\b(?!\.? [a-z])")  # "Dr Lind" is a person
 _IDENTIFIER = lazy(r"0\d+|\d{9,}")
 _TOKEN = r"(?=[\w/.-]*\d)[^\W_]+(?:[/._-]+[^\W_]+)*"
 _REFERENCE = lazy(rf"(?<![\w/-])(?=((?:[A-Z]{{1,4}} )?{_TOKEN}(?:(?: ?[/-] ?| )(?:[A-Z]{{1,4}} )?{_TOKEN}(?![\w:]))*))")
@@ -83,6 +84,7 @@ def _number_spans(text: str, sheet: Sheet) -> Iterator[tuple[int, int]]:
             end = number.end()
         if re.search(r"(?:^|[\s:])-$", folded[:start]):
             start -= 1
+        end += len(side[0]) if (side := _SIDE.match(folded, end)) else 0
         bracketed = "(" in text[start : number.start()]
         yield start, end + (folded[end:] == "-" or (bracketed and text[end : end + 1] == ")"))
 
