@@ -68,6 +68,7 @@ class Fact:
     is_dated: bool = True  # False where its period is only inferred, from the text above it or from the report's own
     due: Period | None = None  # in a schedule, the later year in which the amount falls due
     restates: Evidence | None = None  # what an earlier report printed for it, if that differs
+    gaps: frozenset[int | None] = frozenset()  # the years in which its column lacks a figure; None for an undated row
 
     @property
     def column(self) -> str | None:
