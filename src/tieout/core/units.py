@@ -81,7 +81,7 @@ _HUNDREDTHS = re.compile(
     r"(?:\(|\bin |\bi |, |- |^)(?:(?P<whose>us|euro|eur|usd) ?)?(?P<word>pence|cents|ore|gbx|¢|(?<=[( ])[pc](?=\)| per ))"
     r"(?:(?: per |/)(?:\w+ )?(?:share|aktie))?(?:\)|:?$)|\b(?P<each>pence|cents) per \w+|(?<=\d )(?P<under>p|pence|cents)$"
 )
-MINOR_UNITS = {"p": "GBP", "pence": "GBP", "gbx": "GBP", "ore": "SEK"}  # cents may be any currency's
+MINOR_UNITS = {"p": "GBP", "pence": "GBP", "gbx": "GBP"}  # cents and öre may be any currency's
 _POINTS = re.compile(r"(?<=[\d)] )(?:pp|ppts?|p\.p\.?)$|(?<=\d)pp$")
 _THOUSANDS = lazy(rf"\(?(?:{_CURRENCY} ?'?|')000\)?")  # "$000" heads a column, and is not nil
 _NIL = lazy(rf"(?:{_CURRENCY} ?)?-{{1,3}}(?: ?%)?")
