@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 PERCENT = "percent"
-SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
+SCALE_WORDS = {10**3: "thousand", 10**5: "lakh", 10**6: "million", 10**7: "crore", 10**9: "billion"}
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,9 @@ _SHOWS_POINT = lazy(
 )
 _FIGURE, _MARKED = re.compile(r"[\d.,'$£-]{3,}"), re.compile("[.,']")
 _UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
-_IN_THOUSANDTHS = lazy(r"\b(?:KWD|OMR|JOD|TND|IQD|LYD|(?<![A-Z][ .])BHD)(?![A-Za-z])|\b(?:[KBJ]D|R\.?O\.?) ?\d+\.\d{3}\b")
+_IN_THOUSANDTHS = lazy(
+    r"\b(?:KWD|OMR|JOD|TND|IQD|LYD|(?<![A-Z][ .])BHD)(?![A-Za-z])|\b(?:[KBJ]D|R\.?O\.?) ?\d+\.\d{3}\b"
+)
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
 _ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 _SAMPLE = 20_000  # characters; enough to tell a language by

@@ -77,9 +77,12 @@ _CRORE = re.compile(r"\bcrs?\b\.?|(?<=\d)crs?\b")
 _RUPEES = re.compile(r"₹|\b(?:rs|inr)(?![a-z])")
 _NO_DINARS = re.compile(r"\bBhd\b|(?i:(?<=s[dob]n)\W{0,2}bhd\b)")  # it ends the name of a Malaysian company
 _IN_HUNDREDTHS = re.compile(r"(?P<amount>[^a-z$€£]*\d) ?(?P<word>p|pence|c|¢|cents?|ct|ore)(?P<after>\)?)")
-_HUNDREDTHS = re.compile(
-    r"(?:\(|\bin |\bi |, |- |^)(?:(?P<whose>us|euro|eur|usd) ?)?(?P<word>pence|cents|ore|gbx|¢|(?<=[( ])[pc](?=\)| per ))"
-    r"(?:(?: per |/)(?:\w+ )?(?:share|aktie))?(?:\)|:?$)|\b(?P<each>pence|cents) per \w+|(?<=\d )(?P<under>p|pence|cents)$"
+_MAY_NAME_HUNDREDTHS = re.compile(r"(?i)pence|cents|öre|gbx|¢|\b[pc]\b")
+_HUNDREDTHS = lazy(
+    r"(?:\(|\bin |\bi |, |- |^)(?:(?P<whose>us|euro|eur|usd) ?)?"
+    r"(?P<word>pence|cents|ore|gbx|¢|(?<=[( ])[pc](?=\)| per ))"
+    r"(?:(?: per |/)(?:\w+ )?(?:share|aktie))?(?:\)|:?$)"
+    r"|\b(?P<each>pence|cents) per \w+|(?<=\d )(?P<under>p|pence|cents)$"
 )
 MINOR_UNITS = {"p": "GBP", "pence": "GBP", "gbx": "GBP"}  # cents and öre may be any currency's
 _POINTS = re.compile(r"(?<=[\d)] )(?:pp|ppts?|p\.p\.?)$|(?<=\d)pp$")
@@ -148,7 +151,7 @@ def measure_of_words(text: str) -> Measure:
 
 def hundredths_in(label: str) -> Measure | None:
     """Return the currency, as far as it is told, if a label or header says that figures are in pence or cents."""
-    found = _HUNDREDTHS.search(_fold(label))
+    found = _MAY_NAME_HUNDREDTHS.search(label) and _HUNDREDTHS.search(_fold(label))
     if not found or (found["word"] in ("p", "c") and not re.search(r"(?i)share|\b[ed]ps\b|dividend", label)):
         return None  # "(c)" may be a footnote
     whose = {"us": "USD", "usd": "USD", "eur": "EUR", "euro": "EUR"}.get(found["whose"])

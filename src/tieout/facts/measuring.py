@@ -30,8 +30,10 @@ _PER_SOMETHING = re.compile(r"^[^\d(]+ per (?!cent|annum|balans|boksl|books?|den
 _MOST_SHARES = 10**11  # more than any company has issued, so a count that large is not in the table's scale
 _MOST_IN_A_SCALE = 10**7
 _CENTS = Decimal("0.01")
-_MAY_NAME_HUNDREDTHS = re.compile(r"(?i)pence|cents|öre|gbx|¢|\([pc]\b")
-_UNDER_PER_SHARE = re.compile(r"(?i)basic|dilut|per |\b[ed]ps\b|dividend|interim|final|special|continu|adjust|underl|total")
+_OF_EACH_SHARE = re.compile(r"(?i)(?:per |/)(?:\w+ )?(?:share|aktie)|\b[ed]ps\b")
+_UNDER_PER_SHARE = re.compile(
+    r"(?i)basic|dilut|per |\b[ed]ps\b|dividend|interim|final|special|continu|adjust|underl|total"
+)
 _BARE_SIGN = re.compile(r"(?:.*\d )?\(?(?:[$€£¥]|Dollars)\)?")
 _PER_SHARE = re.compile(r"^[^\d(]+ per \w+ (?:common |ordinary )?share\b", re.IGNORECASE)  # a name may stand between
 
@@ -52,9 +54,8 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
     figures = _in_context(table.rows, records, columns, converted, setting)
     if "period" in keys.roles.values() and table.lines[0].cells[0].cell:
         figures = _without_dashes(table.rows, figures)
-    figures = _with_hundredths(table, figures, setting)
     figures = _with_shares(table, _with_percentages(table.rows, figures, setting.convention), setting)
-    return list(figures)
+    return list(_with_hundredths(table, figures, setting))
 
 
 def _without_dashes(rows: Sequence[Row], figures: Iterable[list[Amount | None]]) -> Iterator[list[Amount | None]]:
@@ -67,24 +68,31 @@ def _with_hundredths(
     table: Table, figures: Iterable[list[Amount | None]], setting: Setting
 ) -> Iterator[list[Amount | None]]:
     """Turn pence and cents into their currency, where a row, its heading or a column says that it is in them."""
-    columns, heading = [hundredths_in(header) for header in table.headers], None
-    columns = [column or hundredths_in(table.stub) for column in columns]
+    columns, heading, each = (
+        [hundredths_in(header) or hundredths_in(table.stub) for header in table.headers],
+        None,
+        False,
+    )
     for row, amounts in zip(table.rows, figures, strict=True):
-        own = hundredths_in(row.name) if _MAY_NAME_HUNDREDTHS.search(row.name) else None
-        heading = heading if row.cells and _UNDER_PER_SHARE.search(row.name) else None if row.cells else own
-        for at, (cell, amount) in enumerate(zip(row.cells, amounts, strict=True) if own or heading or any(columns) else ()):
+        own = hundredths_in(row.name)
+        if not row.cells:
+            heading, each = own, bool(_OF_EACH_SHARE.search(row.name))
+        elif heading and not _UNDER_PER_SHARE.search(row.name):
+            heading = None
+        applies = own or ((heading or any(columns)) and not _names_other_unit(row.name))
+        for at, cell in enumerate(row.cells if applies else ()):
             minor, parsed = own or heading or columns[at], cell and parse_cell(cell.text, setting.convention)
-            if minor and amount and parsed and parsed[1] == UNSAID and not _names_other_unit(row.name, own):
-                _, slash, per = (amount.unit or "").partition("/")
-                unit = (minor.unit or setting.measure.unit or "") + (slash + per)
+            if minor and amounts[at] and parsed and parsed[1] == UNSAID:
+                is_each = (heading and each) or _OF_EACH_SHARE.search(f"{row.name} {table.headers[at]}")
+                unit = (minor.unit or setting.measure.unit or "") + ("/share" if is_each else "")
                 amounts[at] = Amount.printed(parsed[0].scaleb(-2), unit or None)
         yield amounts
 
 
-def _names_other_unit(label: str, own: Measure | None) -> bool:
+def _names_other_unit(label: str) -> bool:
     """Return whether a row in a column of pence is in something else, as "Profit (£m)" and "Shares (million)" are."""
     unit, scale = measure_named(label)
-    return not own and ((scale or 1) > 1 or not (unit or "/").startswith("/") or label in ROWS["shares"])
+    return (scale or 1) > 1 or not (unit or "/").startswith("/") or label in ROWS["shares"]
 
 
 def _with_shares(
@@ -94,7 +102,7 @@ def _with_shares(
     quantities, rows = Quantities(table, setting), list(figures)
     for index, (row, amounts) in enumerate(zip(table.rows, rows, strict=True) if quantities.applies else ()):
         for at, (cell, amount) in enumerate(zip(row.cells, amounts, strict=True)):
-            if cell and amount and amount.unit != PERCENT and not re.search(r"[a-z]{2}", cell.text):
+            if cell and amount and amount.unit != PERCENT and not re.search(r"[a-z]{2}|\d[pc¢]", cell.text):
                 amounts[at] = _as_kind(amount, quantities.kind(index, at, cell.text), setting)
     largest = max((abs(a.value) for row in rows for a in row if a and a.unit == "shares"), default=0)
     scale = next((a.scale for row in rows for a in row if a and a.unit == "shares"), 1)

@@ -39,7 +39,7 @@ def read_container(data: bytes, source: str, options: Options) -> Document | Let
 
 def _container(data: bytes, source: str, options: Options) -> _Content:
     if data.startswith(ZIP):
-        return _zipped(Archive(data, source, options.password), options)
+        return _zipped(data, Archive(data, source, options.password), options)
     if data.startswith(COMPOUND_FILE):
         return _compound(data, source)
     if data.startswith(TNEF):
@@ -47,11 +47,11 @@ def _container(data: bytes, source: str, options: Options) -> _Content:
     return read_markdown(text_of_rtf(data), source, options)
 
 
-def _zipped(archive: Archive, options: Options) -> _Content:
+def _zipped(data: bytes, archive: Archive, options: Options) -> _Content:
     if "xl/workbook.xml" in archive.names:
         from tieout.read.sheets.xlsx import xlsx_sheets
 
-        return list(xlsx_sheets(archive))
+        return list(xlsx_sheets(data, archive))
     if main := next((name for name in archive.names if re.fullmatch(r"word/document\d?\.xml", name)), None):
         return read_docx(archive, main, options)
     if "mimetype" in archive.names and b"opendocument.spreadsheet" in archive.read("mimetype"):

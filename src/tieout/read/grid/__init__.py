@@ -40,7 +40,7 @@ def blocks_of_grid(grid: Iterable[Sequence[Text]], *, ragged: bool = False) -> I
 
 
 def _side_by_side(rows: list[Cells]) -> Iterator[list[Cells]]:
-    """A table ends where new labels and figures follow its figures, after an empty column or under its periods again."""
+    """A table ends where new labels and figures follow, after an empty column or under periods of their own."""
     cells = [cell for row in rows[:_SAMPLE] for cell in row]
     figures = Counter(cell.columns[0] for cell in cells if is_figure(cell.text))
     labels = Counter(cell.columns[0] for cell in cells if cell.text[:3].isalpha() and not is_figure(cell.text))

@@ -21,12 +21,22 @@ _BAR = re.compile("[―‒]")
 _SYMBOL_FONT = re.compile("[\uf025\uf028\uf029\uf02b-\uf02e\uf030-\uf039]")  # as Windows numbers its digits and signs
 _HAIR_SPACE = re.compile(r"(?<=[\d.,(])[\u200a\u2006](?=[\d.,)])")
 _UNTIDY = re.compile(
-    "|".join((_INVISIBLE.pattern, _SPACES.pattern, _BAR.pattern, _SYMBOL_FONT.pattern, "[\u0300-\u036f\uff01-\uff5e]", r"^\s|\s$"))
+    "|".join(
+        (
+            _INVISIBLE.pattern,
+            _SPACES.pattern,
+            _BAR.pattern,
+            _SYMBOL_FONT.pattern,
+            "[\u0300-\u036f\uff01-\uff5e]",
+            r"^\s|\s$",
+        )
+    )
 )
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
 _NO_VALUE = re.compile(
-    r"\.{2,3}|…|:|\*{1,2}|\?+|n[./]? ?[am]\.?|nan|null|none|#[a-z/0]+[!?]?|t\.?b\.?[dac]\.?|k\. ?a\.|n\. ?v\.|i\. ?u\.", re.IGNORECASE
+    r"\.{2,3}|…|:|\*{1,2}|\?+|n[./]? ?[am]\.?|nan|null|none|#[a-z/0]+[!?]?|t\.?b\.?[dac]\.?|k\. ?a\.|n\. ?v\.|i\. ?u\.",
+    re.IGNORECASE,
 )
 _NOT_YET = re.compile(
     r"pending|unknown|missing|withheld|confidential|suppressed|not (?:yet )?\w+|to (?:be \w+|come|follow)|no data|"

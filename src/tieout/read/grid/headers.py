@@ -98,7 +98,10 @@ def _spread(cells: Cells, columns: list[Extent], below: list[str]) -> Sequence[T
     placed = set(map(id, over))
     for cell in (cell for cell in cells if id(cell) not in placed and columns):  # in a gap, beside its figures
         near = bisect_left(columns, cell.columns)
-        at = min(range(max(0, near - 1), min(near + 1, len(columns))), key=lambda at: abs(sum(columns[at]) - sum(cell.columns)))
+        at = min(
+            range(max(0, near - 1), min(near + 1, len(columns))),
+            key=lambda at: abs(sum(columns[at]) - sum(cell.columns)),
+        )
         if not over[at] and min(abs(columns[at][0] - cell.columns[1]), abs(columns[at][1] - cell.columns[0])) < 9:
             over[at] = cell if cell.columns[1] - cell.columns[0] > 1 else None
     anchors = [at for at, cell in enumerate(over) if cell]
@@ -122,8 +125,6 @@ def _spread(cells: Cells, columns: list[Extent], below: list[str]) -> Sequence[T
                 return [None] * anchors[0] + [over[anchors[0]]] * (len(columns) - anchors[0])
             return [None] * start + [over[at] for at in anchors for _ in range(size)]
     return [
-        over[anchors[max(0, bisect_right(anchors, at) - 1)]]
-        if at >= anchors[0] or is_period(below[at])
-        else None
+        over[anchors[max(0, bisect_right(anchors, at) - 1)]] if at >= anchors[0] or is_period(below[at]) else None
         for at in range(len(columns))
     ]

@@ -39,7 +39,8 @@ class Sheet:
     def put(self, place: Place, value: str | Figure | Sequence[Run], is_struck: bool = False) -> None:
         """Store what stands in a cell. Text in several styles says itself which of it is struck out."""
         if not isinstance(value, str | Figure):
-            value, is_struck = standing(value), any(run.is_struck and run.text.strip() for run in value)
+            is_struck = any(run.is_struck and run.text.strip() for run in value)
+            value = standing(value)
         elif is_struck:
             value = ""
         if is_struck:

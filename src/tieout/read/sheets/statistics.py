@@ -121,7 +121,7 @@ def _code(text: str, label: str = "", has_both: bool = False) -> Code:
 
 
 def _across(headers: list[str], rows: _Rows, sheet: Sheet) -> Iterator[Observation]:
-    """Yield the observations of Eurostat's layout. A spreadsheet program may have cut its first column at the commas."""
+    """Yield the observations of Eurostat's layout. Its first column may have been cut at the commas."""
     corner, found = next((at, found) for at, one in enumerate(headers) if (found := _BY_TIME.fullmatch(one)))
     keys, across = [key_of(key) for key in (*headers[:corner], *found["keys"].split(","))], key_of(found["across"])
     for row, cells in rows:

@@ -41,7 +41,7 @@ class _Book(NamedTuple):
     to_calculate: bool  # whether it asks to be calculated when it is opened
 
 
-def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
+def xlsx_sheets(_: bytes, archive: Archive) -> Iterator[Sheet]:
     links = list(archive.xml("xl/_rels/workbook.xml.rels"))
     paths = {link.get("Id"): _path(link) for link in links}
     parts = {link.get("Type", "").rpartition("/")[2]: _path(link) for link in links}
@@ -68,7 +68,9 @@ def _path(link: Element) -> str:
 
 def _styles(root: Element) -> dict[str, _Style]:
     """Return each cell style by its number, as cells give it."""
-    codes = {str(at): code.replace('"$"', "") if at in _LOCAL_CURRENCY else code for at, code in BUILTIN_FORMATS.items()}
+    codes = {
+        str(at): code.replace('"$"', "") if at in _LOCAL_CURRENCY else code for at, code in BUILTIN_FORMATS.items()
+    }
     codes |= {one.get("numFmtId", ""): one.get("formatCode", "") for one in root.iterfind("numFmts/numFmt")}
     struck = {str(at) for at, font in enumerate(root.iterfind("fonts/font")) if _is_struck(font)}
     styles = {}
@@ -146,8 +148,8 @@ def _value(cell: Element, stored: str, style: _Style, book: _Book) -> _Text | Fi
         return "" if (inline := cell.find("is")) is None else _text(inline)
     if kind == "s":
         return book.strings[int(stored)]
-    if kind == "d":
-        return day_written(from_ISO8601(stored), style.code)
+    if kind == "d" and (moment := from_ISO8601(stored)):
+        return day_written(moment, style.code)
     if kind != "n":
         return str(stored in _ON) if kind == "b" else _unescaped(stored)
     number = int(stored) if stored.isdecimal() else float(stored)
