@@ -163,7 +163,9 @@ class Total(TimeSeries):
     def at(self, wanted: Period | None) -> list[Quantity]:
         wanted = wanted or next(iter(self.periods), None)
         terms = [term for row in self.rows for term in _within(row, wanted)]
-        result = computed(over_all(SUM, len(terms)), terms) if len(terms) > 1 else None
+        gaps = {year for term in terms if term.fact for year in term.fact.gaps}
+        is_whole = gaps.isdisjoint({None, wanted and wanted.year})
+        result = computed(over_all(SUM, len(terms)), terms) if len(terms) > 1 and is_whole else None
         return [replace(result, period=wanted)] if result else []
 
 

@@ -34,7 +34,8 @@ def sums_for(query: Query, items: Sequence[Item], index: Index) -> list[TimeSeri
     for rows in islice(tables.values(), _TABLES):
         if total := _total(rows[0], telling, index):
             found[frozenset(total.rows)] = total
-        for terms in (_alike(rows, telling), *(_listed(rows, telling) if query.phrase.lists else ())):
+        alike = [] if any(fact.gaps for fact in rows[0].facts) else _alike(rows, telling)  # one of them may be missing
+        for terms in (alike, *(_listed(rows, telling) if query.phrase.lists else ())):
             if 1 < len(terms) <= _MOST_TERMS:
                 found.setdefault(frozenset(terms), TimeSeries.sum_of(terms))
     return list(found.values())
