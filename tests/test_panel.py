@@ -222,6 +222,9 @@ def test_an_unknown_panel_is_refused_with_the_known_ones(statistics):
         ("Give me an overview of Oman's economy", True),
         ("Why is unemployment so high in Portugal?", True),
         ("Hur ser arbetsmarknaden ut i Portugal?", True),
+        ("How did the blockade affect unemployment in Qatar?", True),
+        ("What was the impact of the pandemic on unemployment in Oman?", True),
+        ("How is population affected by the change in migration?", False),
         ("What was unemployment in Qatar in 2024?", False),
         ("How does that compare with 2023?", False),
         ("How much higher was unemployment in Oman than in Qatar?", False),
@@ -230,6 +233,20 @@ def test_an_unknown_panel_is_refused_with_the_known_ones(statistics):
 )
 def test_only_an_open_question_goes_to_the_panel(statistics, question, is_open):
     assert isinstance(tieout.Conversation(statistics).ask(question), tieout.Briefing) is is_open
+
+
+@pytest.mark.parametrize(
+    ("question", "years"),
+    [
+        ("How did Covid affect unemployment?", {"2019", "2020"}),
+        ("How has unemployment in Oman developed since COVID-19?", {"2019", "2024"}),
+        ("How did the pandemic affect unemployment in Oman from 2018 to 2021?", {"2018", "2021"}),
+    ],
+)
+def test_an_event_stands_for_the_years_around_it(statistics, question, years):
+    briefing = tieout.Conversation(statistics).ask(question)
+    assert (briefing.status, {piece.column for piece in briefing.evidence}) == ("answered", years)
+    assert ("names no year" in briefing.text) is ("2019" in years)
 
 
 def test_a_briefing_can_be_turned_to_another_country(statistics):

@@ -9,7 +9,7 @@ import pytest
 from example_inbox import CONFLICT, QUESTION, WRONG_SUM, statement
 from model_server import ModelServer
 from playwright.sync_api import expect
-from web_server import TOKENS, report, serving
+from web_server import TOKENS, inline, report, serving
 
 MARKUP = "<img src=x onerror=alert()>"
 MAY_ANSWER = threading.Event()
@@ -34,14 +34,14 @@ def server(tmp_path_factory):
 def visiting(browser, url):
     """No script may fail, break the policy or open a dialog, and nothing may be asked of another server."""
     expect.set_options(timeout=90_000)
-    faults, page = [], browser.new_page(base_url=url, viewport={"width": 1400, "height": 900})
+    faults, page = [], browser.new_context(base_url=url, viewport={"width": 1400, "height": 900}).new_page()
     page.set_default_timeout(90_000)
     page.on("pageerror", faults.append)
     page.on("dialog", faults.append)
     page.on("console", lambda message: "status of 4" in message.text or faults.append(message.text))
     page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
     yield page
-    page.close()
+    page.context.close()
     assert faults == []
 
 
@@ -140,21 +140,76 @@ def test_a_queue_is_worked_through_from_the_keyboard(page, server):
     assert (done[1]["intent"], done[3]["note"]) == ("payment_plan", "Not ours")
 
 
-def test_a_draft_is_checked_and_corrected(page):
+def checked(page, text):
+    page.fill("#text", text)
+    page.click("text=Check the numbers")
+    expect(page.locator("#checked")).to_be_visible()
+
+
+def marks(page, *texts):
+    expect(page.locator(".number")).to_have_text(texts, use_inner_text=True)
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.click(button)
+    return download.value.path()
+
+
+def test_corrections_are_accepted_one_by_one_and_outlast_a_reload_and_back(page):
+    draft = "# 📈 2024\n\nNet sales were **$1,243 million**. Net income fell to $118 million. " + MARKUP
     page.goto("/check")
-    page.fill("#text", f"Net sales were $1,243 million in 2024. Net income was $118 million in 2024. {MARKUP}")
+    page.fill("#text", draft)
     page.click("text=Check the numbers")
     expect(page.locator("#notice")).to_contain_text("at least one source")
     page.set_input_files("#picker [type=file]", {"name": "10-k.pdf", "mimeType": "", "buffer": report()})
     expect(page.locator(".source :checked")).to_have_count(1)
+    page.reload()
+    expect(page.locator(".source :checked")).to_have_count(1)
     page.click("text=Check the numbers")
-    expect(page.locator(".verdict:visible")).to_contain_text("$1,234 million")
-    expect(page.locator(".number")).to_have_text(["$1,243 million✗", "$118 million✓"])
-    page.click(".number.supported")
-    assert {box.get_attribute("title") for box in lit(page).all()} == {"118", "$ 118"}
-    page.click("text=Apply the corrections")
-    expect(page.locator(".number")).to_have_text(["$1,234 million✓", "$118 million✓"])
-    expect(page.locator(".draft")).to_contain_text(MARKUP)
+    marks(page, "$1,243 million✗", "$118 million✗")
+    expect(page.locator(".problem ins")).to_have_text(["$1,234 million", "rose to $118 million"])
+    page.click(".problem >> nth=1")
+    assert {box.get_attribute("title") for box in lit(page).all()} == {"118", "88"}
+
+    page.click("text=Accept all")
+    page.click("text=Undo >> nth=0")
+    page.reload()
+    expect(page.locator(".draft p")).to_contain_text(
+        f"$1,243 million✗. Net income rose to $118 million✗. {MARKUP}", use_inner_text=True
+    )
+    assert downloaded(page, "#download").read_text("utf-8") == draft.replace("fell", "rose")
+    page.click("#copy")
+    page.go_back()
+    expect(page.locator("#text")).to_have_value(draft.replace("fell", "rose"))
+    page.click("#restore")
+    expect(page.locator("#text")).to_have_value(draft)
+    page.press("#text", "Control+a")
+    page.press("#text", "Control+v")
+    expect(page.locator("#text")).to_have_value(draft.replace("fell", "rose"))
+
+    page.go_forward()
+    page.click("text=Accept all")
+    page.click("text=Check again")
+    marks(page, "$1,234 million✓", "$118 million✓")
+
+
+def test_on_a_phone_an_uncited_number_is_not_green_and_the_advice_names_the_pages_own_option(page, server):
+    page.set_viewport_size({"width": 390, "height": 780})
+    costs = server.submit(b"| | 2023 | 2024 |\n| Rent | $900 | $1,250 |\n| Fuel | $40 | $55 |\n", "costs.md")
+    page.goto(f"/check?document={costs}")
+    checked(page, "Rent was $1,250 million in 2024.")
+    expect(page.locator(".finding .advice")).to_contain_text("under Options")
+    page.click("#edit")
+    page.click("#options summary")
+    page.select_option("[name=scale]", "millions")
+    page.check("#cited")
+    checked(page, "| $ million | 2024 |\n| - | - |\n| Rent | 1,250 |")
+    expect(page.locator(".draft td .number.uncited")).to_have_text("1,250!")
+    expect(lit(page)).to_have_count(0)
+    page.click(".opener:visible")
+    expect(lit(page)).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_a_conversation_streams_cites_and_is_there_again(page, server):
@@ -168,13 +223,23 @@ def test_a_conversation_streams_cites_and_is_there_again(page, server):
         page.fill("#question", question)
         page.keyboard.press("Enter")
 
+    expect(page.locator('[data-turn="1"] summary .whose')).to_have_text("Norvale Instruments")
+
     # The model has not answered yet, so all of this came before the end.
     last = page.locator(".turn").last
+    expect(last.locator(".busy")).to_be_visible()
+    page.reload()
+    other = page.context.new_page()
+    other.goto(page.url)
+    expect(other.locator("#asked h2")).to_have_text("How healthy are the finances?")
+    expect(other.locator("#follow-up button")).to_be_disabled()
     expect(last.locator("li.running", has_text="synthesis")).to_be_visible()
     expect(last.locator(".trust")).to_contain_text("trust ")
     expect(last.locator("li.chat").first).to_contain_text("analyst")
     MAY_ANSWER.set()
     expect(last.locator(".briefing")).to_contain_text(MARKUP)
+    expect(other.locator('[data-turn="3"] .briefing')).to_be_visible()
+    expect(other.locator(".turn")).to_have_count(3)
 
     page.goto("/ask")
     page.click("text=What was revenue in 2024?")
@@ -182,6 +247,18 @@ def test_a_conversation_streams_cites_and_is_there_again(page, server):
     page.locator('[data-turn="2"]').scroll_into_view_if_needed()
     page.locator('[data-turn="2"] .reading').first.click()
     assert "1,102" in lit(page).get_attribute("title")
+
+
+def test_a_question_that_failed_says_why_after_a_reload_too(page, server):
+    body = {"user_id": "carla", "documents": [inline(b"%PDF-1.7 cut off", "cut.pdf")]}
+    page.goto(f"/ask/{server.post('/api/sessions', json=body).json()['session_id']}")
+    page.fill("#question", "What was revenue?")
+    page.keyboard.press("Enter")
+    expect(page.locator("#question")).to_have_value("What was revenue?")
+    for _ in range(2):
+        expect(page.locator("#asked")).to_contain_text("the PDF is cut off")
+        expect(page.locator("#follow-up button")).to_be_enabled()
+        page.reload()
 
 
 def test_signing_in_opens_the_page_that_was_asked_for_and_signing_out_closes_it(browser, api):
@@ -197,5 +274,13 @@ def test_signing_in_opens_the_page_that_was_asked_for_and_signing_out_closes_it(
         assert page.evaluate("document.cookie") == ""
         page.goto("/documents/999999")
         expect(page.locator("h1")).to_have_text("Not found")
-        page.click("text=Sign out")
-        expect(page.locator("h1")).to_have_text("Sign in")
+        page.goto("/check")
+        page.fill("#text", "Bo's draft")
+        for name, draft in (("anna", ""), ("bo", "Bo's draft")):
+            page.click("text=Sign out")
+            expect(page.locator("h1")).to_have_text("Sign in")
+            page.fill("#token", TOKENS[name])
+            page.keyboard.press("Enter")
+            page.click("nav >> text=Check")
+            expect(page.locator(".source").first).to_be_visible()
+            expect(page.locator("#text")).to_have_value(draft)

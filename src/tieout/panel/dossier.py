@@ -75,7 +75,7 @@ def prefetch(question: Question, scope: Scope, panel: Panel, library: Library) -
     absent = [topic for topic in uncovered if _is_a_measure(topic) or not (asked or scope.is_broad)]
     absent += scope.themes[:1] if not asked and question.is_factual else ()
     unnamed = (*scope.topics, *panel.about, *(found or missing)) if scope.is_broad else (*scope.topics, *scope.themes)
-    wanted = telling(" ".join(unnamed))
+    wanted = telling(" ".join((*unnamed, *(question.words[at] for at in question.event))))
     reports = [entity.report for entity in scope.entities if entity.report]
     others = [source for source in library.sources if all(source is not one.report for one in library.reports)]
     passages = tuple(library.passages(wanted, (*reports, *others), _PASSAGES, question.cue))

@@ -1,6 +1,7 @@
 """What kind of question it is, and whether it is one for the panel."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ THEMES = Phrasebook(
         for name in theme["names"]
     }
 )
+EVENTS = Phrasebook({name: tuple[int, ...](event["years"]) for event in _DATA["event"] for name in event["names"]})
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Question:
     wants_peers: bool
     since: int | None
     until: int | None
+    event: range = range(0)  # which of its words name one, such as "Covid"
+    is_dated_by_event: bool = False
 
     @property
     def is_factual(self) -> bool:
@@ -55,6 +59,10 @@ def classify(text: str) -> Question:
     said = " ".join(words(text))
     years = sorted({year for year, _, _ in find_years(said)})
     opens_span = len(years) > 1 or bool(years and re.search(rf"{_DATA['since']} (?:fy ?)?{years[0]}", said))
+    event, its_years = _event_in(said.split())
+    if is_dated_by_event := bool(event and not years):
+        is_open_ended = re.search(rf"{_DATA['since']}(?: the| der)?$", " ".join(said.split()[: event.start]))
+        years, opens_span = list(its_years[: 1 if is_open_ended else None]), True
     intent = next(name for name, pattern in _DATA["intents"].items() if re.search(pattern, said))
     return Question(
         text,
@@ -64,7 +72,17 @@ def classify(text: str) -> Question:
         wants_peers=intent == "comparison" or bool(re.search(_DATA["peers"], said)),
         since=years[0] if opens_span else None,
         until=years[-1] if len(years) > opens_span else None,
+        event=event,
+        is_dated_by_event=is_dated_by_event,
     )
+
+
+def _event_in(said: Sequence[str]) -> tuple[range, tuple[int, ...]]:
+    """Return which words name an event, and the years that it stands for."""
+    for at in range(len(said)):
+        if found := EVENTS.at(said, at):
+            return range(at, at + found[1]), found[0]
+    return range(0), ()
 
 
 def is_open(text: str) -> bool:
@@ -74,7 +92,11 @@ def is_open(text: str) -> bool:
     def has(kind: str) -> bool:
         return any(re.search(pattern, " ".join(question.words)) for pattern in _DATA[kind])
 
-    return not has("closed") and (has("open") or (has("open_if_broad") and _is_broad(question)))
+    if has("closed"):
+        return False
+    return (
+        has("open") or bool(question.event and has("open_if_event")) or (has("open_if_broad") and _is_broad(question))
+    )
 
 
 def turned_to(text: str) -> str:

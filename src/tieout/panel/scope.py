@@ -43,7 +43,7 @@ class Scope:
 
 
 def scope_of(question: Question, library: Library, panels: Sequence[Panel]) -> Scope:
-    said, used = question.words, set[int]()
+    said, used = question.words, set(question.event)
 
     def take(at: int, length: int) -> None:
         used.update(range(at, at + length))

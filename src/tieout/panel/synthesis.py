@@ -80,5 +80,7 @@ def caveats(indicators: Sequence[Indicator], dossier: Dossier) -> Iterator[str]:
         yield f"The figures for {listed(nominal)} are not adjusted for inflation."
     if dossier.question.is_time_sensitive and years:
         yield f"The sources end in {max(years.values())}, and things may have changed since."
+    if dossier.question.is_dated_by_event and indicators:
+        yield f"The question names no year, so the comparison is with {dossier.question.since}, before the event."
     if dossier.question.intent == "explanation" and indicators:
         yield "The figures show what changed. They cannot show why."

@@ -1,6 +1,6 @@
 """Answers: for the terminal and as a sheet."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 
 from rich.console import RenderableType
@@ -55,6 +55,11 @@ def _reading(answer: Answer, opening: str) -> Iterator[RenderableType]:
 
 def what(evidence: Evidence) -> str:
     return " · ".join(filter(None, (evidence.row, evidence.column)))
+
+
+def owners_of(evidence: Iterable[Evidence], owners: Mapping[str, str]) -> list[str]:
+    """Return the companies whose reports some figures are from. `owners` has them by source."""
+    return list(dict.fromkeys(owners[piece.source] for piece in evidence if piece.source in owners))
 
 
 def where(evidence: Evidence) -> str:

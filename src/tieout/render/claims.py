@@ -3,17 +3,56 @@
 import difflib
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from tieout.jobs.check.results import FAILING, Check, Claim
+from tieout.jobs.check.results import FAILING, AnswerVerdict, Check, Claim
+from tieout.render.markup import plain
 from tieout.render.sheets import Cell, Sheet
 from tieout.render.terminal import Wrapped, findings, text
 from tieout.render.wording import MARKS, places
 
 _STYLES = {"supported": "green", "derived": "green", "contradicted": "bold red", "unsupported": "bold yellow"}
+_STYLES |= {"uncited": "bold yellow", "follows": "red", "missing": "bold red"}
+_MARKS = MARKS | {"uncited": "!", "follows": "↳", "missing": "✗"}
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """A claim as every output shows it."""
+
+    number: int
+    claim: Claim
+    is_uncited: bool  # though citations are required
+    cause: "Marked | None" = None  # the wrong claim that it only repeats or builds on
+
+    @property
+    def kind(self) -> str:
+        """Its verdict, or "follows" if the fault is another's, or "uncited" if that is all that is wrong with it."""
+        if self.cause:
+            return "follows"
+        return "uncited" if self.is_uncited and self.claim.verdict not in FAILING else self.claim.verdict
+
+    @property
+    def holds(self) -> bool:
+        return self.kind in ("supported", "derived")
+
+    @property
+    def mark(self) -> str:
+        return _MARKS[self.kind]
+
+    @property
+    def verdict(self) -> str:
+        """Its verdict in words: "contradicted: period, not cited"."""
+        own = ": ".join(filter(None, (self.claim.verdict, self.claim.error)))
+        return (f"follows from {self.cause.words}" if self.cause else own) + ", not cited" * self.is_uncited
+
+    @property
+    def words(self) -> str:
+        return " ".join(plain(self.claim.text).split())
 
 
 def pieces(result: Check) -> Iterator[tuple[str, int, Claim | None]]:
@@ -27,30 +66,47 @@ def pieces(result: Check) -> Iterator[tuple[str, int, Claim | None]]:
     yield result.text[done:], count, None
 
 
+def marked_claims(result: Check) -> list[Marked]:
+    """Return the claims that are marked in the text, numbered from 1."""
+    uncited, by_start = set(map(id, result.missing_citations)), dict[int | None, Marked]()
+    for _, number, claim in pieces(result):
+        if claim:
+            by_start[claim.start] = Marked(number, claim, id(claim) in uncited, by_start.get(claim.follows_from))
+    return list(by_start.values())
+
+
+def answer_line(answer: AnswerVerdict) -> str:
+    """Return the verdict on the answer in a few words, with its mark: "✗ Answer 77.9 days: contradicted"."""
+    given = f"Answer {' '.join(plain(answer.text).split())}" if answer.text else "Answer"
+    return f"{_MARKS[answer.verdict]} {given}: {answer.verdict}"
+
+
 def for_terminal(result: Check) -> Iterator[RenderableType]:
     """The text with each number marked, then the reasons, the failures last. A verdict never shows by colour alone."""
-    marked, uncited = Text(), set(map(id, result.missing_citations))
+    shown, done = Text(), 0
     holding, failing = Table.grid(padding=(0, 2)), Table.grid(padding=(0, 2))
-    for words, number, claim in pieces(result):
-        words, style = re.sub(r"\r\n?", "\n", words), _STYLES[claim.verdict] if claim else ""
-        marked.append(text(words, style))
-        if claim:
-            marked.append(f"[{MARKS[claim.verdict]}{number}]", style)
-            head = text(f"{' '.join(words.split())}  {verdict_of(claim, id(claim) in uncited)}", style)
-            reasons = failing if claim.verdict in FAILING or id(claim) in uncited else holding
-            reasons.add_row(Text(f"{MARKS[claim.verdict]}{number}", style), Group(head, Wrapped(claim.reason)))
-    marked.rstrip()
-    yield from (marked, "") if holding.rows or failing.rows else ()
+    for one in marked_claims(result):
+        claim, style = one.claim, _STYLES[one.kind]
+        shown.append(_lines(result.text[done : claim.start])).append(_lines(claim.text, style))
+        shown.append(f"[{one.mark}{one.number}]", style)
+        done, head = claim.end, text(f"{one.words}  {one.verdict}", style)
+        reasons = holding if one.holds else failing
+        reasons.add_row(Text(f"{one.mark}{one.number}", style), Group(head, Wrapped(claim.reason)))
+    shown.append(_lines(result.text[done:]))
+    shown.rstrip()
+    yield from (shown, "") if holding.rows or failing.rows else ()
     yield from (holding,) if holding.rows else ()
     if skipped := skipped_in(result):
         yield Wrapped(f"Skipped: {skipped}", "dim")
     yield from ("", failing) if failing.rows else ()
+    if answer := result.answer:
+        yield from ("", text(answer_line(answer), _STYLES[answer.verdict]), Wrapped(answer.reason))
     yield from findings(result.findings)
     yield Text.assemble("\n", ("OK. ", "green") if result.ok else ("Not OK. ", "bold red"), result.summary)
 
 
-def verdict_of(claim: Claim, is_uncited: bool) -> str:
-    return claim.verdict + (f": {claim.error}" if claim.error else "") + (", not cited" if is_uncited else "")
+def _lines(words: str, style: str = "") -> Text:
+    return text(re.sub(r"\r\n?", "\n", words), style)
 
 
 def skipped_in(result: Check) -> str:

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from tieout.jobs.extract.results import Extraction
 from tieout.jobs.extract.values import in_words
 from tieout.render import answers, claims
 from tieout.render.facts import findings_of
-from tieout.render.viewer import Viewer
+from tieout.render.viewer import Viewer, with_attached
 from tieout.render.wording import MARKS, measure, places, printable, report_of, summary, unbroken, value_lines
 
 if TYPE_CHECKING:
@@ -56,12 +56,13 @@ def facts_panel(source: Source, pages: Sequence[int]) -> Markup:
     return _render("facts.html", source=source, facts=facts, viewer=Viewer([source]), **about)
 
 
-def claims_panel(result: Check, sources: Sequence[Source]) -> Markup:
-    """A draft beside its sources."""
-    shown = {"pieces": list(claims.pieces(result)), "skipped": claims.skipped_in(result)}
-    uncited = {claim.start for claim in result.missing_citations}
+def claims_panel(result: Check, sources: Sequence[Source], to_decide: bool = False) -> Markup:
+    """A draft beside its sources. With `to_decide`, each correction has a button for the workbench's script."""
+    from tieout.render import draft  # other pages need not load Markdown
+
+    shown = {"marked": claims.marked_claims(result), "skipped": claims.skipped_in(result), "to_decide": to_decide}
     return _render(
-        "claims.html", result=result, viewer=Viewer(sources), uncited=uncited, verdict_of=claims.verdict_of, **shown
+        "claims.html", result=result, viewer=Viewer(sources), draft=draft, answer_line=claims.answer_line, **shown
     )
 
 
@@ -84,7 +85,9 @@ def briefing_panel(result: "Briefing", sources: Sequence[Source], exhibits: "Exh
 
 def answers_panel(given: Sequence[Answer], sources: Sequence[Source]) -> Markup:
     """A conversation beside its sources."""
-    return _render("answers.html", answers=given, viewer=Viewer(sources), what=answers.what)
+    owners = {source.name: source.entity.short_name for source in with_attached(sources) if source.entity}
+    whose = partial(answers.owners_of, owners=owners)
+    return _render("answers.html", answers=given, viewer=Viewer(sources), what=answers.what, whose=whose)
 
 
 def failure_panel(message: str) -> Markup:

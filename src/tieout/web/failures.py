@@ -11,6 +11,7 @@ from starlette.responses import Response
 from tieout.core.errors import ConflictError, NotFoundError, TieoutError
 from tieout.store.database import StoreError
 from tieout.store.logs import fault, log
+from tieout.web.advice import without_flags
 from tieout.web.readers import FaultError
 from tieout.web.views import Json, page
 
@@ -25,7 +26,9 @@ def explain_in(app: FastAPI) -> None:
 def explained(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError) and error.errors()[0]["loc"][0] == "path" and wants_page(request):
         error = HTTPException(404)  # to a person, a mistyped address
-    return failure(request, *status_and_message(error), getattr(error, "headers", None))
+    status, message = status_and_message(error)
+    is_browser = request.headers.get("referer") or wants_page(request)
+    return failure(request, status, without_flags(message) if is_browser else message, getattr(error, "headers", None))
 
 
 def status_and_message(error: Exception) -> tuple[int, str]:

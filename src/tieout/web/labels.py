@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tieout.intake.items import Item
+from tieout.render import stored
 from tieout.render.wording import value_lines
 
 _TELLING = ("total_claim", "total", "revenue")
@@ -37,6 +38,11 @@ def kind(item: Item) -> str:
     if not item.result or item.status == "failed":
         return ""
     return spaced(item.result.schema or "unknown" if item.result.intent == "document" else item.result.intent)
+
+
+def caption(item: Item) -> str:
+    """What to call it as a source: by its company and period, or its indicator, where those are known."""
+    return (item.result and item.result.caption) or stored.title(item)
 
 
 def figure(item: Item) -> tuple[str, str]:

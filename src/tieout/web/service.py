@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Generic, TypeVar
 
@@ -15,6 +15,7 @@ from tieout.intake.supervisor import WorkerSupervisor
 from tieout.store import conversations
 from tieout.store.conversations import Session
 from tieout.web.access import Access
+from tieout.web.progress import Progress
 from tieout.web.readers import Readers
 
 T = TypeVar("T")
@@ -42,6 +43,7 @@ class Service:
     readers: Readers
     access: Access
     workers: WorkerSupervisor | None  # None where workers elsewhere do the work
+    progress: Progress = field(default_factory=Progress)
 
     def documents(self, cursor: str | None, limit: int, **which: Any) -> Page[Item]:
         found = list(self.intake.items(**which, newest_first=True, after=int(cursor or 0), limit=limit + 1))

@@ -15,6 +15,7 @@ from tieout.panel.results import Briefing, Message, Report
 from tieout.render import html
 from tieout.render.briefings import Exhibits, exhibits_of
 from tieout.store.conversations import Turn
+from tieout.web.advice import for_page
 
 Record = Mapping[str, Any]
 _EXHIBITS = TypeAdapter(Exhibits)
@@ -45,7 +46,7 @@ def _answer(record: Record, display: Record) -> Answer:
         **_some(record, "question", "status", "text", "value", "unit", "confidence", "program"),
         evidence=evidence_from(record),
         reasoning_chain=tuple(Step(**step) for step in record["reasoning_chain"]),
-        findings=findings_from(record),
+        findings=for_page(findings_from(record)),
         alternative=record["alternative"] and _answer(record["alternative"], display["alternative"]),
         parts=tuple(map(_answer, record["parts"], display["parts"])),
         _headline=display["headline"],
@@ -66,7 +67,7 @@ def _briefing(record: Record, display: Record) -> Briefing:
         passages=evidence_from({"evidence": record["passages"]}),
         team_chat=tuple(Message(**message) for message in record["team_chat"]),
         reasoning_chain=tuple(Event(**event) for event in record["reasoning_chain"]),
-        findings=findings_from(record),
+        findings=for_page(findings_from(record)),
         usage=None,
         _check=Check(record["text"], tuple(claims)),
         _charted=(),

@@ -11,11 +11,13 @@ function show(control) {
   for (const figure of viewer.querySelectorAll("figure")) figure.hidden = !figure.querySelector(".lit");
   const first = viewer.querySelector(`[data-mark="${[...wanted][0]}"]`);
   viewer.querySelector(".hint").hidden = Boolean(first);
-  if (first) {
-    const offset = first.getBoundingClientRect().top - viewer.getBoundingClientRect().top;
-    viewer.scrollTop += offset - viewer.clientHeight / 2;
-    viewer.scrollLeft += first.getBoundingClientRect().right - viewer.getBoundingClientRect().right + 60;
-  }
+  if (first) scrollToMark(first);
+}
+
+function scrollToMark(mark) {
+  const viewer = mark.closest(".viewer");
+  viewer.scrollTop += mark.getBoundingClientRect().top - viewer.getBoundingClientRect().top - viewer.clientHeight / 2;
+  viewer.scrollLeft += mark.getBoundingClientRect().right - viewer.getBoundingClientRect().right + 60;
 }
 
 function open(entry) {
@@ -36,7 +38,7 @@ function explain(number) {
 // A panel starts at what most needs a look.
 function begin(panel) {
   const start = [".entry.review", ".entry.noted", ".entry", ".fact"].map((kind) => panel.querySelector(kind)).find(Boolean);
-  const number = [".contradicted", ".unsupported", ""].map((kind) => panel.querySelector(`.number${kind}`)).find(Boolean);
+  const number = [".contradicted", ".unsupported", ".uncited", ""].map((kind) => panel.querySelector(`.number${kind}`)).find(Boolean);
   if (start) (start.matches("details") ? open : show)(start);
   if (number) explain(number);
 }
@@ -54,12 +56,23 @@ document.addEventListener("click", (event) => {
   const button = box
     ? box.closest(".panel").querySelector(`button[data-marks="${box.dataset.mark}"]`)
     : event.target.closest("button[data-marks]");
+  const goal = event.target.closest("[data-goto]");
   if (event.target.closest(".number")) {
     explain(event.target.closest(".number"));
+  } else if (goal) {
+    const number = goal.closest(".panel").querySelector(`[data-number="${goal.dataset.goto}"]`);
+    explain(number);
+    number.scrollIntoView({ block: "nearest" });
+  } else if (event.target.closest(".closer")) {
+    event.target.closest(".panel").classList.remove("drawn");
+  } else if (event.target.closest(".drawer .sheet") && !button) {
+    event.target.closest("figure").classList.toggle("zoomed");
+    scrollToMark(event.target.closest("figure").querySelector(".lit"));
   } else if (summary && !summary.parentElement.open) {
     event.preventDefault();
     open(summary.parentElement);
   } else if (button) {
+    for (const panel of document.querySelectorAll(".drawer")) panel.classList.toggle("drawn", panel.contains(button));
     show(button);
     button.scrollIntoView({ block: "nearest" });
   }

@@ -101,7 +101,8 @@ async def stream_turn(body: TurnRequest, session: Stored, service: Served, user:
 
 async def _answered(service: Service, session: Session, question: str, by: str, tell: Tell | None = None) -> Record:
     job = partial(Jobs.ask, session=session, question=question, by=by)
-    return await service.readers.run(job, session.name, tell)
+    with service.progress.asking(session, question) as record:
+        return await service.readers.run(job, session.name, lambda event: (record(event), tell and tell(event)))
 
 
 def _started(service: Service, body: SessionRequest) -> Session:

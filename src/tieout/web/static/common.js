@@ -31,6 +31,7 @@ export async function request(address, options) {
     throw new Error("the server does not answer; see that it is running, and try again");
   });
   if (response.ok) return response;
+  if (response.headers.has("WWW-Authenticate")) throw new Error("you are signed out; reload the page to sign in again");
   const { error = `the server answered ${response.status}` } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(error), { response });
 }
@@ -42,17 +43,21 @@ export async function fill(target, address) {
   target.innerHTML = await (await request(address)).text();
 }
 
+// The button spins and takes no click until the work is done.
+export async function busy(button, work) {
+  if (button.disabled) return;
+  button.disabled = button.ariaBusy = $("#notice").hidden = true;
+  try {
+    await work();
+  } finally {
+    button.disabled = button.ariaBusy = false;
+  }
+}
+
 export function onSubmit(form, work) {
-  form.addEventListener("submit", async (event) => {
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const button = $(".primary", form);
-    if (button.disabled) return;
-    button.disabled = button.ariaBusy = $("#notice").hidden = true;
-    try {
-      await work();
-    } finally {
-      button.disabled = button.ariaBusy = false;
-    }
+    busy($(".primary", form), work);
   });
 }
 

@@ -1,0 +1,52 @@
+"""A checked draft as HTML: Markdown is shown as such, every claim is in it, and the user's text stays text."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markupsafe import Markup
+
+from tieout.render.markdown import Stretch, as_html
+
+OWN_TAGS = "p br h1 h2 h3 h4 h5 h6 ul ol li blockquote hr pre code em strong s table thead tbody tr th td mark"
+PIECES = [*"\n\n\t |*_`#>-[]()!\\\"'&<{}$\ue000\ue001", "**", "```", "1. ", "   ", "](", "\\[", "\\]", "\\frac", "x"]
+PIECES += ["<img src=x onerror=alert()>", "[a](javascript:alert())", "<http://a.example>", "&#xe000;", "|-|-|", "77"]
+
+
+def shown(text):
+    """With each figure marked."""
+    found = re.finditer(r"\d\d+(?:\*\* million)?", text)
+    stretches = [Stretch(*one.span(), Markup("<mark>{}</mark>").format(one[0].replace("*", ""))) for one in found]
+    return str(as_html(text, stretches)).replace("\n", ""), len(stretches)
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("## Sales\n- rose **12** %", "<h2>Sales</h2><ul><li>rose <strong><mark>12</mark></strong> %</li></ul>"),
+        ("**12** million and **more**", "<strong><mark>12 million</mark></strong> and <strong>more</strong>"),
+        ("Costs:\n| a | b |\n| Rent | 12 | 34 |", "<td>Rent</td><td><mark>12</mark></td><td><mark>34</mark></td>"),
+        ("Item\tQ1\nRent\t12", "<td>Rent</td><td><mark>12</mark></td>"),
+        ("Item    Q1\nRent    12", "<pre>Item    Q1Rent    <mark>12</mark></pre>"),
+        ("2*3*4\n>5%", "<p>2*3*4<br>&gt;5%</p>"),
+        ("[rose 12%](https://a.example)", "<p>rose <mark>12</mark>%</p>"),
+        ("[hidden](12)", "[hidden](<mark>12</mark>)"),
+        (r"\[ \text{Growth} = \frac{a - b}{b} \times 5\% \]", "<p>Growth = (a - b) / b × 5%</p>"),
+        (r"See \[1\].", "<p>See [1].</p>"),
+    ],
+)
+def test_markdown_is_shown_as_it_was_meant(text, html):
+    assert html in shown(text)[0]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
+def test_no_text_hides_a_figure_or_makes_a_tag_of_its_own(text):
+    (html, figures), tags, parser = shown(text), [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.append((tag, dict(attributes)))
+    parser.feed(html)
+    assert {tag for tag, _ in tags} <= set(OWN_TAGS.split())
+    assert {name for _, attributes in tags for name in attributes} <= {"class", "start", "style"}
+    assert [tag for tag, _ in tags].count("mark") == figures
