@@ -1,4 +1,4 @@
-"""A server on loopback that speaks the wire formats of Anthropic, OpenAI, xAI, Ollama and llama.cpp, from a script.
+"""A server on loopback that speaks the wire formats of Anthropic, OpenAI, Google and Bedrock, from a script.
 
     with ModelServer(Fail(429, retry_after=1), {"total": "12"}) as server:
         tieout.extract(path, model=server.models("anthropic:any"))
@@ -11,6 +11,7 @@ import json
 import re
 import threading
 import time
+from base64 import b64decode
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -49,15 +50,23 @@ class Asked:
 
     @property
     def model(self):
-        return self.body["model"]
+        return self.body.get("model") or self.path.partition(":")[0].removesuffix("/converse").rpartition("/")[2]
 
     @property
     def system(self):
-        return _text(self.body.get("system") or self._turns("system", "developer"))
+        return _text(
+            self.body.get("system") or self.body.get("systemInstruction") or self._turns("system", "developer")
+        )
 
     @property
     def user(self):
         return _text(self._turns("user"))
+
+    @property
+    def images(self):
+        """The pictures that it was sent as OpenAI takes them."""
+        parts = [part for turn in self._turns("user") if isinstance(turn, list) for part in turn]
+        return [b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts if "image_url" in part]
 
     @property
     def output(self):
@@ -69,13 +78,14 @@ class Asked:
         return any(tool["type"].startswith("web_search") for tool in self.body.get("tools", []))
 
     def _turns(self, *roles):
-        return [turn["content"] for turn in self.body.get("messages") or self.body["input"] if turn["role"] in roles]
+        turns = self.body.get("messages") or self.body.get("contents") or self.body["input"]
+        return [turn.get("content") or turn["parts"] for turn in turns if turn["role"] in roles]
 
 
 def _text(content):
     if isinstance(content, list):
         return "\n".join(map(_text, content))
-    return content["text"] if isinstance(content, dict) else content
+    return _text(content.get("text") or content.get("parts", "")) if isinstance(content, dict) else content
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -124,7 +134,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         headers = {name.lower(): value for name, value in self.headers.items()}
         asked = Asked(self.path.partition("?")[0], headers, body, time.monotonic())
-        wire = _WIRES.get(asked.path)
+        wire = next((wire for end, wire in _WIRES.items() if asked.path.endswith(end)), None)
         step = self.server.answer(asked) if wire else Fail(404, message="No such path")
         if isinstance(step, Say):
             self._send(200, wire(step, asked))
@@ -180,6 +190,7 @@ def _chat(say, asked):
         "object": "chat.completion",
         "created": 1,
         "model": asked.model,
+        "provider": "Any",  # OpenRouter says who served it
         "choices": [{"index": 0, "message": {"role": "assistant", **said}, "finish_reason": finish}],
         "usage": {"prompt_tokens": say.tokens[0], "completion_tokens": say.tokens[1], "total_tokens": sum(say.tokens)},
     }
@@ -209,7 +220,29 @@ def _responses(say, asked):
     }
 
 
-_WIRES = {"/v1/messages": _messages, "/v1/chat/completions": _chat, "/v1/responses": _responses}
+def _gemini(say, asked):
+    return {
+        "candidates": [{"content": {"role": "model", "parts": [{"text": say.text}]}, "finishReason": "STOP"}],
+        "modelVersion": asked.model,
+        "usageMetadata": {"promptTokenCount": say.tokens[0], "candidatesTokenCount": say.tokens[1]},
+    }
+
+
+def _converse(say, _):
+    return {
+        "output": {"message": {"role": "assistant", "content": [{"text": say.text}]}},
+        "stopReason": "end_turn",
+        "usage": {"inputTokens": say.tokens[0], "outputTokens": say.tokens[1], "totalTokens": sum(say.tokens)},
+    }
+
+
+_WIRES = {
+    "/v1/messages": _messages,
+    "/chat/completions": _chat,
+    "/v1/responses": _responses,
+    ":generateContent": _gemini,
+    "/converse": _converse,
+}
 
 
 def cite(field, printed, label="", page=None, item=0, answer=None):

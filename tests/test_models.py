@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
@@ -24,13 +25,27 @@ LEASE = "Lease\n\nRent: €1,150.00\n\nThe tenant lodges €2,300.00 with the la
 SCHEMA = '[fields]\nrent = "amount"\ndeposit = { description = "Money held as security." }\n'
 RIGHT = citing(cite("deposit", "€2,300.00"))
 KEY = "sk-invented-0123456789abcdef"
+OFF_THE_CLOUD = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ACCESS_KEY_ID": "invented",
+    "AWS_SECRET_ACCESS_KEY": "invented",
+    "AWS_DEFAULT_REGION": "eu-north-1",
+    "AWS_CONFIG_FILE": os.devnull,
+    "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+    "NO_GCE_CHECK": "true",
+    "OPENAI_API_VERSION": "2024-10-21",
+}
 PATHS = dict.fromkeys(PROVIDERS, "/v1/chat/completions") | {"anthropic": "/v1/messages", "xai": "/v1/responses"}
 
 
 @pytest.fixture(autouse=True)
 def _no_settings(monkeypatch):
-    for name in [name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL"))]:
-        monkeypatch.delenv(name)
+    """The clouds' clients must not look for credentials in files, or at their metadata addresses."""
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_BASE_URL")) or name.startswith(("AWS_", "AZURE_", "GOOGLE_")):
+            monkeypatch.delenv(name)
+    for name, value in OFF_THE_CLOUD.items():
+        monkeypatch.setenv(name, value)
 
 
 @pytest.fixture
@@ -57,6 +72,53 @@ def test_each_provider_is_asked_in_its_own_format(provider, lease):
     assert asked.path == PATHS[provider]
     assert '"citations"' in asked.system  # local servers do not show the model its schema
     assert not {"tool_choice", "tools", "search_parameters"} & asked.body.keys()
+
+
+@pytest.mark.parametrize(
+    ("model", "variable", "path"),
+    [
+        ("google:gemini-any", "GOOGLE_API_KEY", "/v1beta/models/gemini-any:generateContent"),
+        ("google-cloud:gemini-any", "GOOGLE_API_KEY", "/publishers/google/models/gemini-any:generateContent"),
+        ("azure:any", "AZURE_OPENAI_API_KEY", "/chat/completions"),
+        ("bedrock:amazon.any", "AWS_SESSION_TOKEN", "/model/amazon.any/converse"),
+        ("mistral:any", "MISTRAL_API_KEY", "/v1/chat/completions"),
+        ("openrouter:maker/any", "OPENROUTER_API_KEY", "/chat/completions"),
+    ],
+)
+def test_any_provider_of_pydantic_ai_is_taken_by_its_name(model, variable, path, lease, monkeypatch):
+    monkeypatch.setenv(variable, KEY)
+    with ModelServer(RIGHT, Fail(400, message=f"Bad header {KEY}")) as server:
+        models = pickle.loads(pickle.dumps(server.models(model)))
+        result, failed = lease(models), lease(models)
+    asked = server.requests[0]
+    assert (result.fields["deposit"].value, result.usage.tokens) == (2300, 120)
+    assert (asked.path.endswith(path), KEY in str(asked.headers), "- deposit" in asked.user) == (True, True, True)
+    assert "HTTP 400" in faults(failed)[0]
+    assert KEY not in json.dumps(failed.to_dict())
+
+
+def test_a_model_object_is_taken_with_its_own_backups_and_settings(lease):
+    from pydantic_ai.models.fallback import FallbackModel
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    with ModelServer(lambda asked: Fail(404) if asked.model == "gone" else RIGHT) as server:
+        provider = OpenAIProvider(base_url=f"{server.url}/v1", api_key=KEY)
+        gone, warm = (OpenAIChatModel(n, provider=provider, settings={"temperature": 0.6}) for n in ("gone", "warm"))
+        results = lease(tieout.Models(("extract", warm), gone, cache=False)), lease(FallbackModel(gone, warm))
+    assert [result.fields["deposit"].value for result in results] == [2300, 2300]
+    assert [asked.model for asked in server.requests] == ["warm", "gone", "warm"]
+    assert server.requests[0].body["temperature"] == 0.6
+    with pytest.raises(tieout.TieoutError, match="cannot go to a worker process"):
+        pickle.dumps(tieout.Models(warm))
+
+
+def test_the_cost_is_shown_where_the_price_is_known(lease):
+    with ModelServer(Say(RIGHT, tokens=(10_000, 1_000))) as server:
+        models = server.models("openai:gpt-4o-2024-08-06")  # $2.50 and $10 for a million tokens
+        first, _ = lease(models), lease(models)
+    assert first.to_dict()["usage"]["cost"] == 0.035
+    assert str(models.usage).endswith("2,000 out, about $0.0700")
 
 
 @pytest.mark.parametrize("provider", ["ollama", "llama.cpp"])
@@ -103,7 +165,7 @@ def test_json_is_found_among_words(form, lease):
         assert lease(server.models()).fields["deposit"].value == 2300
 
 
-@pytest.mark.parametrize("failure", [Fail(503), Fail(0)])
+@pytest.mark.parametrize("failure", [Fail(503), Fail(0), Say("")])
 def test_a_passing_failure_is_tried_again(failure, lease):
     with ModelServer(failure, RIGHT) as server:
         result = lease(server.models())
@@ -128,12 +190,12 @@ def test_a_long_retry_after_sends_this_call_and_later_ones_to_the_backup(lease):
 
 def test_with_every_model_down_the_job_goes_on_offline(lease):
     with ModelServer(Fail(0)) as dead, ModelServer(Fail(503)) as busy:
-        result = lease(tieout.Models("ollama:a", "xai:b", url={"ollama": dead.url, "xai": busy.url}))
+        result = lease(tieout.Models("xai:b", "ollama:a", url={"ollama": dead.url, "xai": busy.url}))
     assert went_on_offline(result)
     assert len(busy.requests) == 3
     assert faults(result) == [
-        "ollama:a could not be reached; tieout went on without a model.",
         "xai:b answered HTTP 503 (Try again later); tieout went on without a model.",
+        "ollama:a could not be reached; tieout went on without a model.",
     ]
 
 
@@ -146,18 +208,50 @@ def test_a_server_that_hangs_is_given_up_and_then_left_alone(lease):
 
 
 def test_a_server_that_stays_down_is_left_alone(lease):
-    with ModelServer(Fail(503)) as server, ThreadPoolExecutor(3) as threads:
-        models = server.models()
-        first, *_ = threads.map(lease, [models] * 3)
-        later = lease(models)
-    assert (later.usage.calls, faults(later)) == (0, faults(first))
+    with ModelServer(Fail(0)) as server:
+        models = server.models(timeout=0.25)
+        *_, third, later = (lease(models) for _ in range(4))
+    assert (third.usage.calls, later.usage.calls, faults(later)) == (1, 0, faults(third))
 
 
-@pytest.mark.parametrize("setting", ["response_format", "temperature"])
+def test_calls_that_fail_together_are_one_strike(lease):
+    together = threading.Barrier(4)
+
+    def denied(_):
+        together.wait(30)
+        return Fail(503, retry_after=0)
+
+    with ModelServer(*[denied] * 4, *[Fail(503)] * 8, RIGHT) as server, ThreadPoolExecutor(4) as threads:
+        models = server.models("openai:first", "openai:backup")
+        list(threads.map(lease, [models] * 4))
+        assert (faults(lease(models)), server.requests[-1].model) == ([], "first")
+
+
+def test_an_overload_of_three_seconds_is_waited_out(lease):
+    with ModelServer(lambda asked: Fail(529) if asked.at < server.requests[0].at + 3 else RIGHT) as server:
+        result = lease(server.models("anthropic:any"))
+    assert (result.fields["deposit"].value, faults(result)) == (2300, [])
+
+
+@pytest.mark.parametrize(("status", "cause"), [(401, "did not accept the key"), (403, "refused access")])
+def test_a_model_that_is_denied_is_not_taken_for_a_bad_key(status, cause, lease):
+    with ModelServer(Fail(status)) as server:
+        assert cause in faults(lease(server.models()))[0]
+
+
+def test_ollama_is_told_not_to_think(lease):
+    with ModelServer(RIGHT) as server:
+        lease(server.models("ollama:qwen3:8b"))
+    assert server.requests[0].body["reasoning_effort"] == "none"
+
+
+@pytest.mark.parametrize("setting", ["response_format", "temperature", "max_completion_tokens", "reasoning_effort"])
 def test_a_setting_that_a_server_rejects_is_left_out(setting, lease):
     with ModelServer(lambda a: Fail(400, message=f"Unsupported: {setting}") if setting in a.body else RIGHT) as server:
-        result = lease(server.models())
-    assert (result.fields["deposit"].value, result.usage.calls) == (2300, 2)
+        models = server.models("ollama:any" if setting == "reasoning_effort" else "openai:any")
+        results = lease(models), lease(models)
+    assert [(result.fields["deposit"].value, result.usage.calls) for result in results] == [(2300, 2), (2300, 1)]
+    assert {"max_tokens", "max_completion_tokens"} & server.requests[-1].body.keys()
 
 
 def test_calls_from_many_threads_share_one_limit(lease):
@@ -285,7 +379,10 @@ def test_footnotes_that_a_search_puts_in_its_reply_are_taken_out():
     [
         ([], {}, "no default model"),
         (["claude"], {}, "write PROVIDER:NAME"),
-        (["qwen3:8b"], {}, "one of anthropic, openai"),
+        (["qwen3:8b"], {}, "with a provider of pydantic-ai's"),
+        (["openrouter:a/b"], {}, "OPENROUTER_API_KEY"),
+        (["openrouter:a/b"], {"url": "http://me:secret@127.0.0.1:1"}, "holds a login"),
+        ([7], {}, "or a pydantic-ai Model, not int"),
         (["anthropic:any"], {}, "set ANTHROPIC_API_KEY"),
         (["search=ollama:any"], {}, "cannot search the web"),
         (["ollama:a"], {"url": "localhost:1"}, "not a web address"),

@@ -26,7 +26,7 @@ def models_of(
         _option(
             "MODEL",
             "[ROLE=]PROVIDER:NAME",
-            "A model of anthropic, openai, xai, ollama or llama.cpp. Repeat for backups.",
+            "A model of anthropic, openai, google, bedrock, ollama or another provider. Repeat for backups.",
         ),
     ] = None,
     model_url: Annotated[
@@ -69,7 +69,7 @@ def models_of(
 
 
 def with_models(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the model options, in place of its parameter `models`, and report its tokens at the end."""
+    """Give a command the model options, in place of its parameter `models`, and report its tokens and cost at the end."""
     options = inspect.signature(models_of).parameters
 
     @wraps(command)

@@ -5,16 +5,21 @@ from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from math import inf
+from typing import TYPE_CHECKING
 
 from tieout.core import extras
 from tieout.core.errors import UsageError
 from tieout.llm.endpoints import SEARCH, Endpoint, endpoints
 from tieout.llm.messages import Output, Reply, Request, Usage
 
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
 
 class Models:
     """The models that jobs may ask, each as `provider:name`, or as `role=provider:name` for one role only.
 
+    A pydantic-ai model object may stand for a name, and the pair `(role, model)` gives it a role.
     Later ones are backups. Jobs and threads that share one `Models` share its `budget` of tokens and its `concurrency`.
     `url` is one server, or a server for each provider or model. `temperature` is one value, or a value for each role,
     where "*" stands for the rest. `timeout` is in seconds for each model, and `context` in tokens for each call.
@@ -22,7 +27,7 @@ class Models:
 
     def __init__(
         self,
-        *models: str,
+        *models: "str | Model | tuple[str, str | Model]",
         url: str | Mapping[str, str] | None = None,
         temperature: float | Mapping[str, float] | None = None,
         budget: int | None = None,
@@ -55,6 +60,8 @@ class Models:
 
     def __reduce__(self) -> tuple["partial[Models]", tuple[()]]:
         """Another process gets the settings, reads the keys itself, and counts its own budget."""
+        if not all(isinstance(one[1] if isinstance(one, tuple) else one, str) for one in self._again.args):
+            raise UsageError("a model object cannot go to a worker process; name the model as PROVIDER:NAME")
         return self._again, ()
 
     @property
@@ -79,7 +86,7 @@ class Models:
         return own + [endpoint for endpoint in self._endpoints if endpoint.role is None and role != SEARCH]
 
 
-def as_models(model: Models | str | None) -> Models | None:
+def as_models(model: "Models | Model | str | None") -> Models | None:
     """What the `model` argument of a job may be."""
     return model if model is None or isinstance(model, Models) else Models(model)
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import re
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -19,9 +20,15 @@ from tieout.llm.limits import BudgetError, Gate, Health
 from tieout.llm.messages import CallError, Completion, Link, Output, Reply, Request, Usage
 from tieout.llm.prompts import Prompt, fitted, parsed
 
-_BACKOFF = (0.25, 1.0)  # seconds before the second and the third try
-_NO_SCHEMAS = re.compile(r"HTTP 4(?:00|22).*(?:response_format|schema|output_config|grammar)", re.IGNORECASE)
-_NO_TEMPERATURE = re.compile(r"HTTP 4(?:00|22).*(?:temperature|anthropic-version)", re.IGNORECASE)
+_PAUSES = (0.25, 1, 2, 4)  # seconds before each further try
+_QUICK_TRIES = 2
+# What a server may not take, and the words by which it says so. The prompt shows the schema too.
+_SETTINGS = {
+    "schema": "response_format|schema|output_config|grammar",
+    "temperature": "temperature|anthropic-version",
+    "max_completion_tokens": "^(?!.*(?:too large|at most|exceed)).*max_completion_tokens",
+    "reasoning_effort": "reasoning|think",
+}
 _STARTING = Lock()
 _log = logging.getLogger("tieout.llm")
 
@@ -34,7 +41,7 @@ class Shared:
     timeout: float
     cache: bool
     trimmed: bool = False
-    health: defaultdict[tuple[str, str], Health] = field(default_factory=lambda: defaultdict(Health))
+    health: defaultdict[str, Health] = field(default_factory=lambda: defaultdict(Health))
 
 
 class Call(Generic[Output]):
@@ -46,27 +53,22 @@ class Call(Generic[Output]):
         for endpoint in chain:
             try:
                 prompt = fitted(self._request, endpoint)
-                output, links = await self._from(endpoint, prompt)
+                output, links = await self._from(endpoint, prompt, endpoint is chain[-1])
                 return Reply(output, str(endpoint), self._usage, _findings(failures, endpoint), links, prompt.cut)
             except CallError as error:
                 _log.info("%s, as %s, %s", endpoint, self._request.role, error)
                 failures.append((endpoint, error))
         return Reply(None, None, self._usage, _findings(failures, None))
 
-    async def _from(self, endpoint: Endpoint, prompt: Prompt) -> tuple[Output, tuple[Link, ...]]:
+    async def _from(self, endpoint: Endpoint, prompt: Prompt, is_last: bool) -> tuple[Output, tuple[Link, ...]]:
         request, shared = self._request, self._shared
-        asked = repr((prompt.system, prompt.user, prompt.temperature)).encode()
-        kept = Cache("replies", str, asked, f"{endpoint} {endpoint.url}", request.secret)
-        keep = shared.cache and endpoint.role != SEARCH  # the web changes
+        asked = repr((prompt.system, prompt.user, prompt.temperature)).encode() + b"".join(prompt.images)
+        kept = Cache("replies", str, asked, endpoint.identity, request.secret)
+        keep = shared.cache and endpoint.url and endpoint.role != SEARCH  # the web changes, and so may a function
         if keep and (text := kept.get("")):
             self._spend(Usage(cached=1))
             return parsed(text, request.output), ()
-        async with shared.gate.place(prompt.tokens, prompt.reply_tokens) as reply_tokens:
-            completion = await self._in_time(endpoint, replace(prompt, reply_tokens=reply_tokens))
-            # A server that counts nothing must not make the budget endless.
-            self._spend(completion.usage if completion.usage.tokens else prompt.estimate(completion.text))
-        if completion.fault:
-            raise completion.fault
+        completion = await self._paid_for(endpoint, prompt, is_last)
         output = parsed(completion.text, request.output)
         if keep:
             kept.put("", completion.text)
@@ -75,43 +77,64 @@ class Call(Generic[Output]):
                 kept.trim()
         return output, completion.links
 
-    async def _in_time(self, endpoint: Endpoint, prompt: Prompt) -> Completion:
-        """Up to three tries, all within the time limit."""
-        from tieout.llm.wire import complete, warm
+    async def _paid_for(self, endpoint: Endpoint, prompt: Prompt, is_last: bool) -> Completion:
+        """Return a whole reply. An empty one costs tokens too, so the next try needs room in the budget again."""
+        for pause in (0, *_PAUSES[:_QUICK_TRIES]):
+            await asyncio.sleep(pause)
+            async with self._shared.gate.place(prompt.tokens, prompt.reply_tokens) as reply_tokens:
+                completion = await self._in_time(endpoint, replace(prompt, reply_tokens=reply_tokens), is_last)
+                # A server that counts nothing must not make the budget endless.
+                self._spend(completion.usage if completion.usage.tokens else prompt.estimate(completion.text))
+            if not completion.fault or not completion.fault.again:
+                break
+        if completion.fault:
+            raise completion.fault
+        return completion
 
-        health, timeout = self._shared.health[str(endpoint), endpoint.url], self._shared.timeout
+    async def _in_time(self, endpoint: Endpoint, prompt: Prompt, is_last: bool) -> Completion:
+        """Try until the time limit. An overload is waited out only by the last model, since a backup is quicker."""
+        from tieout.llm.providers import warm
+        from tieout.llm.wire import complete
+
+        health, timeout = self._shared.health[endpoint.identity], self._shared.timeout
         late = CallError(f"did not answer within {timeout:g} seconds", "Raise --model-timeout.")
         warm(endpoint)
-        loop, pauses = asyncio.get_running_loop(), list(_BACKOFF)
-        deadline = loop.time() + timeout
+        began, tries = time.monotonic(), 0
         while not health.resting:
             while wait := health.wait:
-                if loop.time() + wait >= deadline:
+                if time.monotonic() + wait >= began + timeout:
                     raise CallError("asked for a longer wait than the time limit allows", late.remedy)
                 await asyncio.sleep(wait)
+            prompt = replace(prompt, rejected=frozenset(health.rejected))
             self._spend(Usage(calls=1))
             try:
-                async with asyncio.timeout_at(deadline):
+                async with asyncio.timeout(began + timeout - time.monotonic()):
                     completion = await complete(endpoint, prompt)
                 health.answered()
                 return completion
             except TimeoutError:
-                raise health.failed(late) from None
+                raise health.failed(late, began) from None
             except CallError as error:
                 health.asked_to_wait(error.wait or 0)
-                if prompt.schema and _NO_SCHEMAS.search(str(error)):
-                    prompt = replace(prompt, schema=None)  # the prompt shows it too
-                elif prompt.temperature is not None and _NO_TEMPERATURE.search(str(error)):
-                    prompt = replace(prompt, temperature=None)
-                elif error.again and pauses and loop.time() + pauses[0] < deadline:
-                    await asyncio.sleep(pauses.pop(0))
+                pauses = _PAUSES if error.again == "later" and is_last else _PAUSES[:_QUICK_TRIES]
+                if rejected := _rejected_by(error) - prompt.rejected:
+                    health.rejected |= rejected
+                elif error.again and pauses[tries:] and time.monotonic() + pauses[tries] < began + timeout:
+                    await asyncio.sleep(pauses[tries])
+                    tries += 1
                 else:
-                    raise health.failed(error) if error.again else error from None
+                    raise health.failed(error, began) if error.again else error from None
         raise CallError(str(health.failure), health.failure.remedy)
 
     def _spend(self, usage: Usage) -> None:
         self._usage += usage
         self._shared.gate.usage += usage
+
+
+def _rejected_by(error: CallError) -> set[str]:
+    """Return the settings that a server names in turning a request down."""
+    is_refusal = re.match(r"answered HTTP 4(?:00|22)", str(error))
+    return {name for name, said in _SETTINGS.items() if is_refusal and re.search(said, str(error), re.IGNORECASE)}
 
 
 def _findings(failures: Sequence[tuple[Endpoint, CallError]], answered: Endpoint | None) -> tuple[Finding, ...]:

@@ -2,16 +2,21 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from tieout.core.errors import UsageError
 from tieout.core.knowledge import load_toml
 
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
 SEARCH = "search"  # the role whose models search the web
 Wire = Literal["messages", "chat", "responses"]
+_HOSTED_CONTEXT = 32_000  # tokens
+_SECRET = re.compile(r"(?:_API_KEY|_ACCESS_KEY|_TOKEN|_TOKEN_BEDROCK)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,12 @@ class _Provider:
     context: int
     hosted: bool = False
     search: Wire | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+class _Name(NamedTuple):
+    provider: str
+    name: str
 
 
 _PROVIDERS = {name: _Provider(**facts) for name, facts in load_toml(__package__, "providers.toml").items()}
@@ -35,50 +46,96 @@ class Endpoint:
     role: str | None
     provider: str
     name: str
-    wire: Wire
     context: int
     url: str = field(repr=False)
-    key: str = field(repr=False)
-    login: tuple[str, str] | None = field(repr=False)  # taken out of the URL, which HTTP clients log
+    wire: Wire | None = None  # for the providers of providers.toml
+    key: str = field(default="", repr=False)
+    login: tuple[str, str] | None = field(default=None, repr=False)  # taken out of the URL, which HTTP clients log
+    model: "Model | None" = field(default=None, repr=False)  # for the others, and for the user's own object
+    settings: Mapping[str, str] = field(default_factory=dict)  # pydantic-ai's
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.name}"
 
     @property
     def temperature(self) -> float | None:
-        """Unless one is asked for. Anthropic's current API takes none."""
-        return None if self.wire == "messages" else 0.0
+        """The one to send unless another is asked for. Claude takes none, and Gemini may loop below its default."""
+        has_own = self.model and "temperature" in (self.model.settings or {})
+        return None if has_own or re.search("anthropic|claude|gemini", str(self)) else 0.0
+
+    @property
+    def identity(self) -> str:
+        """All that tells its replies from another model's, as a key for the cache."""
+        return f"{self} {self.url}" + (f" {self.model.settings}" if self.model else "")
 
     def redacted(self, text: str) -> str:
         """Servers quote what they were sent. Anything as short as a word is a placeholder, not a secret."""
-        for secret in (self.key, self.login[1] if self.login else ""):
+        keys = (value.strip() for name, value in os.environ.items() if self.model and _SECRET.search(name))
+        for secret in (self.key, self.login[1] if self.login else "", *keys):
             text = text.replace(secret, "[key]") if len(secret) >= 8 else text
         return text
 
 
-def endpoints(specs: tuple[str, ...], url: str | Mapping[str, str] | None, context: int | None) -> tuple[Endpoint, ...]:
-    named = [_parsed(spec) for spec in specs]
-    providers = dict.fromkeys(provider for _, provider, _ in named)
+def endpoints(specs: Sequence[object], url: str | Mapping[str, str] | None, context: int | None) -> list[Endpoint]:
+    """Return an endpoint for each name, model object, or pair of a role and one of those."""
+    given = [_parsed(spec) for spec in specs]
+    named = [model for _, model in given if isinstance(model, _Name)]
+    providers = dict.fromkeys(name.provider for name in named)
+    if isinstance(url, str) and not providers:
+        raise UsageError("a model object has its own server, so it takes no URL")
     if isinstance(url, str) and len(providers) > 1:  # a guess could send one provider's key to another's server
         raise UsageError(f"the model URL could be for {' or '.join(providers)}; say which, as PROVIDER=URL")
     urls = dict.fromkeys(providers, url) if isinstance(url, str) else url or {}
-    for target in urls.keys() - providers - {f"{provider}:{name}" for _, provider, name in named}:
+    for target in urls.keys() - providers - set(map(":".join, named)):
         raise UsageError(f"there is a model URL for {target!r:.40}, but no such model; name a provider that is in use")
-    return tuple(
-        _endpoint(role, provider, name, urls.get(f"{provider}:{name}") or urls.get(provider), context)
-        for role, provider, name in named
+
+    def endpoint(role: str | None, model: object) -> Endpoint:
+        if not isinstance(model, _Name):
+            return _of_object(role, model, context)
+        own = urls.get(":".join(model)) or urls.get(model.provider)
+        return (_listed if model.provider in _PROVIDERS else _inferred)(role, *model, own, context)
+
+    return [endpoint(*one) for one in given]
+
+
+def _parsed(spec: object) -> tuple[str | None, object]:
+    """Return the role, and a `_Name` or whatever else was given."""
+    if isinstance(spec, tuple) and len(spec) == 2 and isinstance(spec[0], str):
+        return spec[0], _parsed(spec[1])[1]
+    if not isinstance(spec, str):
+        return None, spec
+    if not (match := _SPEC.fullmatch(spec.strip())):
+        raise UsageError(f"{spec!r:.60} is not a model; write PROVIDER:NAME, as in anthropic:NAME or ollama:NAME")
+    provider = match["provider"].strip().lower().replace("llamacpp", "llama.cpp")
+    return match["role"] and match["role"].strip(), _Name(provider, match["name"])
+
+
+def _inferred(role: str | None, provider: str, name: str, url: str | None, context: int | None) -> Endpoint:
+    from tieout.llm.providers import inferred  # late, since pydantic-ai takes seconds to import
+
+    if url and "@" in urlsplit(url := _sound(url, f"{provider}:{name}")).netloc:
+        raise UsageError(f"the URL for {provider}:{name} holds a login, which its client would log; take that out")
+    return replace(_of_object(role, inferred(provider, name, url), context), provider=provider, name=name)
+
+
+def _of_object(role: str | None, given: object, context: int | None) -> Endpoint:
+    from tieout.llm.providers import as_model, can_search
+
+    model = as_model(given)
+    found = Endpoint(
+        role, model.system, model.model_name, context or _HOSTED_CONTEXT, model.base_url or "", model=model
     )
+    if role == SEARCH and not can_search(model):
+        raise _cannot_search(str(found))
+    return found
 
 
-def _parsed(spec: str) -> tuple[str | None, str, str]:
-    match = _SPEC.fullmatch(spec.strip()) if isinstance(spec, str) else None
-    provider = match and match["provider"].strip().lower().replace("llamacpp", "llama.cpp")
-    if not match or provider not in _PROVIDERS:
-        raise UsageError(f"{spec!r:.60} is not a model; write PROVIDER:NAME, with one of {', '.join(_PROVIDERS)}")
-    return match["role"] and match["role"].strip(), str(provider), match["name"]
+def _cannot_search(model: str) -> UsageError:
+    able = ", ".join(name for name, facts in _PROVIDERS.items() if facts.search)
+    return UsageError(f"{model} cannot search the web; give that role to a model that can, as those of {able} do")
 
 
-def _endpoint(role: str | None, provider: str, name: str, url: str | None, context: int | None) -> Endpoint:
+def _listed(role: str | None, provider: str, name: str, url: str | None, context: int | None) -> Endpoint:
     facts, model = _PROVIDERS[provider], f"{provider}:{name}"
     url = _address(url or os.environ.get(f"{facts.variables}_BASE_URL") or facts.url, facts.wire, model)
     variable = f"{facts.variables}_API_KEY"
@@ -88,16 +145,22 @@ def _endpoint(role: str | None, provider: str, name: str, url: str | None, conte
     if not re.fullmatch(r"[!-~]*", key):
         raise UsageError(f"{variable} holds a space or a character that no key has; set it to the key alone")
     if not (wire := facts.search if role == SEARCH else facts.wire):
-        able = ", ".join(name for name, facts in _PROVIDERS.items() if facts.search)
-        raise UsageError(f"{model} cannot search the web; give that role to a model of {able}")
+        raise _cannot_search(model)
     parts = urlsplit(url)
     login = (unquote(parts.username or ""), unquote(parts.password or "")) if "@" in parts.netloc else None
     url = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-    return Endpoint(role, provider, name, wire, context or facts.context, url, key, login)
+    return Endpoint(role, provider, name, context or facts.context, url, wire, key, login, settings=facts.settings)
 
 
 def _address(url: str, wire: Wire, model: str) -> str:
     """People give a server with or without /v1. Anthropic's client adds it, and OpenAI's does not."""
+    url = _sound(url, model)
+    if wire == "messages":
+        return url.removesuffix("/v1")
+    return url.removesuffix("/chat/completions") if urlsplit(url).path else f"{url}/v1"
+
+
+def _sound(url: str, model: str) -> str:
     try:
         parts = urlsplit(url := url.strip().rstrip("/"))
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -105,6 +168,4 @@ def _address(url: str, wire: Wire, model: str) -> str:
         sound = False
     if not sound:  # the URL is not repeated, since it may hold a password
         raise UsageError(f"the URL for {model} is not a web address; write it like http://localhost:8080/v1")
-    if wire == "messages":
-        return url.removesuffix("/v1")
-    return url.removesuffix("/chat/completions") if parts.path else f"{url}/v1"
+    return url

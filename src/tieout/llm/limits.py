@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from math import inf
 
 from tieout.llm.messages import CallError, Usage
 
@@ -55,9 +56,11 @@ class Health:
     """What all calls to one model know of its server, so that a batch does not wait for it on every page."""
 
     failure: CallError = field(default_factory=lambda: CallError("failed"))  # the latest
+    rejected: set[str] = field(default_factory=set)  # settings
     _quiet_until: float = 0.0
     _resting_until: float = 0.0
     _failures: int = 0
+    _failed_at: float = -inf
 
     @property
     def wait(self) -> float:
@@ -74,9 +77,11 @@ class Health:
     def answered(self) -> None:
         self._failures = 0
 
-    def failed(self, failure: CallError) -> CallError:
-        """A server that hangs or is down for several calls in a row is left alone for a while."""
-        self.failure, self._failures = failure, self._failures + 1
+    def failed(self, failure: CallError, began: float) -> CallError:
+        """Leave a server alone for a while if it fails several calls in a row. Calls that overlap count as one."""
+        self.failure = failure
+        if began >= self._failed_at:
+            self._failures, self._failed_at = self._failures + 1, time.monotonic()
         if self._failures >= _STRIKES:
             self._resting_until = time.monotonic() + _REST_SECONDS
         return failure

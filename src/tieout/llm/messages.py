@@ -1,14 +1,15 @@
 """What a job asks of a model, and what it gets back."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, astuple, dataclass
-from typing import Generic, TypeVar
+from dataclasses import asdict, dataclass
+from typing import Generic, Literal, TypeVar
 
 from pydantic import BaseModel
 
 from tieout.core.findings import Finding
 
 Output = TypeVar("Output", bound=BaseModel)
+Again = Literal["soon", "later", None]  # after a glitch, after an overload, or never
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Request(Generic[Output]):
     material: Sequence[str] = ()
     temperature: float | None = None  # unless the user set one
     secret: bool = False  # from a protected file, so never written to the cache
+    images: Sequence[bytes] = ()  # PNG files
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,21 +34,30 @@ class Usage:
     cached: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    cost: float | None = None  # in US dollars, of the calls whose price is known
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(a + b for a, b in zip(astuple(self), astuple(other), strict=True)))
+        costs = [one.cost for one in (self, other) if one.cost is not None]
+        return Usage(
+            self.calls + other.calls,
+            self.cached + other.cached,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            round(sum(costs), 9) if costs else None,
+        )
 
     def __str__(self) -> str:
         calls = f"{self.calls} model call{'' if self.calls == 1 else 's'}"
         cached = f" and {self.cached} from the cache" if self.cached else ""
-        return f"{calls}{cached}: {self.input_tokens:,} tokens in, {self.output_tokens:,} out"
+        cost = "" if self.cost is None else f", about ${self.cost:,.{4 if self.cost < 1 else 2}f}"
+        return f"{calls}{cached}: {self.input_tokens:,} tokens in, {self.output_tokens:,} out{cost}"
 
     @property
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
-    def to_dict(self) -> dict[str, int]:
-        return asdict(self)
+    def to_dict(self) -> dict[str, float]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +81,9 @@ class Reply(Generic[Output]):
 
 
 class CallError(Exception):
-    """One request failed. `wait` is the server's Retry-After; `again` says that another try may work."""
+    """One request failed. `wait` is the server's Retry-After; `again` says when another try may work."""
 
-    def __init__(self, cause: str, remedy: str | None = None, *, again: bool = False, wait: float | None = None):
+    def __init__(self, cause: str, remedy: str | None = None, *, again: Again = None, wait: float | None = None):
         super().__init__(cause)
         self.remedy, self.again, self.wait = remedy, again, wait
 

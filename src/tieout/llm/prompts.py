@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -16,6 +16,7 @@ _WORDS = load_toml(__package__, "prompts.toml")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\S|\n| (?=\d)")  # many tokenizers spend a token on each digit
 _FENCE = re.compile(r"<(?=\s*/?\s*data\s*>)", re.IGNORECASE)
 _TEMPLATE_TOKENS = 40  # what a chat template adds
+_IMAGE_TOKENS = 1600  # about what a picture of 1.2 million pixels costs
 _LONGEST_REPLY = 16_000  # tokens; some hosted models reject a higher limit
 _MOST_STARTS = 50
 
@@ -26,12 +27,14 @@ class Prompt:
     user: str
     reply_tokens: int
     temperature: float | None
-    schema: type[BaseModel] | None  # that the server should hold the reply to, if it can
+    schema: type[BaseModel]  # that the server should hold the reply to, if it can
+    images: Sequence[bytes] = ()
     cut: bool = False
+    rejected: frozenset[str] = frozenset()  # the settings that the server does not take
 
     @property
     def tokens(self) -> int:
-        return _tokens(self.system) + _tokens(self.user) + _TEMPLATE_TOKENS
+        return _tokens(self.system) + _tokens(self.user) + _TEMPLATE_TOKENS + _IMAGE_TOKENS * len(self.images)
 
     def estimate(self, reply: str) -> Usage:
         return Usage(input_tokens=self.tokens, output_tokens=_tokens(reply))
@@ -44,7 +47,9 @@ def fitted(request: Request[Output], endpoint: Endpoint) -> Prompt:
     system = "\n\n".join([*rules, _WORDS["format"].format(schema=schema)])
     context = endpoint.context
     temperature = endpoint.temperature if request.temperature is None else request.temperature
-    bare = Prompt(system, request.prompt, min(context // 4, _LONGEST_REPLY), temperature, request.output)
+    bare = Prompt(
+        system, request.prompt, min(context // 4, _LONGEST_REPLY), temperature, request.output, request.images
+    )
     room, kept = context - bare.reply_tokens - bare.tokens - _tokens("<data>\n</data>\n\n"), []
     for line in _FENCE.sub("‹", "\n".join(request.material)).splitlines():
         if (room := room - _tokens(line) - 1) < 0:
