@@ -114,7 +114,7 @@ def test_links_in_a_document_are_not_followed():
         (xlsx(TABLE)[:900], "damaged"),
         (compound({"EncryptedPackage": b"x"}), "password-protected"),
         (compound({"WordDocument": b"x"}), ".doc"),
-        (zipped({"[Content_Types].xml": "", "ppt/presentation.xml": ""}), "office format"),
+        (zipped({"[Content_Types].xml": "", "visio/document.xml": ""}), "office format"),
         (bytes(range(256)), "not a format"),
         ('<?xml version="1.0"?><ledger/>', "not an e-invoice"),
         ('{"total": 5,\n"tax": }', "line 2"),

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from tieout.api.claims import acheck as acheck
     from tieout.api.claims import check as check
     from tieout.api.conversation import Conversation as Conversation
     from tieout.api.fields import audit as audit
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from tieout.api.mail import triage as triage
     from tieout.api.sources import Sources as Sources
     from tieout.api.sources import load as load
+    from tieout.api.texts import Text as Text
     from tieout.core.errors import TieoutError as TieoutError
     from tieout.core.evidence import Evidence as Evidence
     from tieout.core.findings import Finding as Finding
@@ -39,8 +41,10 @@ _HOMES = {
     "Intake": "api.intake",
     "Models": "llm",
     "Sources": "api.sources",
+    "Text": "api.texts",
     "TieoutError": "core.errors",
     "Triage": "intake.results",
+    "acheck": "api.claims",
     "audit": "api.fields",
     "check": "api.claims",
     "extract": "api.fields",

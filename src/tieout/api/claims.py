@@ -1,22 +1,29 @@
 """Checking the numbers in a text."""
 
-import os
+import asyncio
+from dataclasses import replace
 from decimal import Decimal
-from pathlib import Path
+from typing import Any
 
-from tieout.api.sources import Inputs, Sources, load
+from tieout.api.sources import Inputs, Sources, file_of, load
 from tieout.core.errors import UsageError
-from tieout.core.paths import files_in, is_same_file
 from tieout.jobs.check import check_draft
-from tieout.jobs.check.results import Check
-from tieout.read import read_file
+from tieout.jobs.check.copies import without_copies
+from tieout.jobs.check.json_answers import with_json
+from tieout.jobs.check.margins import with_margins
+from tieout.jobs.check.markers import Markers
+from tieout.jobs.check.results import Check, Claim
+from tieout.match.index import Index
 from tieout.read.document import Document
+from tieout.read.drafts import is_markdown, markdown_of, read_draft
 from tieout.read.options import Options
 from tieout.read.text import read_markdown
 
+UNNAMED = "text"  # the name of a draft that is no file
+
 
 def check(
-    text: str | os.PathLike[str],
+    text: str | Inputs,
     sources: Inputs,
     *,
     tolerance: float | Decimal = 0,
@@ -25,31 +32,69 @@ def check(
     locale: str | None = None,
     scale: str | int | None = None,
 ) -> Check:
-    """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read."""
-    if not isinstance(text, str | os.PathLike):
-        raise UsageError(f"the text is a {type(text).__name__}; give a string, or a pathlib.Path to a draft")
-    options = Options(locale=locale, as_prose=True)
-    draft = read_markdown(text, "text", options) if isinstance(text, str) else read_file(text, options)
-    if not isinstance(text, str):
-        sources = _without(Path(text), sources)
+    """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read.
+
+    A dictionary, a list or a pydantic model is checked as its JSON.
+    """
+    if (written := _written(text)) is not None:
+        draft = read_markdown(written, UNNAMED, Options(locale=locale, as_prose=True))
+    else:
+        name, data = file_of(text, "a string, or a pathlib.Path to a draft")
+        draft = read_draft(data, name, password, locale)
     loaded = load(sources, password=password, locale=locale, scale=scale)
     return check_document(draft, loaded, tolerance, require_citations)
 
 
-def _without(draft: Path, sources: Inputs) -> Inputs:
-    """A draft that lies in a folder of sources must not bear itself out."""
-    if isinstance(sources, Sources):
-        others = [source for source in sources._sources if not is_same_file(source.name, draft)]
-        return sources if len(others) == len(sources) else Sources(others)
-    given = [sources] if isinstance(sources, str | os.PathLike) else sources
-    return [path for path in files_in(given) if not is_same_file(path, draft)]
+async def acheck(
+    text: str | Inputs,
+    sources: Inputs,
+    *,
+    tolerance: float | Decimal = 0,
+    require_citations: bool = False,
+    password: str | None = None,
+    locale: str | None = None,
+    scale: str | int | None = None,
+) -> Check:
+    """Run `check` in a thread, so that an event loop goes on meanwhile."""
+    reading: dict[str, Any] = {"password": password, "locale": locale, "scale": scale}
+    return await asyncio.to_thread(
+        check, text, sources, tolerance=tolerance, require_citations=require_citations, **reading
+    )
 
 
-def check_document(draft: Document, sources: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:
+def _written(text: object) -> str | None:
+    """Return a model's output as text, or None for a file."""
+    if isinstance(text, dict | list) or hasattr(text, "model_dump"):
+        from pydantic_core import PydanticSerializationError, to_json
+
+        try:
+            return to_json(text, inf_nan_mode="null").decode()
+        except PydanticSerializationError as error:
+            raise UsageError(f"the text cannot be written as JSON ({error}); give a string") from error
+    return text if isinstance(text, str) else None
+
+
+def draft_text(data: bytes, name: str, password: str | None = None, locale: str | None = None) -> str:
+    """Return a draft's file as Markdown, with its headers and footers last."""
+    draft = read_draft(data, name, password, locale)
+    return draft.text if is_markdown(draft) else "".join(markdown_of([*draft.blocks, *draft.margins])).rstrip() + "\n"
+
+
+def check_document(draft: Document, given: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:
+    """Judge a draft's body, its margins and its citation markers, by the sources that are not the draft itself."""
     if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
         raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
-    if draft.blocks and not draft.text:
-        raise UsageError(f"{draft.source}: a draft is Markdown, plain text, HTML or Word; save it as one of those")
-    if not sources:
-        raise UsageError("there are no sources to check against; give a file or a folder")
-    return check_draft(draft, sources._sources, sources._index, Decimal(str(tolerance)), require_citations)
+    others, left_out = without_copies(draft, draft.source != UNNAMED, given._sources)
+    if not others:
+        cause = "the draft cannot be its own source" if left_out else "there are no sources to check against"
+        raise UsageError(f"{cause}; give the documents that its figures come from")
+    sources, share = Sources(others) if left_out else given, Decimal(str(tolerance))
+    markers = Markers(draft, given._sources)
+
+    def claims(document: Document = markers.draft, index: Index = sources._index) -> tuple[Claim, ...]:
+        return check_draft(document, sources._sources, index, share, require_citations).claims
+
+    result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations)
+    result = with_json(result, draft, sources._index, claims)
+    result = with_margins(markers.applied(result, sources._index, lambda index: claims(index=index)), draft, claims)
+    return replace(result, findings=(*result.findings, *left_out))

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from tieout.api.sources import Inputs, load
+from tieout.api.sources import Inputs, as_path, load
 from tieout.core.errors import UsageError
 from tieout.facts.source import Source
 from tieout.jobs.extract.audit import audit_values
@@ -33,7 +33,7 @@ def extract(
 ) -> Extraction:
     """Read a document's fields and cross-validate them. With no schema, the document's kind is detected."""
     models, rules = as_models(model), [*rules, *rules_of(schema)]
-    if isinstance(source, str | os.PathLike) and not Path(source).is_dir() and not models and not rules:
+    if isinstance(source, str | os.PathLike) and not Path(as_path(source)).is_dir() and not models and not rules:
         named = None if schema is None else load_schema(schema)
         return extract_file(bytes_of(source), os.fspath(source), Options(password, locale), named)[0]
     return extract_fields(*_prepared(source, schema, password, locale), rules, models)

@@ -1,21 +1,30 @@
-"""Reading files once, for any job."""
+"""Reading sources once, for any job."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from itertools import chain, count
+from typing import TYPE_CHECKING, Any
 
+from tieout.api.texts import Text, as_text, bytes_in, name_of, source_of, texts_among
 from tieout.core import extras
+from tieout.core.errors import UsageError
 from tieout.core.paths import StrPath as StrPath
 from tieout.core.paths import files_in
 from tieout.facts.source import Source
 from tieout.match.index import Index
-from tieout.read import read_file
+from tieout.read import bytes_of, read_file
 from tieout.read.options import Options, scale_given
 
 if TYPE_CHECKING:
     from tieout.jobs.ask.fields import Fields
+
+_LONGEST_NAME = 255  # characters
+_PROSE = re.compile(
+    r"[\n\0]|\w[.!?]\s*$|^(?:\S+ +){5}(?!.*\.\w{2,4}$)"
+)  # a break, a full stop, or many words and no ending
 
 
 class Sources:
@@ -41,7 +50,7 @@ class Sources:
         return f"<Sources {[source.name for source in self._sources]}>"
 
 
-Inputs = StrPath | Iterable[StrPath] | Sources
+Inputs = StrPath | Text | Sources | Iterable[Any] | Any  # the last is any library's data frame or document
 
 
 def load(
@@ -52,19 +61,58 @@ def load(
     scale: str | int | None = None,
     queries: StrPath | None = None,
 ) -> Sources:
-    """Read files, and the files in folders. `queries` is a TOML file of SQL queries, whose results are a source too.
+    """Read files, the files in folders, and sources in memory. `queries` is a TOML file of SQL queries, for one more.
 
     `scale` is that of the tables that state none: "thousands", "millions" or "billions", or the same as a number.
     """
     options = Options(password, locale, scale=scale_given(scale))
-    if queries is not None:
-        return Sources(
-            [*load(paths, password=password, locale=locale, scale=scale)._sources, queried(queries, options)]
-        )
-    if isinstance(paths, Sources):
+    if isinstance(paths, Sources) and queries is None:
         return paths
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    return Sources(Source(read_file(path, options)) for path in files_in(given))
+    sources: list[Source] = []
+    names: set[str] = set()
+    for one in _each(paths):
+        if isinstance(one, Text):
+            sources.append(source_of(one, unused(name_of(one, len(sources) + 1), names), options))
+        else:
+            sources.append(one if isinstance(one, Source) else Source(read_file(one, options)))
+        names.add(sources[-1].name)
+    return Sources(sources if queries is None else [*sources, queried(queries, options)])
+
+
+def _each(given: Inputs) -> Iterator[StrPath | Text | Source]:
+    if isinstance(given, Sources):
+        yield from given._sources
+    elif text := as_text(given):
+        yield text
+    elif isinstance(given, str | os.PathLike):
+        yield from files_in([as_path(given)])
+    elif isinstance(given, Iterable):
+        yield from (source for one in texts_among(given) for source in _each(one))
+    else:
+        raise UsageError(f"{given!r:.60} is not a path; give a file, a folder, a tieout.Text or a data frame")
+
+
+def file_of(given: Inputs, wanted: str) -> tuple[str, bytes]:
+    """Return the name and the bytes of one file, on disk or in memory. `wanted` says what else to give."""
+    if isinstance(given, str | os.PathLike):
+        return os.fspath(given), bytes_of(as_path(given))
+    if not (text := as_text(given)):
+        raise UsageError(f"{given!r:.60} is not a path; give {wanted}")
+    return name_of(text), bytes_in(text)
+
+
+def as_path(given: StrPath) -> StrPath:
+    """Return a path, and refuse a string that is a source's own text."""
+    is_prose = isinstance(given, str) and (len(given) > _LONGEST_NAME or _PROSE.search(given))
+    if is_prose and not os.path.exists(given):  # noqa: PTH110 - `Path.exists` raises for a long name
+        raise UsageError(f"{given!r:.60}: no such file. A str is a path; give a text as tieout.Text(text, name=...)")
+    return given
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """Return a name that is not taken, since evidence tells its source by name."""
+    stem, ending = os.path.splitext(name)  # noqa: PTH122 - it may be an address, or any words
+    return next(one for one in chain([name], (f"{stem} ({n}){ending}" for n in count(2))) if one not in taken)
 
 
 def queried(path: StrPath, options: Options) -> Source:

@@ -1,11 +1,12 @@
 """`tieout check`."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Scale, Strict
+from tieout.cli.options import AsJson, Locale, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 from tieout.core.paths import STDIN, as_typed, is_same_file
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 
 
 def check(
-    draft: Annotated[str, typer.Argument(metavar="DRAFT", help="Markdown, text, HTML or Word; - is standard input.")],
+    draft: Annotated[
+        str, typer.Argument(metavar="DRAFT", help="Markdown, text, HTML, Word, PowerPoint or PDF; - is stdin.")
+    ],
     source: Annotated[
         list[str] | None, typer.Option(metavar="PATH", help="A file or folder to check against. May be repeated.")
     ] = None,
@@ -31,18 +34,21 @@ def check(
     cite: Annotated[bool, typer.Option("--cite", help="Print the text with citations added.")] = False,
     fix: Annotated[bool, typer.Option("--fix", help="Print the corrections as a diff.")] = False,
     as_json: AsJson = False,
-    out: Out = None,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Write .html, .json, .csv, .xlsx, or a Word draft as .docx with comments."),
+    ] = None,
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
     scale: Scale = None,
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
-    from tieout.api.batch import read_input
     from tieout.api.claims import check_document
     from tieout.api.sources import Sources
     from tieout.cli.inputs import expand, read_sources, reading_options
-    from tieout.read.options import Options
+    from tieout.read import bytes_of
+    from tieout.read.drafts import read_draft
 
     if not (source or queries):
         raise UsageError("there are no sources to check against; give --source PATH or --queries FILE")
@@ -51,8 +57,12 @@ def check(
         raise UsageError("only one of the draft and the sources can be standard input; give a file for the other")
     if as_json and (cite or fix):
         raise UsageError("--json prints nothing but JSON; with --cite or --fix use --out FILE.json")
-    verify_targets(out or [], [draft, *names])
-    share, document = _share(tolerance), read_input(draft, Options(locale=locale, as_prose=True))
+    if not names and not queries:
+        raise UsageError("the draft cannot be its own source; give --source a file that its figures come from")
+    data = sys.stdin.buffer.read() if draft == STDIN else bytes_of(draft)
+    verify_targets(out or [], [draft, *names], also=[".docx"])
+    _verify_word(out or [], data)
+    share, document = _share(tolerance), read_draft(data, as_typed(draft), password, locale)
     sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
     result = check_document(document, Sources(sources), share, require_citations)
     if as_json:
@@ -60,16 +70,25 @@ def check(
     else:
         _show(result, as_typed(draft), fix, cite)
     if out:
-        from tieout.render import claims, html
+        from tieout.render import claims, html, word
 
         makers = Makers(
             lambda: [result.to_dict()],
             lambda: [claims.claim_sheet(result)],
             lambda: [(as_typed(draft), html.claims_panel(result, sources))],
+            lambda: word.checked_docx(data, result),
         )
         write(out, makers)
     is_doubtful = strict and any(finding.severity != "low" for finding in result.findings)
     raise typer.Exit(2 if failed else int(not result.ok or is_doubtful))
+
+
+def _verify_word(targets: list[Path], draft: bytes) -> None:
+    for target in (target for target in targets if target.suffix.lower() == ".docx"):
+        from tieout.render.word import is_word
+
+        if not is_word(draft):
+            raise UsageError(f"{target}: only a Word draft can be written with comments; end the name in .html")
 
 
 def _show(result: "Check", draft: str, fix: bool, cite: bool) -> None:

@@ -25,6 +25,7 @@ class Makers(NamedTuple):
     records: Callable[[], Sequence[Mapping[str, Any]]]
     sheets: Callable[[], list["Sheet"]]
     panels: Callable[[], Sequence[tuple[str, "Markup"]]]
+    word: Callable[[], bytes] | None = None
 
 
 def complain(message: str) -> None:
@@ -49,12 +50,13 @@ def json_line(record: Mapping[str, Any]) -> str:
     return json.dumps(record)
 
 
-def verify_targets(targets: Sequence[Path], inputs: Iterable[str]) -> None:
-    """Refuse before any work is done, not after it."""
+def verify_targets(targets: Sequence[Path], inputs: Iterable[str], also: Sequence[str] = ()) -> None:
+    """Refuse before any work is done, not after it. `also` has the endings that only this command writes."""
+    endings = (*_ENDINGS, *also)
     originals = {Path(name).resolve() for name in inputs} if targets else set()
     for target in targets:
-        if target.suffix.lower() not in _ENDINGS:
-            raise UsageError(f"{target}: cannot write that kind of file; end the name in {', '.join(_ENDINGS)}")
+        if target.suffix.lower() not in endings:
+            raise UsageError(f"{target}: cannot write that kind of file; end the name in {', '.join(endings)}")
         if not target.parent.is_dir():
             raise UsageError(f"{target}: the folder {target.parent} does not exist; create it first")
         if target.resolve() in originals:
@@ -72,6 +74,8 @@ def _content(ending: str, makers: Makers) -> bytes:
         records = makers.records()
         text = json.dumps(records[0] if len(records) == 1 else records, indent=2, ensure_ascii=False)
         return f"{text}\n".encode(errors="replace")
+    if ending == ".docx" and makers.word:
+        return makers.word()
     if ending == ".html":
         from tieout.render.html import page
 

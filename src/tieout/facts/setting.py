@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from tieout.core.entities import Entity
 from tieout.core.facts import Series
 from tieout.core.numbers import Convention
-from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar
+from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar, Period
 from tieout.core.units import Measure
 from tieout.read.tags import Tags
 
@@ -25,6 +25,7 @@ class Report(NamedTuple):
     tags: Tags = Tags()
     part_names: Callable[[], Mapping[str, str]] = dict  # its segments, products and regions, by their folded names
     stated: Callable[[], Mapping[Hashable, "Duplicates"]] = dict  # the figures of its statements, by their aspects
+    given_period: Period | None = None  # a caller's, for the sentences that name none
 
 
 class Setting(NamedTuple):

@@ -6,11 +6,13 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+from tieout.api.inline import InlineText
 from tieout.api.sources import Sources, load
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.jobs.extract.loading import built_in
 
 _LISTED, _MOST_SOURCES, _KEPT = 40, 100, 100  # files
+_LONGEST_PATH = 1000  # characters
 
 
 class Folders:
@@ -20,16 +22,21 @@ class Folders:
             raise UsageError("the tools may read only folders that you name; give one, as in `tieout mcp ~/reports`")
         if absent := next((root for root in self.roots if not root.is_dir()), None):
             raise UsageError(f"{absent}: no such folder; check the name")
+        self._locale = locale
         self._read = lru_cache(_KEPT)(lambda file, *version: load(file, password=password, locale=locale))
 
-    def sources(self, names: Sequence[str]) -> Sources:
-        """A file is read again only when it has changed."""
+    def sources(self, given: Sequence[str | InlineText]) -> Sources:
+        """Return the files, and then the texts. A file is read again only when it has changed."""
+        names, texts = (
+            [one for one in given if isinstance(one, str)],
+            [one for one in given if not isinstance(one, str)],
+        )
         found = (file for name in names for file in self._files_in(self._found(name)))
         files = list(dict.fromkeys(islice(found, _MOST_SOURCES + 1)))
-        if len(files) > _MOST_SOURCES:
+        if len(files) + len(texts) > _MOST_SOURCES:
             raise UsageError(f"that is over {_MOST_SOURCES} files; name those that matter")
         read = (self._read(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files)
-        return Sources(source for one in read for source in one._sources)
+        return load([*read, *(text.as_text() for text in texts)], locale=self._locale)
 
     def schema(self, name: str | None) -> str | Path | None:
         if name is None or name in built_in():
@@ -45,6 +52,8 @@ class Folders:
 
     def _found(self, name: str) -> Path:
         """A relative name is tried in each folder. What lies outside gets one answer, whether it exists or not."""
+        if "\n" in name or len(name) > _LONGEST_PATH:
+            raise UsageError(f'{name!r:.60} is not a path; give a text as {{"text": ..., "name": ...}}')
         try:
             tried = [Path(os.path.realpath(root / Path(name).expanduser())) for root in self.roots]
         except (ValueError, RuntimeError) as error:

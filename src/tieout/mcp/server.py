@@ -13,9 +13,11 @@ from pydantic import Field
 
 from tieout.api import claims, fields
 from tieout.api.conversation import Conversation
+from tieout.api.inline import InlineText
 from tieout.core.errors import TieoutError, UsageError
 from tieout.jobs.extract.loading import built_in
 from tieout.llm import Models
+from tieout.mcp.compact import compact
 from tieout.mcp.folders import Folders
 
 _KEPT = 50  # conversations
@@ -27,8 +29,14 @@ _INSTRUCTIONS = (
 
 Arguments = ParamSpec("Arguments")
 Record = dict[str, Any]
-File = Annotated[str, Field(description="A file in the allowed folders. A relative path counts from one of them.")]
-Files = Annotated[list[str], Field(description="Files or subfolders in the allowed folders. '.' is the first, whole.")]
+File = Annotated[
+    str | InlineText,
+    Field(description="A file in the allowed folders, or a text. A relative path counts from one of them."),
+]
+Files = Annotated[
+    list[str | InlineText],
+    Field(description="Files or subfolders in the allowed folders ('.' is the first, whole), or texts. [2] is text 2."),
+]
 Schema = Annotated[str | None, Field(description=f"{', '.join(built_in())} or a TOML file. Detected if left out.")]
 
 
@@ -48,9 +56,14 @@ def server_for(folders: Folders, models: Models | None) -> MCPServer:
         server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=bool(models)))(run)
 
     @tool
-    def extract(path: File, schema: Schema = None) -> Record:
-        """Read the fields of an annual report, invoice or claim, each with its status, confidence and evidence."""
-        return fields.extract(folders.sources([path]), folders.schema(schema), model=models).to_dict()
+    def extract(
+        path: File,
+        schema: Schema = None,
+        evidence: Annotated[list[str], Field(description="Give only these fields, with where each is printed.")] = [],  # noqa: B006 - it is only read
+    ) -> Record:
+        """Read the fields of an annual report, invoice or claim, each with its value, status, confidence and pages."""
+        result = fields.extract(folders.sources([path]), folders.schema(schema), model=models)
+        return compact(result.to_dict(), evidence)
 
     @tool
     def audit(

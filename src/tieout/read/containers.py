@@ -8,7 +8,7 @@ from olefile import OleFileIO
 from tieout.core.errors import TieoutError, UnreadableError
 from tieout.read.archives import Archive
 from tieout.read.document import Document
-from tieout.read.flow.docx import read_docx
+from tieout.read.flow.docx import main_part, read_docx
 from tieout.read.kinds import COMPOUND_FILE, SAVE_AS, TNEF, ZIP
 from tieout.read.mail.letter import Enclosure, Letter
 from tieout.read.mail.outlook import letter_of_msg, letter_of_tnef
@@ -52,8 +52,12 @@ def _zipped(data: bytes, archive: Archive, options: Options) -> _Content:
         from tieout.read.sheets.xlsx import xlsx_sheets
 
         return list(xlsx_sheets(data, archive))
-    if main := next((name for name in archive.names if re.fullmatch(r"word/document\d?\.xml", name)), None):
+    if main := main_part(archive):
         return read_docx(archive, main, options)
+    if "ppt/presentation.xml" in archive.names:
+        from tieout.read.flow.pptx import read_pptx
+
+        return read_pptx(archive, options)
     if "mimetype" in archive.names and b"opendocument.spreadsheet" in archive.read("mimetype"):
         return list(ods_sheets(archive))
     if {"mimetype", "[Content_Types].xml", "Index/Document.iwa"}.intersection(archive.names):

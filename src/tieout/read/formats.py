@@ -76,7 +76,19 @@ def _text(data: bytes, file: Enclosure, options: Options) -> Document:
     if not is_text(decode(data[:65_536], charset)):
         raise UnreadableError(f"{source}: not a format that tieout reads; {kinds.SAVE_AS}")
     TEXT_SIZE.check(len(data) / MEGABYTE, source)
-    text = decode(data, charset)
+    return _by_kind(decode(data, charset), source, options)
+
+
+def read_string(text: str, source: str, options: Options) -> Document:
+    """Read a caller's string. It may be cut out of anything, so what only starts like JSON or XML is plain text."""
+    TEXT_SIZE.check(len(text) / MEGABYTE, source)
+    try:
+        return _by_kind(text, source, options)
+    except UnreadableError:
+        return read_markdown(text, source, options)
+
+
+def _by_kind(text: str, source: str, options: Options) -> Document:
     if kinds.is_html(text):
         return read_html(text, source, options)
     if options.as_prose:

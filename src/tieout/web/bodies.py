@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, StringConstraints, Tag
 
+from tieout.api.inline import InlineText, Scale
 from tieout.core.cldr import habits_of
 from tieout.core.errors import UsageError
 from tieout.jobs.extract.loading import built_in
 from tieout.panel.roster import shipped
-from tieout.read.options import SCALES
 from tieout.web.jobs import File, Given
 from tieout.web.service import file_name
 
@@ -20,10 +20,8 @@ _DEEPEST = 20  # levels; a whole result has about half as many
 if TYPE_CHECKING:
     SchemaName = str
     PanelName = str
-    Scale = str | int
 else:  # only names, since the library would take anything else for a file's path
     SchemaName, PanelName = Literal[*built_in()], Literal[*shipped()]
-    Scale = Literal[*SCALES, *SCALES.values()]
 
 
 def _known(locale: str) -> str:
@@ -60,15 +58,26 @@ class InlineFile(_Body):
     base64: Annotated[str, Field(description="The file's bytes.")]
 
 
+def _kind(given: object) -> str:
+    if isinstance(given, dict):
+        return "text" if "text" in given or "records" in given else "file"
+    return "text" if isinstance(given, InlineText) else "file" if isinstance(given, InlineFile) else "number"
+
+
 Document = Annotated[
-    Annotated[Number, Tag("number")] | Annotated[InlineFile, Tag("file")],
-    Discriminator(lambda given: "file" if isinstance(given, dict | InlineFile) else "number"),
-    Field(description="A stored document's number, or a file."),
+    Annotated[Number, Tag("number")] | Annotated[InlineFile, Tag("file")] | Annotated[InlineText, Tag("text")],
+    Discriminator(_kind),
+    Field(description="A stored document's number, a file, or a text or records."),
 ]
 Documents = Annotated[list[Document], Field(min_length=1, max_length=100)]
 
 
-def given(document: int | InlineFile) -> Given:
+def given(document: int | InlineFile | InlineText) -> Given:
+    if isinstance(document, InlineText):
+        try:
+            return File(file_name(document.name or "text"), document.packed())
+        except ValueError as error:
+            raise UsageError("a text is not valid Unicode, or its records are nested too deeply; mend it") from error
     if isinstance(document, int):
         return document
     name = file_name(document.name)
@@ -116,6 +125,7 @@ class Decision(_Body):
 
 class Correction(Decision):
     values: Annotated[Values, Field(min_length=1, examples=[{"total_claim": "1234.50"}])]
+    confirm: Annotated[bool, Field(description="Save it even if it fails a check or looks like a slip.")] = False
 
 
 class SessionRequest(_Body):

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import chain, count
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from tieout.api import claims, fields
 from tieout.api.conversation import Conversation
+from tieout.api.inline import PACKED, InlineText
 from tieout.api.intake import Intake
-from tieout.api.sources import Sources
+from tieout.api.sources import Sources, unused
+from tieout.api.texts import source_of
 from tieout.core.errors import NotFoundError, UnreadableError
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
@@ -20,7 +21,6 @@ from tieout.llm import Models
 from tieout.panel.events import Event
 from tieout.read import read_bytes
 from tieout.read.options import Options, scale_given
-from tieout.render import html
 from tieout.store import conversations
 from tieout.store.conversations import Session, Turn
 from tieout.store.database import storable
@@ -71,13 +71,6 @@ class Jobs:
     ) -> Record:
         result = claims.check(text, self._sources(documents, locale, scale=scale_given(scale)), locale=locale, **how)
         return result.to_dict() | {"corrected_text": result.rewritten(fix=True)}
-
-    def check_panel(
-        self, text: str, documents: Sequence[Given], locale: str | None, scale: str | int | None, **how: Any
-    ) -> Record:
-        sources = self._sources(documents, locale, scale=scale_given(scale))
-        result = claims.check(text, sources, locale=locale, **how)
-        return {"html": str(html.claims_panel(result, sources._sources)), "corrected_text": result.rewritten(fix=True)}
 
     def item_panel(self, id: int, to_decide: bool) -> str:
         row, db = self._row(id), self._intake._db
@@ -156,7 +149,10 @@ class Jobs:
     ) -> Sources:
         """Evidence tells its source by name, so no two may have the same."""
         sources: dict[str, Source] = {}
-        for given in dict.fromkeys(documents):
+        for at, given in enumerate(documents):
+            is_text = isinstance(given, File) and given.data.startswith(PACKED)  # markers count them, twins too
+            if given in documents[:at] and not is_text:
+                continue
             try:
                 source = self._source(given, locale, scale, sources)
                 sources[source.name] = source
@@ -168,18 +164,15 @@ class Jobs:
 
     def _source(self, given: Given, locale: str | None, scale: int | None, taken: Container[str]) -> Source:
         if isinstance(given, File):
-            return self._read(given.data, _unused(given.name, taken), locale, scale)
+            return self._read(given.data, unused(PurePath(given.name).name, taken), locale, scale)
         row = self._row(given)
-        return self._stored(given, _unused(row.source, taken), locale or row.locale, scale)
+        return self._stored(given, unused(PurePath(row.source).name, taken), locale or row.locale, scale)
 
     def _read_stored(self, id: int, name: str, locale: str | None, scale: int | None) -> Source:
         return self._read(self._intake.original(id), name, locale, scale)
 
     def _read(self, data: bytes, name: str, locale: str | None, scale: int | None) -> Source:
-        return Source(read_bytes(data, name, Options(self._setup.password, locale, scale=scale)))
-
-
-def _unused(name: str, taken: Container[str]) -> str:
-    path = PurePath(name)
-    names = chain([path.name], (f"{path.stem} ({number}){path.suffix}" for number in count(2)))
-    return next(name for name in names if name not in taken)
+        options = Options(self._setup.password, locale, scale=scale)
+        if data.startswith(PACKED):
+            return source_of(InlineText.unpacked(data, name).as_text(), name, options)
+        return Source(read_bytes(data, name, options))

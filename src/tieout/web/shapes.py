@@ -80,6 +80,7 @@ class Claim(BaseModel):
     confidence: float = Field(description="The probability that the verdict is right.")
     reason: str
     correction: str | None
+    follows_from: int | None = Field(description="The `start` of an earlier wrong claim that this one only builds on.")
     evidence: list[Evidence]
 
 
@@ -89,6 +90,8 @@ class Check(BaseModel):
     summary: str
     claims: list[Claim]
     findings: list[Finding]
+    answer: dict[str, Any] | None = Field(description="With a question, the verdict on the text's final value.")
+    feedback: str = Field(description="What to tell the model that wrote the text. Empty if it is ok.")
     corrected_text: str = Field(description="The text with its contradicted numbers put right.")
 
 
@@ -116,7 +119,12 @@ class Document(Extraction):
     sender: str | None = None
     review: ReviewState | None
     review_reason: ReviewReason | None
-    reviewer: str | None = Field(description="Who took it while it is open, and then who decided.")
+    reviewer: str | None = Field(description="Who decided.")
+    held_by: str | None = Field(None, description="Who holds it for review now.")
+    as_read: dict[str, Any] = Field({}, description="For each corrected field, the value that was read.")
+    debt: int | None = Field(None, description="The debt on file that it states, by the number of its first document.")
+    provisional: bool = Field(False, description="Its figure is in doubt, and does not count.")
+    superseded_by: int | None = Field(None, description="The document whose newer figure counts in its place.")
     closed_at: datetime | None
     note: str | None
     corrected: list[str]

@@ -9,6 +9,7 @@ from tieout.read.document import Block, Document, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import tidy
 from tieout.read.options import Options
+from tieout.read.text.flat import cells_of, flat_tables, piped_rows
 from tieout.read.text.inline import unmarked
 from tieout.read.text.paragraphs import could_head, runs_on, size_of_level
 from tieout.read.text.tables import RULE, piped_table, spaced_table
@@ -27,14 +28,35 @@ _ALL_BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1:?\s*")
 
 def read_markdown(text: str, source: str, options: Options) -> Document:
     """Read a string as Markdown, which plain text is too. Spans are offsets into that very string."""
-    return document_of(source, blocks_of_lines(lines_of(text)), options, text)
+    blocks = blocks_of_lines(lines_of(text)) if options.as_prose else _with_flat_tables(_located(text))
+    return document_of(source, blocks, options, text)
 
 
 def lines_of(text: str) -> list[Text]:
+    return _lines(_located(text))
+
+
+def _located(text: str) -> Text:
     shown = _COMMENT.sub(lambda comment: re.sub(r"[^\r\n]", "\u200b", comment[0]), text)
-    found = list(_LINE.finditer(shown))
-    starts = [line.start() for line in found]
-    return [Text(line[1], places=range(*line.span(1)), line_starts=starts) for line in found]
+    return Text(shown, places=range(len(shown)), line_starts=[line.start() for line in _LINE.finditer(shown)])
+
+
+def _lines(whole: Text) -> list[Text]:
+    found, starts = _LINE.finditer(whole.text), whole.line_starts
+    return [Text(line[1], places=whole.places[slice(*line.span(1))], line_starts=starts) for line in found]
+
+
+def _with_flat_tables(whole: Text) -> Iterator[Block]:
+    def between(start: int, end: int | None) -> Iterator[Block]:
+        return blocks_of_lines([row for line in _lines(whole.part(start, end)) for row in piped_rows(line)])
+
+    done = 0
+    for table in flat_tables(whole.text):
+        yield from between(done, table.start)
+        yield from (passage for title in table.titles for passage in _passages([tidy(whole.part(*title))]))
+        yield from blocks_of_grid([cells_of(whole, row) for row in table.rows], ragged=True)
+        done = table.end
+    yield from between(done, None)
 
 
 def blocks_of_lines(lines: Sequence[Text]) -> Iterator[Block]:
