@@ -135,7 +135,7 @@ def test_the_word_file_comes_back_with_comments_and_tracked_changes(command, sav
     checked = (tmp_path / "checked.docx").read_bytes()
 
     assert done.returncode == 1
-    comments = ["".join(one.itertext()).partition(" is ")[0] for one in part(checked, "comments")]
+    comments = ["".join(one.itertext()).partition(" – ")[0] for one in part(checked, "comments")]
     assert comments == [
         "Final?",
         *("“$181 million”", "“$7 million”", "“$1,120 million”", "“12%”", "In the header: “$1,243 million”"),

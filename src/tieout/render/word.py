@@ -18,11 +18,11 @@ from defusedxml.minidom import parse
 
 from tieout.core.errors import UsageError
 from tieout.jobs.check.corrections import Edit
-from tieout.jobs.check.results import FAILING, Check
+from tieout.jobs.check.results import Check
 from tieout.read.archives import Archive
 from tieout.read.flow.docx import AUTHOR, SIGNS, Run, main_part, runs_of
 from tieout.read.kinds import ZIP
-from tieout.render.claims import verdict_of
+from tieout.render.claims import marked_claims
 
 _COMMENTS = "word/comments.xml"
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
@@ -53,16 +53,16 @@ def checked_docx(data: bytes, result: Check) -> bytes:
     """Return a Word file with the result of its own check written into it. All else stays as it is."""
     if not is_word(data):
         raise UsageError("comments and tracked changes need a draft that is a Word file; give a .docx")
-    file, uncited = _WordFile(data), set(result.missing_citations)
-    claims = [claim for claim in result.claims if claim.verdict in FAILING or claim in uncited]
+    file, faults = _WordFile(data), [one for one in marked_claims(result) if not one.holds]
+    claims = [one.claim for one in faults]
     edits = list(_apart(edit for claim in claims for edit in claim._fixes))
     file.cut_at({*(edge for c in claims for edge in (c.start, c.end)), *(edge for edit in edits for edge in edit[:2])})
     general = [finding.message for finding in result.findings if finding.severity != "low"]
     general += [result.answer.reason] if result.answer and result.answer.verdict != "supported" else []
     for message in general:
         file.comment(0, 0, message)
-    for claim in claims:
-        file.comment(claim.start, claim.end, f"“{claim.text}” is {verdict_of(claim, claim in uncited)}. {claim.reason}")
+    for one in faults:
+        file.comment(one.claim.start, one.claim.end, f"“{one.words}” – {one.verdict}. {one.claim.reason}")
     for edit in edits:
         file.track(edit)
     return file.saved()
