@@ -50,6 +50,8 @@ class Carried:
     label: str = ""
     words: Words = ()
     period: Period | None = None
+    heading_period: Period | None = None  # the one that a heading or a line such as "For 2023:" has set
+    scale: int | None = None  # the one that a remark such as "(in thousands)" has set
 
     def after(self, tokens: Sequence[Token], mentions: Sequence[Mention]) -> "Carried":
         said = words_in(tokens)
@@ -59,7 +61,7 @@ class Carried:
         if period and self.period and not said:  # in a list of years, the latest goes on standing
             period = max(period, self.period, key=lambda one: one.order)
         words = said + self.words[:_LONGEST_CHAIN] if not said or _points_back(tokens) else said
-        return Carried(self.headings, subject, label, words, period or self.period_for(tokens))
+        return replace(self, subject=subject, label=label, words=words, period=period or self.period_for(tokens))
 
     def period_for(self, tokens: Sequence[Token]) -> Period | None:
         kinds = {token.kind for token in tokens}

@@ -25,7 +25,7 @@ def tokens_of(
     text: str, convention: Convention, given: Sequence[Token] = (), calendar: FiscalCalendar = UNKNOWN_CALENDAR
 ) -> list[Token]:
     """`given` are stretches that the caller has read already, such as citations."""
-    folded = _fold(text)
+    folded = fold(text)
     taken, tokens = bytearray(len(text)), list[Token]()
 
     def take(token: Token) -> None:
@@ -57,7 +57,7 @@ def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
         yield Token("word", start, end, ("usa" if text[start:end] == "US" else written.casefold(),))
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
     folded = bare(text).lower()
     return folded if len(folded) == len(text) else "".join(letter.lower()[0] for letter in bare(text))
 

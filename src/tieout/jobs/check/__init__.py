@@ -7,10 +7,18 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from tieout.core.findings import Finding
+from tieout.facts.prose.mentions import Carried
 from tieout.facts.source import Source
+from tieout.jobs.check.answers import Asked, verdict_on_answer
 from tieout.jobs.check.checker import Checker
-from tieout.jobs.check.draft import apart_from_citations, statements_of
+from tieout.jobs.check.draft import Statement, apart_from_citations, statements_of
+from tieout.jobs.check.quotations import rulings_on_quotations
 from tieout.jobs.check.results import Check, Claim
+from tieout.jobs.check.rulings import Outcome
+from tieout.jobs.check.sentence import judge_together
+from tieout.jobs.check.steps.meanings import Rules
+from tieout.jobs.check.steps.reader import follow
+from tieout.jobs.check.workings import rulings_on
 from tieout.match.index import Index
 from tieout.read.document import Document
 
@@ -20,15 +28,35 @@ _LIST_NUMBER = re.compile(r"[\s>#]*")
 
 
 def check_draft(
-    document: Document, sources: Sequence[Source], index: Index, tolerance: Decimal, require_citations: bool
+    document: Document,
+    sources: Sequence[Source],
+    index: Index,
+    tolerance: Decimal,
+    require_citations: bool,
+    asked: Asked | None = None,
 ) -> Check:
+    """Judge each number in a draft, and if it is an answer to what was `asked`, its final value too."""
     draft = Source(apart_from_citations(document))
     text, convention = draft.document.text, draft.document.convention
-    checkers = (Checker(s, index, text, convention, tolerance, len(sources) > 1) for s in statements_of(draft, index))
+    statements = list(statements_of(draft, index, asked.context if asked else Carried()))
+    outcomes = [_outcome(statement, index, tolerance) for statement in statements]
+    outcomes, ledger = follow(
+        statements, outcomes, Rules(index, convention, tolerance), asked.entries if asked else None
+    )
+    pairs = zip(statements, outcomes, strict=True)
+    checkers = (Checker(*pair, index, text, convention, tolerance, len(sources) > 1) for pair in pairs)
     claims = [claim for checker in checkers for claim in checker.claims()]
     claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
     unread = (replace(f, message=f"{PurePath(s.name).name}: {f.message}") for s in sources for f in s.findings)
-    return Check(text, tuple(claims), (*draft.findings, *unread, *_unscaled(claims)), require_citations)
+    answer = asked and verdict_on_answer(asked, text, ledger, claims)
+    return Check(text, tuple(claims), (*draft.findings, *unread, *_unscaled(claims)), require_citations, answer)
+
+
+def _outcome(statement: Statement, index: Index, tolerance: Decimal) -> Outcome:
+    """Return the verdicts on a statement by itself."""
+    if rulings := rulings_on(statement, index) or rulings_on_quotations(statement, index):
+        return Outcome({}, rulings, is_cited=True)
+    return Outcome(judge_together(statement, index, tolerance), [])
 
 
 def _unscaled(claims: Sequence[Claim]) -> Iterator[Finding]:

@@ -15,14 +15,10 @@ from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation, citation_of
 from tieout.jobs.check.corrections import Edit, edits, is_correctable, restated
 from tieout.jobs.check.draft import Statement
-from tieout.jobs.check.formulas import Formula
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
-from tieout.jobs.check.operands import rulings_on_operands
-from tieout.jobs.check.quotations import rulings_on_quotations
 from tieout.jobs.check.reasons import reason
 from tieout.jobs.check.results import Claim
-from tieout.jobs.check.sentence import judge_together
-from tieout.jobs.check.workings import Ruling, rulings_on
+from tieout.jobs.check.rulings import Outcome, Ruling
 from tieout.match import Index, Query
 from tieout.programs import interpretations
 
@@ -32,6 +28,7 @@ _SMALL_COUNT = 12
 @dataclass(frozen=True)
 class Checker:
     statement: Statement
+    outcome: Outcome
     index: Index
     text: str  # the whole draft's
     convention: Convention
@@ -39,27 +36,33 @@ class Checker:
     name_files: bool
 
     def claims(self) -> Iterator[Claim]:
-        rulings = rulings_on(self.statement, self.index) or rulings_on_quotations(self.statement, self.index)
-        return (self._ruled(ruling, cited=True) for ruling in rulings) if rulings else self._worded()
+        if self.outcome.is_cited:
+            return (self._ruled(ruling, cited=True) for ruling in self.outcome.rulings)
+        return self._worded()
 
     def _ruled(self, ruling: Ruling, cited: bool) -> Claim:
-        amount = ruling.amount
+        amount, facts = ruling.amount, ruling.facts
         return self._placed(
             ruling.start,
             ruling.end,
             verdict=ruling.verdict,
             reason=ruling.reason,
-            evidence=tuple(fact.evidence for fact in ruling.facts),
+            evidence=tuple(fact.evidence for fact in facts),
             value=amount and amount.value,
             unit=amount and amount.unit,
-            error="arithmetic" if ruling.verdict == "contradicted" else None,
+            error=ruling.error or ("arithmetic" if ruling.verdict == "contradicted" else None),
+            correction=ruling.correction,
+            program=ruling.program,
             cited=cited,
+            confidence=round(ruling.confidence, 2),
+            follows_from=ruling.follows_from,
+            _fixes=tuple(map(self._in_draft, ruling.fixes)),
+            _citation=" ".join(map(citation_of, facts)) if ruling.wants_citation else "",
         )
 
     def _worded(self) -> Iterator[Claim]:
         cited_at = {citation.start for citation in self.statement.citations}
-        judged = judge_together(self.statement, self.index, self.tolerance)
-        worked = [ruling for formula in self.statement.formulas for ruling in self._formula(formula, judged)]
+        judged, worked = self.outcome.judged, self.outcome.rulings
         quoted: list[Fact] = []
         for citation in self.statement.citations:
             claim, facts = self._citation(citation, judged)
@@ -76,19 +79,6 @@ class Checker:
                 yield self._placed(
                     token.start, token.end, verdict="skipped", reason=f"Not a claim: {token.note or 'a date'}."
                 )
-
-    def _formula(self, formula: Formula, judged: dict[Mention, Judgement]) -> list[Ruling]:
-        """On its operands. A result that the words alone do not explain is taken out of `judged`, and run."""
-        rulings = rulings_on_operands(formula, self.statement, judged, self.index)
-        result = next((mention for mention in judged if mention.figure.start == formula.result_at), None)
-        is_sound = all(ruling.verdict != "unsupported" for ruling in rulings)
-        if result and is_sound and judged[result].verdict == "unsupported" and formula.gives(result.figure.amount):
-            del judged[result]
-            figure, facts = result.figure, tuple(fact for ruling in rulings for fact in ruling.facts)
-            rulings.append(
-                Ruling(figure.start, figure.end, "derived", "It is what its formula gives.", facts, figure.amount)
-            )
-        return rulings
 
     def _claim(self, mention: Mention, judgement: Judgement, cited: bool) -> Claim:
         figure, sentence = mention.figure, self.statement.content.text
@@ -149,7 +139,8 @@ class Checker:
     def _citation(self, citation: Citation, judged: dict[Mention, Judgement]) -> tuple[Claim, tuple[Fact, ...]]:
         """It holds if it cites what one of the sentence's figures rests on, or if it bears out its own words."""
         readings = [j.meant for j in judged.values() if j.meant and j.verdict != "unsupported"]
-        quoted = [fact for best in readings for fact in best.quantity.facts if citation.quotes(fact)]
+        used = (*(best.quantity.facts for best in readings), *(ruling.facts for ruling in self.outcome.rulings))
+        quoted = [fact for facts in used for fact in facts if citation.quotes(fact)]
         if fact := next((fact for fact in quoted if not citation.fault_for(fact)), None):
             said = f"The citation holds: {fact.evidence.text} ({fact.evidence.place})."
             return self._cited(citation, verdict="supported", reason=said, evidence=(fact.evidence,)), (fact,)

@@ -1,7 +1,7 @@
 """A draft as statements: its sentences, and the cells of its tables."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from tieout.core.amounts import PERCENT
@@ -20,8 +20,9 @@ from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
 from tieout.jobs.check.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, citations_in, without_citations
-from tieout.jobs.check.formulas import Formula, formulas_in
 from tieout.jobs.check.json_draft import JsonValue, json_values
+from tieout.jobs.check.steps.formulas import Step
+from tieout.jobs.check.steps.lines import Line, line_of, parted
 from tieout.match.entities import find_entities
 from tieout.match.index import Index
 from tieout.read.assembly import convention_of
@@ -29,6 +30,7 @@ from tieout.read.document import Document, Passage, Text
 from tieout.read.kinds import as_json
 from tieout.read.text import read_markdown
 
+_NOTHING = Carried()
 _NAMING = ("word", "name", "portion", "average", "cagr", "per", "sequential")
 _SHARE = re.compile(r"share|andel|anteil", re.IGNORECASE)
 _RELATIVE = re.compile(
@@ -45,26 +47,30 @@ class Statement:
     tokens: Sequence[Token]
     mentions: Sequence[Mention]
     citations: Sequence[Citation] = ()
-    formulas: Sequence[Formula] = ()
+    steps: Sequence[Step] = ()
+    carried: Carried = _NOTHING  # what it takes over from the statements before
+    concludes: bool = False  # it says that it gives the answer
 
 
-def statements_of(draft: Source, index: Index) -> Iterator[Statement]:
+def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Iterator[Statement]:
+    """Yield a draft's statements in order. `asked` is the subject and period of the question that it answers."""
     if as_json(draft.document.text) and (values := json_values(draft.document.text)):
         yield from (_json_statement(value, draft.document.text, index) for value in values)
         return
-    convention, carried, title_period = draft.document.convention, Carried(), None
+    convention, carried, title_period = draft.document.convention, asked, asked.period
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
             yield from _cells(FactTable(block, setting), carried, draft.document.text, index)
             continue
-        for statement in _sentences(block.content, convention, carried, index):
-            carried = carried.after(statement.tokens, statement.mentions)
-            yield statement
+        for content in parted(block):
+            carried = yield from _sentences(content, convention, carried, index, asked)
         if block.heading:  # it sets the subject and the year anew; the draft's title goes on counting
-            said = words_in(tokens := tokens_of(block.text, convention, _names_in(block.text, index), index.calendar))
+            plain = line_of(block.text, convention).plain
+            said = words_in(tokens := tokens_of(plain, convention, _names_in(plain, index), index.calendar))
             period = timing_of(tokens).period or title_period
             title_period = title_period if carried.headings else period
-            carried = Carried((*carried.headings[:1], said), (said,), block.text, period=period)
+            headings, subject = (*carried.headings[:1], said), (said,) if said else asked.subject
+            carried = Carried(headings, subject, block.text, period=period, heading_period=period, scale=carried.scale)
 
 
 def _json_statement(value: JsonValue, whole: str, index: Index) -> Statement:
@@ -101,7 +107,10 @@ def _names_in(text: str, index: Index) -> list[Token]:
     ]
 
 
-def _sentences(content: Text, convention: Convention, carried: Carried, index: Index) -> Iterator[Statement]:
+def _sentences(
+    content: Text, convention: Convention, carried: Carried, index: Index, asked: Carried = _NOTHING
+) -> Generator[Statement, None, Carried]:
+    """Yield the sentences of a text, and return what the next one takes over."""
     masked = content.text
     for citation in citations_in(content.text, convention):  # a full stop inside one ends no sentence
         masked = masked[: citation.start + 1] + "_" * (citation.end - citation.start - 2) + masked[citation.end - 1 :]
@@ -113,14 +122,26 @@ def _sentences(content: Text, convention: Convention, carried: Carried, index: I
             Token("name", *found.span(), note="a statement that a figure is not in the data")
             for found in NOT_IN_DATA.finditer(sentence.text)
         )
-        calendar = index.calendar
+        line, calendar = line_of(sentence.text, convention, given), index.calendar
         calendar = replace(calendar, now=_now(carried.period, calendar.now)) if carried.period else calendar
-        tokens = tokens_of(sentence.text, convention, [*given, *_names_in(sentence.text, index)], calendar)
-        formulas = formulas_in(sentence.text, [token for token in tokens if token not in given])
-        tokens = [token for token in tokens if not any(one.start <= token.start < one.end for one in formulas)]
-        statement = Statement(sentence, tokens, mentions_in(sentence.text, tokens, carried), citations, formulas)
-        carried = carried.after(tokens, statement.mentions)
-        yield statement
+        tokens = line.scaled(tokens_of(line.plain, convention, [*given, *_names_in(line.plain, index)], calendar))
+        carried = replace(carried, scale=line.scale or carried.scale)
+        if line.turns_back and not words_in(tokens):  # "The answer is" turns back to the question
+            carried = replace(carried, subject=asked.subject, label=asked.label, period=asked.period or carried.period)
+        mentions = mentions_in(sentence.text, tokens, carried)
+        yield Statement(sentence, [*tokens, *line.skipped], mentions, citations, line.steps, carried, line.concludes)
+        carried = _after(carried, line, tokens, mentions)
+    return carried
+
+
+def _after(carried: Carried, line: Line, tokens: Sequence[Token], mentions: Sequence[Mention]) -> Carried:
+    """Return what the next sentence takes over. One that leads in with a colon sets the period, as a heading does."""
+    following = carried.after(tokens, mentions)
+    if not mentions and not words_in(tokens):
+        following = replace(carried, period=following.period)
+    if line.leads_in and not mentions and (period := timing_of(tokens).period):
+        following = replace(following, period=period, heading_period=period)
+    return following
 
 
 def _now(carried: Period, own: Period | None) -> Period:

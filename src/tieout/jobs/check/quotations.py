@@ -8,7 +8,7 @@ from tieout.core.text import words
 from tieout.facts.source import Source
 from tieout.jobs.check.citations import Citation
 from tieout.jobs.check.draft import Statement
-from tieout.jobs.check.workings import Ruling
+from tieout.jobs.check.rulings import Ruling
 from tieout.match.index import Index
 
 _LONGEST = 80  # characters, as in any citation

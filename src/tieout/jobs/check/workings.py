@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 
 from tieout.calc import execute, parse
@@ -16,6 +16,7 @@ from tieout.facts.prose.phrase import Phrase
 from tieout.jobs.check.citations import Citation, citation_of
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Verdict
+from tieout.jobs.check.rulings import Ruling
 from tieout.match import Index, Query, match
 from tieout.match.items import Item, title_of
 from tieout.match.quantities import Quantity, free_constant
@@ -26,18 +27,6 @@ _OPENING = re.compile(r"(?:(?:Yes|No): |(?P<result>[^=“]{1,60}) = )")
 _OVER_LISTS = re.compile(r"\b(?=(?:sum|average|min|max)\()")
 _MARKUP = re.compile(r"[][“”*_`|<>#\\~&!?=]|\.(?!\d)")
 _NAMED = 0.5  # the probability from which a label in other words than the row's is taken for that row
-
-
-@dataclass(frozen=True, slots=True)
-class Ruling:
-    """The verdict on a stretch of the statement."""
-
-    start: int
-    end: int
-    verdict: Verdict
-    reason: str
-    facts: tuple[Fact, ...] = ()
-    amount: Amount | None = None
 
 
 def worked(quantity: Quantity) -> str:

@@ -4,6 +4,7 @@ import html
 import re
 
 from tieout.read.document import Text
+from tieout.read.text.latex import without_latex
 
 _AFTER_NO_MARKER = r"(?<!\[\d\])(?<!\[\d\d\])"  # "[1][2]" cites two sources, and is no link
 _TARGET = rf"(?:\((?:[^()\s]|\([^()\s]*\))*(?:\s+\"[^\"]*\")?\)|{_AFTER_NO_MARKER}\[[^\[\]]*\])"
@@ -23,6 +24,7 @@ _ANY = re.compile(r"[\[<~*_`\\&]")
 
 
 def unmarked(line: Text) -> Text:
+    line = without_latex(line)
     if not _ANY.search(line.text):
         return line
     line = line.sub(_PICTURE).sub(_LINK).sub(_BREAK, " ").sub(_TAG).sub(_STRUCK)

@@ -1,0 +1,180 @@
+"""What the words of a working mean: the row that a name stands for, and whether two names are of one thing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from tieout.calc import parse
+from tieout.core.amounts import PERCENT
+from tieout.core.facts import Fact
+from tieout.core.numbers import Convention
+from tieout.core.periods import Period
+from tieout.facts.prose.figures import Figure
+from tieout.facts.prose.mentions import Mention, mentions_in
+from tieout.facts.prose.phrase import Words
+from tieout.facts.prose.token import Token
+from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.terms import WEAK, terms_of
+from tieout.jobs.check.agreement import Stated
+from tieout.jobs.check.corrections import is_correctable
+from tieout.jobs.check.draft import Statement
+from tieout.jobs.check.judge import Judgement
+from tieout.jobs.check.sentence import judge_together
+from tieout.jobs.check.steps.arithmetic import base_of, nearest_factor
+from tieout.jobs.check.steps.ledger import SAME, SCALES, Entry, Fault
+from tieout.match import Index, TimeSeries
+from tieout.match.items import ideas_in, title_of
+from tieout.match.metrics import SHIPPED
+from tieout.match.periods import mismatch
+from tieout.taxonomy import concepts
+
+_OPENING = frozenset(("beginning", "opening", "start", "starting", "ingaende"))
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What a draft is judged against, and how."""
+
+    index: Index
+    convention: Convention
+    tolerance: Decimal
+
+    def ideas(self, *runs: Words) -> frozenset[str]:
+        """Return the ideas of some words, less the name of the one company that the sources are about."""
+        found = frozenset(term.idea for run in runs for term in terms_of(run))
+        return found if self.index.rival_entities else found - self.index.company_ideas
+
+    def said(self, mention: Mention) -> frozenset[str]:
+        return self.ideas(*mention.phrase.subject, mention.phrase.other)
+
+    def named(self, name: str, figure: Figure, statement: Statement) -> Mention:
+        """Return a figure as if a sentence of its own gave it under a name."""
+        said = [t for t in tokens_of(name, self.convention, calendar=self.index.calendar) if not t.figure]
+        tokens = [*(replace(token, start=0, end=0) for token in said), Token("is", 0, 0)]
+        own = next((token.period for token in statement.tokens if token.period), None)
+        carried = replace(statement.carried, subject=(), label="", period=own or statement.carried.period)
+        [mention] = mentions_in("", [*tokens, Token("figure", figure.start, figure.end, figure=figure)], carried)
+        return replace(mention, label=name)
+
+    def judge(self, mention: Mention, statement: Statement) -> Judgement:
+        return judge_together(replace(statement, mentions=[mention], citations=()), self.index, self.tolerance)[mention]
+
+    def reread(self, mention: Mention, statement: Statement, is_operand: bool) -> tuple[Mention, Judgement] | None:
+        """Return a figure that failed in the scale or the period that a working leaves unsaid, if it then holds."""
+        readings = (
+            dated for one in _in_scales(mention, statement, is_operand) for dated in self._dated(one, statement)
+        )
+        judged = ((one, self.judge(one, statement)) for one in readings)
+        return next((pair for pair in judged if pair[1].holds), None)
+
+    def _dated(self, mention: Mention, statement: Statement) -> Iterator[Mention]:
+        phrase = mention.phrase
+        yield mention
+        if mention.is_undated and phrase.period != statement.carried.heading_period:  # it had that of the line before
+            yield replace(mention, phrase=replace(phrase, period=statement.carried.heading_period))
+        if any(_OPENING.intersection(run) for run in (*phrase.subject, *phrase.near)):
+            subject = tuple(tuple(word for word in run if word not in _OPENING) for run in phrase.subject)
+            period = statement.carried.heading_period if mention.is_undated else phrase.period
+            yield replace(mention, phrase=replace(phrase, subject=subject, period=period, earlier=True))
+
+    def entry(self, mention: Mention, judgement: Judgement, statement: Statement) -> Entry:
+        """Return a figure that its words were judged by. One that fails is its own fault."""
+        figure, meant = mention.figure, judgement.meant if judgement.verdict != "unsupported" else None
+        start, ideas = statement.content.places[figure.start], self.ideas(*mention.phrase.near) | self.said(mention)
+        entry = Entry(base_of(figure.amount), None, None, figure.amount.unit, ideas, mention.phrase.period)
+        fault = None if judgement.holds else Fault(start, statement.content.text[figure.start : figure.end])
+        entry = replace(entry, fault=fault, confidence=judgement.confidence, mention=mention, start=start)
+        entry = replace(entry, concludes=statement.concludes)
+        if not meant or not judgement.amount:
+            return entry
+        is_unscaled = meant.series.item.scale_unsaid
+        found = judgement.amount if is_unscaled or judgement.amount.unit == PERCENT else meant.quantity.amount
+        right = abs(base_of(found)).copy_sign(entry.value or 1)
+        right = -right if judgement.error == "sign" else right
+        is_known = judgement.holds or is_correctable(Stated.of(mention, self.tolerance), judgement)
+        return replace(
+            entry,
+            value=figure.amount.value * nearest_factor(figure.amount, right, found.unit == PERCENT),
+            right=right if is_known else None,
+            quantity=meant.quantity,
+            unit=figure.amount.unit or found.unit,
+            ideas=ideas | names_of(meant.series),
+            period=meant.quantity.period or entry.period,
+            made_of=meant.series.ideas,
+            is_quotient=not meant.quantity.fact and found.unit in (None, PERCENT),
+            is_unscaled=is_unscaled and found.unit != PERCENT and figure.amount.scale == 1,
+        )
+
+
+def _in_scales(mention: Mention, statement: Statement, is_operand: bool) -> Iterator[Mention]:
+    """Yield a figure as it is, and in the scale that the draft has declared. An operand may be in its table's."""
+    amount, declared = mention.figure.amount, statement.carried.scale
+    scales = (Decimal(declared),) if declared else ()
+    may_scale = amount.scale == 1 and amount.unit != PERCENT and "/" not in (amount.unit or "")
+    for scale in dict.fromkeys((SCALES[0], *scales, *(SCALES if is_operand else ())) if may_scale else SCALES[:1]):
+        yield replace(mention, figure=replace(mention.figure, amount=amount.times(scale)))
+
+
+def names_of(series: TimeSeries) -> frozenset[str]:
+    """Return the ideas of what a row or a formula is called, in the sources and by people."""
+    if series.formula:
+        names = (name for metric in SHIPPED if series.name in metric.names for name in metric.names)
+        return ideas_in(series.name).union(*map(ideas_in, names))
+    return names_of_fact(series.item.facts[0]).union(*series.item.names)
+
+
+def names_of_fact(fact: Fact) -> frozenset[str]:
+    names = concepts()[fact.concept].english_names if fact.concept else ()
+    return ideas_in(title_of(fact)).union(*map(ideas_in, names))
+
+
+def is_same_time(wanted: Period | None, found: Period | None) -> bool:
+    return not wanted or not found or mismatch(wanted, found) is not None
+
+
+def may_name(said: frozenset[str], entry: Entry) -> bool:
+    """Return whether some words may be another name for an entry. Those for a result may also explain it."""
+    telling, known = said - WEAK, entry.ideas | entry.made_of
+    return not (telling.isdisjoint(known) and telling and entry.ideas) if entry.is_computed else telling <= known
+
+
+def objects(judgement: Judgement, said: frozenset[str], entry: Entry) -> bool:
+    """Return whether the sources show that some words mean another figure than the entry whose digits they have."""
+    meant = judgement.meant
+    if judgement.verdict != "contradicted" or not meant:
+        return False
+    if judgement.error in ("sign", "direction", "currency", "unit"):
+        return True
+    names = names_of(meant.series)
+    names_other = bool((said & names) - entry.ideas)
+    if not entry.is_computed:
+        return names_other and meant.quantity.facts != entry.facts
+    is_exact = said and said - {"total"} <= names and judgement.error != "scale" and _is_of_kind(judgement, entry)
+    return bool(is_exact and (names_other or _is_misdefined(judgement, entry)))
+
+
+def _is_of_kind(judgement: Judgement, entry: Entry) -> bool:
+    """Return whether two figures are of one kind, as "0.68 of assets for each dollar of debt" and assets are not."""
+    assert judgement.meant
+    return not entry.is_quotient or not judgement.meant.quantity.fact or judgement.meant.series.is_rate
+
+
+def _is_misdefined(judgement: Judgement, entry: Entry) -> bool:
+    """Return whether a result goes by the name of a printed line or a simple ratio, and is worked out otherwise.
+
+    Writers differ on longer formulas, such as the quick ratio's, and may add to a line what they think belongs to it.
+    """
+    assert judgement.meant
+    series, standard = judgement.meant.series, judgement.meant.quantity
+    if entry.right is not None and abs(abs(entry.right) - abs(base_of(standard.amount))) <= abs(entry.right) * SAME:
+        return False
+    if standard.fact:
+        is_sum = entry.quantity and set(entry.quantity.formula).isdisjoint("-*/^")
+        is_akin = all(names_of_fact(fact) & names_of(series) - WEAK for fact in entry.facts)
+        adds_to_it = standard.fact in entry.facts and is_sum and is_akin
+        return not adds_to_it and (series.item.is_primary or not series.item.source.is_report)
+    lines, usual = ({fact.concept for fact in facts} for facts in (entry.facts, standard.facts))
+    twins = {concepts()[id].twin for id in lines if id}  # as net income is with and without minority interests
+    variants = (set(parse(metric.formula).names) for metric in SHIPPED if series.name in metric.names)
+    is_variant = lines != usual and (lines in variants or usual <= lines | twins)
+    return len(standard.facts) <= 2 and len(entry.facts) <= 2 and not is_variant
