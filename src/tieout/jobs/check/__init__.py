@@ -48,7 +48,7 @@ def check_draft(
     claims = [claim for checker in checkers for claim in checker.claims()]
     claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
     unread = (replace(f, message=f"{PurePath(s.name).name}: {f.message}") for s in sources for f in s.findings)
-    answer = asked and verdict_on_answer(asked, text, ledger, claims)
+    answer = verdict_on_answer(asked, text, ledger, claims) if asked else None
     return Check(text, tuple(claims), (*draft.findings, *unread, *_unscaled(claims)), require_citations, answer)
 
 

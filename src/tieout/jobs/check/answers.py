@@ -14,7 +14,7 @@ from tieout.facts.prose.mentions import Carried
 from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import WEAK, terms_of
 from tieout.jobs.check.agreement import Stated
-from tieout.jobs.check.results import FAILING, AnswerVerdict, Claim
+from tieout.jobs.check.results import FAILING, AnswerVerdict, Claim, Grade
 from tieout.jobs.check.steps.arithmetic import base_of
 from tieout.jobs.check.steps.ledger import SAME, Entry, Ledger, currency_of, is_rounding
 from tieout.jobs.check.steps.meanings import is_same_time, names_of_fact
@@ -195,7 +195,8 @@ class _Grader:
         if wanted.is_computed and self.part.is_signed and wanted.value and is_negative != (wanted.value < 0):
             return False
         slack = (stated.slack if stated else amount.slack) * factor
-        slack = max(slack, base_of(replace(quantity.amount, value=quantity.amount.slack)) if quantity.fact else 0)
+        if quantity.fact:  # a printed rate may be rounder than the one that is worked out
+            slack = max(slack, base_of(replace(quantity.amount, value=quantity.amount.slack)))
         is_unrounded = (
             not entry.fault and entry.right and abs(abs(entry.right) - abs(wanted.value)) <= SAME * abs(entry.right)
         )
@@ -247,7 +248,7 @@ class _Grader:
             is_right = bool(said["yes"]) == (wording == "yes")
             claim = Claim(said["word"], *said.span("word"), "supported", "")
             if not is_right:
-                verdict = "contradicted" if self.part.is_sure else "unsupported"
+                verdict: Grade = "contradicted" if self.part.is_sure else "unsupported"
                 return self._verdict(
                     verdict, f"“{claim.text}” is not the answer to the question.{self._given()}", claim
                 )
@@ -269,8 +270,10 @@ class _Grader:
         working = f", by {part.program}" if part.quantity and not part.quantity.fact else ""
         return f" The sources {'give' if part.is_sure else 'may give'} {part.written}{working}."
 
-    def _verdict(self, verdict: str, reason: str, claim: Claim | None = None) -> AnswerVerdict:
+    def _verdict(self, verdict: Grade, reason: str, claim: Claim | None = None) -> AnswerVerdict:
         part = self.part
-        place = (claim.text, claim.start, claim.end) if claim else (None, None, None)
         expected = part.written if part.is_sure or verdict == "supported" else None
-        return AnswerVerdict(self.asked.question, verdict, reason, *place, expected, part.program, part.evidence)  # type: ignore[arg-type]
+        said = AnswerVerdict(
+            self.asked.question, verdict, reason, None, None, None, expected, part.program, part.evidence
+        )
+        return replace(said, text=claim.text, start=claim.start, end=claim.end) if claim else said

@@ -12,6 +12,7 @@ from tieout.jobs.check.judge import Error, Verdict
 
 _PER_UNCITED, _PER_FALSE, _LOWEST = 0.05, 0.30, 0.30
 FAILING = ("contradicted", "unsupported")
+Grade = Literal["supported", "contradicted", "unsupported", "missing"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class AnswerVerdict:
     """Whether a text answers a question. `text`, `start` and `end` are those of its final value, if it has one."""
 
     question: str
-    verdict: Literal["supported", "contradicted", "unsupported", "missing"]
+    verdict: Grade
     reason: str
     text: str | None = None
     start: int | None = None
@@ -103,7 +104,7 @@ class Check:
 
     @property
     def confidence_adjustment(self) -> float:
-        false = len(self._faults) or bool(self._unanswered)
+        false = sum(claim.verdict in FAILING for claim in self.claims) or bool(self._unanswered)
         return round(max(_LOWEST, 1 - _PER_UNCITED * len(self.missing_citations) - _PER_FALSE * false), 2)
 
     @property

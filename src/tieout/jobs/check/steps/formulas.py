@@ -45,7 +45,9 @@ class Term:
     def is_constant(self) -> bool:
         """Whether it may be a count of periods or days, or a factor such as 100."""
         amount = self.figure and self.figure.amount
-        is_bare = amount and (amount.unit in (None, "days", "years") or (amount.unit, amount.value) == (PERCENT, 100))
+        is_bare = amount and (
+            amount.unit in (None, "days", "years") or (amount.unit == PERCENT and amount.value == 100)
+        )
         return bool(amount and is_bare and abs(amount.value) in CONSTANTS)
 
 

@@ -16,7 +16,7 @@ from tieout.read.document import Passage, Text
 
 _RUNS_ON = re.compile(r"[-−–+*/×÷=≈(,]$|\b[a-z]{1,3}$")
 _GOES_ON = re.compile(r"[-−–+*/×÷)a-z]")
-_DIGITS = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?%?")
+_DIGITS = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?(?:%|-[KQ])?")
 _EMPTY_BRACKETS = re.compile(r"\([\s,]*\)")
 _LOOSE_COMMAS = re.compile(r"^[\s,]+|,(?=\s*(?:[,:.]|$))")
 

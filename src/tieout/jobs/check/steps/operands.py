@@ -170,7 +170,7 @@ class Operands:
         found = interpretations(Query(mention.phrase), self.rules.index) if said else []
         wanted = "average" if "average" in said else mention.phrase.operations[0]
         best = next((one for one in found if one.operation == wanted and one.series.probability > _LIKELY), None)
-        return best and replace(entry_of(best.quantity), confidence=best.series.probability)
+        return replace(entry_of(best.quantity), confidence=best.series.probability) if best else None
 
     def _in_result(self) -> Iterator[Entry]:
         """Yield what the step's own name is worked out from, such as profit and sales for a margin."""
