@@ -4,11 +4,13 @@ import csv
 import threading
 from contextlib import contextmanager
 from email.message import EmailMessage
+from zipfile import ZipFile
 
 import pytest
 from example_inbox import CONFLICT, QUESTION, WRONG_SUM, statement
 from model_server import ModelServer
 from playwright.sync_api import expect
+from saved_as import docx
 from web_server import TOKENS, inline, report, serving
 
 MARKUP = "<img src=x onerror=alert()>"
@@ -192,6 +194,31 @@ def test_corrections_are_accepted_one_by_one_and_outlast_a_reload_and_back(page)
     page.click("text=Accept all")
     page.click("text=Check again")
     marks(page, "$1,234 million✓", "$118 million✓")
+
+
+def test_a_word_draft_is_opened_is_never_its_own_source_and_comes_back_with_tracked_changes(page, server):
+    lines = "Net sales were $1,243 million in 2024.", "Net income, after tax and interest, was $118 million in 2024."
+    memo = docx("".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in lines))
+    page.goto(f"/check?document={server.submit(memo, 'memo.docx')}")
+    page.set_input_files("#file", {"name": "memo.docx", "mimeType": "", "buffer": memo})
+    expect(page.locator("#text")).to_have_value("\n\n".join(lines) + "\n")
+    for text in (" ".join(lines).replace("118", "181"), page.input_value("#text")):
+        page.fill("#text", text)
+        page.click("text=Check the numbers")
+        expect(page.locator("#notice")).to_contain_text("its own source")
+
+    server.stored(report(), "10-k.pdf")
+    page.fill("#picker [type=search]", "2024 norvale")
+    page.check(".source:has-text('Norvale Instruments'):has-text('10-k.pdf') input")
+    page.click("text=Check the numbers")
+    marks(page, "$1,243 million✗", "$118 million✓")
+    page.reload()
+    with ZipFile(downloaded(page, "#word")) as saved:
+        assert "1,243</w:delText>" in saved.read("word/document.xml").decode()
+
+    page.click("#edit")
+    checked(page, "Net sales were $1,234 million in 2024.")
+    expect(page.locator("#word")).to_be_hidden()
 
 
 def test_on_a_phone_an_uncited_number_is_not_green_and_the_advice_names_the_pages_own_option(page, server):

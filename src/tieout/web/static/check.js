@@ -1,5 +1,6 @@
 import { $, all, busy, notify, onSubmit, post } from "./common.js";
 import { accept, accepted, corrected, offered } from "./corrections.js";
+import { fileOf, followText, openFile } from "./draft-file.js";
 import { choose, chosen, ticked } from "./picker.js";
 
 const form = $("#draft"), text = $("#text"), CHECKED = "#checked";
@@ -14,6 +15,8 @@ function keep(changes = {}) {
   const values = Object.fromEntries(fields.map((field) => [field.name, field[valueOf(field)]]));
   sessionStorage[KEY] = JSON.stringify(Object.assign(kept, { fields: values }, changes));
   $("#restore").hidden = !kept.earlier;
+  $("#opened").textContent = fileOf(text.value)?.name ?? "";
+  $("#word").hidden = !fileOf(text.value)?.base64;
 }
 
 function replaceText(words) {
@@ -23,7 +26,22 @@ function replaceText(words) {
 }
 
 const cleanText = () => corrected(text.value, kept.accepted);
-const settings = () => ({ ...Object.fromEntries(Object.entries(kept.fields).filter(([, value]) => value)), documents: chosen() });
+const stem = () => (fileOf(text.value)?.name ?? "draft").replace(/\.\w+$/, "");
+
+function settings() {
+  const given = Object.entries(kept.fields).filter(([, value]) => value.trim?.() ?? value);
+  return { text: text.value, ...Object.fromEntries(given), documents: chosen() };
+}
+
+function applyAccepted() {
+  followText(text.value, cleanText());
+  replaceText(cleanText());
+}
+
+async function takeFile(file) {
+  if (!file || text.readOnly) return;
+  await busy($(".primary", form), async () => replaceText(await openFile(file, kept.fields.locale)));
+}
 
 function showResult(isShown) {
   $("#checked").hidden = !isShown;
@@ -53,7 +71,7 @@ async function check() {
 }
 
 function edit() {
-  replaceText(cleanText());
+  applyAccepted();
   showResult(false);
   text.focus();
 }
@@ -67,6 +85,12 @@ function save(data, name) {
 onSubmit(form, check);
 form.addEventListener("input", ({ target }) => keep(target === text ? { accepted: [], earlier: "" } : {}));
 $("#picker").addEventListener("change", () => keep({ documents: ticked() }));
+$("#file").addEventListener("change", ({ target }) => takeFile(target.files[0]).finally(() => (target.value = "")));
+text.addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  takeFile(event.dataTransfer.files[0]);
+});
 $("#restore").addEventListener("click", () => replaceText(kept.earlier));
 window.addEventListener("hashchange", () => (location.hash === CHECKED ? form.requestSubmit() : edit()));
 
@@ -76,8 +100,12 @@ $("#verdicts").addEventListener("click", ({ target }) => {
 });
 $("#fix").addEventListener("click", () => decide(offered()));
 $("#edit").addEventListener("click", () => location.assign("#"));
-$("#again").addEventListener("click", ({ target }) => busy(target, () => (replaceText(cleanText()), check())));
-$("#download").addEventListener("click", () => save(new Blob([cleanText()], { type: "text/markdown" }), "draft.md"));
+$("#again").addEventListener("click", ({ target }) => busy(target, () => (applyAccepted(), check())));
+$("#download").addEventListener("click", () => save(new Blob([cleanText()], { type: "text/markdown" }), `${stem()} (checked).md`));
+$("#word").addEventListener("click", ({ target }) => busy(target, async () => {
+  const { name, base64 } = fileOf(text.value);
+  save(await (await post("/parts/check/word", { ...settings(), file: { name, base64 } })).blob(), `${stem()} (checked).docx`);
+}));
 $("#copy").addEventListener("click", () => {
   // navigator.clipboard needs HTTPS, and this does not.
   const give = (event) => (event.clipboardData.setData("text/plain", cleanText()), event.preventDefault());

@@ -61,13 +61,17 @@ export function onSubmit(form, work) {
   });
 }
 
-// Gives the file's receipts. It waits out the rate limit, so that a large drop is not lost.
-export async function upload(file, schema) {
+export async function bytesOf(file) {
   const most = document.body.dataset.maxUpload;
   if (file.size > most * 1e6) throw new Error(`${file.name} is over the limit of ${most} MB; split it`);
-  const body = await file.arrayBuffer().catch(() => {
+  return file.arrayBuffer().catch(() => {
     throw new Error(`${file.name} cannot be opened; if it is a folder, drop the files in it`);
   });
+}
+
+// Gives the file's receipts. It waits out the rate limit, so that a large drop is not lost.
+export async function upload(file, schema) {
+  const body = await bytesOf(file);
   const address = `/api/documents?${new URLSearchParams({ name: file.name, ...(schema && { schema }) })}`;
   for (;;) {
     try {
