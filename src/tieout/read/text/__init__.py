@@ -54,7 +54,7 @@ def _with_flat_tables(whole: Text) -> Iterator[Block]:
     for table in flat_tables(whole.text):
         yield from between(done, table.start)
         yield from (passage for title in table.titles for passage in _passages([tidy(whole.part(*title))]))
-        yield from blocks_of_grid([cells_of(whole, row) for row in table.rows], ragged=True)
+        yield from blocks_of_grid([cells_of(whole, row) for row in table.rows])
         done = table.end
     yield from between(done, None)
 

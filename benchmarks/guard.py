@@ -1,0 +1,51 @@
+"""How long the guard takes for an answer against five chunks that it has never seen: python benchmarks/guard.py DATA
+
+The answer is a true sentence that a company wrote about a table, with a citation marker. The chunks are that table and
+four pieces of other reports, each of about 1,000 characters. No chunk is used twice, and reading them is in the time.
+"""
+
+import sys
+import textwrap
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean, median, quantiles
+
+from cases import cases
+
+import tieout
+
+CHUNKS, SIZE, WARM_UP = 5, 1000, 5  # the size is in characters
+
+
+def pieces(text: str) -> Iterator[str]:
+    """Cut a text at its lines and words, as a retriever's splitter does."""
+    piece = ""
+    for line in (part for line in text.splitlines() for part in textwrap.wrap(line, SIZE) or [""]):
+        if len(piece) + len(line) > SIZE:
+            yield piece
+            piece = ""
+        piece += f"{line}\n"
+
+
+def rounds(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    pages = dict.fromkeys(file for case in cases(folder, "findver") for file in case["files"])
+    others = iter(dict.fromkeys(one for page in pages for one in pieces(page.read_text("utf-8")) if len(one) > SIZE / 2))
+    answers = {case["files"][0]: case["text"] for case in cases(folder, "company-prose") if case["true"]}
+    for table, answer in answers.items():
+        yield f"{answer} [1]", [table.read_text("utf-8"), *(next(others) for _ in range(CHUNKS - 1))]
+
+
+def milliseconds(answer: str, chunks: list[str]) -> tuple[float, int]:
+    """Return the CPU time of a check, and how many figures it judged."""
+    started = time.process_time()
+    result = tieout.check(answer, [tieout.Text(chunk) for chunk in chunks])
+    return 1000 * (time.process_time() - started), sum(claim.verdict != "skipped" for claim in result.claims)
+
+
+if __name__ == "__main__":
+    measured = [milliseconds(*one) for one in rounds(Path(sys.argv[1]))]
+    times, figures = zip(*measured[WARM_UP:], strict=True)
+    print(f"the first check of a process: {measured[0][0]:.0f} ms")
+    print(f"{len(times)} answers of {mean(figures):.1f} figures: {median(times):.0f} ms at the median,", end=" ")
+    print(f"{quantiles(times, n=10)[-1]:.0f} ms at the 90th percentile")
