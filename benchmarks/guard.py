@@ -30,7 +30,9 @@ def pieces(text: str) -> Iterator[str]:
 
 def rounds(folder: Path) -> Iterator[tuple[str, list[str]]]:
     pages = dict.fromkeys(file for case in cases(folder, "findver") for file in case["files"])
-    others = iter(dict.fromkeys(one for page in pages for one in pieces(page.read_text("utf-8")) if len(one) > SIZE / 2))
+    others = iter(
+        dict.fromkeys(one for page in pages for one in pieces(page.read_text("utf-8")) if len(one) > SIZE / 2)
+    )
     answers = {case["files"][0]: case["text"] for case in cases(folder, "company-prose") if case["true"]}
     for table, answer in answers.items():
         yield f"{answer} [1]", [table.read_text("utf-8"), *(next(others) for _ in range(CHUNKS - 1))]

@@ -8,6 +8,8 @@ from pydantic import BaseModel
 
 import tieout
 from tieout import Text
+from tieout.mcp.folders import Folders
+from tieout.mcp.server import server_for
 
 TEXTS = ["Revenue was $560 million in 2024, compared with $500 million in 2023.", "Net income was $50 million in 2024."]
 CHUNKS = tieout.load([Text(TEXTS[0], name="sales-a"), Text(TEXTS[1], name="q4.pdf")])
@@ -122,3 +124,16 @@ def test_feedback_names_each_fault_and_is_empty_without_one():
 )
 def test_json_as_models_write_it(answer, wrong):
     assert [text for text, _ in faults(answer, Text(TEXTS[0], entity="Acme Inc."))] == wrong
+
+
+def test_every_door_takes_the_question(command, saved, api, tmp_path):
+    text, source = "Revenue was $500 million in 2023.", {"text": TEXTS[0], "name": "sales"}
+    files = saved(text, "answer.md"), "--source", saved(TEXTS[0], "sales.md")
+    tools = server_for(Folders([tmp_path], None, None), None)
+    for year, is_answered in ((2023, True), (2024, False)):
+        asked = {"text": text, "question": f"What was revenue in {year}?"}
+        assert tieout.check(sources=CHUNKS, **asked).ok == is_answered
+        assert command("check", *files, "--question", asked["question"]).returncode == (not is_answered)
+        assert api.post("/api/check", json=asked | {"documents": [source]}).json()["ok"] == is_answered
+        called = asyncio.run(tools.call_tool("check", asked | {"sources": [source]}))
+        assert called.structured_content["ok"] == is_answered

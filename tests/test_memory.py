@@ -162,9 +162,14 @@ def test_a_flat_table_keeps_its_scale_and_its_spanning_headers():
     ]
 
 
-def test_a_flat_row_that_does_not_fit_the_columns_gets_none_of_their_periods():
+def test_a_flat_row_that_does_not_fit_the_columns_is_not_read():
     read = facts("2024 2023 Revenue 560 500 Fees 7 Costs 300 280 Other 100 200 300 Taxes 5 4")
-    assert [(label, period) for label, period, _ in read if label in ("Fees", "Other")] == [("Fees", "None")]
+    assert [value for _, _, value in read] == [560, 500, 300, 280, 5, 4]
+
+
+def test_flat_columns_that_the_headers_do_not_account_for_get_no_period():
+    read = facts("2024 2023 Amount Share Amount Share Revenue $560 100% $500 100% Costs $280 50% $200 40%")
+    assert ("Revenue", "2023", 100) not in read
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Checking the numbers in a text."""
 
-import asyncio
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any
@@ -26,6 +25,7 @@ def check(
     text: str | Inputs,
     sources: Inputs,
     *,
+    question: str | None = None,
     tolerance: float | Decimal = 0,
     require_citations: bool = False,
     password: str | None = None,
@@ -34,7 +34,7 @@ def check(
 ) -> Check:
     """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read.
 
-    A dictionary, a list or a pydantic model is checked as its JSON.
+    A dictionary, a list or a pydantic model is checked as its JSON. With a `question`, the text must also answer it.
     """
     if (written := _written(text)) is not None:
         draft = read_markdown(written, UNNAMED, Options(locale=locale, as_prose=True))
@@ -42,13 +42,14 @@ def check(
         name, data = file_of(text, "a string, or a pathlib.Path to a draft")
         draft = read_draft(data, name, password, locale)
     loaded = load(sources, password=password, locale=locale, scale=scale)
-    return check_document(draft, loaded, tolerance, require_citations)
+    return check_document(draft, loaded, tolerance, require_citations, question)
 
 
 async def acheck(
     text: str | Inputs,
     sources: Inputs,
     *,
+    question: str | None = None,
     tolerance: float | Decimal = 0,
     require_citations: bool = False,
     password: str | None = None,
@@ -56,9 +57,11 @@ async def acheck(
     scale: str | int | None = None,
 ) -> Check:
     """Run `check` in a thread, so that an event loop goes on meanwhile."""
-    reading: dict[str, Any] = {"password": password, "locale": locale, "scale": scale}
+    import asyncio
+
+    more: dict[str, Any] = {"question": question, "password": password, "locale": locale, "scale": scale}
     return await asyncio.to_thread(
-        check, text, sources, tolerance=tolerance, require_citations=require_citations, **reading
+        check, text, sources, tolerance=tolerance, require_citations=require_citations, **more
     )
 
 
@@ -80,7 +83,9 @@ def draft_text(data: bytes, name: str, password: str | None = None, locale: str 
     return draft.text if is_markdown(draft) else "".join(markdown_of([*draft.blocks, *draft.margins])).rstrip() + "\n"
 
 
-def check_document(draft: Document, given: Sources, tolerance: float | Decimal, require_citations: bool) -> Check:
+def check_document(
+    draft: Document, given: Sources, tolerance: float | Decimal, require_citations: bool, question: str | None = None
+) -> Check:
     """Judge a draft's body, its margins and its citation markers, by the sources that are not the draft itself."""
     if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
         raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
@@ -94,7 +99,12 @@ def check_document(draft: Document, given: Sources, tolerance: float | Decimal, 
     def claims(document: Document = markers.draft, index: Index = sources._index) -> tuple[Claim, ...]:
         return check_draft(document, sources._sources, index, share, require_citations).claims
 
-    result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations)
+    if question is None:
+        result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations)
+    else:
+        from tieout.api.questions import check_answer  # late, since it loads all that answers a question
+
+        result = check_answer(question, markers.draft, sources, share, require_citations)
     result = with_json(result, draft, sources._index, claims)
     result = with_margins(markers.applied(result, sources._index, lambda index: claims(index=index)), draft, claims)
     return replace(result, findings=(*result.findings, *left_out))

@@ -24,6 +24,9 @@ def check(
     ] = None,
     more: Annotated[list[str] | None, typer.Argument(metavar="PATH", hidden=True)] = None,  # as `--source *.pdf` gives
     queries: Queries = None,
+    question: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="The question that the draft must answer with its final value.")
+    ] = None,
     tolerance: Annotated[
         str,
         typer.Option(envvar="TIEOUT_TOLERANCE", metavar="SHARE", help="Also accept this much off, such as 2% or 0.02."),
@@ -64,7 +67,7 @@ def check(
     _verify_word(out or [], data)
     share, document = _share(tolerance), read_draft(data, as_typed(draft), password, locale)
     sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
-    result = check_document(document, Sources(sources), share, require_citations)
+    result = check_document(document, Sources(sources), share, require_citations, question and as_typed(question))
     if as_json:
         print(json_line(result.to_dict()))
     else:

@@ -79,9 +79,10 @@ def server_for(folders: Folders, models: Models | None) -> MCPServer:
         text: Annotated[str, Field(description="The draft itself, as plain text or Markdown.")],
         sources: Files,
         require_citations: bool = False,
+        question: Annotated[str | None, Field(description="What the text must answer with its final value.")] = None,
     ) -> Record:
         """Give each number in a text a verdict: supported, derived, contradicted (with a correction) or unsupported."""
-        result = claims.check(text, folders.sources(sources), require_citations=require_citations)
+        result = claims.check(text, folders.sources(sources), question=question, require_citations=require_citations)
         return result.to_dict() | {"corrected_text": result.rewritten(fix=True)}
 
     @tool

@@ -100,6 +100,7 @@ class AuditRequest(ExtractRequest):
 class CheckRequest(_Body):
     text: Annotated[str, Field(max_length=200_000, examples=["Revenue was $1,234 million in 2024."])]
     documents: Documents
+    question: Annotated[Input | None, Field(description="What the text must answer with its final value.")] = None
     tolerance: Annotated[float, Field(ge=0, lt=1, description="A share, beyond the printed precision.")] = 0
     require_citations: bool = False
     locale: Locale | None = None
