@@ -18,7 +18,9 @@ _MAY_COUNT = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|två|tre|fyra|fem|sex|sju|åtta|nio|tio)\b"
 )
 _ABBREVIATION = re.compile(
-    r"\b(?:inc|corp|co|ltd|no|nr|vs|ca|approx|mio|mrd|tsd|bzw|mr|ms|dr|kv|jan|feb|sept?|dec)\.$", re.I
+    r"\b(?:inc|corp|co|ltd|no|nr|vs|ca|approx|mio|mrd|tsd|bzw|mr|ms|dr|kv|jan|feb|sept?|dec|mrs"
+    r"|inkl|incl|einschl|zzgl|abzgl|exkl|excl|insg|evtl|ggf|mtl|(?-i:gem|geb|lt|Az|Abs|Fr|Hr|Ref))\.$",
+    re.I,
 )
 _PER: dict[int | None, str] = {12: " per month", 52: " per week", 4: " per quarter"}
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
 from tieout.core.units import CURRENCIES, SCALE_LETTERS, measure_around
-from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBERS, SHARES
+from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
 
 _LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
@@ -16,6 +16,8 @@ _INITIAL = re.compile(r"\d[A-Z]")  # one digit and a capital make a name, such a
 _GLUED_CODE = re.compile(rf"\b(?:{'|'.join(CURRENCIES).lower()})(?=\d)")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
 _THOUSAND = ("thousand", "tusen", "tausend")
+_JOINTS = {"tausend": 1000, "tusen": 1000, "hundert": 100, "hundra": 100}
+_HAS_JOINT = re.compile("|".join(_JOINTS))
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
 _CENTS = re.compile(r" (?:cents?|ore)\b")
 _OF_EACH = re.compile(
@@ -108,7 +110,7 @@ def _per_share(figure: Figure, folded: str) -> Figure:
 
 def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]:
     texts = [word[0] for word in words]
-    for at, word in ((at, word) for at, word in enumerate(words) if texts[at] in _OPENERS):
+    for at, word in ((at, word) for at, word in enumerate(words) if texts[at] in _OPENERS or _compound(texts[at])):
         for book, told_as in ((GROWTHS, "growth"), (SHARES, "share")):
             if found := book.at(texts, at):
                 end, following = words[at + found[1] - 1].end(), texts[at + found[1] : at + found[1] + 1]
@@ -127,6 +129,8 @@ def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]
 
 def _spelt(texts: Sequence[str], start: int) -> tuple[Decimal, int] | None:
     """A number in words, and how many it takes: "five thousand four hundred", "one point two"."""
+    if start < len(texts) and (compound := _compound(texts[start])):
+        return Decimal(compound), 1
     if start >= len(texts) or not (first := NUMBERS.at(texts, start)):
         return None
     value, at = Decimal(first[0]), start + first[1]
@@ -138,3 +142,17 @@ def _spelt(texts: Sequence[str], start: int) -> tuple[Decimal, int] | None:
     if joint in ("point", "komma"):
         return Decimal(f"{value}.{int(rest[0])}"), first[1] + 1 + rest[1]
     return value * (1000 if joint in _THOUSAND else 1) + rest[0], first[1] + is_joined + rest[1]
+
+
+def _compound(word: str) -> int | None:
+    """Return the value of hundreds or thousands that German or Swedish writes as one word: "tolvtusenfemhundra"."""
+    is_compound = len(word) > 7 and _HAS_JOINT.search(word) and word not in NUMBER_WORDS
+    return _value_of(word) if is_compound else None
+
+
+def _value_of(word: str) -> int | None:
+    if not (joint := next((joint for joint in _JOINTS if joint in word), None)):
+        return 1 if word in ("ein", "et") else NUMBER_WORDS.get(word)
+    head, _, rest = word.partition(joint)
+    times, more = _value_of(head) if head else 1, _value_of(rest.removeprefix("und")) if rest else 0
+    return None if times is None or more is None else times * _JOINTS[joint] + more
