@@ -53,6 +53,7 @@ def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Menti
             label += _PER.get(mention.phrase.per, "")
             if mention.phrase.earlier and (later := period or calendar.now):
                 period = later.before() if mention.phrase.sequential else later.years_on(-1)
+            period = period or setting.report.given_period
             fact = Fact(figure.amount, label, setting.section, period, evidence, sentence=sentence)
             yield with_aspects(fact, mention, setting), mention
 

@@ -7,8 +7,13 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
+<<<<<<< ours
 from tieout.core.units import CURRENCIES, SCALE_LETTERS, measure_around
 from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
+=======
+from tieout.core.units import CURRENCIES, MINOR_UNITS, SCALE_LETTERS, measure_around
+from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBERS, SHARES
+>>>>>>> theirs
 
 _LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
@@ -19,7 +24,9 @@ _THOUSAND = ("thousand", "tusen", "tausend")
 _JOINTS = {"tausend": 1000, "tusen": 1000, "hundert": 100, "hundra": 100}
 _HAS_JOINT = re.compile("|".join(_JOINTS))
 _MINUS_BEFORE = re.compile(r"(?:^|[\s(])([-+]) ?$")
-_CENTS = re.compile(r" (?:cents?|ore)\b")
+_CENTS = re.compile(  # "12c" may be a note's number
+    r" (?:(?:us|euro) )?(?:cents?|ore|pence)\b| ?¢|p\b|(?:(?<=\.\d)|(?<=\.\d\d))c\b| ?[pc](?= (?:per|a) (?:\w+ )?share)"
+)
 _OF_EACH = re.compile(
     r"(?: \[[^]]*\])* (?:(?:out )?of|on|in|av|pa) (?:every|each|the|varje) (?:\w+ )?(?:dollar|euro|krona)"
 )
@@ -91,12 +98,13 @@ def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Fig
 
 
 def _in_cents(figure: Figure, folded: str) -> Figure:
-    """ "14 cents of every dollar" is 14%, and any other 14 cents is 0.14."""
+    """ "14 cents of every dollar" is 14%, and any other 14 cents or 14p is 0.14."""
     if figure.amount.unit or not (cents := _CENTS.match(folded, figure.end)):
         return figure
     in_percent = _OF_EACH.match(folded, cents.end())
     amount = replace(figure.amount, unit=PERCENT) if in_percent else figure.amount.times(Decimal("0.01"))
-    return replace(figure, amount=amount, end=cents.end())
+    unit = amount.unit or MINOR_UNITS.get(cents[0].strip())
+    return replace(figure, amount=replace(amount, unit=unit), end=cents.end())
 
 
 def _per_share(figure: Figure, folded: str) -> Figure:
