@@ -7,13 +7,8 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
-<<<<<<< ours
-from tieout.core.units import CURRENCIES, SCALE_LETTERS, measure_around
-from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
-=======
 from tieout.core.units import CURRENCIES, MINOR_UNITS, SCALE_LETTERS, measure_around
-from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBERS, SHARES
->>>>>>> theirs
+from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
 
 _LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
