@@ -21,7 +21,7 @@ CHUNKS, SIZE, WARM_UP = 5, 1000, 5  # the size is in characters
 def pieces(text: str) -> Iterator[str]:
     """Cut a text at its lines and words, as a retriever's splitter does."""
     piece = ""
-    for line in (part for line in text.splitlines() for part in textwrap.wrap(line, SIZE) or [""]):
+    for line in (part for whole in text.splitlines() for part in textwrap.wrap(whole, SIZE) or [""]):
         if len(piece) + len(line) > SIZE:
             yield piece
             piece = ""
