@@ -38,16 +38,19 @@ def rounds(folder: Path) -> Iterator[tuple[str, list[str]]]:
         yield f"{answer} [1]", [table.read_text("utf-8"), *(next(others) for _ in range(CHUNKS - 1))]
 
 
-def milliseconds(answer: str, chunks: list[str]) -> tuple[float, int]:
-    """Return the CPU time of a check, and how many figures it judged."""
+def milliseconds(answer: str, chunks: list[str]) -> tuple[float, float, int]:
+    """Return the CPU time of a check, the part of it that reads the chunks, and how many figures it judged."""
     started = time.process_time()
-    result = tieout.check(answer, [tieout.Text(chunk) for chunk in chunks])
-    return 1000 * (time.process_time() - started), sum(claim.verdict != "skipped" for claim in result.claims)
+    sources = tieout.load([tieout.Text(chunk) for chunk in chunks])
+    tieout.check("", sources)  # makes their facts and the index
+    read = time.process_time()
+    figures = sum(claim.verdict != "skipped" for claim in tieout.check(answer, sources).claims)
+    return 1000 * (time.process_time() - started), 1000 * (read - started), figures
 
 
 if __name__ == "__main__":
     measured = [milliseconds(*one) for one in rounds(Path(sys.argv[1]))]
-    times, figures = zip(*measured[WARM_UP:], strict=True)
+    times, reading, figures = zip(*measured[WARM_UP:], strict=True)
     print(f"the first check of a process: {measured[0][0]:.0f} ms")
     print(f"{len(times)} answers of {mean(figures):.1f} figures: {median(times):.0f} ms at the median,", end=" ")
-    print(f"{quantiles(times, n=10)[-1]:.0f} ms at the 90th percentile")
+    print(f"{quantiles(times, n=10)[-1]:.0f} ms at the 90th percentile; reading takes {sum(reading) / sum(times):.0%}")

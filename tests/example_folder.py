@@ -9,6 +9,7 @@ import pypdfium2
 from example_bills import BILLS, GERMAN, printed
 from example_inbox import CONFLICT, QUESTION, mbox, numbered
 from example_mail import ROWS, STATEMENT, TOTAL, letter, mail
+from example_office import paragraph, word
 from example_report import ASSETS, REVENUE, Report
 from example_statistics import write_statistics
 from typeset import Typesetter
@@ -49,6 +50,7 @@ def write_folder(folder):
         "reports/a.pdf": report,
         "reports/b.pdf": Report(name="Brf Åsen").pdf(),
         "scanned-report.pdf": scanned_report(),
+        "memo.docx": word(paragraph("Net sales were SEK 3.95 million in 2024.")),
         "values.json": json.dumps({"revenue": REVENUE[0], "total_assets": ASSETS[0]}),
         "tables/members.csv": "Item,2023,2024\nMembers,61,64\n",
         "ledger.csv": "Konto;2023;2024\nMiete;1.200;1.250\n",

@@ -2,9 +2,12 @@
 
 import asyncio
 import json
+from pathlib import Path
 
 import pytest
+from manual import blocks_of
 from pydantic import BaseModel
+from test_docs import NEEDS_MORE
 
 import tieout
 from tieout import Text
@@ -137,3 +140,14 @@ def test_every_door_takes_the_question(command, saved, api, tmp_path):
         assert api.post("/api/check", json=asked | {"documents": [source]}).json()["ok"] == is_answered
         called = asyncio.run(tools.call_tool("check", asked | {"sources": [source]}))
         assert called.structured_content["ok"] == is_answered
+
+
+def test_the_manuals_examples_need_no_model_and_its_test_can_fail():
+    page = (Path(__file__).parent.parent / "docs/guard.md").read_text("utf-8")
+    examples = [block.text for block in blocks_of(page) if block.language == "python"]
+    assert not any(map(NEEDS_MORE.search, examples))  # or the manual's test would pass over them
+    exec(next(text for text in examples if "def test_" in text), names := {})
+    names["test_the_summary_ties_out"]()
+    names["summarise"] = lambda rows: "Revenue grew 21% in 2024."
+    with pytest.raises(AssertionError, match="21%"):
+        names["test_the_summary_ties_out"]()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from tieout.read.document import Text
@@ -47,9 +48,14 @@ def piped_table(lines: Sequence[Text], start: int) -> Found | None:
 
 def _piped(line: Text) -> list[Text]:
     cuts = [pipe.start() for pipe in _PIPE.finditer(line.text)]
-    cells = [line.part(start + 1, end) for start, end in zip([-1, *cuts], [*cuts, len(line.text)], strict=True)]
-    cells = cells[not cells[0].text.strip() : len(cells) - (not cells[-1].text.strip())]
-    return [replace(tidy(unmarked(cell)), columns=(at, at + 1)) for at, cell in enumerate(cells)]
+    pieces = [(start + 1, line.text[start + 1 : end]) for start, end in pairwise([-1, *cuts, len(line.text)])]
+    pieces = pieces[not pieces[0][1].strip() : len(pieces) - (not pieces[-1][1].strip())]
+    cells = []
+    for at, (start, padded) in enumerate(pieces):  # each is made once, without its padding, since tables are long
+        text, first = padded.strip(), start + len(padded) - len(padded.lstrip())
+        places = line.places[first : first + len(text)]
+        cells.append(tidy(unmarked(Text(text, places=places, columns=(at, at + 1), line_starts=line.line_starts))))
+    return cells
 
 
 def spaced_table(lines: Sequence[Text], start: int) -> Found | None:
