@@ -112,6 +112,17 @@ def test_columns_that_get_no_period_are_listed_and_not_read():
     assert [one.rule for one in tieout.check(RIGHT, Text(wide, period=2024)).findings][:1] == ["undated_column"]
 
 
+def test_entity_and_period_tell_sentences_apart():
+    chunks = [
+        Text("Revenue was $560 million.", entity="Acme Inc.", period=2024),
+        Text("Revenue was $500 million.", entity="Acme Inc.", period=2023),
+        Text("Revenue was $70 million.", entity="Brant Corp.", period=2024),
+    ]
+    assert tieout.check("Acme's revenue was $500 million in 2023. Brant's revenue was $70 million in 2024.", chunks).ok
+    assert not tieout.check("Acme's revenue was $70 million in 2024.", chunks).ok
+    assert not tieout.check("Acme's revenue was $560 million in 2022.", chunks).ok
+
+
 def test_a_printed_header_goes_before_what_the_caller_says():
     table = "(in thousands)\n\n| | 2022 |\n|---|---|\n| Revenue | 560 |\n"
     assert facts(table, period=2024, scale="millions") == [("Revenue", "2022", 560_000)]
