@@ -5,12 +5,18 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _FOOTNOTE_MARK = re.compile(r"[\s(]*(?:\d{1,2}|[a-z*†‡])(?:[\s,()]+(?:\d{1,2}|[a-z]))*[\s)]*")
+SYMBOL_FONT = re.compile("[\uf025\uf028\uf029\uf02b-\uf02e\uf030-\uf039]")  # its digits and signs, as Word numbers them
 
 
 class Run(NamedTuple):
     text: str
     is_struck: bool = False
     is_raised: bool = False
+
+
+def symbol_meant(sign: re.Match[str]) -> str:
+    """Return the character that a match of SYMBOL_FONT shows."""
+    return chr(ord(sign[0]) - 0xF000).replace("-", "−")
 
 
 def raised(text: str, before: str) -> str:

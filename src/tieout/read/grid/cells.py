@@ -11,6 +11,7 @@ from string import ascii_uppercase
 from tieout.core.units import is_amount
 from tieout.read.document import Text
 from tieout.read.layout.kinds import is_period
+from tieout.read.runs import SYMBOL_FONT, symbol_meant
 
 Cells = list[Text]  # a row's cells that hold something, each knowing its columns
 
@@ -18,7 +19,6 @@ _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u200b-\u200f\u202a-\u202e\u2060\ufeff
 _SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f\u2009]")
 _DECOMPOSED = re.compile("[^\u0300-\u036f][\u0300-\u036f]+|[\uff01-\uff5e]")  # or at full width
 _BAR = re.compile("[―‒]")
-_SYMBOL_FONT = re.compile("[\uf025\uf028\uf029\uf02b-\uf02e\uf030-\uf039]")  # as Windows numbers its digits and signs
 _HAIR_SPACE = re.compile(r"(?<=[\d.,(])[\u200a\u2006](?=[\d.,)])")
 _UNTIDY = re.compile(
     "|".join(
@@ -26,7 +26,7 @@ _UNTIDY = re.compile(
             _INVISIBLE.pattern,
             _SPACES.pattern,
             _BAR.pattern,
-            _SYMBOL_FONT.pattern,
+            SYMBOL_FONT.pattern,
             "[\u0300-\u036f\uff01-\uff5e]",
             r"^\s|\s$",
         )
@@ -70,7 +70,7 @@ def tidy(cell: Text) -> Text:
     if is_plain or not _UNTIDY.search(text):
         return cell
     cell = cell.sub(_INVISIBLE).sub(_HAIR_SPACE).sub(_SPACES, " ").sub(_BAR, "—")
-    cell = cell.sub(_SYMBOL_FONT, lambda sign: chr(ord(sign[0]) - 0xF000).replace("-", "−"))
+    cell = cell.sub(SYMBOL_FONT, symbol_meant)
     cell = cell.sub(_DECOMPOSED, lambda match: unicodedata.normalize("NFKC", match[0]))
     return cell.part(len(cell.text) - len(cell.text.lstrip()), len(cell.text.rstrip()))
 

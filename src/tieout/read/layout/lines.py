@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import groupby, pairwise, takewhile
 from operator import attrgetter
 
 from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
 from tieout.core.units import is_amount, is_unit, measure_declared
 from tieout.read.document import Line, Text, Word
+from tieout.read.layout.kinds import is_period
 
 _LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
 _FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
@@ -21,6 +23,7 @@ _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compi
 _PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
 _BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
 _TWO_PAGES = 660  # points; text on one page is narrower
+_INDENTS = 30  # points by which a table's labels may be set in
 _PROSE = 30  # characters; a cell this long is running text
 _PROSE_SHARE, _ROW_SHARE = 0.6, 0.4  # of the lines in a column of the page
 _ROWS_BESIDE_PROSE = 0.2  # a narrow table wraps its labels over many lines
@@ -34,6 +37,13 @@ def lines_of(words: Sequence[Word], page: int) -> list[Line]:
         return [
             line for left in (True, False) for line in lines_of([w for w in words if (w.left < fold) == left], page)
         ]
+    if twins := _tables_side_by_side(lines):
+        start, end, cut = twins
+        above, both, below = (
+            [w for line in part for w in line.words] for part in (lines[:start], lines[start:end], lines[end:])
+        )
+        parts = above, [word for word in both if word.left < cut], [word for word in both if word.left >= cut], below
+        return [line for part in parts for line in lines_of(part, page)]
     gutter = _gutter(lines)
     if gutter is None:
         return lines
@@ -46,6 +56,12 @@ def lines_of(words: Sequence[Word], page: int) -> list[Line]:
             run += lines_of([word for word in both if word.left >= gutter], page)
         ordered += run
     return ordered
+
+
+def is_body(lines: list[Line]) -> bool:
+    """Return whether some lines are a table or a paragraph, as a stamp or the labels of a chart are not."""
+    rows = sum(len(line.cells) > 1 and line.text[:3].isalpha() and is_amount(line.cells[-1].text) for line in lines)
+    return rows > 1 or sum(_is_prose(line.cells) for line in lines) > 2
 
 
 def _lines(words: Sequence[Word], page: int) -> list[Line]:
@@ -243,6 +259,42 @@ def _fold(lines: list[Line]) -> float | None:
     labelled = [line for line, cell in beyond if cell.text[0].isalpha()]
     alone = sum(line.cells[0].left > middle for line in labelled)
     return middle if alone >= max(5, 0.2 * len(labelled)) and len(labelled) > len(beyond) / 2 else None
+
+
+def _tables_side_by_side(lines: list[Line]) -> tuple[int, int, float] | None:
+    """Return the first and last lines of two tables that each have their own periods and labels, and where they part."""
+    for at, head in enumerate(lines):
+        if len(head.cells) < 2 or not is_period(head.cells[-1].text):
+            continue
+        cut = next(filter(None, map(_second_label, lines[at + 1 : at + 3])), None)
+        if not cut or not any(cell.right < cut and is_period(cell.text) for cell in head.cells):
+            continue
+        cut = min([cut, *(cell.left - 1 for cell in head.cells if cell.left < cut < cell.right)])
+        body = list(takewhile(partial(_spares, cut), lines[at + 1 :]))
+        rows = [line for line in body if (left := _second_label(line)) and cut <= left < cut + _INDENTS]
+        if len(rows) > 1 and all(
+            _ends_row(line, cut) for line in body if line.cells[0].left < cut < line.cells[-1].left
+        ):
+            titles = takewhile(lambda line: _spares(cut, line) and line.cells[-1].left > cut, lines[:at][::-1])
+            return at - len(list(titles)), at + 1 + len(body), cut
+    return None
+
+
+def _second_label(line: Line) -> float | None:
+    """Return just left of where a second label begins, in a line of a label, amounts, a label and amounts."""
+    kinds = "".join("1" if is_amount(cell.text) else "a" if cell.text[:2].isalpha() else "?" for cell in line.cells)
+    found = re.match(r"a1+(a)1", kinds)
+    return line.cells[found.start(1)].left - 3 if found and not is_unit(line.cells[found.start(1)].text) else None
+
+
+def _spares(cut: float, line: Line) -> bool:
+    return not any(cell.left < cut < cell.right for cell in line.cells)
+
+
+def _ends_row(line: Line, cut: float) -> bool:
+    """Return whether what stands beyond a cut has a label or a period of its own, and so is not the same row's."""
+    first = next(cell for cell in line.cells if cell.left > cut)
+    return not is_amount(first.text) or is_period(first.text) or is_amount(line.cells[0].text)
 
 
 def _gutter(lines: list[Line]) -> float | None:

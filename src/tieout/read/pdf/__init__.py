@@ -1,16 +1,19 @@
 """PDF files. A page is read by OCR only where its text layer is missing or garbage."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pypdfium2 as pdfium
 
 from tieout.core import extras
+from tieout.read.assembly import left_out
 from tieout.read.document import LONG, Document
 from tieout.read.limits import PAGES
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.options import Options, Skim
 from tieout.read.paged import Flaw, document_of, flaw_in
+from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.engine import bare_text, draw, opened
 from tieout.read.pdf.scanned import is_garbled, is_surely_typed, layered, scanned_pages, without_text
 from tieout.read.pdf.typed import typed_pages
@@ -23,7 +26,7 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
     with opened(data, source, options.password) as pdf:
         PAGES.check(len(pdf), source)
         skipped = _skipped(pdf, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
-        pages, flaws = typed_pages(pdf, skipped)
+        pages, flaws, gone = typed_pages(pdf, skipped)
         causes = {number: cause for number, cause in without_text(pdf, pages, skipped) if number not in flaws}
         try:
             scanned, slants = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})
@@ -34,7 +37,8 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
         else:
             flaws |= {number: flaw for number, lines in scanned.items() if (flaw := flaw_in(lines))}
     pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
-    return document_of(source, data, options, pages, flaws, layered(pages) | slants, skipped)
+    document = document_of(source, data, options, pages, flaws, layered(pages) | slants, skipped)
+    return replace(document, doubts=(*document.doubts, *left_out(gone, "Struck-out, clipped or covered text")))
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:
@@ -44,7 +48,7 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
         yield from ((number, *frames.draw(number, scale)) for number in numbers)
         return
     with opened(document.original, document.source, document.options.password) as pdf:
-        pictures = [(number, *draw(pdf[number - 1], scale)) for number in numbers]
+        pictures = [(number, *draw(page_as_shown(pdf, number), scale)) for number in numbers]
     yield from pictures
 
 

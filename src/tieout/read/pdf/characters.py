@@ -71,6 +71,11 @@ class Characters:
         edges = self._filled(_get_box, indices, ctypes.c_float, 4)
         return list(zip(edges[0::4], edges[3::4], edges[2::4], edges[1::4], strict=True))
 
+    def ink(self, index: int) -> Rect:
+        """Return the box of a character's own outline, where `boxes` gives that of its line."""
+        box: Rect = self._page.get_charbox(index)
+        return box
+
     def objects(self, indices: Iterable[int]) -> list[int | None]:
         """The address of the text object that draws each."""
         return list(map(_get_object, repeat(self._handle), indices))

@@ -1,60 +1,114 @@
-"""Text that a later opaque shape paints over, as when a figure is whited out and typed again."""
+"""Text that the page's drawing takes away: struck out, clipped, or under a box or a picture."""
 
 import ctypes
+import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import repeat
+from collections.abc import Iterator, Sequence
 
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.read.pdf.characters import Rect, unchecked
+from tieout.read.pdf.characters import Characters, Rect
+from tieout.read.pdf.drawing import Drawing, Shape, handle_of
 
-_LAST = 120  # objects of a page. Editors add theirs at the end, and to look at all would double the time to read
-_SMALLEST = 4  # points; anything thinner is a rule
-
-_get_object = unchecked(raw.FPDFPage_GetObject, ctypes.c_void_p)
-_get_kind = unchecked(raw.FPDFPageObj_GetType, ctypes.c_int, ctypes.c_void_p)
-_get_bounds = unchecked(raw.FPDFPageObj_GetBounds, ctypes.c_int)
-
-
-def painted_over(page: pdfium.PdfPage, words: Sequence[Rect], drawn_by: Callable[[int], int | None]) -> dict[int, bool]:
-    """The positions of the words under a later shape, and whether other text took their place."""
-    count = raw.FPDFPage_CountObjects(page.raw)
-    objects = list(map(_get_object, repeat(ctypes.byref(page.raw.contents)), range(max(count - _LAST, 0), count)))
-    kinds = list(map(_get_kind, objects))
-    shapes = list(_shapes((index, objects[index]) for index, kind in enumerate(kinds) if kind == raw.FPDF_PAGEOBJ_PATH))
-    if not shapes:
-        return {}
-    order = {item: index for index, item in enumerate(objects)}
-    nested = max((index for index, kind in enumerate(kinds) if kind == raw.FPDF_PAGEOBJ_FORM), default=-1)
-    middles = sorted([((box[1] + box[3]) / 2, at) for at, box in enumerate(words)])
-    found = dict[int, bool]()
-    for index, (left, bottom, right, top) in shapes:
-        level = middles[bisect_left(middles, (bottom + 2,)) : bisect_left(middles, (top - 2,))]
-        inside = [at for _, at in level if left - 1 < words[at][0] and words[at][2] < right + 1]
-        under = [at for at in inside if order.get(drawn_by(at), nested) < index]
-        if under and _is_opaque(objects[index]):
-            later = [words[at] for at in inside if at not in under]
-            found |= {at: any(_overlap(words[at], box) for box in later) for at in under}
-    return found
+_THICKEST_RULE = 4  # points
+_MOST_SEGMENTS = 20  # of a box with round corners
+_DARK = 60  # the level below which black letters do not show
+_MIDDLE = 0.2  # of a word's height, on either side of its centre: where a line strikes it out
+_OVERHANG = 0.7  # of the height: how far such a line may reach past the text. A grid's line goes further
+_SLIVER = 0.3  # of the height: a word of which less shows cannot be read
+_WORTH_STRIKING = re.compile(r"\d|\w\w")  # a line through one letter is a part of it
 
 
-def _shapes(paths: Iterable[tuple[int, int]]) -> Iterator[tuple[int, Rect]]:
-    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
-    targets = [ctypes.byref(edge) for edge in edges]
-    for index, address in paths:
-        _get_bounds(ctypes.c_void_p(address), *targets)
-        if top.value - bottom.value > _SMALLEST and right.value - left.value > _SMALLEST:
-            yield index, (left.value, bottom.value, right.value, top.value)
+class Words:
+    """The boxes of a page's words, to be found by where they stand. `starts` has each one's first character."""
+
+    def __init__(self, boxes: Sequence[Rect], starts: Sequence[int], characters: Characters) -> None:
+        self.boxes, self.starts, self.characters = boxes, starts, characters
+        self._middles = sorted([((box[1] + box[3]) / 2, at) for at, box in enumerate(boxes)])
+
+    def between(self, bottom: float, top: float) -> list[int]:
+        """Return the words whose middles are between two heights."""
+        return [
+            at for _, at in self._middles[bisect_left(self._middles, (bottom,)) : bisect_left(self._middles, (top,))]
+        ]
+
+    def objects(self, places: Sequence[int]) -> list[int | None]:
+        return self.characters.objects([self.starts[at] for at in places])
 
 
-def _is_opaque(address: int) -> bool:
-    path, fill, stroke = ctypes.cast(address, raw.FPDF_PAGEOBJECT), ctypes.c_int(), ctypes.c_int()
+def clipped(words: Words, drawing: Drawing) -> Iterator[int]:
+    """Yield the words that lie outside their clip, as the rest of a cropped table does."""
+    places = range(len(words.boxes) if drawing.clips else 0)
+    for at, clip in enumerate(map(drawing.clips.get, words.objects(places))):
+        if clip:
+            left, bottom, right, top = words.boxes[at]
+            across, down = min(right, clip[2]) - max(left, clip[0]), min(top, clip[3]) - max(bottom, clip[1])
+            if min(across, down) < _SLIVER * min(top - bottom, right - left):
+                yield at
+
+
+def maybe_covered(words: Words, drawing: Drawing) -> Iterator[tuple[Shape, list[int]]]:
+    """Yield each box or picture with the words that it is drawn over, and each black box with the words on it."""
+    for shape in drawing.shapes:
+        left, bottom, right, top = shape.rect
+        if top - bottom > _THICKEST_RULE < right - left and (level := words.between(bottom + 2, top - 2)):
+            inside = [at for at in level if left - 2 < words.boxes[at][0] and words.boxes[at][2] < right + 2]
+            if not inside:
+                continue
+            own, orders = drawing.order[shape.address], map(drawing.order.get, words.objects(inside))
+            under = [at for at, order in zip(inside, orders, strict=True) if (order or 0) < own]
+            suspects = under if shape.is_picture or not _is_black(shape) else inside
+            if suspects and (shape.is_picture or _is_filled_box(shape)):
+                yield shape, suspects
+
+
+def struck(words: Words, drawing: Drawing, text: str, is_turned: bool) -> Iterator[int]:
+    """Yield the characters that a line strikes out: it runs through their middle, and ends where they do."""
+    if is_turned:
+        words = Words([_transposed(box) for box in words.boxes], words.starts, words.characters)
+    rects = (_transposed(shape.rect) if is_turned else shape.rect for shape in drawing.shapes)
+    for left, bottom, right, top in (rect for rect in rects if rect[3] - rect[1] <= _THICKEST_RULE < rect[2] - rect[0]):
+        height, crossed = (bottom + top) / 2, list[int]()
+        for at in words.between(height - _THICKEST_RULE, height + _THICKEST_RULE):
+            x0, y0, x1, y1 = words.boxes[at]
+            if x0 < right and left < x1 and abs(height - (y0 + y1) / 2) < _MIDDLE * (y1 - y0):
+                crossed.append(at)
+        if not crossed:
+            continue
+        size = words.boxes[crossed[0]][3] - words.boxes[crossed[0]][1]
+        inks = {at: words.characters.ink(at) for at in _characters_of(words, crossed, text)}
+        inks = {at: _transposed(ink) if is_turned else ink for at, ink in inks.items()}
+        under = {at: ink for at, ink in inks.items() if left < (ink[0] + ink[2]) / 2 < right}
+        crossed_text = "".join([text[at] for at in under])
+        if _WORTH_STRIKING.search(crossed_text) and top - bottom < _SLIVER * size:
+            x0s, y0s, x1s, y1s = zip(*under.values(), strict=True)
+            is_through = min(y0s) + 0.1 * size < height < max(y1s) - 0.05 * size
+            if is_through and max(min(x0s) - left, right - max(x1s)) < _OVERHANG * size:
+                yield from under
+
+
+def _characters_of(words: Words, places: list[int], text: str) -> Iterator[int]:
+    for start in {words.starts[at] for at in places}:
+        following = bisect_left(words.starts, start + 1)
+        end = words.starts[following] if following < len(words.starts) else len(text)
+        yield from (at for at in range(start, end) if not text[at].isspace())
+
+
+def _transposed(rect: Rect) -> Rect:
+    return rect[1], rect[0], rect[3], rect[2]
+
+
+def _is_black(shape: Shape) -> bool:
+    *colour, alpha = channels = [ctypes.c_uint() for _ in range(4)]
+    is_known = raw.FPDFPageObj_GetFillColor(handle_of(shape.address), *channels)
+    return bool(is_known) and alpha.value == 255 and max(channel.value for channel in colour) < _DARK
+
+
+def _is_filled_box(shape: Shape) -> bool:
+    """A frame is filled too, but has a second outline inside the first."""
+    path, fill, stroke = handle_of(shape.address), ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    is_box = raw.FPDFPath_CountSegments(path) <= 6
-    return is_box and fill.value != raw.FPDF_FILLMODE_NONE and not raw.FPDFPageObj_HasTransparency(path)
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a[0] < b[2] - 0.5 and b[0] < a[2] - 0.5 and abs(a[1] - b[1]) < (a[3] - a[1]) / 2
+    if fill.value == raw.FPDF_FILLMODE_NONE or (count := raw.FPDFPath_CountSegments(path)) > _MOST_SEGMENTS:
+        return False
+    kinds = (raw.FPDFPathSegment_GetType(raw.FPDFPath_GetPathSegment(path, at)) for at in range(1, count - 1))
+    return raw.FPDF_SEGMENT_MOVETO not in kinds

@@ -25,6 +25,8 @@ def opened(data: bytes, source: str, password: str | None) -> Iterator[pdfium.Pd
         except pdfium.PdfiumError as error:
             raise UnreadableError(f"{source}: {_cause(error, data, password)}") from error
         try:
+            if pdf.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+                pdf.init_forms()  # which draws the values of fields that ask for it
             yield pdf
         finally:
             pdf.close()

@@ -16,6 +16,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from tieout.read.runs import SYMBOL_FONT, symbol_meant
+
 _UNNAMED = re.compile("[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\ufffd\ue000-\uf8ff]")
 _SIGN_IN_WORD = re.compile(r'[a-z](?:\r\n)?[!"#$%](?:\r\n)?[a-z]')
 _SIGN = re.compile(r'[ !"#$%&]')
@@ -41,6 +43,7 @@ class Glyphs:
 
     def mark(self, text_page: pdfium.PdfTextPage, text: str) -> str:
         """The page's text with stand-ins in place of doubtful glyphs."""
+        text = SYMBOL_FONT.sub(symbol_meant, text)
         self._signs_lie = self._signs_lie or len(_SIGN_IN_WORD.findall(text)) > 1
         doubtful = [match.start() for match in _UNNAMED.finditer(text)]
         if self._signs_lie:

@@ -1,6 +1,6 @@
 """Questions that only a picture of the page can answer. It is drawn when the first one is asked."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -8,12 +8,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
+from tieout.read.pdf.drawing import handle_of
 from tieout.read.pdf.engine import draw
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 _PAPER = 240  # grey levels from here up count as blank paper
+_FAINT = 12  # grey levels; a smaller difference cannot be read
 
 
 class Ink:
@@ -38,6 +40,26 @@ class Ink:
         """Whether anything is drawn here. Unpainted text over a scan is that scan's text layer."""
         levels = [level for level, count in enumerate(self._drawn[0].crop(self._pixels(box)).histogram()) if count]
         return levels[-1] - levels[0] > 40
+
+    def without(self, objects: Collection[int | None]) -> "Ink":
+        """Return the page's ink as it would be without some of its objects."""
+        rest = Ink(self._page)
+        try:
+            for address in objects:
+                raw.FPDFPageObj_SetIsActive(handle_of(address), False)
+            _ = rest._drawn
+        finally:
+            for address in objects:
+                raw.FPDFPageObj_SetIsActive(handle_of(address), True)
+        return rest
+
+    def differs(self, other: "Ink", box: Box) -> bool:
+        """Whether two pictures of the page differ in a word's box. Its edges may hold a neighbour's ink."""
+        from PIL.ImageChops import difference
+
+        margin = min(box.bottom - box.top, box.right - box.left) / 5
+        pixels = self._pixels(Box(box.left + margin, box.top + margin, box.right - margin, box.bottom - margin))
+        return any(difference(self._drawn[0].crop(pixels), other._drawn[0].crop(pixels)).histogram()[_FAINT:])
 
     def share_outside(self, boxes: Iterable[Box]) -> float:
         """How much of the page is inked apart from these boxes."""

@@ -2,45 +2,65 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import compress
+from itertools import compress, starmap
 from operator import ne
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
 from tieout.core.evidence import Box
 from tieout.read.document import Word
 from tieout.read.pdf.characters import Characters, Rect, Style
-from tieout.read.pdf.covers import painted_over
+from tieout.read.pdf.covers import Words, clipped, maybe_covered, struck
+from tieout.read.pdf.drawing import Drawing
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
 _TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
 _LIGATURE = re.compile("ff[il]|f[fijlt]|t[it]")  # browsers give its letters the box of its ink, not that of the line
+_ONE_NUMBER = re.compile(r"[$€£(−-]*\d[\d.,']*[)%.,]*")
+_AT_SEPARATOR = re.compile(r"\d [.,]\d|[.,] \d")
+_ORDINAL = re.compile(r"\d (?:st|nd|rd|th|er|ère|ème|ste|de),?", re.IGNORECASE)
+_MOST_UNDER_A_PATCH = 150  # words
 _SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
 
 # A word's text, box and style, and the index of its first character. Plain tuples, since a filing has 100,000.
 _Token = tuple[str, Rect, Style, int]
 
 
-def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
-    """Visible words in the page's main direction. Stamps in the margin and hidden text are left out."""
+class PageWords(NamedTuple):
+    directions: list[list[Word]]  # the words that run each way, each on the page turned for them; the main way first
+    left_out: str  # what is struck out, clipped or covered
+
+
+def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> PageWords:
+    """Return the words that a reader sees and counts. Slanted text, such as a watermark, is left out."""
     with closing(page.get_textpage()) as text_page:
         characters = Characters(text_page)
-        tokens = _mended(_tokens(characters, glyphs.mark(text_page, characters.text())), characters)
-        covered = painted_over(page, [token[1] for token in tokens], lambda at: characters.objects([tokens[at][3]])[0])
-    if (main := _main_direction(tokens)) is None:
-        return []
-    left, bottom, right, top = bounds = page.get_bbox()
-    turns, displayed = -main % 4, page.get_rotation() // 90
-    unseen = set(_unseen(page, tokens, covered, main))
-    tokens = [
-        token
-        for at, token in enumerate(tokens)
-        if token[2].turns == main and at not in unseen
-        if (box := token[1])[2] > left and box[0] < right and box[3] > bottom and box[1] < top
-    ]
+        text = glyphs.mark(text_page, characters.text())
+        if not (directions := _directions(tokens := _mended(_tokens(characters, text), characters))):
+            return PageWords([], "")
+        drawing, words = Drawing(page), _located(tokens, characters)
+        if crossed := set(struck(words, drawing, text, bool(directions[0] % 2))):
+            standing = "".join(" " if at in crossed else character for at, character in enumerate(text))
+            words = _located(tokens := _mended(_tokens(characters, standing), characters), characters)
+        ink = Ink(page)
+        taken = {*clipped(words, drawing), *_covered(page, tokens, words, drawing, ink)}
+    left, bottom, right, top = page.get_bbox()
+    outside = (
+        at for at, (x0, y0, x1, y1) in enumerate(words.boxes) if x1 <= left or x0 >= right or y1 <= bottom or y0 >= top
+    )
+    unseen = {*outside, *_unseen(page, tokens, ink)}
+    gone = "".join(text[at] if at - 1 in crossed else f" {text[at]}" for at in sorted(crossed))
+    left_out = " ".join([gone, *(tokens[at][0] for at in sorted(taken - unseen))]).strip()
+    tokens = [token for at, token in enumerate(tokens) if at not in unseen and at not in taken]
+    return PageWords([_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out)
+
+
+def _words(page: pdfium.PdfPage, tokens: list[_Token], direction: int) -> list[Word]:
+    bounds, turns, displayed = page.get_bbox(), -direction % 4, page.get_rotation() // 90
     boxes = [token[1] for token in tokens]
     level = _placed(boxes, bounds, turns)
     shown = [None] * len(boxes) if turns == displayed else [Box(*box) for box in _placed(boxes, bounds, displayed)]
@@ -50,31 +70,61 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> list[Word]:
     ]
 
 
-def _main_direction(tokens: list[_Token]) -> int | None:
-    directions = {token[2].turns for token in tokens} - {None}
+def _located(tokens: list[_Token], characters: Characters) -> Words:
+    return Words([token[1] for token in tokens], [token[3] for token in tokens], characters)
+
+
+def _directions(tokens: list[_Token]) -> list[int]:
+    """Return the ways in which a page's text runs, that of the most letters first."""
+    directions = {token[2].turns for token in tokens}
     if len(directions) < 2:
-        return next(iter(directions), None)
+        return [way for way in directions if way is not None]
     letters = Counter[int]()
     for text, _, style, _ in tokens:
         if style.turns is not None:
             letters[style.turns] += len(text)
-    return letters.most_common(1)[0][0]
+    return [way for way, _ in letters.most_common()]
 
 
-def _unseen(page: pdfium.PdfPage, tokens: list[_Token], covered: dict[int, bool], main: int) -> Iterator[int]:
-    """Of the tokens that are pale, unpainted or painted over, those that a picture of the page does not show."""
-    doubtful = [at for at, token in enumerate(tokens) if (token[2].hidden or at in covered) and token[2].turns == main]
-    if not doubtful:
-        return
-    ink, inked = Ink(page), [box for _, box, style, _ in tokens if not style.hidden]
-    places = _placed([tokens[at][1] for at in doubtful], page.get_bbox(), page.get_rotation() // 90)
-    for at, edges in zip(doubtful, places, strict=True):
-        (_, box, style, _), place = tokens[at], Box(*edges)
+def _shown(page: pdfium.PdfPage, tokens: list[_Token], places: Sequence[int]) -> Iterator[tuple[int, Box]]:
+    boxes = _placed([tokens[at][1] for at in places], page.get_bbox(), page.get_rotation() // 90)
+    return zip(places, starmap(Box, boxes), strict=True)
+
+
+def _covered(page: pdfium.PdfPage, tokens: list[_Token], words: Words, drawing: Drawing, ink: Ink) -> Iterator[int]:
+    """Yield the tokens under a box or a picture without which the page looks the same.
+
+    A scan may be drawn over its own text layer, so under a large picture any mark is taken for the word.
+    """
+    suspects, under_scan, (width, height) = set[int](), set[int](), page.get_size()
+    for shape, places in maybe_covered(words, drawing):
+        left, bottom, right, top = shape.rect
+        is_large = 2 * (right - left) * (top - bottom) > width * height or len(places) > _MOST_UNDER_A_PATCH
+        painted = (at for at in places if not tokens[at][2].hidden)
+        (under_scan if shape.is_picture and is_large else suspects).update(painted)
+    yield from (at for at, box in _shown(page, tokens, sorted(under_scan)) if _is_blank(tokens[at], box, ink))
+    if places := sorted(suspects - under_scan):
+        bare = ink.without(set(words.objects(places)))
+        same = {at for at, box in _shown(page, tokens, places) if not ink.differs(bare, box)}
+        is_scan = len(same) == len(tokens)  # in strips, or of a small paper
+        yield from (at for at, box in _shown(page, tokens, sorted(same)) if not is_scan or not ink.has_marks(box))
+
+
+def _is_blank(token: _Token, box: Box, ink: Ink) -> bool:
+    """A dash or a dot is too thin to show in a small picture."""
+    return any(map(str.isalnum, token[0])) and not ink.has_marks(box)
+
+
+def _unseen(page: pdfium.PdfPage, tokens: list[_Token], ink: Ink) -> Iterator[int]:
+    """Yield the tokens that are pale or unpainted, and that a picture of the page does not show."""
+    doubtful = [at for at, token in enumerate(tokens) if token[2].hidden and token[2].turns is not None]
+    inked = [box for _, box, style, _ in tokens if not style.hidden] if doubtful else []
+    for at, place in _shown(page, tokens, doubtful):
+        _, box, style, _ = tokens[at]
         if (
-            covered.get(at)
-            or (style.hidden and _overlaps_any(box, inked))  # the ink there is another word's
+            _overlaps_any(box, inked)  # the ink there is another word's
             or (style.pale and not ink.is_dark(place))
-            or ((style.unpainted or at in covered) and not ink.has_marks(place))
+            or (style.unpainted and not ink.has_marks(place))
         ):
             yield at
 
@@ -126,15 +176,21 @@ def _spans(characters: Characters, text: str) -> list[tuple[int, int]]:
 
 
 def _mended(tokens: list[_Token], characters: Characters) -> list[_Token]:
-    """Words that PDFium guessed a break inside are made whole."""
+    """Make whole the words with a break that PDFium guessed or that has no width, and those with a raised "rd"."""
     whole = tokens[:1]
     for token in tokens[1:]:
-        before, after = whole[-1][1], token[1]
+        text, before, style, start = whole[-1]
+        after = token[1]
         gap, height = after[0] - before[2], after[3] - after[1]
-        if -0.15 * height < gap < 0.06 * height and abs(after[1] - before[1]) < 0.15 * height:
-            text, _, style, start = whole[-1]
-            if style.hidden == token[2].hidden and characters.is_guessed(token[3] - 1):
+        if -0.15 * height < gap < 0.12 * height and style.hidden == token[2].hidden:
+            joint, is_level = f"{text[-1]} {token[0]}", abs(after[1] - before[1]) < 0.15 * height
+            is_number = _ONE_NUMBER.fullmatch(text + token[0])
+            is_close = gap < 0.06 * height and (is_number or characters.is_guessed(token[3] - 1))
+            if is_level and (is_close or (is_number and _AT_SEPARATOR.match(joint))):
                 whole[-1] = text + token[0], _union(before, after), style, start
+                continue
+            if _ORDINAL.fullmatch(joint) and before[1] < after[1] < before[3]:
+                whole[-1] = text + token[0], (*before[:2], after[2], before[3]), style, start
                 continue
         whole.append(token)
     return whole
