@@ -65,7 +65,13 @@ def _quoted(cell: Text) -> str:
     return f"“{cell.text[:40]}”" + (f" ({place})" if place else "")
 
 
-def left_out(places: list[str], what: str = "Struck-out or hidden text") -> tuple[Finding, ...]:
+def left_out_text(pieces: list[str]) -> tuple[Finding, ...]:
+    """Return a finding that quotes those pieces of struck-out or hidden text that have a digit."""
+    figures = (" ".join(piece.split())[:40] for piece in pieces if re.search(r"\d", piece))
+    return left_out([f"“{piece}”" for piece in figures], "Struck-out or hidden text")
+
+
+def left_out(places: list[str], what: str) -> tuple[Finding, ...]:
     """Return a finding for text that is in the file, but that its reader would not see or would not count."""
     return listed("unseen_text", f"{what} was left out", places, None, "low")
 

@@ -39,7 +39,7 @@ def read_container(data: bytes, source: str, options: Options) -> Document | Let
 
 def _container(data: bytes, source: str, options: Options) -> _Content:
     if data.startswith(ZIP):
-        return _zipped(data, Archive(data, source, options.password), options)
+        return _zipped(Archive(data, source, options.password), options)
     if data.startswith(COMPOUND_FILE):
         return _compound(data, source)
     if data.startswith(TNEF):
@@ -47,11 +47,11 @@ def _container(data: bytes, source: str, options: Options) -> _Content:
     return read_markdown(text_of_rtf(data), source, options)
 
 
-def _zipped(data: bytes, archive: Archive, options: Options) -> _Content:
+def _zipped(archive: Archive, options: Options) -> _Content:
     if "xl/workbook.xml" in archive.names:
         from tieout.read.sheets.xlsx import xlsx_sheets
 
-        return list(xlsx_sheets(data, archive))
+        return list(xlsx_sheets(archive))
     if main := main_part(archive):
         return read_docx(archive, main, options)
     if "ppt/presentation.xml" in archive.names:

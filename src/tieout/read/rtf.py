@@ -1,11 +1,41 @@
 """Rich Text, in which Outlook keeps some bodies and older programs write letters."""
 
 import re
+from collections.abc import Iterator
 
 from striprtf.striprtf import rtf_to_text
+
+from tieout.read.runs import raised
+
+_TOKEN = re.compile(
+    r"\\(?P<word>[a-z]+)(?P<value>-?\d+)? ?|[{}]|(?P<text>(?:[^\\{}]|\\'\w\w|\\[\\{}~_])++)|\\.", re.DOTALL
+)
+_EFFECTS = {"strike": "struck", "striked": "struck", "v": "hidden", "deleted": "deleted", "super": "raised"}
+_ENDS = {"plain": frozenset(_EFFECTS.values()), "nosupersub": {"raised"}, "sub": {"raised"}}
+_MAY_HAVE_EFFECTS = re.compile(rf"\\(?:{'|'.join(_EFFECTS)})(?![a-z])")
 
 
 def text_of_rtf(data: bytes) -> str:
     """A table's rows come out with a pipe after each cell, and are given one before."""
-    text: str = rtf_to_text(data.decode("latin-1"), errors="replace")  # type: ignore[no-untyped-call]
+    markup = data.decode("latin-1")
+    markup = "".join(_standing(markup)) if _MAY_HAVE_EFFECTS.search(markup) else markup
+    text: str = rtf_to_text(markup, errors="replace")  # type: ignore[no-untyped-call]
     return re.sub(r"(?m)^(?=.*\|$)", "|", text.replace("\0", ""))
+
+
+def _standing(markup: str) -> Iterator[str]:
+    """Yield the markup less its struck, hidden and deleted text and its footnote marks, which the library would keep."""
+    groups, before = [frozenset[str]()], ""
+    for token in _TOKEN.finditer(markup):
+        word, effects = token["word"], groups[-1]
+        if token[0] == "{":
+            groups.append(effects)
+        elif token[0] == "}" and len(groups) > 1:
+            groups.pop()
+        elif word in _EFFECTS:
+            groups[-1] = effects - {_EFFECTS[word]} if token["value"] == "0" else effects | {_EFFECTS[word]}
+        elif word in _ENDS:
+            groups[-1] = effects - _ENDS[word]
+        is_gone = effects - {"raised"} or (effects and token["text"] and not raised(token["text"], before))
+        before = token["text"] or before
+        yield "{}" if is_gone and (token["text"] or word == "u") else token[0]

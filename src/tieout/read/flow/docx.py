@@ -1,22 +1,29 @@
 """Word documents since 2007, as they read with every tracked change accepted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple, cast
 from xml.etree.ElementTree import Element
 
 from tieout.core.findings import Finding
 from tieout.read.archives import Archive
-from tieout.read.assembly import document_of
+from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document, Passage
-from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, raised
+from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph
+from tieout.read.flow.styles import Styles, setting
+from tieout.read.limits import CHARACTERS
 from tieout.read.options import Options
+from tieout.read.runs import raised
 
 AUTHOR = "tieout"  # of the comments in a checked draft
 _GONE = ("del", "moveFrom", "Fallback", "pPr", "sdtPr")  # a fallback repeats its choice for older programs
-SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_HEADING_STYLE = re.compile(r"heading \d|title", re.IGNORECASE)
+SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
+_SYMBOLS = dict(
+    zip("%()+,./<=>-\xa0\xa3\xb1\xb3\xb4\xbb", "%()+,./<=>−€≤±≥×≈", strict=True)
+)  # by their codes in Symbol
+_NOTES, _PICTURES = ("word/footnotes.xml", "word/endnotes.xml"), ("blip", "chart", "OLEObject", "altChunk")
 _PAGE_FIELD = re.compile(r"\s*(?:PAGE|PAGEREF|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
 _NAME = "tieout-run"  # an attribute that tells a run's part and number
 
@@ -54,82 +61,101 @@ def runs_of(archive: Archive, main: str) -> list[Run]:
 
 def _read(archive: Archive, main: str, options: Options, flow: Flow, is_marked: bool) -> Document:
     """The text has the body, then the notes, and last the headers and footers."""
-    headings = {
-        style.get("styleId")
-        for style in archive.xml("word/styles.xml").iter("style")
-        if _HEADING_STYLE.fullmatch(_setting(style, "name") or "") or _is_outlined(style)
-    }
-
-    def part(name: str) -> Element:
-        root = archive.xml(name)
-        for number, run in enumerate(root.iter("r") if is_marked else ()):
-            run.set(_NAME, f"{name} {number}")
-        return root
-
-    parts = [body := part(main), part("word/footnotes.xml"), part("word/endnotes.xml")]
-    blocks = tuple(flow.blocks([item for one in parts for item in _items(one, headings)]))
-    running = [part(name) for name in archive.names if re.fullmatch(r"word/(?:head|foot)er\d*\.xml", name)]
-    around = flow.blocks([item for one in running for item in _items(one, headings)])
+    reader = _Reader(archive, is_marked)
+    blocks = tuple(flow.blocks([item for name in (main, *_NOTES) for item in reader.items_of(name)]))
+    pictures = reader.pictures
+    running = [name for name in archive.names if re.fullmatch(r"word/(?:head|foot)er\d*\.xml", name)]
+    around = flow.blocks([item for name in running for item in reader.items_of(name)])
     margins = [Passage.of([line]) for block in around for line in block.lines]
     once_each = margins if options.as_prose else {margin.text: margin for margin in margins}.values()
     document = replace(document_of(archive.source, blocks, options, flow.text), margins=tuple(once_each))
-    doubts = list(document.doubts)
-    if count := sum(1 for tag in ("blip", "chart", "OLEObject", "altChunk") for _ in body.iter(tag)):
-        message = f"Pictures, charts and embedded files were not read: the document has {count}."
+    doubts = [*document.doubts, *left_out_text(reader.left_out)]
+    if pictures:
+        message = f"Pictures, charts and embedded files were not read: the document has {pictures}."
         doubts.append(Finding("unread_picture", "low", message, suggestion="If they hold figures, save it as a PDF."))
-    if any(comment.get("author") == AUTHOR for comment in archive.xml("word/comments.xml")):
+    if any(comment.get("author") == AUTHOR for comment in archive.elements("word/comments.xml", {"comment"})):
         doubts.append(Finding("checked_draft", "low", "It has comments from an earlier check."))
     return replace(document, doubts=tuple(doubts))
 
 
-def _found(element: Element, *tags: str) -> Iterator[Element]:
+class _Reader:
+    """Reads a file's parts a paragraph or a table at a time, and counts what it passes over."""
+
+    def __init__(self, archive: Archive, is_marked: bool) -> None:
+        self._archive, self._is_marked, self._styles = archive, is_marked, Styles(archive.xml("word/styles.xml"))
+        self.pictures, self.left_out, self._characters = 0, list[str](), 0
+
+    def items_of(self, name: str) -> Iterator[Item]:
+        numbers = count()
+        for element in self._archive.elements(name, {"p", "tbl", "altChunk", *_GONE}):
+            for run in element.iter("r") if self._is_marked else ():
+                run.set(_NAME, f"{name} {next(numbers)}")
+            self.pictures += sum(inner.tag in _PICTURES for inner in element.iter())
+            yield from self._items([element])
+
+    def _items(self, elements: Iterable[Element]) -> Iterator[Item]:
+        for element in _found(elements, "p", "tbl"):
+            if element.tag == "tbl":
+                yield self._grid(element)
+                continue
+            yield from self._paragraph(element)
+            for box in _found(element, "txbxContent") if element.find(".//txbxContent") is not None else ():
+                yield from self._items(box)
+
+    def _paragraph(self, element: Element) -> Iterator[Paragraph]:
+        texts, bold, pieces, style = list[str](), True, [], setting(element, "pPr/pStyle")
+        for run in _runs_but_page_numbers(element):
+            look, piece = self._styles.look_of(run, style), "".join(map(_characters, run))
+            if look.is_hidden or look.is_struck:
+                self.left_out.append(piece)
+                continue
+            texts.append(raised(piece, "".join(texts[-2:])) if look.is_raised else piece)
+            bold = bold and (look.is_bold or not piece.strip())
+            pieces += [(name, len(texts[-1]))] if (name := run.get(_NAME)) else []
+        if (text := "".join(texts)).strip():
+            self._characters += len(text)
+            CHARACTERS.check(self._characters, self._archive.source)
+            marks = (Mark(0, len("".join(text.split())), (len(text) - len(text.lstrip()), pieces)),) if pieces else ()
+            yield Paragraph(text, self._styles.is_heading(element), bold, marks=marks)
+
+    def _grid(self, table: Element) -> Grid:
+        grid: Grid = []
+        above: dict[int, Cell] = {}
+        for row in (row for row in _found(table, "tr") if row.find("trPr/del") is None):
+            column = int(setting(row, "trPr/gridBefore") or 0)
+            grid.append([Cell(across=column)] if column else [])
+            for cell in _found(row, "tc"):
+                across = int(setting(cell, "tcPr/gridSpan") or 1)
+                if setting(cell, "tcPr/vMerge") in ("true", "continue") and column in above:
+                    above[column].down += 1
+                else:
+                    above[column] = Cell(list(self._items(cell)), across)
+                    grid[-1].append(above[column])
+                column += across
+        return grid
+
+
+def _characters(child: Element) -> str:
+    """Return what a child of a run shows. Each of SIGNS is one character."""
+    if child.tag == "sym" and child.get("font", "").lower() == "symbol":
+        return _SYMBOLS.get(code := chr(int(child.get("char", "20"), 16) & 0xFF), code if code.isdecimal() else " ")
+    return (child.text or "") if child.tag == "t" else SIGNS.get(child.tag, "")
+
+
+def _found(elements: Iterable[Element], *tags: str) -> Iterator[Element]:
     """The outermost elements with these tags, through whatever wraps them: links, fields, insertions."""
-    for child in element:
+    for child in elements:
         if child.tag in tags:
             yield child
         elif child.tag not in _GONE:
             yield from _found(child, *tags)
 
 
-def _setting(element: Element, path: str) -> str | None:
-    found = element.find(path)
-    return None if found is None else found.get("val", "true")
-
-
-def _is_on(run: Element, name: str) -> bool:
-    return _setting(run, f"rPr/{name}") not in (None, "0", "false")
-
-
-def _is_raised(run: Element) -> bool:
-    lift = _setting(run, "rPr/position") or ""  # in half points
-    return _setting(run, "rPr/vertAlign") == "superscript" or (lift.isdecimal() and int(lift) > 4)
-
-
-def _is_outlined(element: Element) -> bool:
-    return _setting(element, "pPr/outlineLvl") not in (None, "9")
-
-
-def _items(container: Element, headings: set[str | None]) -> Iterator[Item]:
-    for element in _found(container, "p", "tbl"):
-        if element.tag == "tbl":
-            yield _grid(element, headings)
-            continue
-        text, bold, pieces = "", True, []
-        for run in _shown_runs(element):
-            piece = "".join((child.text or "") if child.tag == "t" else SIGNS.get(child.tag, "") for child in run)
-            added = raised(piece, text) if _is_raised(run) else piece
-            text, bold = text + added, bold and (_is_on(run, "b") or not piece.strip())
-            pieces += [(name, len(added))] if (name := run.get(_NAME)) else []
-        if text.strip():
-            is_heading = (_setting(element, "pPr/pStyle") or "") in headings or _is_outlined(element)
-            marks = (Mark(0, len("".join(text.split())), (len(text) - len(text.lstrip()), pieces)),) if pieces else ()
-            yield Paragraph(text, is_heading, bold, marks=marks)
-        for box in _found(element, "txbxContent"):
-            yield from _items(box, headings)
-
-
-def _shown_runs(paragraph: Element) -> Iterator[Element]:
-    """Yield the runs that are neither hidden nor a page's number."""
+def _runs_but_page_numbers(paragraph: Element) -> Iterator[Element]:
+    """Yield the runs that are no page's number."""
+    if paragraph.find(".//fldChar") is None and paragraph.find(".//fldSimple") is None:
+        yield from _found(paragraph, "r")
+        return
     simple = (field for field in paragraph.iter("fldSimple") if _PAGE_FIELD.match(field.get("instr", "")))
     numbers, codes = {run for field in simple for run in field.iter("r")}, list[str]()  # of the fields that are open
     for run in _found(paragraph, "r"):
@@ -137,23 +163,6 @@ def _shown_runs(paragraph: Element) -> Iterator[Element]:
         codes += [""] * kinds.count("begin")
         if codes:
             codes[-1] += "".join(code.text or "" for code in run.findall("instrText"))
-        if not (_is_on(run, "vanish") or run in numbers or (codes and _PAGE_FIELD.match(codes[-1]))):
+        if not (run in numbers or (codes and _PAGE_FIELD.match(codes[-1]))):
             yield run
         del codes[max(0, len(codes) - kinds.count("end")) :]
-
-
-def _grid(table: Element, headings: set[str | None]) -> Grid:
-    grid: Grid = []
-    above: dict[int, Cell] = {}
-    for row in (row for row in _found(table, "tr") if row.find("trPr/del") is None):
-        column = int(_setting(row, "trPr/gridBefore") or 0)
-        grid.append([Cell(across=column)] if column else [])
-        for cell in _found(row, "tc"):
-            across = int(_setting(cell, "tcPr/gridSpan") or 1)
-            if _setting(cell, "tcPr/vMerge") in ("true", "continue") and column in above:
-                above[column].down += 1
-            else:
-                above[column] = Cell(list(_items(cell, headings)), across)
-                grid[-1].append(above[column])
-            column += across
-    return grid

@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from html.parser import HTMLParser
 from itertools import pairwise
 from typing import NamedTuple
 
-from tieout.read.assembly import document_of
+from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document
 from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph
+from tieout.read.flow.css import StyleSheet
 from tieout.read.flow.furniture import without_furniture
 from tieout.read.flow.xbrl import Collector
-from tieout.read.limits import DEPTH
+from tieout.read.limits import DEPTH, TAGS
 from tieout.read.options import Options
 from tieout.read.runs import raised
 from tieout.read.text.paragraphs import size_of_level
@@ -22,9 +24,17 @@ _BLOCKS = _HEADINGS | set(
     "main nav ol p pre section table td th tr ul".split()
 )
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
-_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "del", "s", "strike", "ix:header"}
+_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "ix:header"}
+_STRUCK = {"del", "s", "strike"}
 _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}}  # tags that need no end tag
-_HIDDEN = re.compile(r"display:\s*none", re.IGNORECASE)
+_HIDDEN = re.compile(  # the last as mail hides its preview text
+    r"display\s*:\s*none|(?<![\w-])(?:max-)?height\s*:\s*0[a-z]*\s*[;!].*overflow\s*:\s*hidden",
+    re.IGNORECASE,
+)
+_VOID = re.compile(r"(?<![\w-])opacity\s*:\s*0(?:\.0*)?\s*(?:[;!]|$)|text-decoration[^;]*line-through", re.IGNORECASE)
+_UNREAD = ("hidden", "void", "invisible", "tiny")
+_VISIBILITY = re.compile(r"visibility\s*:\s*(?:(visible)|hidden|collapse)", re.IGNORECASE)
+_TYPE_SIZE = re.compile(r"font-size\s*:\s*(?:(0(?![\d.])|(?:0?\.\d+|1)p[xt])|\d)", re.IGNORECASE)  # too small, or not
 _BOLD = re.compile(r"font-weight:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _ITALIC = re.compile(r"font-style:\s*italic|text-decoration:\s*underline", re.IGNORECASE)  # both mark a lesser heading
 _SIZE = re.compile(r"font-size:\s*(\d{1,3}(?:\.\d+)?)p", re.IGNORECASE)
@@ -44,6 +54,7 @@ class _Open(NamedTuple):
 
 
 def read_html(markup: str, source: str, options: Options) -> Document:
+    TAGS.check(markup.count("<") - markup.count("</"), source)
     parser = _Parser(source)
     parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*>", "", markup))  # Word's conditionals, which are no HTML
     parser.close()
@@ -62,13 +73,15 @@ class _Parser(HTMLParser):
         self.breaks: list[int] = []  # the first item of each page after the first
         self.xbrl = Collector()
         self.marks: list[Mark] = []
+        self.sheet, self.left_out = StyleSheet(), list[str]()
 
     def document(self, options: Options) -> Document:
         flow, items = Flow(), self.open[0].items
         pages = [list(flow.blocks(items[start:end])) for start, end in pairwise([0, *self.breaks, len(items)])]
         blocks, margins = without_furniture(pages)
         document = document_of(self.source, blocks, options, flow.text)
-        return replace(document, margins=tuple(margins), tags=self.xbrl.tags(flow.marked))
+        doubts = (*document.doubts, *left_out_text(self.left_out))
+        return replace(document, margins=tuple(margins), doubts=doubts, tags=self.xbrl.tags(flow.marked))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         said = {name: value or "" for name, value in attrs}
@@ -87,7 +100,10 @@ class _Parser(HTMLParser):
             return  # old pages never close their <font>s
         DEPTH.check(len(self.open), self.source)
         _, items, grid, looks, size = self.open[-1]
-        looks |= _looks(tag, said)
+        said["style"] = self.sheet.style_of(tag, said)
+        looks = _unless_shown_again(looks, tag, said) | _looks(
+            tag, said["style"], "hidden" in said, _is_quote(tag, said)
+        )
         if tag == "table":
             items.append(grid := [])
         elif grid is not None and tag in ("tr", "td", "th") and "hidden" not in looks:
@@ -111,7 +127,12 @@ class _Parser(HTMLParser):
     def handle_data(self, data: str) -> None:
         self.xbrl.data(data)
         looks = self.open[-1].looks
-        if "hidden" in looks:
+        if self.open[-1].tag == "style":
+            self.sheet.add(data)
+        if not looks.isdisjoint(_UNREAD):
+            self.left_out += [data] * ("unseen" not in looks)
+            joins_number = "tiny" in looks and self.pieces and self.pieces[-1][-1:] in tuple("0123456789,.")
+            self.pieces += [" "] * (looks.isdisjoint(("hidden", "void")) and not joins_number)
             return
         text = data.replace("\r\n", "\n") if "pre" in looks else _WHITESPACE.sub(" ", data)
         if "raised" in looks:
@@ -142,18 +163,37 @@ class _Parser(HTMLParser):
                 return
 
 
-def _looks(tag: str, said: dict[str, str]) -> set[str]:
-    style = said.get("style", "")
+@lru_cache(maxsize=4096)
+def _looks(tag: str, style: str, is_hidden: bool, is_quote: bool) -> frozenset[str]:
+    """What is "hidden" takes no room, not even a cell's. What is "invisible" or "tiny" may show again further in."""
+    visibility, size = _VISIBILITY.search(style), _TYPE_SIZE.search(style)
     looks = {
-        "hidden": tag in _UNSEEN or "hidden" in said or _HIDDEN.search(style),
+        "unseen": tag in _UNSEEN,
+        "hidden": tag in _UNSEEN or is_hidden or _HIDDEN.search(style),
+        "void": tag in _STRUCK or _VOID.search(style),
+        "invisible": visibility and not visibility[1],
+        "tiny": size and size[1],
         "heading": tag in _HEADINGS,
         "bold": tag in ("b", "strong") or _BOLD.search(style),
         "italic": tag in ("i", "em", "u") or _ITALIC.search(style),
         "raised": tag == "sup" or (tag not in _BLOCKS and _RAISED.search(style)),
-        "quote": tag == "blockquote" and (said.get("type") == "cite" or "quote" in said.get("class", "")),
+        "quote": is_quote,
         "pre": tag == "pre",
     }
-    return {look for look, holds in looks.items() if holds}
+    return frozenset(look for look, holds in looks.items() if holds)
+
+
+def _unless_shown_again(looks: frozenset[str], tag: str, said: dict[str, str]) -> frozenset[str]:
+    """Return the looks that an element inherits. A class may set a size, and so may a table or a <font>."""
+    if "invisible" in looks and _VISIBILITY.search(said["style"]):
+        looks -= {"invisible"}
+    if "tiny" in looks and ("font" in said["style"] or "class" in said or tag in ("table", "font")):
+        looks -= {"tiny"}
+    return looks
+
+
+def _is_quote(tag: str, said: dict[str, str]) -> bool:
+    return tag == "blockquote" and (said.get("type") == "cite" or "quote" in said.get("class", ""))
 
 
 def _size(tag: str, said: dict[str, str], around: float) -> float:

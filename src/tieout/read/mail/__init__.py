@@ -1,9 +1,9 @@
 """A mail into a Document: its new text, with its attachments and its quoted history as documents of their own."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
 from html import escape
-from itertools import compress
 
 from tieout.core.findings import Finding
 from tieout.read.assembly import document_of
@@ -26,6 +26,9 @@ def read_letter(letter: Letter, source: str, options: Options) -> Document:
     else:
         text, blocks = plain, _of_text(plain, subject)
     document = replace(document_of(source, blocks(False), options, text), headers=tuple(letter.headers))
+    if page and text is page.text:
+        unseen = (doubt for doubt in page.doubts if doubt.rule == "unseen_text")
+        document = replace(document, doubts=(*document.doubts, *unseen))
     if quoted := blocks(True):
         history = replace(document_of(f"{source}/quoted history", quoted, options, text), is_history=True)
         document = replace(document, attachments=(history,))
@@ -55,5 +58,6 @@ def _of_text(text: str, subject: str) -> Split:
 def _of_page(page: Document, subject: str) -> Split:
     lines = lines_of(page.text)
     marks = quoted_lines([line.text for line in lines], subject)
-    earlier = {place for line in compress(lines, marks) for place in line.places}
-    return lambda quoted: [block for block in page.blocks if (block.lines[-1].cells[0].places[0] in earlier) == quoted]
+    starts = lines[0].line_starts
+    earlier = [marks[bisect_right(starts, block.lines[-1].cells[0].places[0]) - 1] for block in page.blocks]
+    return lambda quoted: [block for block, mark in zip(page.blocks, earlier, strict=True) if mark == quoted]

@@ -41,7 +41,7 @@ class _Book(NamedTuple):
     to_calculate: bool  # whether it asks to be calculated when it is opened
 
 
-def xlsx_sheets(_: bytes, archive: Archive) -> Iterator[Sheet]:
+def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
     links = list(archive.xml("xl/_rels/workbook.xml.rels"))
     paths = {link.get("Id"): _path(link) for link in links}
     parts = {link.get("Type", "").rpartition("/")[2]: _path(link) for link in links}
