@@ -16,7 +16,7 @@ from tieout.read.document import Block, Line, Passage, Row, Table, Text
 from tieout.read.grid.cells import Cells, counts_up, is_figure, is_gap, is_value, mended, tidy
 from tieout.read.grid.headers import Extent, declares, headers_of, is_spanning, met_by, repeats_periods
 from tieout.read.grid.ragged import aligned
-from tieout.read.layout.kinds import is_period
+from tieout.read.layout.kinds import heads_remarks, is_period
 from tieout.read.limits import CELLS
 
 _LONGEST_TITLE = 90
@@ -46,11 +46,13 @@ def _side_by_side(rows: list[Cells]) -> Iterator[list[Cells]]:
     labels = Counter(cell.columns[0] for cell in cells if cell.text[:3].isalpha() and not is_figure(cell.text))
     used = {column for extent in {cell.columns for cell in cells} for column in range(*extent)}
     cuts, first, last, is_sheet = list[int](), min(figures, default=0), max(figures, default=0), _are_columns(cells)
-    starts = sorted(figures)
+    starts, top = sorted(figures), (cell for row in rows[:_MOST_HEADERS] for cell in row)
+    remarks = {cell.columns[0] for cell in top if labels[cell.columns[0]] > 1 and heads_remarks(cell.text)}
     for cut in (cut for cut in sorted(labels) if first < cut < last and labels[cut] > 1 and not figures[cut]):
         has_figures = not cuts or starts[bisect_right(starts, cuts[-1])] < cut
         is_apart = is_sheet and cut - 1 not in used and labels[cut] > 2
-        if has_figures and (is_apart or any(repeats_periods(row, cut) for row in rows[:_MOST_HEADERS])):
+        is_headed = cut not in remarks and any(repeats_periods(row, cut) for row in rows[:_MOST_HEADERS])
+        if has_figures and (is_apart or is_headed):
             cuts.append(cut)
     if not cuts:
         yield rows

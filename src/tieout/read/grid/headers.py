@@ -13,7 +13,6 @@ from tieout.read.layout.kinds import is_period, names_day
 
 Extent = tuple[int, int]
 
-_WIDE = 40  # cells of a row that are worth comparing
 _ABOUT_TIME = re.compile(r"\b(?:ended|ending|as (?:of|at)|fiscal|years?|months|quarters?)\b", re.IGNORECASE)
 
 
@@ -43,12 +42,7 @@ def repeats_periods(row: Cells, cut: int) -> bool:
     is_stub = bool(after) and after[0].columns[0] == cut
     if not before or before[0].columns[1] > cut or len(after) <= is_stub or (is_stub and is_period(after[0].text)):
         return False
-    return is_period(before[0].text) and is_period(after[is_stub].text) and (not is_stub or _is_stub_of(row, after[0]))
-
-
-def _is_stub_of(row: Cells, cell: Text) -> bool:
-    """A column headed "Comment" or "Unit" between two years is no column of labels."""
-    return declares(cell.text) or cell.text == row[0].text or any(one.text == row[1].text for one in row[2:_WIDE])
+    return is_period(before[0].text) and is_period(after[is_stub].text)
 
 
 def headers_of(

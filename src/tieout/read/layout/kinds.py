@@ -21,6 +21,9 @@ _TIME_WORDS = re.compile(
     r"\b(?:ended|ending|as (?:of|at)|(?:months|weeks|quarters?|half|year.to.date)$)", re.IGNORECASE
 )
 _DURATION = re.compile(r"[<>]? ?\d[\d –-]* (?:year|month|day)s?", re.IGNORECASE)  # as over a column of maturities
+_REMARKS = re.compile(
+    r"locat|classif|line item|caption|comment|remark|status|\bunits?\b|\btype|rating|currency|kommentar|enhet|einheit", re.IGNORECASE
+)
 _PROSE_CELLS = 6
 _DIGITS = r"[1-9]\d{0,2}(?:,\d{3})*(?:\.\d\d?)?"
 _PLAIN_FIGURE = re.compile(rf"(?:\$ )?(?:{_DIGITS}|\({_DIGITS}\))", re.ASCII)  # spares most cells the parser
@@ -78,6 +81,11 @@ def _is_prose(line: Line) -> bool:
     if len(cells) < _PROSE_CELLS or sum(len(cell.text) > 2 and cell.text.islower() for cell in cells[1:]) < 2:
         return False
     return all(after.left - before.right < line.height for before, after in pairwise(cells))
+
+
+def heads_remarks(text: str) -> bool:
+    """Whether a header is over words about each row, which may stand between its figures, and not over labels."""
+    return len(text) < 60 and bool(_REMARKS.search(text))
 
 
 def is_note_heading(line: Line) -> bool:

@@ -11,7 +11,7 @@ from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
 from tieout.core.units import is_amount, is_unit, measure_declared
 from tieout.read.document import Line, Text, Word
-from tieout.read.layout.kinds import is_period
+from tieout.read.layout.kinds import heads_remarks, is_period
 
 _LEADER = re.compile(r"[._…·](?:[._…·]{2,}|(?<!..)$)", re.MULTILINE)  # several dots, or one that is a word
 _FOOTNOTE_MARK = re.compile(r"(?:\(?[0-9a-z]\)?,?){1,3}")
@@ -270,6 +270,8 @@ def _tables_side_by_side(lines: list[Line]) -> tuple[int, int, float] | None:
         if not cut or not any(cell.right < cut and is_period(cell.text) for cell in head.cells):
             continue
         cut = min([cut, *(cell.left - 1 for cell in head.cells if cell.left < cut < cell.right)])
+        if any(heads_remarks(cell.text) for line in lines[max(0, at - 3) : at + 1] for cell in line.cells[1:]):
+            continue
         body = list(takewhile(partial(_spares, cut), lines[at + 1 :]))
         rows = [line for line in body if (left := _second_label(line)) and cut <= left < cut + _INDENTS]
         if len(rows) > 1 and all(

@@ -2,7 +2,8 @@
 
 import ctypes
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import compress, repeat
 from typing import Any, NamedTuple
 
@@ -94,6 +95,24 @@ class Drawing:
             own = space.placed(self._outlines[first])
             rect = own if rect is None else (*map(max, rect[:2], own[:2]), *map(min, rect[2:], own[2:]))  # type: ignore[assignment]
         return rect
+
+
+@contextmanager
+def without_objects(objects: Collection[int | None]) -> Iterator[None]:
+    """Meanwhile the page is drawn and read as if it did not have these objects."""
+    try:
+        for address in objects:
+            raw.FPDFPageObj_SetIsActive(handle_of(address), False)
+        yield
+    finally:
+        for address in objects:
+            raw.FPDFPageObj_SetIsActive(handle_of(address), True)
+
+
+def move_away(objects: Collection[int | None]) -> None:
+    """Put objects far off the page, for as long as it is open."""
+    for address in objects:
+        raw.FPDFPageObj_Transform(handle_of(address), 1, 0, 0, 1, 0, 1e5)
 
 
 def handle_of(address: int | None) -> Any:

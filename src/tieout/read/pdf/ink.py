@@ -8,7 +8,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
-from tieout.read.pdf.drawing import handle_of
+from tieout.read.pdf.drawing import without_objects
 from tieout.read.pdf.engine import draw
 
 if TYPE_CHECKING:
@@ -44,13 +44,8 @@ class Ink:
     def without(self, objects: Collection[int | None]) -> "Ink":
         """Return the page's ink as it would be without some of its objects."""
         rest = Ink(self._page)
-        try:
-            for address in objects:
-                raw.FPDFPageObj_SetIsActive(handle_of(address), False)
+        with without_objects(objects):
             _ = rest._drawn
-        finally:
-            for address in objects:
-                raw.FPDFPageObj_SetIsActive(handle_of(address), True)
         return rest
 
     def differs(self, other: "Ink", box: Box) -> bool:

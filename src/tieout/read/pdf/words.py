@@ -1,6 +1,7 @@
 """The words that a reader sees on a PDF page, with their boxes."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
@@ -14,7 +15,7 @@ from tieout.core.evidence import Box
 from tieout.read.document import Word
 from tieout.read.pdf.characters import Characters, Rect, Style
 from tieout.read.pdf.covers import Words, clipped, maybe_covered, struck
-from tieout.read.pdf.drawing import Drawing
+from tieout.read.pdf.drawing import Drawing, move_away
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
@@ -37,17 +38,28 @@ class PageWords(NamedTuple):
 
 def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> PageWords:
     """Return the words that a reader sees and counts. Slanted text, such as a watermark, is left out."""
+    found, unseen_objects = _page_words(page, glyphs)
+    if not unseen_objects:
+        return found
+    move_away(unseen_objects)  # of the same text twice in one place PDFium gives only the first
+    return found._replace(directions=_page_words(page, glyphs)[0].directions)
+
+
+def _page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> tuple[PageWords, set[int | None]]:
+    """Return the words, and the objects that draw nothing but clipped or covered ones."""
     with closing(page.get_textpage()) as text_page:
         characters = Characters(text_page)
         text = glyphs.mark(text_page, characters.text())
         if not (directions := _directions(tokens := _mended(_tokens(characters, text), characters))):
-            return PageWords([], "")
+            return PageWords([], ""), set()
         drawing, words = Drawing(page), _located(tokens, characters)
         if crossed := set(struck(words, drawing, text, bool(directions[0] % 2))):
             standing = "".join(" " if at in crossed else character for at, character in enumerate(text))
             words = _located(tokens := _mended(_tokens(characters, standing), characters), characters)
         ink = Ink(page)
         taken = {*clipped(words, drawing), *_covered(page, tokens, words, drawing, ink)}
+        shown = (index for index in range(len(text) if taken else 0) if bisect(words.starts, index) - 1 not in taken)
+        idle = set(words.objects(list(taken))).difference(characters.objects(shown))
     left, bottom, right, top = page.get_bbox()
     outside = (
         at for at, (x0, y0, x1, y1) in enumerate(words.boxes) if x1 <= left or x0 >= right or y1 <= bottom or y0 >= top
@@ -56,7 +68,7 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> PageWords:
     gone = "".join(text[at] if at - 1 in crossed else f" {text[at]}" for at in sorted(crossed))
     left_out = " ".join([gone, *(tokens[at][0] for at in sorted(taken - unseen))]).strip()
     tokens = [token for at, token in enumerate(tokens) if at not in unseen and at not in taken]
-    return PageWords([_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out)
+    return PageWords([_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out), idle
 
 
 def _words(page: pdfium.PdfPage, tokens: list[_Token], direction: int) -> list[Word]:
