@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from tieout.core.amounts import PERCENT, SCALE_WORDS, Amount
+from tieout.core.amounts import PERCENT, Amount
 from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
 from tieout.jobs.check.citations import citation_of
 from tieout.match.quantities import Quantity
 
-_SCALES = {10**12: "trillion", **SCALE_WORDS}
+_SCALES = {10**6: "million", 10**9: "billion", 10**12: "trillion"}
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ", "seventh ", "eighth ", "ninth ", "tenth ")
 _PER = {"m2": "square metre"}
 
@@ -18,7 +18,7 @@ def rounded(amount: Amount) -> str:
     """Write an amount with three significant digits, or two for a small percentage, and no more than it has."""
     size = abs(amount.value)
     unit, _, per = (amount.unit or "").partition("/")
-    scale, word = max(((scale, f" {word}") for scale, word in _SCALES.items() if 1000 < scale <= size), default=(1, ""))
+    scale, word = max(((scale, f" {word}") for scale, word in _SCALES.items() if scale <= size), default=(1, ""))
     size /= scale
     places = max(0, 2 - size.adjusted()) if unit != PERCENT else max(1, 1 - size.adjusted())
     if amount.slack:

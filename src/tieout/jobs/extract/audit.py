@@ -89,18 +89,19 @@ def _scalar(claim: Any, spec: FieldSpec) -> Scalar | None:
 
 
 def _borne_out(value: Value, name: str, document: Verdicts, spec: FieldSpec) -> bool:
-    found = document.arithmetic.values.get(name)
+    found = document.values.get(name)
     if not isinstance(value, Amount) or not isinstance(found, Amount):
         return found is not None and same(value, found, spec)
     readings = document.decisions[name].winner.readings if name in document.decisions else ()
     printed = [found, *(r.value for r in readings if isinstance(r.value, Amount) and r.value.scale == found.scale)]
+    printed = printed if found is document.arithmetic.values[name] else [found]  # whose sign is not the printed one
     return same(replace(value, value=found.value), found, spec) and any(value.agrees(amount) for amount in printed)
 
 
 def _faults(
     name: str, claim: Any, value: Value | None, borne_out: bool, document: Verdicts, source: Source
 ) -> Iterator[Finding]:
-    spec, found = document.arithmetic.schema.fields.get(name), document.arithmetic.values.get(name)
+    spec, found = document.arithmetic.schema.fields.get(name), document.values.get(name)
     evidence = document.field(name).evidence
     correction = f"The document gives {in_words(found)} ({evidence[0].place})." if evidence else None
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.facts.source import Source
 from tieout.jobs.extract.agents import run_agents
+from tieout.jobs.extract.agents.exclusions import unfinished
 from tieout.jobs.extract.agents.task import synonyms_of
 from tieout.jobs.extract.checks import Arithmetic, Outcome
 from tieout.jobs.extract.consensus import Decision, decide
@@ -20,8 +22,9 @@ from tieout.jobs.extract.narrowing import narrowed
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
 from tieout.jobs.extract.schema import Schema
+from tieout.jobs.extract.signs import lost_minuses, with_signs
 from tieout.jobs.extract.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
-from tieout.jobs.extract.values import native, same, units_of
+from tieout.jobs.extract.values import Value, native, same, units_of
 from tieout.read.document import LONG
 
 if TYPE_CHECKING:  # the models are slow to import, and most runs have none
@@ -43,6 +46,11 @@ class Verdicts:
     outcomes: list[Outcome]
     findings: list[Finding]
     untrusted: frozenset[str] = frozenset()  # fields that a model's agreement must not lift out of review
+
+    @cached_property
+    def values(self) -> dict[str, Value]:
+        """The values as they are meant. Those of `arithmetic`, which the checks use, are as printed."""
+        return with_signs(self.arithmetic.schema, self.arithmetic.values)
 
     def support(self, name: str) -> float:
         """Confidence before findings: each agreeing place, subtotal and check takes away part of the doubt."""
@@ -75,11 +83,15 @@ class Verdicts:
     def field(self, name: str) -> Field:
         if name not in self.arithmetic.values:
             return Field()
-        value, decision = self.arithmetic.values[name], self.decisions.get(name)
+        value, decision = self.values[name], self.decisions.get(name)
         status, confidence = judged(name, self.support(name), self.findings)
         if not decision and any(self.field(term).status == "review" for term in self._terms(name)):
             status = "review"
         program = decision.winner.readings[0].program if decision else self.arithmetic.derived[name].program.infix()
+        if any(self.field(other).status == "review" for other in self.arithmetic.schema.fields[name].negative_if):
+            status = "review"
+        if program and value is not self.arithmetic.values[name]:
+            program = f"-({program})"
         readings = decision.winner.readings if decision else ()
         unit = value.unit if isinstance(value, Amount) else None
         return Field(
@@ -125,6 +137,7 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
         if reading.role == "proposes"
     ]
     found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
+    found += (*lost_minuses(source, decisions), *unfinished(schema, decisions, arithmetic))
     guesses = list(guessed(source, schema, decisions))  # these say for a field what the reader said of the whole
     general = [finding for finding in source.findings if all(finding.rule != guess.rule for guess in guesses)]
     return Verdicts(decisions, arithmetic, outcomes, [*found, *guesses, *findings, *general])
@@ -174,7 +187,7 @@ def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "
 
     def weighed(more: Sequence[Reading]) -> Verdicts:
         verdicts = weigh(source, schema, [*readings, *more], failures)
-        verdicts.findings.extend(users_rules(rules, schema, verdicts.arithmetic.values))
+        verdicts.findings.extend(users_rules(rules, schema, verdicts.values))
         return verdicts
 
     opinions = None

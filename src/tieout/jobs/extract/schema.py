@@ -64,6 +64,8 @@ class FieldSpec(_Strict):
     derive: _Texts = ()
     decimals: Annotated[int, Field(ge=0, le=12)] | None = None  # to which a derived value is rounded
     replaced_by: _Texts = ()
+    confirmed_by: _Texts = ()  # what shows a result of `replaced_by` to be the value, where that is not printed
+    negative_if: dict[str, str] = {}  # another field, and the choice of it that makes this one negative
     plausible: str | None = None
     ignore: _Texts = ()
     choices: _Texts = ()
@@ -162,6 +164,12 @@ class Schema(_Strict):
             self._verify_expression(expression, (*place, "derive"), compares=False)
         for expression in spec.replaced_by:
             self._verify_expression(expression, (*place, "replaced_by"), compares=False)
+        for expression in spec.confirmed_by:
+            self._verify_expression(expression, (*place, "confirmed_by"), compares=False)
+        for other, choice in spec.negative_if.items():
+            with_choices = [name for name, one in self.fields.items() if one.choices and not one.negative_if]
+            _verify((other,), with_choices, (*place, "negative_if"), "field with choices")
+            _verify((choice,), [*self.fields[other].choices], (*place, "negative_if"), f"choice of {other}")
         if spec.plausible:
             self._verify_expression(spec.plausible, (*place, "plausible"), compares=True)
         if (spec.derive or spec.replaced_by) and spec.type not in NUMERIC:

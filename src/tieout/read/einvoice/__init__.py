@@ -6,11 +6,13 @@ An invoice's terms are also set out as passages and tables under English labels,
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from tieout.core.amounts import plain
 from tieout.core.errors import UnreadableError
 from tieout.core.evidence import Evidence
 from tieout.core.numbers import Convention
@@ -22,6 +24,8 @@ _STARTS_AS_XML = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*<")
 _NAMES_A_SYNTAX = re.compile(rb"ubl:schema:xsd:(?:Invoice|CreditNote)-|CrossIndustry(?:Invoice|Document)")
 _HEAD = 65_536  # bytes in which the root element is looked for
 _AS_XML_WRITES = Convention(".")  # whatever the locale
+TYPE = "Document type"
+_CREDIT_NOTES = {"81", "83", "261", "262", "296", "308", "381", "396", "420", "458", "502", "503", "532"}  # UNTDID 1001
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,7 @@ class EInvoice(Document):
 
     terms: Mapping[str, Evidence] = field(default_factory=dict)
     items: tuple[Mapping[str, Evidence], ...] = ()
+    kind: str = "invoice"  # or "credit_note"
 
 
 def read_einvoice(data: bytes, source: str, options: Options) -> Document | None:
@@ -57,7 +62,11 @@ def _invoice(root: Node, syntax: Syntax, source: str, options: Options) -> EInvo
     head = syntax.values(root, syntax.head)
     currency = head["Currency"].text if "Currency" in head else None
     totals = syntax.values(root, syntax.totals, currency)
-    items = [item for line in syntax.find(root, syntax.line) if (item := syntax.values(line, syntax.columns, currency))]
+    lines = ((line, syntax.values(line, syntax.columns, currency)) for line in syntax.find(root, syntax.line))
+    items = [_per_unit(item, syntax.find(line, syntax.base_quantity)) for line, item in lines if item]
+    is_credit = local_name(root.element) == "CreditNote" or (
+        "Type code" in head and head["Type code"].text in _CREDIT_NOTES
+    )
     notes = [node.text for path in syntax.notes for node in syntax.find(root, path) if node.text]
     blocks: tuple[Block, ...] = (
         *(_passage(f"{label}: {node.text}") for label, node in head.items()),
@@ -65,11 +74,40 @@ def _invoice(root: Node, syntax: Syntax, source: str, options: Options) -> EInvo
         *_table(["Totals", currency or "Value"], [[label, node.text] for label, node in totals.items()]),
         *map(_passage, notes),
     )
-    terms, *lines = (
+    kind = head.get("Type code") or Node(_holding(local_name(root.element)), root.path)
+    terms, *cited = (
         {label: Evidence(source, node.text, cell=node.place, row=label) for label, node in nodes.items()}
-        for nodes in (head | totals, *items)
+        for nodes in (head | totals | {TYPE: kind}, *items)
     )
-    return EInvoice(source, blocks, _AS_XML_WRITES, options=options, terms=terms, items=tuple(lines))
+    return EInvoice(
+        source,
+        blocks,
+        _AS_XML_WRITES,
+        options=options,
+        terms=terms,
+        items=tuple(cited),
+        kind="credit_note" if is_credit else "invoice",
+    )
+
+
+def _per_unit(item: dict[str, Node], bases: list[Node]) -> dict[str, Node]:
+    """Return an item with the price of one unit, where it states that of a hundred or of some other number."""
+    if not (price := item.get("Unit price")) or not bases:
+        return item
+    try:
+        each = Decimal(price.text) / (base := Decimal(bases[0].text))
+    except ArithmeticError:
+        return item
+    if base == 1 or not each.is_finite() or abs(each.adjusted()) > 20:
+        return item
+    quotient = Node(_holding(plain(Decimal(f"{each:.12g}"))), f"{price.path} div {local_name(bases[0].element)}")
+    return item | {"Unit price": quotient}
+
+
+def _holding(text: str) -> Element:
+    element = Element("derived")
+    element.text = text
+    return element
 
 
 def _passage(text: str) -> Passage:

@@ -27,6 +27,14 @@ class Node(NamedTuple):
         own = 1 if "Amount" in steps[-1] else 2
         return "//".join(["", *(step for step in steps[:-own] if "[" in step), "/".join(steps[-own:])])
 
+    def meets(self, condition: str) -> bool:
+        """Return whether "name=value" holds of an attribute, or of an element inside. "name!=value" is its opposite."""
+        if not condition:
+            return True
+        name, value = condition.replace("!", "").split("=")
+        inside = (one.text or "" for one in self.element.iter() if local_name(one) == name)
+        return (value in map(str.strip, (self.element.get(name, ""), *inside))) != ("!" in condition)
+
     def children(self, names: Sequence[str]) -> list["Node"]:
         found = [child for child in self.element if local_name(child) in names]
         return [
@@ -40,6 +48,7 @@ class Syntax:
     namespace: str
     roots: Sequence[str]
     line: str
+    base_quantity: str  # in a line: the number of units that its price is for
     notes: Sequence[str]
     places: Mapping[str, str]
     head: Terms
@@ -55,7 +64,8 @@ class Syntax:
             if step.startswith("$"):
                 nodes = self.find(start, self.places[step[1:]])
             else:
-                nodes = [child for node in nodes for child in node.children(step.split("|"))]
+                names, _, condition = step.removesuffix("]").partition("[")
+                nodes = [one for node in nodes for one in node.children(names.split("|")) if one.meets(condition)]
         return nodes
 
     def values(self, start: Node, terms: Terms, currency: str | None = None) -> dict[str, Node]:

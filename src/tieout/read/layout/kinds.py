@@ -22,7 +22,8 @@ _TIME_WORDS = re.compile(
 )
 _DURATION = re.compile(r"[<>]? ?\d[\d –-]* (?:year|month|day)s?", re.IGNORECASE)  # as over a column of maturities
 _REMARKS = re.compile(
-    r"locat|classif|line item|caption|comment|remark|status|\bunits?\b|\btype|rating|currency|kommentar|enhet|einheit", re.IGNORECASE
+    r"locat|classif|line item|caption|comment|remark|status|\bunits?\b|\btype|rating|currency|kommentar|enhet|einheit",
+    re.IGNORECASE,
 )
 _PROSE_CELLS = 6
 _DIGITS = r"[1-9]\d{0,2}(?:,\d{3})*(?:\.\d\d?)?"

@@ -68,7 +68,9 @@ def _page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> tuple[PageWords, set[in
     gone = "".join(text[at] if at - 1 in crossed else f" {text[at]}" for at in sorted(crossed))
     left_out = " ".join([gone, *(tokens[at][0] for at in sorted(taken - unseen))]).strip()
     tokens = [token for at, token in enumerate(tokens) if at not in unseen and at not in taken]
-    return PageWords([_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out), idle
+    return PageWords(
+        [_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out
+    ), idle
 
 
 def _words(page: pdfium.PdfPage, tokens: list[_Token], direction: int) -> list[Word]:

@@ -16,7 +16,7 @@ from tieout.jobs.extract.consensus import decide
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.schema import FieldSpec, Schema
 from tieout.jobs.extract.values import Item, Scalar, Value, in_words, parse_value, same
-from tieout.read.einvoice import EInvoice
+from tieout.read.einvoice import TYPE, EInvoice
 
 _HALF_A_CENT = Decimal("0.005")
 
@@ -41,7 +41,7 @@ def _term(terms: Mapping[str, Evidence], synonyms: tuple[str, ...]) -> Evidence 
 
 def _value(term: Evidence, spec: FieldSpec, invoice: EInvoice) -> Scalar | None:
     """XML leaves trailing zeros out, so "100" is as exact as "100.00"."""
-    value = parse_value(term.text, spec, invoice.convention)
+    value = parse_value(invoice.kind if term.row == TYPE else term.text, spec, invoice.convention)
     if not isinstance(value, Amount) or spec.type != "amount":
         return value
     currency = invoice.terms["Currency"].text if "Currency" in invoice.terms else None
@@ -69,7 +69,9 @@ def reconciled(
         shown, spec = decision.winner.readings[0], schema.fields[name]
         if name not in xml or spec.type == "list" or _alike(xml[name].value, shown.value, spec):
             continue
-        if decision.winner.proposed or not (name in seconded or _is_printed(xml[name].value, spec, sheet_of(source))):
+        if decision.winner.proposed or not (
+            name in seconded or spec.choices or _is_printed(xml[name].value, spec, sheet_of(source))
+        ):
             findings.append(_mismatch(xml[name], shown))
     return [*stated, *agreeing], findings
 

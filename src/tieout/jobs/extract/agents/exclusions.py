@@ -1,12 +1,16 @@
 """Readings that a schema rules out by the values of its other fields, before consensus weighs the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
-from tieout.jobs.extract.checks import Arithmetic
-from tieout.jobs.extract.consensus import decide
+from tieout.calc import parse
+from tieout.core.amounts import Amount
+from tieout.core.findings import Finding
+from tieout.jobs.extract.checks import Arithmetic, fields_in
+from tieout.jobs.extract.consensus import Decision, decide
 from tieout.jobs.extract.readings import Reading
-from tieout.jobs.extract.schema import Schema
-from tieout.jobs.extract.values import Value, native
+from tieout.jobs.extract.schema import FieldSpec, Schema
+from tieout.jobs.extract.values import Value, in_words, native
 
 
 def without_excluded(schema: Schema, readings: list[Reading]) -> list[Reading]:
@@ -16,6 +20,7 @@ def without_excluded(schema: Schema, readings: list[Reading]) -> list[Reading]:
     if any(spec.replaced_by for spec in schema.fields.values()):
         values = _likely(schema, readings)
         readings = [reading for reading in readings if not _is_replaced(schema, values, reading, readings)]
+        readings = _with_confirmed(schema, values, readings)
     return readings
 
 
@@ -45,6 +50,43 @@ def _is_replaced(schema: Schema, values: Mapping[str, Value], reading: Reading, 
         and other.field == reading.field
         and native(other.value) in results - {native(reading.value)}
     )
+
+
+def _with_confirmed(schema: Schema, values: Mapping[str, Value], readings: list[Reading]) -> list[Reading]:
+    """A total becomes the rounded or discounted one if that is what was paid, though no label names it."""
+    evidence = {r.field: r.evidence for r in reversed(readings) if r.value == values.get(r.field)}
+
+    def confirmed(reading: Reading) -> Reading:
+        spec = schema.fields[reading.field]
+        arithmetic = Arithmetic(schema, {**values, reading.field: reading.value}, None)
+        if (paid := _paid(spec, arithmetic)) in (None, native(reading.value)) or not reading.evidence[0].row:
+            return reading
+        for expression in spec.replaced_by:
+            if isinstance(result := arithmetic.result(expression), Amount) and native(result) == paid:
+                terms = (evidence.get(name, ()) for name in parse(expression).names if name != reading.field)
+                return replace(reading, value=result, program=expression, evidence=sum(terms, reading.evidence))
+        return reading
+
+    return [confirmed(reading) if schema.fields[reading.field].confirmed_by else reading for reading in readings]
+
+
+def _paid(spec: FieldSpec, arithmetic: Arithmetic) -> object:
+    return next((native(one) for one in map(arithmetic.result, spec.confirmed_by) if isinstance(one, Amount)), None)
+
+
+def unfinished(schema: Schema, decisions: Mapping[str, Decision], arithmetic: Arithmetic) -> Iterator[Finding]:
+    """Yield a finding for a total that a rounding follows, unless what was paid shows that it is the last word."""
+    for name, spec in ((name, spec) for name, spec in schema.fields.items() if spec.confirmed_by and name in decisions):
+        winner = decisions[name].winner
+        if _paid(spec, arithmetic) == native(winner.value) or any(reading.program for reading in winner.readings):
+            continue
+        steps = (decisions[term].winner for term in fields_in(spec.replaced_by[:1]) - {name} if term in decisions)
+        for step in (step.readings[0] for step in steps if native(step.value)):
+            if all(_place(reading) and _place(reading) < _place(step) for reading in winner.readings):
+                message = (
+                    f"{name} is printed before the {step.field} of {in_words(step.value)}, and may not include it."
+                )
+                yield Finding("unfinished", "high", message, (name,), evidence=step.evidence)
 
 
 def _place(reading: Reading) -> tuple[float, ...]:
