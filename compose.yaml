@@ -9,6 +9,29 @@ x-tieout: &tieout
     TIEOUT_DB: postgresql://tieout@postgres/tieout
     TIEOUT_BROKER: redis://redis:6379/0
     PGPASSWORD: ${TIEOUT_DB_PASSWORD:?choose a password for the database}
+    # These are passed on if they are set, in the shell or in .env.
+    TIEOUT_IMAP_PASSWORD:
+    TIEOUT_IMAP_TOKEN:
+    TIEOUT_PROCESSES:
+    TIEOUT_TIME_LIMIT:
+    TIEOUT_MODEL:
+    TIEOUT_MODEL_URL:
+    TIEOUT_TEMPERATURE:
+    TIEOUT_BUDGET:
+    TIEOUT_MODEL_TIMEOUT:
+    TIEOUT_MODEL_CONCURRENCY:
+    TIEOUT_MODEL_CONTEXT:
+    TIEOUT_NO_MODEL_CACHE:
+    ANTHROPIC_API_KEY:
+    ANTHROPIC_BASE_URL:
+    OPENAI_API_KEY:
+    OPENAI_BASE_URL:
+    XAI_API_KEY:
+    XAI_BASE_URL:
+    OLLAMA_API_KEY:
+    OLLAMA_BASE_URL:
+    LLAMA_API_KEY:
+    LLAMA_BASE_URL:
   depends_on:
     postgres:
       condition: service_healthy
@@ -18,7 +41,7 @@ x-tieout: &tieout
 services:
   ingest:
     <<: *tieout
-    command: ingest /inbox --watch --log-level info
+    command: ingest /inbox ${TIEOUT_MAILBOX:-} --watch --log-level info
     volumes:
       - ${TIEOUT_INBOX:-./inbox}:/inbox:ro
 

@@ -21,17 +21,23 @@ def statement(
     more="",
     attached=None,
     year=2025,
+    sender=None,
 ):
     stated = {"Gläubiger": creditor, "Schuldner": client, "Aktenzeichen": reference, "Gesamtforderung": total}
     mail = EmailMessage()
-    mail["From"], mail["To"] = f"{creditor} <post@falkenried.example>", "office@counsel.example"
+    mail["From"], mail["To"] = sender or f"{creditor} <post@falkenried.example>", "office@counsel.example"
     mail["Subject"], mail["Date"] = "Forderungsaufstellung", f"{day} Mar {year} 09:00:00 +0100"
     lines = "\n".join(f"{label}: {value}" for label, value in stated.items() if value)
     opening = "Sehr geehrte Damen und Herren,\n\nwie gewünscht erhalten Sie unsere Forderungsaufstellung."
-    mail.set_content(f"{opening}\n\n{lines}\n{more}\nMit freundlichen Grüßen\n{creditor}\n", cte="8bit")
+    mail.set_content(f"{opening}\n\n{lines}\n{more}\nMit freundlichen Grüßen\n{creditor or ''}\n", cte="8bit")
     if attached:
         mail.add_attachment(attached, filename="aufstellung.txt")
     return mail.as_bytes()
+
+
+def from_clerk(total="1.260,00 EUR", domain="falkenried.example", day=4, **more):
+    """Return a statement that names no creditor, from a clerk's own address."""
+    return statement(total, day=day, creditor=None, sender=f"Ida Quandt <ida.quandt@{domain}>", **more)
 
 
 def amount_of(number):

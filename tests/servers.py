@@ -31,7 +31,7 @@ def postgres_programs():
     return found and Path(found).resolve().parent
 
 
-class _Server:
+class Server:
     stop_signal = signal.SIGKILL
 
     def __enter__(self):
@@ -61,13 +61,13 @@ class _Server:
 
     def _answers(self):
         assert self.process.poll() is None, f"{self.line()[0]} ended with {self.process.returncode}"
-        with suppress(psycopg.OperationalError, redis.ConnectionError):
+        with suppress(psycopg.OperationalError, redis.ConnectionError, ConnectionError):
             self.connect().close()
             return True
         return False
 
 
-class Postgres(_Server):
+class Postgres(Server):
     stop_signal = signal.SIGQUIT  # its "immediate" shutdown, which needs crash recovery afterwards
 
     def prepare(self):
@@ -99,7 +99,7 @@ class Postgres(_Server):
         return f"{self.url('postgres')}?options=-csearch_path%3D{name}"
 
 
-class Redis(_Server):
+class Redis(Server):
     def line(self):
         return ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
 

@@ -226,9 +226,29 @@ def test_an_error_does_not_show_the_databases_password(postgres):
     assert "secret" not in str(raised.value)
 
 
-def test_a_mail_is_found_by_its_subject_its_parties_and_its_reference(intake):
-    stated, asked = worked(intake, statement(), QUESTION)
-    intake.correct(asked, {"reference": "ZX-9"}, "anna")
-    found = {part: [item.id for item in intake.items(about=part)] for part in ("FRAGE", "Brückner", "zx-9", "mail.e")}
-    assert list(found.values()) == [[asked.id], [stated.id], [asked.id], [stated.id, asked.id]]
-    assert (asked.to_dict()["subject"], list(intake.items(named="Brückner"))) == ("Rückfrage", [])
+def test_an_item_is_found_by_whatever_was_read_in_any_case_spelling_and_order(intake):
+    bill = b"Invoice number,INV-7/24\nVAT,10.00 EUR\nTotal,410.00 EUR\n"
+    worked(intake, statement(), QUESTION)
+    worked(intake, bill, schema="invoice")
+    intake.correct(1, {"reference": "ZX-9"}, "anna")
+    found = {
+        (1,): ["BRÜCKNER", "brueckner, jonas", "Bru\u0308ckner inkasso", "zx-9", "FR 20418", "fr20418", "1.250,00"],
+        (2,): ["RÜCKFRAGE", "quandt"],
+        (3,): ["inv-7/24", "410.00"],
+        (1, 2, 3): ["mail.e", " "],
+        (): ["Brückner Rückfrage", "%", "\0"],
+    }
+    for ids, searches in found.items():
+        assert {about: tuple(item.id for item in intake.items(about=about)) for about in searches} == dict.fromkeys(
+            searches, ids
+        )
+    assert (intake.item(2).to_dict()["subject"], list(intake.items(named="Brückner"))) == ("Rückfrage", [])
+
+
+def test_each_state_lists_only_the_items_that_show_it(intake):
+    worked(intake, statement(), QUESTION, QUESTION + b"Gruss\n", b"%PDF-1.7 cut", b"%PDF-1.7 torn", QUESTION + b"Ida\n")
+    intake.reject(3, "anna")
+    intake.reject(5, "anna")
+    intake.replay("classify", [6])
+    listed = {"done": [1], "open": [2, 4], "failed": [4], "rejected": [3, 5], "pending": [6]}
+    assert {state: [item.id for item in intake.items(state=state)] for state in listed} == listed

@@ -169,7 +169,31 @@ def test_a_replay_that_changes_what_a_person_passed_asks_again(intake, saved):
     worked(intake)
     [item] = intake.queue()
     assert (item.reviewer, item.result.fields["owed"].value) == (None, 900)
-    assert "owed was 1250" in item.result.findings[0].message
+    assert "what anna had passed: owed was 1250" in item.result.findings[0].message
+
+
+def test_a_replay_leaves_alone_what_somebody_else_holds(intake):
+    worked(intake, CONFLICT, QUESTION)
+    held = intake.take("anna")
+    assert (held.held_by, held.reviewer) == ("anna", None)
+    with pytest.raises(TieoutError, match="held by anna"):
+        intake.replay("classify", [1], by="ben")
+    assert (intake.replay("classify"), intake.item(1).status) == (1, "done")
+    assert intake.replay("classify", [1], by="anna") == 1
+
+
+def test_decisions_are_undone_one_after_another(intake):
+    [read] = worked(intake, CONFLICT)
+    intake.correct(1, {"total_claim": "1300"}, "anna", "Tel.")
+    intake.correct(1, {"total_claim": "1400"}, "ben")
+    intake.reject(1, "ben")
+    assert (total_of(intake.undo(1, "cai")), len(intake.claims())) == (1400, 1)
+    item = intake.undo(1, "cai")
+    assert (item.review, item.reviewer, item.note, total_of(item)) == ("corrected", "anna", "Tel.", 1300)
+    assert intake.undo(1, "cai").to_dict() == read.to_dict()
+    assert [(event.outcome, event.by) for event in intake.events(1)[-3:]] == [("undone", "cai")] * 3
+    with pytest.raises(TieoutError, match="no decision to undo"):
+        intake.undo(1, "cai")
 
 
 def test_a_failed_stage_is_replayed_from_the_checkpoint_before_it(intake, monkeypatch):

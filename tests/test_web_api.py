@@ -68,7 +68,7 @@ def test_lists_are_paged_and_filtered_and_so_is_the_export(api):
 def test_a_review_is_held_for_one_name_and_recorded_under_it(api):
     seen = api.stored(disputed("Held Fast"))
     there, values = f"/api/review/{seen['id']}", {"total_claim": "2100"}
-    assert api.post("/api/review/take", json={"document": seen["id"]}).json()["reviewer"] == "anna"
+    assert api.post("/api/review/take", json={"document": seen["id"]}).json()["held_by"] == "anna"
     with Client(api.url, TOKENS["bo"]) as bo:
         refused = bo.post(f"{there}/approve")
         assert (refused.status_code, "held by anna" in refused.json()["error"]) == (409, True)

@@ -5,7 +5,9 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,7 +42,10 @@ _FAILURES_SHOWN = 5
 
 @with_models
 def ingest(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, Maildirs, mboxes, or -.")],
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Files, folders, Maildirs, mboxes, imaps://USER@HOST/FOLDER, or -."),
+    ],
     schema: Schema = None,
     db: Db = DEFAULT,
     broker: Broker = None,
@@ -58,21 +63,26 @@ def ingest(
     models: "Models | None" = None,
 ) -> None:
     """Store mail and documents, extract their fields, and queue the doubtful ones for review."""
-    if watch and (absent := next((path for path in paths if not Path(path).exists()), None)):
+    local = [path for path in paths if not path.lower().startswith(("imap://", "imaps://"))]
+    if watch and (absent := next((path for path in local if not Path(path).exists()), None)):
         raise UsageError(f"{absent}: no such folder or file to watch; create it first")
     with opened(db, broker, close_after, log_level, create=True) as intake:
-        from tieout.intake.inbox import arrivals, watcher
+        from tieout.intake.inbox import watcher
 
         asked = intake._asked(schema, locale)
         if watch:
-            look = watcher(paths, intake._own_files)
-            workers = None if broker else intake._workers(processes, time_limit, password, models)
-            with _until_stopped(intake), workers or nullcontext():
+            look, admit = watcher(local, intake._db.files), partial(intake._admit, asked=asked)
+            with _until_stopped(intake), ExitStack() as stack:
+                mailboxes = list(map(stack.enter_context, intake._mailboxes(paths)))
+                workers = (
+                    None if broker else stack.enter_context(intake._workers(processes, time_limit, password, models))
+                )
                 while True:
-                    _acknowledge(intake._admit(look(), asked), as_json, quietly=True)
+                    receipts = chain(admit(look()), *(mailbox.look(admit) for mailbox in mailboxes))
+                    _acknowledge(receipts, as_json, quietly=True)
                     (workers.wait if workers else time.sleep)(_LOOK_EVERY)
             return
-        refused = _acknowledge(intake._admit(arrivals(paths, intake._own_files), asked), as_json, quietly=False)
+        refused = _acknowledge(intake._ingest(paths, asked), as_json, quietly=False)
         waiting = _finish(intake, processes, time_limit, password, models, as_json)
     raise typer.Exit(2 if refused else int(strict and waiting))
 
@@ -126,7 +136,7 @@ def replay(
     log_level: LogLevel = "warning",
     models: "Models | None" = None,
 ) -> None:
-    """Redo stored items from a stage on. People's corrections are kept."""
+    """Redo stored items from a stage on. People's decisions are kept, and what somebody holds is left alone."""
     with opened(db, broker, log_level=log_level) as intake:
         count = intake.replay(stage, ids or None, failed=failed, schema=new_schema)
         print(json_line({"replayed": count}) if as_json else f"Replaying {count:,} from {stage}.", flush=True)
@@ -153,7 +163,7 @@ def export(
     out: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Write a .jsonl, .csv or .xlsx file. May be repeated.")
     ] = None,
-    claims: Annotated[bool, typer.Option("--claims", help="The claims on file, with their history.")] = False,
+    claims: Annotated[bool, typer.Option("--claims", help="The debts on file, with their history.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines, as without --out.")] = False,
 ) -> None:
     """Give out every item, with its corrections and the state of its review."""
@@ -168,17 +178,17 @@ def export(
 
 def _acknowledge(receipts: Iterable["Receipt"], as_json: bool, quietly: bool) -> int:
     """Gives the number of inputs that were not stored."""
-    new = known = refused = 0
+    new = known = refused = erased = 0
     for receipt in receipts:
         if receipt.error:
             complain(receipt.error)
         if as_json:
             print(json_line(receipt.to_dict()), flush=True)
         new, refused = new + receipt.new, refused + bool(receipt.error)
-        known += not (receipt.new or receipt.error)
+        known, erased = known + bool(receipt.item and not receipt.new), erased + receipt.erased
     if not as_json and (new or not quietly):
         again = f"; {known:,} there already, which only `tieout replay` redoes" if known else ""
-        print(f"Stored {new:,} new{again}.", flush=True)
+        print(f"Stored {new:,} new{again}{f'; {erased:,} left out as erased' * bool(erased)}.", flush=True)
     return refused
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.output import complain, display, json_line
+from tieout.cli.output import complain, display, json_line, one_line
 from tieout.cli.store import DEFAULT, CloseAfter, Db, opened
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.paths import as_typed
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 _KEYS = "[a]pprove, [c]orrect, [r]eject, [s]kip, [t]ext, [o]riginal, [q]uit: "
 _LISTED = 1000
 
+Reviewer = Annotated[
+    str | None, typer.Option(envvar="TIEOUT_REVIEWER", metavar="NAME", help="Your login name if left out.")
+]
+
 
 def review(
     id: Annotated[int | None, typer.Argument(metavar="[ITEM]", help="The whole queue if left out.")] = None,
@@ -29,24 +33,31 @@ def review(
     correct: Annotated[
         list[str] | None, typer.Option(metavar="FIELD=VALUE", help="Set a field of ITEM. May be repeated.")
     ] = None,
-    reject: Annotated[bool, typer.Option("--reject", help="Keep ITEM's figure out of the claim on file.")] = False,
+    reject: Annotated[bool, typer.Option("--reject", help="Keep ITEM's figure out of the debts on file.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last decision on ITEM.")] = False,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Save a correction that looks wrong.")] = False,
     note: Annotated[str | None, typer.Option(help="Kept with the decision.")] = None,
-    reviewer: Annotated[
-        str | None, typer.Option(envvar="TIEOUT_REVIEWER", metavar="NAME", help="Your login name if left out.")
-    ] = None,
+    reviewer: Reviewer = None,
     db: Db = DEFAULT,
     as_json: Annotated[bool, typer.Option("--json", help="Print items as JSON lines, and ask nothing.")] = False,
     close_after: CloseAfter = None,
 ) -> None:
     """Approve, correct or reject the items that need a person, the most urgent first."""
-    decisions = approve + bool(correct) + reject
+    decisions = approve + bool(correct) + reject + undo
     if decisions + listed > 1 or (decisions and id is None):
-        raise UsageError("give an item's number and one of --approve, --correct and --reject, or --list")
+        raise UsageError("give an item's number and one of --approve, --correct, --reject and --undo, or --list")
     with opened(db, close_after=close_after) as intake:
         if id is not None and decisions:
             by, note = reviewer_name(reviewer), note and as_typed(note)
             if correct:
-                item = intake.correct(id, dict(map(_assignment, correct)), by, note)
+                from tieout.intake.corrections import DoubtError
+
+                try:
+                    item = intake.correct(id, dict(map(_assignment, correct)), by, note, confirm=confirm)
+                except DoubtError as error:
+                    raise UsageError(f"{error.doubts}; if the correction is right, add --confirm") from error
+            elif undo:
+                item = intake.undo(id, by)
             else:
                 item = (intake.approve if approve else intake.reject)(id, by, note)
             print(json_line(item.to_dict()) if as_json else _outcome(item))
@@ -100,7 +111,7 @@ def _decide(intake: "Intake", item: "Item", by: str, folder: Path) -> bool:
             elif key in ("c", "correct"):
                 print("Type FIELD=VALUE on each line, and an empty line to save. FIELD= empties a field.")
                 values = dict(_assignment(line) for line in list(iter(lambda: input("> ").strip(), "")))
-                print(_outcome(intake.correct(item, values, by)))
+                print(_outcome(_corrected(intake, item, values, by)))
             else:
                 if key in ("t", "text"):
                     _show_text(intake, item)
@@ -111,6 +122,17 @@ def _decide(intake: "Intake", item: "Item", by: str, folder: Path) -> bool:
         except (UsageError, UnreadableError) as error:
             complain(f"{error} (nothing was saved)")
     return key.startswith("s")
+
+
+def _corrected(intake: "Intake", item: "Item", values: dict[str, str], by: str) -> "Item":
+    from tieout.intake.corrections import DoubtError
+
+    try:
+        return intake.correct(item, values, by)
+    except DoubtError as error:
+        if input(f"{one_line(error.doubts)}. Save it all the same? [y/N] ").strip().lower() not in ("y", "yes"):
+            raise UsageError("the correction was not confirmed") from error
+        return intake.correct(item, values, by, confirm=True)
 
 
 def _show_text(intake: "Intake", item: "Item") -> None:
@@ -129,6 +151,7 @@ def _copy(intake: "Intake", item: "Item", folder: Path) -> Path:
 
     data, ending = intake.original(item.id), re.sub(r"[^\w.]", "", PurePath(item.source).suffix)[:6]
     copy = folder / f"item-{item.id}{'.eml' if is_mail(data[:65_536].decode('latin-1')) else ending}"
+    copy.touch(0o600)
     copy.write_bytes(data)
     return copy
 
@@ -143,7 +166,10 @@ def _assignment(line: str) -> tuple[str, str]:
 def _outcome(item: "Item") -> str:
     from tieout.render.wording import printable
 
-    return printable(f"Item {item.id}: {item.review} by {item.reviewer}.")
+    state = (
+        f"{item.review} by {item.reviewer}" if item.reviewer else "it waits for review" if item.review else "as read"
+    )
+    return printable(f"Item {item.id}: {state}.")
 
 
 def reviewer_name(given: str | None) -> str:

@@ -1,18 +1,35 @@
 """What this machine offers, and how a process of tieout's own uses it."""
 
 import gc
+import math
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
 
+_MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 _most_cores = sys.maxsize
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Return how many cores this process may use, within its container's CPU quota."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(usable, _most_cores)
+    return min(usable, _most_cores, *_quotas())
+
+
+def _quotas() -> Iterator[int]:
+    """Yield the cores that Linux allows this process's control groups, and the groups above them."""
+    with suppress(OSError):
+        for line in _MEMBERSHIP.read_text().splitlines():
+            _, controllers, group = line.split(":", 2)
+            files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)  # version 1, or 2
+            for above in (inside := PurePosixPath(group.lstrip("/")), *inside.parents):
+                with suppress(OSError, ValueError):  # it has no such file, or the quota is "max"
+                    told = " ".join((_GROUPS / controllers / above / name).read_text() for name in files)
+                    quota, period = map(int, told.split())
+                    if quota > 0:
+                        yield math.ceil(quota / period)
 
 
 def limit_cores(most: int) -> None:

@@ -13,8 +13,10 @@ from sqlalchemy import Connection, select
 
 from tieout.core.errors import UsageError
 from tieout.core.paths import as_typed
+from tieout.intake.erasing import erased_among
 from tieout.intake.inbox import Arrival
 from tieout.intake.items import STAGES
+from tieout.intake.search import words_of
 from tieout.jobs.extract.loading import built_in, from_toml, toml_in
 from tieout.read.kinds import is_mail
 from tieout.store.database import Database, insert_new, storable
@@ -32,15 +34,17 @@ _ADDED = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """The item that an input is stored as, or the `error` that kept it out."""
+    """The item that an input is stored as, or the `error` that kept it out, or that it was once `erased`."""
 
     source: str
     item: int | None = None
     new: bool = False
     error: str | None = None
+    erased: bool = False
 
     def to_dict(self) -> dict[str, Any]:
-        return {"source": self.source} | ({"error": self.error} if self.error else {"item": self.item, "new": self.new})
+        stored = {"item": self.item, "new": self.new} | ({"erased": True} if self.erased else {})
+        return {"source": self.source} | ({"error": self.error} if self.error else stored)
 
 
 def admit(db: Database, arrivals: Iterable[Arrival], schema: str | None, locale: str | None) -> Iterator[Receipt]:
@@ -50,8 +54,8 @@ def admit(db: Database, arrivals: Iterable[Arrival], schema: str | None, locale:
         firsts = {digest: arrival for digest, arrival in reversed([*zip(digests, batch, strict=True)]) if digest}
         ids, new = db.write(partial(_store, {digest: firsts[digest] for digest in digests if digest}, fresh))
         for digest, arrival in zip(digests, batch, strict=True):
-            if not digest:
-                yield Receipt(arrival.source, error=arrival.error)
+            if not digest or digest not in ids:
+                yield Receipt(arrival.source, error=arrival.error, erased=bool(digest))
                 continue
             is_new = digest in new and arrival is firsts[digest]
             log.info("stored" if is_new else "already stored", item=ids[digest], stage="ingest")
@@ -100,17 +104,19 @@ def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
 def _store(
     arrivals: dict[str, Arrival], fresh: dict[str, Any], connection: Connection
 ) -> tuple[dict[str, int], set[str]]:
-    """Each digest's item, and the digests that were new."""
+    """Each digest's item, and the digests that were new. What was erased comes back only if it is chosen."""
 
     def known() -> dict[str, int]:
         rows = connection.execute(select(items.c.digest, items.c.id).where(items.c.digest.in_(arrivals)))
         return {row.digest: row.id for row in rows}
 
     ids, start = known(), {"status": "pending", "stage": STAGES[0], "attempts": 0, "revision": 0}
+    erased = erased_among(connection, arrivals.keys() - ids.keys())
     rows = [
-        {"digest": digest, "source": storable(as_typed(arrival.source)), "size": len(arrival.data), **fresh, **start}
+        {"digest": digest, "source": source, "words": words_of(source), "size": len(arrival.data), **fresh, **start}
         for digest, arrival in arrivals.items()
-        if digest not in ids
+        if digest not in ids and (arrival.is_chosen or digest not in erased)
+        for source in [storable(as_typed(arrival.source))]
     ]
     if not rows:
         return ids, set()

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -18,11 +18,12 @@ _NOT_DOCUMENTS = re.compile(r"(?i)^(?:\.|~\$|Thumbs\.db$|desktop\.ini$|__MACOSX$
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """One input's bytes, or why they could not be had."""
+    """One input's bytes, or why they could not be had. It `is_chosen` if somebody gave just this document."""
 
     source: str
     data: bytes = field(default=b"", repr=False)
     error: str | None = None
+    is_chosen: bool = False
 
 
 def arrivals(paths: Sequence[str], own: Collection[Path]) -> Iterator[Arrival]:
@@ -32,7 +33,8 @@ def arrivals(paths: Sequence[str], own: Collection[Path]) -> Iterator[Arrival]:
         if not files and not _is_maildir(Path(path)):
             yield Arrival(path, error=f"{path}: the folder has no files; give one that does, or add --watch")
         for file in files:
-            yield from _contents(file, moves=file != path)
+            for arrival in _contents(file, moves=file != path):
+                yield replace(arrival, is_chosen=arrival.source == path)
 
 
 def watcher(paths: Sequence[str], own: Collection[Path]) -> Callable[[], Iterator[Arrival]]:
@@ -117,8 +119,17 @@ def _moved(mail: Path) -> Path | None:
 
 
 def _sized(source: str, data: bytes) -> Arrival:
+    return Arrival(source, error=error) if (error := too_large(source, len(data))) else Arrival(source, data)
+
+
+def too_large(source: str, size: int) -> str | None:
+    """Return why an input of so many bytes is refused, if it is."""
     try:
-        FILE_SIZE.check(len(data) / MEGABYTE, source)
+        FILE_SIZE.check(size / MEGABYTE, source)
     except UnreadableError as error:
-        return Arrival(source, error=str(error))
-    return Arrival(source, data)
+        return str(error)
+    return None
+
+
+def is_mailbox(path: str) -> bool:
+    return path.lower().startswith(("imap://", "imaps://"))

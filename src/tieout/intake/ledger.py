@@ -1,158 +1,157 @@
-"""The claim on file for each creditor and client. The newest mail's figure counts, in whatever order mails come."""
+"""Filing each item's figure under its debt. The newest trusted figure counts, in whatever order mails come."""
 
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, bindparam, select
 
-from tieout.core.amounts import Amount, plain
-from tieout.core.findings import Finding
-from tieout.core.text import words
+from tieout.core.amounts import Amount
+from tieout.intake import identity
+from tieout.intake.identity import UNNAMED, Creditor, Debt, Entry
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage, are_far_apart
-from tieout.jobs.extract.loading import built_in
 from tieout.jobs.extract.results import Field
 from tieout.store.database import exclude, storable
 from tieout.store.tables import claims, items
 
-_WRONG_CLOCK = timedelta(days=365)  # a mail dated further ahead would stay the newest for years
-_LONGEST_KEY = 200  # an index entry has a limit
+_CLOCKS_DIFFER = timedelta(days=1)  # a wrong time zone, at most
+_MOST_SHARING = 5  # clients with one file number. With more it is the creditor's own, such as its post box
 
-_OF_CREDITOR = claims.c.creditor_key == bindparam("creditor")
-_HISTORY = select(claims).where(_OF_CREDITOR, claims.c.client_key.in_([bindparam("client"), bindparam("unnamed")]))
-_REFERRED_TO = select(claims.c.client_key).where(_OF_CREDITOR, claims.c.reference_key == bindparam("reference"))
-_ADD, _RELINK = claims.insert(), claims.update().where(claims.c.item_id == bindparam("item"))
-
-Entry = dict[str, Any]  # a row of `claims`
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    """What one item says is owed. It is `flagged` if that is over 10% from the statement before it."""
-
-    item: int
-    dated: datetime
-    amount: Decimal
-    currency: str | None
-    reference: str | None
-    flagged: bool
-    review: str | None
-
-    def to_dict(self) -> dict[str, Any]:
-        written = {"dated": self.dated.isoformat(), "amount": plain(self.amount)}
-        return {name: getattr(self, name) for name in self.__match_args__} | written
-
-
-@dataclass(frozen=True, slots=True)
-class StoredClaim:
-    """`history` runs from the oldest statement to the current one."""
-
-    creditor: str | None
-    client: str | None
-    history: tuple[Statement, ...]
-
-    @property
-    def current(self) -> Statement:
-        return self.history[-1]
-
-    def to_dict(self) -> dict[str, Any]:
-        history = [statement.to_dict() for statement in self.history]
-        return {"creditor": self.creditor, "client": self.client, **history[-1], "history": history}
-
-
-def stored_claims(connection: Connection) -> list[StoredClaim]:
-    order = claims.c["creditor_key", "client_key", "dated", "item_id"]
-    rows = connection.execute(select(claims, items.c.review).join(items).order_by(*order))
-    return [_claim(list(history)) for _, history in groupby(rows, lambda row: (row.creditor_key, row.client_key))]
-
-
-def _claim(rows: list[Row[*tuple[Any, ...]]]) -> StoredClaim:
-    history = (Statement(r.item_id, r.dated, r.amount, r.currency, r.reference, r.flagged, r.review) for r in rows)
-    client = next((row.client for row in reversed(rows) if row.client), None)
-    return StoredClaim(rows[-1].creditor, client, tuple(history))
+_ENTRIES = select(*claims.c[Entry.__match_args__])
+_NEAR = _ENTRIES.where(
+    claims.c.client_key.in_(bindparam("clients", expanding=True))
+    | claims.c.debt.in_(bindparam("debts", expanding=True))
+)
+_SHARING = select(*claims.c["reference_key", "creditor", "domain", "client_key"]).where(
+    claims.c.reference_key.in_(bindparam("numbers", expanding=True))
+)
+_ADD, _CHANGE = claims.insert(), claims.update().where(claims.c.item_id == bindparam("item"))
 
 
 def lock(connection: Connection) -> None:
-    """Comes before `file` and `unfile`: one transaction at a time changes the claims on file."""
+    """Let one transaction at a time change the debts. It comes before every other function here."""
     exclude(connection, "claims")
 
 
-def file(connection: Connection, id: int, result: Triage, received_at: datetime) -> set[int]:
-    """Put an item's figure in its place in the history. Gives the items whose flag that raises or lowers."""
-    total, creditor, client, reference = (
-        result.fields.get(name, Field()) for name in (TOTAL, "creditor", "client_name", "reference")
-    )
+def entry_of(
+    id: int, result: Triage, received_at: datetime, *, passed: bool = False, placed: str | None = None
+) -> Entry | None:
+    """Return what an item says is owed, or None if it states no debt."""
+    total = result.fields.get(TOTAL, Field())
     if result.schema != CLAIM or result.intent in NOISE or not isinstance(total.value, Decimal):
+        return None
+    named = (result.fields.get(name, Field()).value for name in ("creditor", "client_name", "reference"))
+    creditor, client, reference = (name and storable(str(name)) for name in named)
+    sent, doubted = result.sent or received_at, bool(result.review_reason)
+    return Entry(
+        *(id, creditor, client, reference),
+        domain=identity.domain_of(result.sender),
+        creditor_key=identity.creditor_key(creditor) or f"{UNNAMED}{id}",
+        client_key=identity.client_key(client) or f"{UNNAMED}{id}",
+        reference_key=identity.reference_key(reference),
+        dated=min(sent, received_at),
+        amount=total.value,
+        currency=total.unit,
+        placed=placed,
+        doubted=doubted,
+        passed=passed and not doubted,
+        misdated=sent > received_at + _CLOCKS_DIFFER,
+        debt=id,
+    )
+
+
+def file(connection: Connection, new: Entry | None, gone: Sequence[Entry] = ()) -> set[int]:
+    """Add a statement, and close the gaps of those that were taken out. Return the items whose doubts that changes."""
+    return _regroup(connection, [*gone, new] if new else gone, new)
+
+
+def take_out(connection: Connection, ids: Collection[int]) -> list[Entry]:
+    """Remove items' statements, and return them for `file`."""
+    removed = claims.delete().where(claims.c.item_id.in_(ids)).returning(*claims.c[Entry.__match_args__])
+    return [Entry(*row) for row in connection.execute(removed)]
+
+
+def place(connection: Connection, labels: Mapping[int, str | None]) -> set[int]:
+    """Give items the labels by which people group them. Return the items whose doubts that changes."""
+    for id, label in labels.items():
+        connection.execute(items.update().where(items.c.id == id).values(placed=label))
+        connection.execute(_CHANGE, {"item": id, "placed": label})
+    return _regroup(connection, _loaded(connection, _ENTRIES.where(claims.c.item_id.in_(labels))), None)
+
+
+def statements_with(connection: Connection, id: int) -> list[Entry]:
+    """Return every statement of the debt that an item states."""
+    debt = select(claims.c.debt).where(claims.c.item_id == id).scalar_subquery()
+    return _loaded(connection, _ENTRIES.where(claims.c.debt == debt).order_by(claims.c.dated, claims.c.item_id))
+
+
+def _regroup(connection: Connection, changed: Sequence[Entry], new: Entry | None) -> set[int]:
+    stored, touched = _around(connection, changed), set[int]()
+    for debt in identity.debts_among([*stored.values(), new] if new else stored.values()):
+        for entry in _linked(debt):
+            if entry == (was := stored.get(entry.item_id)):
+                continue
+            row = {name: getattr(entry, name) for name in Entry.__match_args__}
+            connection.execute(*((_CHANGE, row | {"item": entry.item_id}) if was else (_ADD, row)))
+            if _doubts(entry) != (_doubts(was) if was else (None, False, False)):
+                touched.add(entry.item_id)
+    return touched
+
+
+def _doubts(entry: Entry) -> tuple[object, ...]:
+    return entry.rivals, entry.flagged, entry.unordered
+
+
+def _around(connection: Connection, changed: Sequence[Entry]) -> dict[int, Entry]:
+    """Load the statements that a change can reach: through a client, a debt, a file number or a person's label."""
+    found, clients, debts, numbers = dict[int, Entry](), set[str](), set[int](), set[tuple[str, Creditor]]()
+    fresh = [*changed]
+    if labels := {entry.placed for entry in changed} - {None}:
+        fresh += _loaded(connection, _ENTRIES.where(claims.c.placed.in_(labels)))
+    while True:
+        cited = {(one.reference_key, Creditor(one.creditor, one.domain)) for one in fresh if one.reference_key}
+        more_clients = ({one.client_key for one in fresh} | _sharing(connection, cited - numbers)) - clients
+        more_debts = {one.debt for one in fresh} - debts
+        if not (more_clients or more_debts):
+            return found
+        clients, debts, numbers = clients | more_clients, debts | more_debts, numbers | cited
+        fresh = _loaded(connection, _NEAR, {"clients": [*more_clients], "debts": [*more_debts]})
+        found |= {entry.item_id: entry for entry in fresh}
+
+
+def _sharing(connection: Connection, numbers: Collection[tuple[str, Creditor]]) -> set[str]:
+    """Return the clients who have one of these file numbers at what may be the same creditor."""
+    if not numbers:
         return set()
-    names = {"creditor": creditor.value, "client": client.value, "reference": reference.value}
-    entry: Entry = {key: name and storable(str(name)) for key, name in names.items()}
-    dated = result.sent if result.sent and result.sent < received_at + _WRONG_CLOCK else received_at
-    entry |= {"item_id": id, "dated": dated, "amount": total.value, "currency": total.unit}
-    entry |= _keys(connection, entry) | {"flagged": False, "previous_id": None}
-    history = _history(connection, entry)
-    connection.execute(_ADD, entry)
-    return _link(connection, [*history, entry], entry["client_key"])
+    holders = defaultdict[str, defaultdict[Creditor, set[str]]](lambda: defaultdict(set))
+    for row in connection.execute(_SHARING, {"numbers": [number for number, _ in numbers]}):
+        holders[row.reference_key][Creditor(row.creditor, row.domain)].add(row.client_key)
+    found = set[str]()
+    for number, creditor in numbers:
+        keys = {key for other, some in holders[number].items() if identity.are_akin(creditor, other) for key in some}
+        found |= keys if sum(not key.startswith(UNNAMED) for key in keys) <= _MOST_SHARING else set()
+    return found
 
 
-def unfile(connection: Connection, id: int) -> set[int]:
-    """Take an item's figure out, and close the gap."""
-    if not (row := connection.execute(claims.delete().where(claims.c.item_id == id).returning(claims)).first()):
-        return set()
-    return _link(connection, _history(connection, row._asdict()), row.client_key)
+def _linked(debt: Debt) -> Iterable[Entry]:
+    """Yield a debt's statements from the oldest on, each compared with the last trusted one before it."""
+    history = sorted(debt.entries, key=lambda entry: (entry.dated, entry.item_id))
+    named = Counter(entry.client_key for entry in history if not entry.client_key.startswith(UNNAMED))
+    number, debtor = debt.number, max(named, key=named.__getitem__, default="")
+    rivals = sorted(rival.number for rival in debt.rivals) or None
+    last_dated = max((at for at, entry in enumerate(history) if not entry.misdated), default=0)
+    previous: Entry | None = None
+    for at, entry in enumerate(history):
+        flagged = bool(previous and are_far_apart(*(Amount(one.amount, one.currency) for one in (previous, entry))))
+        unordered, previous_id = at > last_dated, previous.item_id if previous else None
+        trusted = not rivals and (entry.passed or not (entry.doubted or flagged or unordered))
+        entry = replace(entry, debt=number, debtor_key=debtor, rivals=rivals, previous_id=previous_id)
+        yield replace(entry, flagged=flagged, unordered=unordered, trusted=trusted)
+        previous = entry if trusted else previous
 
 
-def change_finding(now: Amount, before: Amount, item: int) -> Finding:
-    comparable = before.value and now.unit == (before.unit or now.unit)
-    change = f", {(now.value - before.value) / abs(before.value):+.1%}" if comparable else ""
-    message = f"The claim on file was {before} (item {item}), and this makes it {now}{change}."
-    return Finding("claim_changed", "high", message, (TOTAL,))
-
-
-def _history(connection: Connection, entry: Entry) -> list[Entry]:
-    """With the entries that have its reference, and came before any mail had named the client."""
-    keys = {"creditor": entry["creditor_key"], "client": entry["client_key"]}
-    rows = connection.execute(_HISTORY, keys | {"unnamed": _unnamed(entry["reference_key"])})
-    return [row._asdict() for row in rows]
-
-
-def _link(connection: Connection, history: list[Entry], client: str) -> set[int]:
-    """Compare each entry with the one before it. Gives the items whose flag has changed."""
-    changed, entries = set[int](), sorted(history, key=itemgetter("dated", "item_id"))
-    for before, entry in zip([None, *entries], entries, strict=False):
-        link = {"client_key": client, "previous_id": before and before["item_id"], "flagged": _differs(entry, before)}
-        if entry | link != entry:
-            connection.execute(_RELINK, link | {"item": entry["item_id"]})
-        if link["flagged"] != entry["flagged"]:
-            changed.add(entry["item_id"])
-    return changed
-
-
-def _differs(entry: Entry, before: Entry | None) -> bool:
-    return before is not None and are_far_apart(*(Amount(one["amount"], one["currency"]) for one in (before, entry)))
-
-
-def _keys(connection: Connection, entry: Entry) -> Entry:
-    """A mail that names no client joins the claim with its reference. With no creditor it stands alone."""
-    specs, alone = built_in()[CLAIM].fields, f"#{entry['item_id']}"
-    creditor = "".join(_folded(entry["creditor"], specs["creditor"].ignore))[:_LONGEST_KEY] or alone
-    client = " ".join(sorted(_folded(entry["client"], specs["client_name"].ignore)))[:_LONGEST_KEY]
-    reference = "".join(words(entry["reference"] or ""))[:_LONGEST_KEY] or None
-    if reference and not client:
-        known = set(connection.scalars(_REFERRED_TO, {"creditor": creditor, "reference": reference}))
-        client = known.pop() if len(known) == 1 else _unnamed(reference)
-    return {"creditor_key": creditor, "client_key": client or alone, "reference_key": reference}
-
-
-def _unnamed(reference: str | None) -> str:
-    return f"#ref {reference or ''}"
-
-
-def _folded(name: str | None, ignore: Iterable[str]) -> list[str]:
-    """ "Müller" and "MUELLER" are one word."""
-    ignored = {word for phrase in ignore for word in words(phrase)}
-    return [re.sub("(?<=[aou])e", "", word) for word in words(name or "") if word not in ignored]
+def _loaded(connection: Connection, query: Any, parameters: Mapping[str, Any] | None = None) -> list[Entry]:
+    return [Entry(*row) for row in connection.execute(query, parameters)]

@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tieout.core.errors import TieoutError
-from tieout.intake import leases, ledger, review
+from tieout.intake import leases, ledger, review, search
 from tieout.intake.items import STAGES, AnyRow, schema_named
 from tieout.intake.results import Classification, Extracted, Triage
 from tieout.intake.stages import Original, classify, consolidate, extract
@@ -18,7 +18,7 @@ from tieout.llm import Models
 from tieout.read.options import Options
 from tieout.store.database import Database, storable
 from tieout.store.logs import fault, log
-from tieout.store.tables import checkpoints, originals
+from tieout.store.tables import checkpoints, items, originals
 
 BROKEN_OFF = "Its work was broken off"
 
@@ -125,14 +125,17 @@ class Runner:
 
 def _finish(connection: Connection, jobs: list[_Job], now: datetime) -> None:
     """File the claims, and queue what needs a person."""
-    doubtful = set[int]()
+    doubtful, words = set[int](), []
     ledger.lock(connection)
     for job in jobs:
         if job.row.revision or not isinstance(job.result, Triage):
             review.settle(connection, job.row.id, now)
         else:  # the short way, for an item that is not on file yet and that nobody has seen
-            doubtful |= ledger.file(connection, job.row.id, job.result, job.row.received_at)
+            words.append({"item": job.row.id, "words": search.words_of(job.row.source, job.result)})
+            doubtful |= ledger.file(connection, ledger.entry_of(job.row.id, job.result, job.row.received_at))
             doubtful |= {job.row.id} if job.result.review_reason else set()
+    if words:
+        connection.execute(items.update().where(items.c.id == bindparam("item")), words)
     review.reassess(connection, doubtful, now)
 
 

@@ -1,75 +1,80 @@
-"""The review queue: what enters it, who holds an item, and what they decide."""
+"""The review queue: what enters it, and who holds an item."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Set
 from datetime import datetime, timedelta
-from functools import partial
-from typing import Any, Literal, get_args
+from math import ceil
+from typing import Any, get_args
 
-from sqlalchemy import Connection, Select, or_, select, tuple_
+from sqlalchemy import ColumnElement, Connection, Select, or_, select, tuple_
 
-from tieout.core.ambiguity import guesses
-from tieout.core.amounts import Amount
-from tieout.core.errors import ConflictError, UsageError
-from tieout.core.numbers import Convention
-from tieout.intake import ledger
-from tieout.intake.items import INTENT, ITEMS, AnyRow, Item, corrected, item_of, result_of, row_of, schema_of, values_of
-from tieout.intake.results import Intent, ReviewReason
-from tieout.jobs.extract.audit import typed_value
-from tieout.jobs.extract.schema import NUMERIC, Schema, suggestion
-from tieout.jobs.extract.values import native, to_json
-from tieout.store.database import Database, setting
-from tieout.store.tables import decisions, items, settings
+from tieout.core.errors import ConflictError
+from tieout.intake import ledger, search
+from tieout.intake.items import BY_PEOPLE, ITEMS, AnyRow, Item, as_read, item_of, own_result, row_of
+from tieout.intake.results import ReviewReason
+from tieout.store.database import Database
+from tieout.store.tables import decisions, items
 
-Outcome = Literal["approved", "corrected", "rejected"]
+UNHELD = {"holder": None, "leased_until": None, "tabs": None}
 _PRIORITY = {reason: rank for rank, reason in enumerate(get_args(ReviewReason))}
-_UNKNOWN = Convention(spaces=True, decimal_guessed=True, order_guessed=True)
 _WAITING = (items.c.review == "open") & (items.c.status != "pending")
-_UNHELD = {"reviewer": None, "leased_until": None}
+_MOST_TABS = 20
 
 QUEUE = ITEMS.where(_WAITING).order_by(items.c.priority, items.c.id)
 
 
-def enqueue(reason: str, now: datetime) -> dict[str, Any]:
-    """The columns of an item that enters the queue."""
-    opened = {"review": "open", "queued_at": now, "closed_at": None, "waited": None, **_UNHELD}
-    return opened | {"reason": reason, "priority": _PRIORITY[reason]}
-
-
-def settle(connection: Connection, id: int, now: datetime) -> None:
-    """Bring the stored claim and the queue in line with an item's result and with what people have said of it."""
-    row, touched = row_of(connection, id), ledger.unfile(connection, id)
-    if row.review != "rejected":
-        touched |= ledger.file(connection, id, result_of(connection, row), row.received_at)
-    reassess(connection, touched | {id}, now)
+def settle(connection: Connection, id: int, now: datetime, touched: Set[int] = frozenset()) -> None:
+    """Bring the debts, the search and the queue in line with an item's result and with what people have said of it."""
+    row = row_of(connection, id)
+    result = own_result(connection, row, read := as_read(connection, row))
+    connection.execute(items.update().where(items.c.id == id).values(words=search.words_of(row.source, read, result)))
+    entry = ledger.entry_of(id, result, row.received_at, passed=row.vouched is not None, placed=row.placed)
+    refiled = ledger.file(connection, None if row.review == "rejected" else entry, ledger.take_out(connection, [id]))
+    reassess(connection, {id, *touched, *refiled}, now)
 
 
 def reassess(connection: Connection, ids: Iterable[int], now: datetime) -> None:
+    """Put items into the queue or take them out of it, by whether they need a person now."""
     for row in (row_of(connection, id, locked=True) for id in sorted(ids)):
-        if row.status == "pending" or row.review == "rejected":
+        if row.review == "rejected" or not (result := item_of(connection, row).result):
             continue
-        reason = result_of(connection, row).review_reason
+        reason = result.review_reason
         if not reason and row.review in ("open", "auto_closed"):
-            change = dict.fromkeys(enqueue("conflict", now))
+            change = dict.fromkeys(_enqueued("conflict", now)) | last_verdict(connection, row.id, row.corrections)
         elif reason and row.review == "open":
             change = {"reason": reason, "priority": _PRIORITY[reason]} if reason != row.reason else {}
         else:
-            change = enqueue(reason, now) if reason and (row.review, row.reason) != ("auto_closed", reason) else {}
+            change = _enqueued(reason, now) if reason and (row.review, row.reason) != ("auto_closed", reason) else {}
         if change:
             connection.execute(items.update().where(items.c.id == row.id).values(**change, revision=row.revision + 1))
 
 
-def close_after(db: Database, days: float) -> None:
-    change = settings.update().where(settings.c.name == "close_after").values(value=str(days))
-    db.write(lambda connection: connection.execute(change))
+def _enqueued(reason: str, now: datetime) -> dict[str, Any]:
+    """Return the columns of an item that enters the queue."""
+    opened = {"review": "open", "queued_at": now, "closed_at": None, "waited": None, **UNHELD}
+    return opened | {"reason": reason, "priority": _PRIORITY[reason]}
 
 
-def close_overdue(db: Database) -> None:
-    """Nobody is named as reviewer, and what somebody holds stays open. Mostly there is nothing to write."""
-    now, days = db.now(), float(db.read(partial(setting, name="close_after")))
+def standing(id: int) -> Select[*tuple[Any, ...]]:
+    """Select an item's decisions that have not been undone, the last first."""
+    its = select(decisions).where(decisions.c.item_id == id, decisions.c.undone_at.is_(None))
+    return its.order_by(decisions.c.id.desc())
+
+
+def last_verdict(connection: Connection, id: int, corrections: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Return an item's columns as its last standing approval, correction or rejection left them."""
+    if not (last := connection.execute(standing(id).where(decisions.c.outcome.in_(BY_PEOPLE))).first()):
+        return {"review": None, "reviewer": None, "closed_at": None}
+    review = "rejected" if last.outcome == "rejected" else "corrected" if corrections else "approved"
+    return {"review": review, "reviewer": last.reviewer, "closed_at": last.decided_at}
+
+
+def close_overdue(db: Database, days: float) -> None:
+    """Close what has waited for so many days, unless somebody holds it. Its figure stays provisional."""
+    now = db.now()
     is_old = items.c.status.in_(("done", "failed")) & (items.c.queued_at < now - timedelta(days=days))
-    overdue = (items.c.review == "open") & is_old & _is_free(now)
+    overdue = (items.c.review == "open") & is_old & is_free(now)
     if db.read(lambda connection: connection.scalar(select(items.c.id).where(overdue).limit(1))):
-        closed = items.update().where(overdue).values(review="auto_closed", closed_at=now, **_UNHELD)
+        closed = items.update().where(overdue).values(review="auto_closed", closed_at=now, **UNHELD)
         db.write(lambda connection: connection.execute(closed))
 
 
@@ -83,93 +88,52 @@ def queue_after(place: tuple[int, int]) -> Select[*tuple[Any, ...]]:
 
 
 def take(
-    connection: Connection, reviewer: str, lease: float, now: datetime, id: int | None, skip: Collection[int]
+    connection: Connection,
+    reviewer: str,
+    lease: float,
+    now: datetime,
+    id: int | None,
+    skip: Collection[int] = (),
+    tab: str | None = None,
 ) -> Item | None:
-    """Lease the most urgent item that nobody holds, or the one that is named."""
+    """Lease the most urgent item that nobody holds, or the one that is named. `tab` is the page that shows it."""
     if id is None:
-        free = select(items.c.id).where(_WAITING, _is_free(now), items.c.id.not_in(skip))
+        free = select(items.c.id).where(_WAITING, is_free(now), items.c.id.not_in(skip))
         urgent = free.order_by(items.c.priority, items.c.id).limit(1)
         if not (id := connection.scalar(urgent.with_for_update(skip_locked=True, key_share=True))):
             return None
-    else:
-        _verify_free(row_of(connection, id, locked=True), reviewer, now)
-    held = {"reviewer": reviewer, "leased_until": now + timedelta(seconds=lease)}
+    verify_free(row := row_of(connection, id, locked=True), reviewer, now)
+    tabs = [*((row.tabs or ()) if row.holder == reviewer else ()), *([tab] if tab else ())][-_MOST_TABS:]
+    held = {"holder": reviewer, "leased_until": now + timedelta(seconds=lease), "tabs": tabs or None}
     connection.execute(items.update().where(items.c.id == id, _WAITING).values(held))
-    return item_of(connection, row_of(connection, id))
+    return item_of(connection, row_of(connection, id), now)
 
 
-def release(connection: Connection, id: int, reviewer: str) -> None:
-    connection.execute(items.update().where(items.c.id == id, _WAITING, items.c.reviewer == reviewer).values(_UNHELD))
+def release(connection: Connection, id: int | None, reviewer: str) -> None:
+    """Free an item that a reviewer holds, or all of theirs."""
+    theirs = items.update().where(items.c.review == "open", items.c.holder == reviewer).values(UNHELD)
+    connection.execute(theirs if id is None else theirs.where(items.c.id == id))
 
 
-def decide(
-    connection: Connection,
-    item: Item | int,
-    outcome: Outcome,
-    values: Mapping[str, Any],
-    reviewer: str,
-    note: str | None,
-    now: datetime,
-) -> Item:
-    """An `Item` is decided only if it is still as the reviewer saw it. A number stands for the item as it is now."""
-    ledger.lock(connection)
-    row = row_of(connection, item.id if isinstance(item, Item) else item, locked=True)
-    _verify_free(row, reviewer, now)
-    if isinstance(item, Item) and item._revision != row.revision:
-        what = f"was {row.review} by {row.reviewer}" if row.closed_at and row.reviewer else "has changed"
-        raise ConflictError(f"item {row.id} {what} in the meantime; look at it again")
-    if outcome == "approved" and row.status == "failed" and not row.corrections:
-        raise UsageError(f"item {row.id} failed, so it has no values to approve; correct, reject or replay it")
-    schema = schema_of(connection, row)
-    new = {name: _correction(name, value, schema) for name, value in values.items()}
-    result = corrected(result_of(connection, row), new, schema)
-    kept = (row.corrections or {}) | new
-    closed = {
-        "review": "corrected" if kept and outcome == "approved" else outcome,
-        "reviewer": reviewer,
-        "leased_until": None,
-        "closed_at": now,
-        "waited": row.waited or (row.queued_at and (now - row.queued_at).total_seconds()),
-        "corrections": kept or None,
-        "vouched": None if outcome == "rejected" else values_of(result),
-        "revision": row.revision + 1,
-    }
-    connection.execute(items.update().where(items.c.id == row.id).values(closed))
-    decision = {"item_id": row.id, "outcome": outcome, "reviewer": reviewer, "decided_at": now, "note": note}
-    connection.execute(decisions.insert(), decision | {"corrections": new or None})
-    settle(connection, row.id, now)
-    return item_of(connection, row_of(connection, row.id))
+def leave(connection: Connection, id: int, reviewer: str, tab: str) -> None:
+    """Note that a page of an item is closed, and free the item if that was its holder's last."""
+    row = row_of(connection, id, locked=True)
+    if row.holder == reviewer:
+        tabs = [other for other in row.tabs or () if other != tab]
+        connection.execute(items.update().where(items.c.id == id).values({"tabs": tabs} if tabs else UNHELD))
 
 
-def _is_free(now: datetime) -> Any:
+def is_free(now: datetime) -> ColumnElement[bool]:
     return or_(items.c.leased_until.is_(None), items.c.leased_until <= now)
 
 
-def _verify_free(row: AnyRow, reviewer: str, now: datetime) -> None:
+def verify_free(row: AnyRow, reviewer: str | None, now: datetime) -> None:
     if row.status == "pending":
         raise ConflictError(f"item {row.id} is still being processed; wait for it, or run `tieout worker`")
-    if row.leased_until and row.leased_until > now and row.reviewer != reviewer:
-        until = f"{row.leased_until:%H:%M} UTC"
-        raise ConflictError(f"item {row.id} is held by {row.reviewer} until {until}; take another one")
+    verify_unheld(row, reviewer, now)
 
 
-def _correction(name: str, given: Any, schema: Schema) -> dict[str, Any]:
-    """None, or an empty text, says that the document does not state the field."""
-    if name == INTENT and name not in schema.fields:
-        if given not in get_args(Intent):
-            raise UsageError(f"{given!r:.60} is not an intent; {suggestion(str(given), [*get_args(Intent)])}")
-        return {"value": given, "unit": None}
-    if not (spec := schema.fields.get(name)):
-        raise UsageError(f"{name!r:.60} is not a field of {schema.name}; {suggestion(name, [*schema.fields, INTENT])}")
-    if given is None or (isinstance(given, str) and not given.strip()):
-        return {"value": None, "unit": None}
-    if isinstance(given, str) and spec.type == "names":
-        given = [part.strip() for part in given.split(";") if part.strip()]
-    if isinstance(given, str) and spec.type in (*NUMERIC, "date") and (guess := next(guesses(given, _UNKNOWN), None)):
-        raise UsageError(
-            f"{name}: {guess.printed} may be {guess.taken} or {guess.other}; write it like 1234.50 or 2025-12-31"
-        )
-    if (value := typed_value(given, spec)) is None:
-        remedy = f"give one of {', '.join(spec.choices)}" if spec.choices else "write it another way"
-        raise UsageError(f"{name}: {given!r:.60} is not of the field's type, {spec.type}; {remedy}")
-    return {"value": to_json(native(value)), "unit": value.unit if isinstance(value, Amount) else None}
+def verify_unheld(row: AnyRow, reviewer: str | None, now: datetime) -> None:
+    if row.leased_until and row.leased_until > now and row.holder != reviewer:
+        minutes = ceil((row.leased_until - now).total_seconds() / 60)
+        raise ConflictError(f"item {row.id} is held by {row.holder} for up to {minutes} min more; try again later")

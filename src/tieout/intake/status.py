@@ -7,9 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, func, select
 
+from tieout.intake.items import BY_PEOPLE
 from tieout.store.tables import items
-
-_BY_PEOPLE = ("approved", "corrected", "rejected")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +45,9 @@ def status_of(connection: Connection) -> Status:
     resolved = connection.execute(select(func.count()).where(items.c.waited.is_not(None))).scalar_one()
     waits = select(items.c.waited).where(items.c.waited.is_not(None)).order_by(items.c.waited)
     middle = connection.scalars(waits.offset((resolved - 1) // 2).limit(2 - resolved % 2)).all() if resolved else ()
-    decided = sum(counted[outcome] for outcome in _BY_PEOPLE)
+    decided = sum(counted[outcome] for outcome in BY_PEOPLE)
     return Status(
-        **{name: counted[name] for name in ("items", "done", "failed", "pending", *_BY_PEOPLE, "auto_closed")},
+        **{name: counted[name] for name in ("items", "done", "failed", "pending", *BY_PEOPLE, "auto_closed")},
         review=counted["done", "open"],
         failed_in_review=counted["failed", "open"],
         median_wait_seconds=round(mean(middle), 1) if middle else None,

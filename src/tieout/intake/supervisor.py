@@ -11,9 +11,10 @@ from uuid import uuid4
 
 from tieout.core import processes
 from tieout.core.errors import TieoutError
-from tieout.intake import leases, review
+from tieout.intake import leases
 from tieout.intake.items import AnyRow
 from tieout.intake.pipeline import BROKEN_OFF, fail
+from tieout.intake.upkeep import keep_up
 from tieout.intake.worker import CANNOT_WORK, Orders
 from tieout.store.database import Database
 from tieout.store.logs import log
@@ -59,7 +60,7 @@ class WorkerSupervisor:
                     self._renew_or_kill()
                 if now >= close_at:
                     close_at = now + _CLOSE_EVERY
-                    review.close_overdue(self._db)
+                    keep_up(self._db)
                 if self._broker:
                     self._broker.feed()
                 self._stopping.wait(_TICK)

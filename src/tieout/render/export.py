@@ -7,14 +7,15 @@ from pathlib import Path
 
 from tieout.core.errors import UsageError
 from tieout.core.paths import write_whole
+from tieout.intake.debts import StoredClaim
 from tieout.intake.items import Item
-from tieout.intake.ledger import StoredClaim
 from tieout.render.sheets import Cell, Sheet, cell_of, to_csv
 
 ENDINGS = (".jsonl", ".csv", ".xlsx")
 _BEFORE = ("item", "source", "received_at", "status", "intent", "review", "reviewer", "closed_at")
 _AFTER = ("units", "fields_to_review", "corrected", "note", "error", "subject")
 _CLAIM = ("creditor", "client", "reference", "amount", "currency", "dated", "item", "flagged", "review", "current")
+_DEBT = ("provisional", "debt")
 
 
 def export(path: Path, records: Iterable[Item] | Iterable[StoredClaim], claims: bool) -> None:
@@ -54,17 +55,22 @@ def _item_sheet(items: Iterable[Item]) -> Sheet:
 
 
 def _claim_sheet(claims: Iterable[StoredClaim]) -> Sheet:
-    """A row for each statement, the current one first."""
+    """A row for each statement, the newest first. A debt's `current` one is its newest trusted one, if any is."""
     rows: list[list[Cell]] = [
         [
             *(claim.creditor, claim.client, one.reference, one.amount, one.currency, _time(one.dated), one.item),
-            *("yes" if one.flagged else "no", one.review, "yes" if one is claim.current else "no"),
+            *(
+                "yes" if one.flagged else "no",
+                one.review,
+                "yes" if one is claim.current and not one.provisional else "no",
+            ),
+            *("yes" if one.provisional else "no", claim.id),
         ]
         for claim in claims
         for one in reversed(claim.history)
     ]
-    return Sheet("Claims", _CLAIM, rows)
+    return Sheet("Claims", _CLAIM + _DEBT, rows)
 
 
 def _time(moment: datetime | None) -> str | None:
-    return moment.isoformat(timespec="seconds") if moment else None
+    return moment.astimezone().isoformat(timespec="seconds") if moment else None

@@ -1,7 +1,9 @@
 """Stored items, the queue and its figures, for a terminal."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
+from decimal import Decimal
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -9,6 +11,9 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 from rich.text import Text
 
+from tieout.core.amounts import Amount
+from tieout.intake.debts import Client
+from tieout.intake.erasing import Erasure
 from tieout.intake.events import Event
 from tieout.intake.items import Item
 from tieout.intake.results import place_in_file, rivals_of
@@ -27,6 +32,7 @@ _REASONS = {
     "validation_failure": "A check failed",
     "low_confidence": "The reading is unsure",
 }
+_ON_FILE = {"unsure_debt": "Its debt is unclear", "future_date": "It is dated in the future"}
 # Findings that tell better than its rank why an item with no doubtful field waits, the most telling first.
 _CAUSES = {
     "unknown_document": "Its kind is unknown",
@@ -70,7 +76,7 @@ def queue(items: Sequence[Item]) -> RenderableType:
     table = grid(Column("item", justify="right"), Column("document", overflow="fold"), "why", "to look at", "held by")
     for item in items:
         document = Text.assemble(text(title(item)), text(f"\n{parties(item)}".rstrip(), "dim"))
-        table.add_row(str(item.id), document, *map(text, (why(item), ", ".join(to_look_at(item)), item.reviewer or "")))
+        table.add_row(str(item.id), document, *map(text, (why(item), ", ".join(to_look_at(item)), item.held_by or "")))
     return table
 
 
@@ -85,11 +91,65 @@ def parties(item: Item) -> str:
     return " · ".join(str(fields[name].value)[:60] for name in _PARTIES if name in fields and fields[name].value)
 
 
+def client(item: Item) -> str | None:
+    return item.result.fields.get("client_name", Field()).value if item.result else None
+
+
+def correction(name: str, value: object) -> str:
+    return (
+        f"same debt as item {value}" if name == "debt" and value else f"{name}: {'emptied' if value is None else value}"
+    )
+
+
+def titles(items: Sequence[Item]) -> RenderableType:
+    table = grid(Column("item", justify="right"), Column("document", overflow="fold"), "parties", "received")
+    for item in items:
+        table.add_row(*map(text, (str(item.id), title(item), parties(item), _local(item.received_at))))
+    return table
+
+
+def erasures(erased: Sequence[Erasure]) -> RenderableType:
+    table = grid(Column("item", justify="right"), "erased by", "when")
+    for one in erased:
+        table.add_row(*map(text, (str(one.item), one.by or "the retention period", _local(one.at))))
+    return table
+
+
+def debts(clients: Sequence[Client]) -> RenderableType:
+    """Return a table with a row for each client's sum, and under it one for each debt."""
+    columns = Column("client, creditor", overflow="fold"), "file number", Column("owed", justify="right"), "as of"
+    table = grid(*columns, Column("items", overflow="fold"), "")
+    for one in clients:
+        table.add_row(text(one.name or "No client named", "bold"), "", text(sums(one.total) or "–", "bold"))
+        for debt in one.debts:
+            doubt = f"provisional: {debt.newer} (item {debt.newer.item})" if debt.newer else ""
+            doubt = "provisional, not counted" if debt.current.provisional else doubt
+            doubt += f"; may be that of item {', '.join(map(str, debt.may_be))}" if debt.may_be else ""
+            cells = (
+                f"  {debt.creditor or '–'}",
+                debt.reference or "",
+                str(debt.current),
+                _local(debt.current.dated)[:10],
+            )
+            table.add_row(*map(text, cells), ", ".join(str(told.item) for told in debt.history), text(doubt, "yellow"))
+    return table
+
+
+def sums(by_currency: Mapping[str | None, Decimal]) -> str:
+    return " + ".join(str(Amount(amount, currency)) for currency, amount in by_currency.items())
+
+
+def _local(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S}"
+
+
 def why(item: Item) -> str:
     """Why it waits for review."""
     if item.status == "failed" or not item.result:
         return "It could not be read"
     rules = {finding.rule for finding in item.result.findings if not finding.resolved}
+    if cause := next((cause for rule, cause in _ON_FILE.items() if rule in rules), None):
+        return cause
     is_in_fields = item.review_reason == "conflict" or any(f.status == "review" for f in item.result.fields.values())
     causes = () if is_in_fields else (cause for rule, cause in _CAUSES.items() if rule in rules)
     return next(iter(causes), _REASONS.get(item.review_reason or "", ""))
@@ -102,7 +162,8 @@ def to_look_at(item: Item) -> list[str]:
     findings = [finding for finding in item.result.findings if not finding.resolved]
     doubts = [name for name, found in item.result.fields.items() if found.status == "review"]
     doubts = doubts or [name for finding in findings for name in finding.fields]
-    return list(dict.fromkeys(["intent"] * any(finding.rule == "unsure_intent" for finding in findings) + doubts))
+    unsure = [name for name in ("debt", "intent") if any(finding.rule == f"unsure_{name}" for finding in findings)]
+    return list(dict.fromkeys(unsure + doubts))
 
 
 def item(shown: Item) -> Iterator[RenderableType]:
@@ -112,6 +173,8 @@ def item(shown: Item) -> Iterator[RenderableType]:
     yield Text.assemble("\n", (f"Item {shown.id}", "bold"), text(f"  {state}", "yellow"))
     if not (result := shown.result):
         return
+    if shown.superseded_by:
+        yield text(f"Superseded: item {shown.superseded_by} has a newer figure for this debt.", "dim")
     if result.intent != "document":
         yield text(f"{result.intent} ({result.intent_confidence:.2f})  {result.subject or ''}".rstrip())
     yield from terminal.fields(replace(result, needs_review=False, _checks=()))
@@ -144,11 +207,11 @@ def wording(document: Document) -> Iterator[RenderableType]:
 
 
 def events(happened: Sequence[Event]) -> RenderableType:
-    table = grid("when (UTC)", "step", "outcome", "by", Column("", overflow="fold"))
+    table = grid("when", "step", "outcome", "by", Column("", overflow="fold"))
     for event in happened:
-        said = [*(f"{name}={'' if value is None else value}" for name, value in event.corrections.items()), event.note]
+        said = [*(correction(name, value) for name, value in event.corrections.items()), event.note]
         cells = (
-            f"{event.at:%Y-%m-%d %H:%M:%S}",
+            _local(event.at),
             event.step,
             event.outcome,
             event.by or "",

@@ -1,6 +1,6 @@
 """Stored conversations: what each is about, and every question with the answer that was given."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -70,6 +70,13 @@ def sessions_before(connection: Connection, id: int | None, user_id: str | None,
     return [Session(**row._asdict()) for row in connection.execute(query)]
 
 
+def delete_about(connection: Connection, documents: Set[int]) -> None:
+    """Delete the conversations that have any of these documents, since each question and answer may quote them."""
+    for id, its in connection.execute(select(conversations.c.id, conversations.c.documents)).all():
+        if not documents.isdisjoint(its):
+            connection.execute(conversations.delete().where(conversations.c.id == id))
+
+
 def turns_after(connection: Connection, session: Session, number: int, limit: int | None = None) -> list[Turn]:
     later = (turns.c.conversation_id == session.id) & (turns.c.number > min(number, 2**31 - 1))
     query = select(*turns.c[Turn.__match_args__]).where(later).order_by(turns.c.number).limit(limit)
@@ -78,6 +85,7 @@ def turns_after(connection: Connection, session: Session, number: int, limit: in
 
 def add_turn(connection: Connection, session: Session, turn: Turn) -> None:
     """Refused if another has taken its number, since its answer did not build on that one."""
+    session_named(connection, session.name)  # one of its documents may have been erased meanwhile
     record = {name: getattr(turn, name) for name in Turn.__match_args__} | {"conversation_id": session.id}
     if not connection.execute(insert_new(connection, turns).returning(turns.c.number), record).first():
         raise ConflictError("another question was answered in the meantime; ask again")

@@ -4,12 +4,15 @@ import json
 import math
 import re
 import sqlite3
+import stat
 import time
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, inspect, make_url, select, text
@@ -28,6 +31,16 @@ _LONGEST_PAUSE = 1.0  # seconds
 # Asked of both ends. By default they take two hours to notice a dead machine, whose locks would stand that long.
 _KEEPALIVES = {"keepalives_idle": "5", "keepalives_interval": "3", "keepalives_count": "3"}
 _LOCK = text("SELECT pg_advisory_xact_lock(:key)")
+# PostgreSQL's codes for a lost connection, a deadlock, a lack of room, a lock, a shutdown, and a server that has
+# become a standby.
+_READ_ONLY = "25006"
+_PASSING = ("08", "40", "53", "55", "57", _READ_ONLY)
+# A refused connection comes without a code, and in the server's language.
+_REFUSED = re.compile(
+    r"(?i)auth?enti|password|pg_hba|certificate|permission denied|not permitted"
+    r"|not exist|existiert nicht|existerar inte"
+)
+_CREATING = Lock()  # closing a file drops the locks that SQLite holds on it in other threads
 
 
 class StoreError(TieoutError):
@@ -50,6 +63,9 @@ class Database:
             raise
 
     def _open(self) -> None:
+        if self.file:  # SQLite gives its journals the same permissions
+            with _CREATING, suppress(OSError):  # it is there already, or SQLite will say what is wrong
+                self.file.touch(0o600, exist_ok=False)
         try:
             self._engine.connect().close()
         except DBAPIError as error:  # a wrong address is not worth waiting for, but a worker's is known to be right
@@ -57,6 +73,7 @@ class Database:
                 raise self._explained(error) from error
         if self.read(self._version) != VERSION:
             self.write(self._migrate)
+            self._make_private()
         if not self.file:
             self._skew = self.read(lambda c: c.execute(select(func.clock_timestamp())).scalar_one() - self.now())
 
@@ -75,8 +92,31 @@ class Database:
         """Raises at once if the store does not answer. A second try replaces a connection from before a restart."""
         self._transact(partial(setting, name="store"), writes=False, patience=_LONGEST_PAUSE / 4)
 
+    def empty_journal(self) -> None:
+        """Make SQLite overwrite now what has been deleted, which its journal would keep until it is next full."""
+        deadline = time.monotonic() + min(self.patience, 30)
+        while self.file:
+            with self._engine.connect() as connection:
+                if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                    return
+            if time.monotonic() > deadline:
+                raise StoreError(f"{self.name}: it is erased, but still in the journal; close what reads the store")
+            time.sleep(_LONGEST_PAUSE / 16)
+
+    @property
+    def files(self) -> set[Path]:
+        """A SQLite store's file and its journals."""
+        return {Path(f"{self.file}{end}") for end in ("", "-wal", "-shm", "-journal") if self.file}
+
     def close(self) -> None:
         self._engine.dispose()
+
+    def _make_private(self) -> None:
+        """Close a file of an earlier format to other users. A group that may write it was meant to share it."""
+        for file in self.files:
+            with suppress(OSError):  # there is no such journal, or the file is somebody else's
+                mode = file.stat().st_mode
+                file.chmod(mode & (0o770 if mode & stat.S_IWGRP else 0o700))
 
     def _transact(self, work: Callable[[Connection], T], writes: bool, patience: float) -> T:
         deadline, pause = time.monotonic() + patience, _LONGEST_PAUSE / 64
@@ -89,15 +129,20 @@ class Database:
             except DBAPIError as error:
                 if not self._may_pass(error) or time.monotonic() > deadline:
                     raise self._explained(error) from error
+                if getattr(error.orig, "sqlstate", None) == _READ_ONLY:  # the address may lead to the new primary
+                    self._engine.dispose()
                 if pause == _LONGEST_PAUSE / 2:
                     log.warning("waiting for the database", cause=type(error.orig).__name__)
             time.sleep(pause := min(_LONGEST_PAUSE, 2 * pause))
 
     def _may_pass(self, error: DBAPIError) -> bool:
-        """A lock, a deadlock or a lost connection."""
+        """Tell whether waiting may help, as with a lock or a lost connection, but not with a wrong password."""
         if self.file:
             return getattr(error.orig, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_BUSY
-        return error.connection_invalidated or isinstance(error, OperationalError)
+        if code := getattr(error.orig, "sqlstate", None):
+            return error.connection_invalidated or code.startswith(_PASSING)
+        cause = re.sub('".*?"', "", str(error.orig))  # less the names of the host, the user and the database
+        return error.connection_invalidated or (isinstance(error, OperationalError) and not _REFUSED.search(cause))
 
     def _explained(self, error: DBAPIError) -> StoreError:
         cause = str(error.orig).partition("\n")[0]  # later lines may quote a row
@@ -151,6 +196,14 @@ def setting(connection: Connection, name: str) -> str:
     return str(connection.execute(select(settings.c.value).where(settings.c.name == name)).scalar_one())
 
 
+def all_settings(connection: Connection) -> dict[str, str]:
+    return {row.name: row.value for row in connection.execute(select(settings))}
+
+
+def change_setting(connection: Connection, name: str, value: str) -> None:
+    connection.execute(settings.update().where(settings.c.name == name).values(value=value))
+
+
 def storable(words: str) -> str:
     """PostgreSQL refuses NUL, and no database takes half a surrogate pair, such as a file's name may have."""
     return _UNSTORABLE.sub("\ufffd", words)
@@ -174,7 +227,9 @@ def _engine(url: URL) -> Engine:
 
 def _prepare(connection: Any, _: object) -> None:
     if isinstance(connection, sqlite3.Connection):
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+        connection.executescript(
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON"
+        )
     else:
         connection.execute("; ".join(f"SET tcp_{name} = {value}" for name, value in _KEEPALIVES.items()))
         connection.commit()

@@ -25,7 +25,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-VERSION = "1"  # the last migration
+VERSION = "2"  # the last migration
 
 
 class _Moment(TypeDecorator[datetime]):
@@ -112,12 +112,16 @@ items = Table(
     Column("reason", Text),
     Column("priority", Integer),
     Column("queued_at", _Moment),
-    Column("reviewer", Text),  # who holds it while it is open, and then who decided
+    Column("reviewer", Text),  # who last decided, also if it has come back to the queue since
+    Column("holder", Text),
     Column("leased_until", _Moment),
+    Column("tabs", _JSON),  # the holder's open pages of it
     Column("closed_at", _Moment),
     Column("waited", Double),  # seconds from the queue to a person's decision
     Column("corrections", _JSON),
     Column("vouched", _JSON),  # every value as that person left it
+    Column("placed", Text),  # a label that a merge or a split gave it. The items with one label are one debt
+    Column("words", Text),  # what a search finds it by
     Index("items_by_status", "status", "id"),
     _index_where_set("items_by_worker", "worker"),
     _index_where_set("items_by_review", "review", "id"),
@@ -144,22 +148,25 @@ checkpoints = Table(
     Column("data", _JSON, nullable=False),
 )
 
-# Only ever added to.
+# One that is undone stays.
 decisions = Table(
     "decisions",
     metadata,
     Column("id", _ID, primary_key=True),
     Column("item_id", _ID, ForeignKey("items.id", ondelete="CASCADE"), nullable=False),
-    Column("outcome", Text, nullable=False),  # approved, corrected or rejected
+    Column("outcome", Text, nullable=False),  # approved, corrected, rejected, merged or split
     Column("reviewer", Text, nullable=False),
     Column("decided_at", _Moment, nullable=False),
     Column("corrections", _JSON),
     Column("note", Text),
+    Column("before", _JSON),  # the item's `corrections` and `vouched`, and by item each `placed` that it changed
+    Column("undone_by", Text),
+    Column("undone_at", _Moment),
     Index("decisions_by_item", "item_id"),
     sqlite_autoincrement=True,
 )
 
-# One row for each item that states a claim. The rows with the same keys are its history, and the newest counts.
+# One row for each item that states a debt. The rows with the same `debt` are its history.
 claims = Table(
     "claims",
     metadata,
@@ -167,16 +174,59 @@ claims = Table(
     Column("creditor_key", Text, nullable=False),
     Column("client_key", Text, nullable=False),
     Column("reference_key", Text),
-    Column("dated", _Moment, nullable=False),
+    Column("dated", _Moment, nullable=False),  # the mail's date, or its arrival if that is earlier
     Column("creditor", Text),
     Column("client", Text),
     Column("reference", Text),
     Column("amount", _Money, nullable=False),
     Column("currency", Text),
-    Column("flagged", Boolean, nullable=False),
-    Column("previous_id", _ID),  # the item before it in the history
-    Index("claims_by_parties", "creditor_key", "client_key"),
-    Index("claims_by_reference", "creditor_key", "reference_key"),
+    Column("domain", Text),  # of the sender's address
+    Column("placed", Text),  # as its item has it
+    Column("doubted", Boolean, nullable=False),  # the item needs review by itself
+    Column("passed", Boolean, nullable=False),  # a person vouches for it
+    Column("misdated", Boolean, nullable=False),  # its mail was dated in the future
+    # These follow from the other rows.
+    Column("debt", _ID),  # the lowest number among the items of its debt
+    Column("debtor_key", Text),  # the debt's client; empty if none is named
+    Column("rivals", _JSON),  # the debts that its own may be the same as
+    Column("previous_id", _ID),  # the last trusted item before it
+    Column("flagged", Boolean, nullable=False),  # it is far from that one
+    Column("unordered", Boolean, nullable=False),  # it is misdated, and may or may not be the newest
+    Column("trusted", Boolean, nullable=False),
+    Index("claims_by_client", "client_key"),
+    Index("claims_by_reference", "reference_key"),
+    Index("claims_by_debtor", "debtor_key"),
+    Index("claims_by_debt", "debt", "dated"),
+    _index_where_set("claims_by_placing", "placed"),
+)
+
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("id", _ID, primary_key=True),
+    Column("item", _ID, nullable=False),
+    Column("erased_at", _Moment, nullable=False),
+    Column("erased_by", Text),  # null if its retention period ran out
+    sqlite_autoincrement=True,
+)
+
+# Hashes, so that a folder or mailbox which still has an erased mail does not bring it back.
+erased_contents = Table("erased_contents", metadata, Column("mark", Text, primary_key=True))
+
+sign_ins = Table(
+    "sign_ins",
+    metadata,
+    Column("digest", Text, primary_key=True),  # of the cookie and the token
+    Column("started_at", _Moment, nullable=False),
+)
+
+# How far each IMAP folder has been read.
+mailboxes = Table(
+    "mailboxes",
+    metadata,
+    Column("address", Text, primary_key=True),
+    Column("validity", BigInteger, nullable=False),  # its UIDVALIDITY
+    Column("uid", BigInteger, nullable=False),
 )
 
 conversations = Table(

@@ -1,6 +1,5 @@
 """Who may come in, by which names, and how much they may send."""
 
-import hashlib
 import hmac
 import math
 import re
@@ -31,11 +30,6 @@ def tokens_in(given: Iterable[str]) -> dict[str, str]:
     return tokens
 
 
-def cookie_for(secret: str) -> str:
-    """A browser keeps this, and not the token itself."""
-    return hashlib.sha256(f"tieout cookie {secret}".encode(errors="replace")).hexdigest()
-
-
 class Access:
     """`owner` is who everybody is where there are no tokens. `max_upload` is in MB, and `rate_limit` for a minute."""
 
@@ -44,7 +38,7 @@ class Access:
     ) -> None:
         self.host, self.max_upload, self.rate_limit, self._owner = host, max_upload, rate_limit, owner
         self._names = {name for given in (host, *names) if (name := _name_in(given) or given)}
-        self._users = {cookie_for(secret): name for secret, name in tokens.items()}
+        self.tokens = tokens
         self._is_local = _is_loopback(host)
         if not tokens and (others := sorted(name for name in (host, *self._names) if not _is_loopback(name))):
             raise UsageError(f"{others[0]!r} is open to other machines, so it needs tokens; add --token NAME=SECRET")
@@ -52,19 +46,20 @@ class Access:
 
     @property
     def has_tokens(self) -> bool:
-        return bool(self._users)
+        return bool(self.tokens)
 
     def is_ours(self, host_header: str) -> bool:
         """Another site can point its own name at this machine, but it cannot do that with a bare address."""
         name = _name_in(host_header)
         return name in self._names or _is_loopback(name) or (not self._is_local and bool(_address(name)))
 
-    def user(self, authorization: str = "", cookie: str = "") -> str | None:
-        if not self._users:
+    def user(self, authorization: str) -> str | None:
+        """Return the name of the token in an Authorization header."""
+        if not self.tokens:
             return self._owner
         scheme, _, secret = authorization.partition(" ")
-        shown = (cookie_for(secret.strip()) if scheme.lower() == "bearer" else cookie).encode(errors="replace")
-        return next((name for known, name in self._users.items() if hmac.compare_digest(known.encode(), shown)), None)
+        shown = secret.strip().encode(errors="replace") if scheme.lower() == "bearer" else b""
+        return next((name for known, name in self.tokens.items() if hmac.compare_digest(known.encode(), shown)), None)
 
     def wait_for(self, user: str) -> int:
         """The seconds until they may send more. With none to wait, this request counts."""

@@ -2,13 +2,16 @@
 
 import time
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tieout.api.intake import Intake
 from tieout.read.limits import MEGABYTE
+from tieout.store import sign_ins
 from tieout.store.logs import log
 from tieout.web.access import COOKIE, Access
 from tieout.web.failures import explained, failure, wants_page
@@ -26,23 +29,23 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_SIGN_IN, _STATIC = "/sign-in", "/static/"
-_OPEN = ("/healthz", _SIGN_IN)
+_HEALTH, _STATIC = "/healthz", "/static/"
+_OPEN = (_HEALTH, "/sign-in")
 _MOST_FROM_STRANGERS = 10_000  # bytes
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access, meter: Meter) -> None:
-        self._app, self._access, self._meter = app, access, meter
+    def __init__(self, app: ASGIApp, access: Access, intake: Intake, meter: Meter) -> None:
+        self._app, self._access, self._intake, self._meter = app, access, intake, meter
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, started, status, size = Request(scope), time.perf_counter(), 0, 0
-        user = self._access.user(request.headers.get("authorization", ""), request.cookies.get(COOKIE, ""))
+        user = self._access.user(request.headers.get("authorization", ""))
         request.state.user = None  # until it is let in, so that a refusal names nobody
-        most = self._access.max_upload * MEGABYTE if user else _MOST_FROM_STRANGERS
 
         async def counted() -> Message:
             nonlocal size
+            most = self._access.max_upload * MEGABYTE if user else _MOST_FROM_STRANGERS
             if int(request.headers.get("content-length", 0)) <= most:
                 message = await receive()
                 if (size := size + len(message.get("body", b""))) <= most:
@@ -57,6 +60,8 @@ class Guard:
             await send(message)
 
         try:
+            if not user and COOKIE in request.cookies and not scope["path"].startswith((_STATIC, _HEALTH)):
+                user = await run_in_threadpool(self._signed_in, request.cookies[COOKIE])
             await (self._refusal(request, user) or self._app)(scope, counted, stamped)
         except Exception as error:
             answer = explained(request, error)
@@ -65,6 +70,10 @@ class Guard:
         route, seconds = getattr(scope.get("route"), "name", None) or "other", time.perf_counter() - started
         self._meter.count(route, status, seconds)
         log.info("request", route=route, status=status, user=user, ms=round(1000 * seconds))
+
+    def _signed_in(self, cookie: str) -> str | None:
+        db, tokens = self._intake._db, self._access.tokens
+        return tokens.get(db.read(lambda connection: sign_ins.secret_of(connection, cookie, tokens, db.now())) or "")
 
     def _refusal(self, request: Request, user: str | None) -> Response | None:
         host, path = request.headers.get("host", ""), request.scope["path"]

@@ -8,8 +8,9 @@ from typing import Any, get_args
 
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
-from tieout.intake.items import INTENT, Item
-from tieout.intake.results import Intent, Triage, rivals_of
+from tieout.intake.corrections import CURRENCY, DEBT, INTENT
+from tieout.intake.items import Item
+from tieout.intake.results import CLAIM, TOTAL, Intent, Triage, rivals_of
 from tieout.jobs.extract.results import Field
 from tieout.jobs.extract.schema import NUMERIC, Schema
 from tieout.jobs.extract.values import in_words, native, to_json
@@ -21,7 +22,11 @@ from tieout.render.wording import value_lines
 _MOST_LINES, _MOST_CANDIDATES = 300, 9
 _HINTS = {"date": "2025-12-31", "names": "One name; another", "integer": "42", "percent": "3.5", "yes_no": "yes or no"}
 # In place of suggestions that speak of the command.
-_ADVICE = {"unknown_document": "To name its kind, choose “Read again” on its page.", "missing_field": None}
+_ADVICE = {
+    "unknown_document": "To name its kind, choose “Read again” on its page.",
+    "missing_field": None,
+    "unsure_debt": None,
+}
 
 
 @dataclass
@@ -62,27 +67,45 @@ def _choices(item: Item, result: Triage, schema: Schema) -> Iterator[Choice]:
     doubted = {name for finding in standing for name in finding.fields}
     doubted |= {name for name, found in result.fields.items() if found.status == "review"}
     doubted |= {name for name, spec in schema.fields.items() if spec.required and item.status == "failed"}
+    read = item._read or result
+    if item._rivals or "claim_changed" in {finding.rule for finding in result.findings}:
+        yield Choice(DEBT, bool(item._rivals), _debts(item), None, ())
     for name, spec in schema.fields.items():
-        candidates = _candidates(result.fields.get(name, Field()), spec.type in NUMERIC)
+        candidates = _candidates(result.fields.get(name, Field()), spec.type in NUMERIC, read.fields.get(name, Field()))
         hint = None if spec.type == "list" else _HINTS.get(spec.type, "1234.50" if spec.type in NUMERIC else "")
         yield Choice(name, name in doubted, candidates, hint, spec.choices)
     if INTENT in result.fields and INTENT not in schema.fields:
-        yield Choice(INTENT, INTENT in doubted, _candidates(result.fields[INTENT], False), "", get_args(Intent))
+        yield Choice(
+            INTENT,
+            INTENT in doubted,
+            _candidates(result.fields[INTENT], False, Field(read.intent)),
+            "",
+            get_args(Intent),
+        )
+    if schema.name == CLAIM:
+        units = (Field(one.fields.get(TOTAL, Field()).unit) for one in (result, read))
+        yield Choice(CURRENCY, False, _candidates(next(units), False, next(units)), "EUR", ())
 
 
-def _candidates(found: Field, is_number: bool) -> list[Candidate]:
-    """The value that stands, and then each other value that an agent read."""
+def _debts(item: Item) -> list[Candidate]:
+    """Return the debts that an item may be of. Where that is in doubt none is current, so a person has to pick."""
+    others = [Candidate(f"The same as {debt}", str(debt.id), False) for debt in item._rivals[: _MOST_CANDIDATES - 1]]
+    return [*(others or [Candidate("The debt on file", "null", True)]), Candidate("Another debt", str(item.id), False)]
+
+
+def _candidates(found: Field, is_number: bool, read: Field) -> list[Candidate]:
+    """Return the value that stands, the one that was read if a person has replaced it, and those that lost to that."""
 
     def sent(value: Any) -> str:
         written = to_json(value)  # "1.234" would be refused, since a person may mean 1234 by it
         return json.dumps(f"{written}0" if is_number and re.search(r"\.\d{3}$", written) else written)
 
     by_value: dict[str, Candidate] = {}
-    if found.value is not None:
-        agents = [reading.agent for reading in found._readings]
-        words, value = "; ".join(value_lines(found)), sent(found.value)
-        by_value[value] = Candidate(words, value, True, list(found.evidence), agents)
-    for reading in rivals_of(found):
+    for one in (one for one in (found, read) if one.value is not None):
+        agents = [reading.agent for reading in one._readings]
+        words, value = "; ".join(value_lines(one)), sent(one.value)
+        by_value.setdefault(value, Candidate(words, value, one is found, list(one.evidence), agents))
+    for reading in rivals_of(read):
         value = sent(native(reading.value))
         candidate = by_value.setdefault(value, Candidate(in_words(reading.value), value, False))
         candidate.evidence += reading.evidence

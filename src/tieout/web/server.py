@@ -37,7 +37,7 @@ def application(service: Service) -> FastAPI:
     app.mount("/static/evidence", StaticFiles(directory=Path(tieout.render.__file__).with_name("assets")))
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     failures.explain_in(app)
-    app.add_middleware(Guard, access=service.access, meter=app.state.meter)
+    app.add_middleware(Guard, access=service.access, intake=service.intake, meter=app.state.meter)
     return app
 
 

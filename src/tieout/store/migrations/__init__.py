@@ -9,7 +9,7 @@ VERSION_TABLE = "tieout_version"
 _ALONE = Lock()  # Alembic keeps the running migration in global variables
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, to: str = "head") -> None:
     """Bring a store up to date, inside the caller's transaction."""
     from alembic import command  # slow to import, and seldom needed
     from alembic.config import Config
@@ -17,4 +17,4 @@ def upgrade(connection: Connection) -> None:
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
     with _ALONE:
-        command.upgrade(config, "head")
+        command.upgrade(config, to)

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends
 from fastapi.security import HTTPBearer
 
 from tieout.web import shapes
-from tieout.web.routes import documents, jobs, queue, sessions
+from tieout.web.routes import debts, documents, jobs, queue, sessions
 
 api = APIRouter(
     prefix="/api",
@@ -15,5 +15,5 @@ api = APIRouter(
         503: {"model": shapes.Failure, "description": "The store cannot be reached."},
     },
 )
-for module in (documents, jobs, queue, sessions):
+for module in (debts, documents, jobs, queue, sessions):
     api.include_router(module.router)

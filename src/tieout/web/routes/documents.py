@@ -11,13 +11,13 @@ from starlette.datastructures import UploadFile
 
 from tieout.core.errors import UsageError
 from tieout.intake.admission import is_saved_mail
-from tieout.intake.items import Item, ItemStatus, ReviewState
+from tieout.intake.items import Item, ItemStatus, ReviewState, State
 from tieout.intake.status import Status
 from tieout.render.export import export
 from tieout.web import shapes
 from tieout.web.bodies import Locale, ReplayRequest, SchemaName
 from tieout.web.jobs import File
-from tieout.web.service import PAGE, RATED, Cursor, Id, Limit, Served, file_name
+from tieout.web.service import PAGE, RATED, Cursor, Id, Limit, Served, User, file_name
 from tieout.web.views import Json
 
 router = APIRouter(tags=["documents"])
@@ -27,7 +27,7 @@ _UPLOADS = {"multipart/form-data": {"schema": _FORM}, "message/rfc822": {"schema
 _DOWNLOAD: dict[int | str, dict[str, Any]] = {200: {"content": {_ANY: {"schema": _BYTES}}}}
 Named = Annotated[str | None, Query(max_length=200, description="Part of the file's name.")]
 About = Annotated[
-    str | None, Query(max_length=200, description="Part of that, or of its subject, parties or reference.")
+    str | None, Query(max_length=200, description="Words of its name, subject, parties, numbers or amounts.")
 ]
 
 
@@ -81,15 +81,15 @@ def list_documents(
     service: Served,
     status: ItemStatus | None = None,
     review: ReviewState | None = None,
+    state: State | None = None,
     named: Named = None,
     about: About = None,
     cursor: Cursor = None,
     limit: Limit = PAGE,
 ) -> Response:
     """The newest first."""
-    return Json(
-        service.documents(cursor, limit, status=status, review=review, named=named, about=about).to_dict(record_of)
-    )
+    found = service.documents(cursor, limit, status=status, review=review, state=state, named=named, about=about)
+    return Json(found.to_dict(record_of))
 
 
 @router.get("/documents/{id}", response_model=shapes.DocumentWithEvents)
@@ -108,9 +108,9 @@ def get_original(id: Id, service: Served) -> Response:
 
 
 @router.post("/documents/{id}/replay", status_code=202, response_model=shapes.Document, dependencies=RATED)
-def replay_document(id: Id, service: Served, body: ReplayRequest | None = None) -> Response:
-    """Read it again from the start, such as with another schema. People's corrections are kept."""
-    service.intake.replay("classify", [id], schema=body.schema_name if body else None)
+def replay_document(id: Id, service: Served, user: User, body: ReplayRequest | None = None) -> Response:
+    """Read it again from the start, such as with another schema. People's decisions are kept."""
+    service.intake.replay("classify", [id], schema=body.schema_name if body else None, by=user)
     return Json(record_of(service.intake.item(id)), 202)
 
 
@@ -120,13 +120,16 @@ def export_documents(
     format: Literal["jsonl", "csv", "xlsx"] = "jsonl",
     status: ItemStatus | None = None,
     review: ReviewState | None = None,
+    state: State | None = None,
     named: Named = None,
     about: About = None,
-    claims: Annotated[bool, Query(description="All the claims on file, in place of the documents.")] = False,
+    claims: Annotated[bool, Query(description="All the debts on file, in place of the documents.")] = False,
 ) -> Response:
     """What `tieout export` writes."""
     intake = service.intake
-    records = intake.claims() if claims else intake.items(status=status, review=review, named=named, about=about)
+    records = (
+        intake.claims() if claims else intake.items(status=status, review=review, state=state, named=named, about=about)
+    )
     with TemporaryDirectory(prefix="tieout-") as folder:
         export(path := Path(folder, f"{'claims' if claims else 'documents'}.{format}"), records, claims)
         return _download(path.read_bytes(), path.name)

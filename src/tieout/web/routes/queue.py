@@ -1,17 +1,28 @@
 """The review queue. The reviewer is whoever the token names."""
 
 from dataclasses import replace
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import BaseModel, Field
 
+from tieout.intake.corrections import DoubtError
 from tieout.intake.items import Item
 from tieout.web import shapes
-from tieout.web.bodies import Correction, Decision, TakeRequest
+from tieout.web.bodies import Correction, Decision, Number, TakeRequest
 from tieout.web.routes.documents import record_of
 from tieout.web.service import PAGE, Cursor, Id, Limit, Served, Service, User
 from tieout.web.views import Json
 
 router = APIRouter(prefix="/review", tags=["review"])
+
+
+class Seen(BaseModel, extra="forbid"):
+    revision: Annotated[int | None, Field(description="As you saw it. If it has changed since, you get 409.")] = None
+
+
+class Merge(Seen):
+    into: Annotated[Number, Field(description="A document that states the other debt.")]
 
 
 @router.get("", response_model=shapes.Page[shapes.Document])
@@ -42,15 +53,40 @@ def approve(id: Id, service: Served, user: User, body: Decision | None = None) -
 
 @router.post("/{id}/correct", response_model=shapes.Document)
 def correct(id: Id, service: Served, user: User, body: Correction) -> Response:
-    """Set some fields or the `intent`, and pass the rest. Null empties a field."""
-    return Json(record_of(service.intake.correct(_as_seen(service, id, body), body.values, user, body.note)))
+    """Set some fields, the `intent`, the `currency` or the `debt`, and pass the rest. Null empties a field.
+
+    One that breaks a check or looks like a slip gets 428, until you `confirm` it.
+    """
+    try:
+        item = service.intake.correct(_as_seen(service, id, body), body.values, user, body.note, confirm=body.confirm)
+    except DoubtError as error:
+        raise HTTPException(428, str(error)) from error
+    return Json(record_of(item))
 
 
 @router.post("/{id}/reject", response_model=shapes.Document)
 def reject(id: Id, service: Served, user: User, body: Decision | None = None) -> Response:
-    """Keep it, but take its figure out of the claim on file."""
+    """Keep it, but take its figure out of the debts on file."""
     return Json(record_of(service.intake.reject(_as_seen(service, id, body), user, body.note if body else None)))
 
 
-def _as_seen(service: Service, id: int, body: Decision | None) -> Item | int:
+@router.post("/{id}/undo", response_model=shapes.Document)
+def undo(id: Id, service: Served, user: User, body: Seen | None = None) -> Response:
+    """Take back the last decision on it, a merge or a split included."""
+    return Json(record_of(service.intake.undo(_as_seen(service, id, body), user)))
+
+
+@router.post("/{id}/merge", response_model=shapes.Document)
+def merge(id: Id, service: Served, user: User, body: Merge) -> Response:
+    """Make one debt of the one that it states and another."""
+    return Json(record_of(service.intake.merge(_as_seen(service, id, body), body.into, user)))
+
+
+@router.post("/{id}/split", response_model=shapes.Document)
+def split(id: Id, service: Served, user: User, body: Seen | None = None) -> Response:
+    """Make its statement a debt of its own."""
+    return Json(record_of(service.intake.split(_as_seen(service, id, body), user)))
+
+
+def _as_seen(service: Service, id: int, body: Decision | Seen | None) -> Item | int:
     return replace(service.intake.item(id), _revision=body.revision) if body and body.revision is not None else id

@@ -1,5 +1,5 @@
 // A stored document's panel, with its whole text as the other thing that can stand beside the fields.
-import { $, element, fill, sentence } from "./common.js";
+import { $, element, fill, post, sentence } from "./common.js";
 
 export function showWording(isShown) {
   $(".wording").hidden = !isShown;
@@ -8,6 +8,12 @@ export function showWording(isShown) {
 
 // A page's picture has the whole side. An excerpt has the text below it, if there is room.
 export const followEvidence = () => showWording(!$(innerWidth > 820 ? ".box.lit" : ".lit"));
+
+$("#undo")?.addEventListener("click", async ({ target }) => {
+  await post(`/api/review/${$("#item").dataset.id}/undo`, { revision: Number(target.dataset.revision) });
+  sessionStorage.decided = "The decision was undone.";
+  location.reload();
+});
 
 export async function loadItem(query = "") {
   const item = $("#item");

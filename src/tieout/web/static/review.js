@@ -1,8 +1,9 @@
-import { $, all, fill, notify, post } from "./common.js";
+import { $, all, fill, post, sentence } from "./common.js";
 import { followEvidence, loadItem } from "./item.js";
 
 const id = Number($("#item")?.dataset.id);
 const isQueued = $("#item")?.dataset.review === "open";
+const OF_THE_CASE = ["creditor", "client_name", "reference"];
 let isBusy = false;
 let clicked = null; // the control that the pointer was last on
 let isByKeys = false;
@@ -31,8 +32,23 @@ async function decide(action, more) {
   const revision = Number($("#decision").dataset.revision);
   const item = await (await post(`/api/review/${id}/${action}`, { revision, ...more })).json();
   sessionStorage.decided = `${$("h1").textContent} was ${item.review}.`;
-  if (isQueued) await takeNext([]);
+  if (item.review === "open") {
+    sessionStorage.decided = "It is saved, but now its debt is unclear.";
+    location.reload();
+  } else if (isQueued) await takeNext([]);
   else location.assign(`/documents/${id}`);
+}
+
+// A correction that the server doubts is shown once more, and Enter goes back to it.
+async function save(confirm) {
+  try {
+    await (corrections() ? decide("correct", { values: corrections(), confirm }) : decide("approve"));
+  } catch (error) {
+    if (error.response?.status !== 428) throw error;
+    $("#doubt .finding").textContent = sentence(error.message.slice(0, error.message.lastIndexOf(";")));
+    Object.assign($("#doubt"), { returnValue: "" }).showModal();
+    isBusy = false;
+  }
 }
 
 // What differs from the values that stand.
@@ -45,11 +61,13 @@ function corrections() {
   return changed.length ? Object.fromEntries(changed) : null;
 }
 
-// What could not be read has no values to approve.
+// What could not be read has no values to approve, and what has been decided is not decided again by a stray Enter.
 function nameSave() {
-  const isEmpty = "empty" in $("#decision").dataset;
-  $("#save span").textContent = corrections() || isEmpty ? "Save correction" : "Approve";
-  $("#save").disabled = isEmpty && !corrections();
+  const { empty, review } = $("#decision").dataset, values = corrections();
+  const needsValues = empty !== undefined || ["approved", "corrected"].includes(review);
+  const needsDebt = $("[data-name=debt]:not(:has([aria-pressed=true]))") && !OF_THE_CASE.some((name) => name in (values ?? {}));
+  $("#save span").textContent = needsDebt ? "Pick its debt" : values || needsValues ? "Save correction" : "Approve";
+  $("#save").disabled = Boolean(review === "rejected" || needsDebt || (needsValues && !values));
 }
 
 function press(choice, candidate) {
@@ -111,8 +129,9 @@ function onKey(event) {
 
 async function review() {
   // A hold can be refused, but the item may still be looked at.
-  if (isQueued) post("/api/review/take", { document: id });
-  window.addEventListener("pagehide", () => navigator.sendBeacon(`/api/review/${id}/release`));
+  const tab = crypto.getRandomValues(new Uint32Array(2)).join("");
+  if (isQueued) post(`/parts/review/${id}/open?tab=${tab}`);
+  window.addEventListener("pagehide", () => navigator.sendBeacon(`/parts/review/${id}/close?tab=${tab}`));
   document.addEventListener("keydown", onKey);
   if (!(await loadItem("?to_decide=true"))) return;
   const form = $("#decision");
@@ -143,12 +162,14 @@ async function review() {
   $("#another").addEventListener("keydown", () => { isByKeys = true; });
   $("#another").addEventListener("change", () => isByKeys || addField());
 
-  $("#save").addEventListener("click", alone(() => (corrections() ? decide("correct", { values: corrections() }) : decide("approve"))));
+  $("#save").addEventListener("click", alone(() => save(false)));
+  $("#doubt").addEventListener("keydown", ({ key }) => key.toLowerCase() === "y" && $("#doubt").close("confirm"));
+  $("#doubt").addEventListener("close", ({ target }) => target.returnValue && alone(() => save(true))());
   $("#reject").addEventListener("click", () => Object.assign($("#rejection"), { returnValue: "" }).showModal());
   $("#rejection").addEventListener("close", ({ target }) => {
     if (target.returnValue) alone(() => decide("reject", { note: $("input", target).value.trim() || null }))();
   });
-  $("#reject").disabled = false;
+  $("#reject").disabled = form.dataset.review === "rejected";
   nameSave();
 }
 

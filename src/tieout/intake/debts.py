@@ -1,0 +1,161 @@
+"""The debts on file as people see them: each with its history, and each client's with their sum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from itertools import groupby
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select, true
+
+from tieout.core.amounts import Amount, plain
+from tieout.intake import identity, search
+from tieout.store.tables import claims, items
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """What one item says is owed. It is `flagged` if that is over 10% from the last trusted figure before it."""
+
+    item: int
+    dated: datetime
+    amount: Decimal
+    currency: str | None
+    reference: str | None
+    flagged: bool
+    review: str | None
+    provisional: bool  # it is in doubt, and no person has passed it
+
+    def __str__(self) -> str:
+        return str(Amount(self.amount, self.currency))
+
+    def to_dict(self) -> dict[str, Any]:
+        written = {"dated": self.dated.isoformat(), "amount": plain(self.amount)}
+        return {name: getattr(self, name) for name in self.__match_args__} | written
+
+
+@dataclass(frozen=True, slots=True)
+class StoredClaim:
+    """One debt. `id` is its lowest item's number, and `may_be` has the ids of debts that it may be the same as."""
+
+    id: int
+    creditor: str | None
+    client: str | None
+    reference: str | None
+    may_be: tuple[int, ...]
+    history: tuple[Statement, ...]  # the oldest first
+
+    @property
+    def current(self) -> Statement:
+        """The newest trusted statement. If there is none, the newest, which is then `provisional`."""
+        return next((one for one in reversed(self.history) if not one.provisional), self.history[-1])
+
+    @property
+    def newer(self) -> Statement | None:
+        """The newest statement, if it is in doubt and has therefore not replaced the current one."""
+        return None if self.history[-1] is self.current else self.history[-1]
+
+    def __str__(self) -> str:
+        parties = (self.creditor, self.client, self.reference)
+        return f"{', '.join(filter(None, parties))}: {self.current}".removeprefix(": ")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "creditor": self.creditor,
+            "client": self.client,
+            **self.current.to_dict(),
+            "reference": self.reference,
+            "may_be": list(self.may_be),
+            "newer": self.newer and self.newer.to_dict(),
+            "history": [statement.to_dict() for statement in self.history],
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Client:
+    """One client's debts. Those that name no client stand together, under the name None."""
+
+    name: str | None
+    debts: tuple[StoredClaim, ...]
+
+    @property
+    def total(self) -> dict[str | None, Decimal]:
+        """The sum of the trusted figures, by currency."""
+        return _sums(debt.current for debt in self.debts if not debt.current.provisional)
+
+    @property
+    def provisional(self) -> dict[str | None, Decimal]:
+        """The sum of the debts that have no trusted figure, by currency. It is not in `total`."""
+        return _sums(debt.current for debt in self.debts if debt.current.provisional)
+
+    @property
+    def in_doubt(self) -> int:
+        """The number of debts whose newest figure is provisional."""
+        return sum(debt.history[-1].provisional for debt in self.debts)
+
+    def to_dict(self) -> dict[str, Any]:
+        sums = {
+            name: [{"amount": plain(amount), "currency": currency} for currency, amount in getattr(self, name).items()]
+            for name in ("total", "provisional")
+        }
+        return {"name": self.name, **sums, "debts": [debt.to_dict() for debt in self.debts]}
+
+
+def claims_where(connection: Connection, which: ColumnElement[bool] = true()) -> list[StoredClaim]:  # noqa: B008
+    """Return debts by client, and then the oldest first."""
+    return [debt for client in _clients(connection, which) for debt in client.debts]
+
+
+def clients(connection: Connection, about: str | None, skip: int, limit: int | None) -> list[Client]:
+    """Return clients by name. With `about`, those who have a statement with these words."""
+    keys = select(claims.c.debtor_key).distinct().order_by(claims.c.debtor_key).offset(skip).limit(limit)
+    keys = keys.join(items).where(search.having(about)) if about else keys
+    return _clients(connection, claims.c.debtor_key.in_(keys.correlate(None)))
+
+
+def client_of(connection: Connection, id: int) -> Client | None:
+    """Return the client of whom an item states a debt."""
+    key = connection.scalar(select(claims.c.debtor_key).where(claims.c.item_id == id))
+    return None if key is None else _clients(connection, claims.c.debtor_key == key)[0]
+
+
+def _clients(connection: Connection, which: ColumnElement[bool]) -> list[Client]:
+    order = claims.c["debtor_key", "debt", "dated", "item_id"]
+    rows = connection.execute(select(claims, items.c.review).join(items).where(which).order_by(*order))
+    found = []
+    for _, theirs in groupby(rows, lambda row: row.debtor_key):
+        debts = tuple(_claim(list(history)) for _, history in groupby(theirs, lambda row: row.debt))
+        found.append(Client(_commonest(debt.client for debt in debts), debts))
+    return found
+
+
+def _claim(rows: Sequence[Row[*tuple[Any, ...]]]) -> StoredClaim:
+    """A firm's name goes before a clerk's."""
+    firm = _commonest(row.creditor for row in rows if identity.has_legal_form(row.creditor))
+    return StoredClaim(
+        rows[0].debt,
+        firm or _commonest(row.creditor for row in rows),
+        _commonest(row.client for row in rows if row.client_key == row.debtor_key),
+        _commonest(row.reference for row in reversed(rows)),
+        tuple(rows[0].rivals or ()),
+        tuple(
+            Statement(r.item_id, r.dated, r.amount, r.currency, r.reference, r.flagged, r.review, not r.trusted)
+            for r in rows
+        ),
+    )
+
+
+def _commonest(names: Iterable[str | None]) -> str | None:
+    """Of names that are equally common, the first."""
+    counts = Counter(filter(None, names))
+    return max(counts, key=counts.__getitem__, default=None)
+
+
+def _sums(statements: Iterable[Statement]) -> dict[str | None, Decimal]:
+    sums = defaultdict[str | None, Decimal](Decimal)
+    for statement in statements:
+        sums[statement.currency] += statement.amount
+    return dict(sums)
