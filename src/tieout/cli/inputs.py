@@ -22,10 +22,11 @@ def expand(paths: Sequence[str]) -> list[str]:
     return [os.fspath(path) for path in files_in(paths)]
 
 
-def reading_options(password: str | None, locale: str | None, scale: str | None) -> "Options":
+def reading_options(password: str | None, locale: str | None, scale: str | None, hidden: bool = False) -> "Options":
     from tieout.read.options import Options, scale_given
 
-    return Options(password, locale, scale=scale_given(int(scale) if scale and scale.isdecimal() else scale))
+    factor = scale_given(int(scale) if scale and scale.isdecimal() else scale)
+    return Options(password, locale, scale=factor, hidden=hidden)
 
 
 def read_each(names: Sequence[str], options: "Options") -> list["Source | Failure"]:

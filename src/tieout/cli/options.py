@@ -23,6 +23,7 @@ Scale = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="The scale of tables that state none: thousands, millions or billions."),
 ]
+Hidden = Annotated[bool, typer.Option("--hidden", help="Read a workbook's hidden sheets, rows and columns too.")]
 Password = Annotated[str | None, typer.Option(envvar="TIEOUT_PASSWORD", help="Opens protected PDFs.")]
 Queries = Annotated[
     str | None,
