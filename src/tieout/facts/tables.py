@@ -16,6 +16,7 @@ from tieout.facts.concepts import Grid, concept_in, has_stated_figures, without_
 from tieout.facts.dimensions import dimensions_in, dimensions_under
 from tieout.facts.entities import entity_named
 from tieout.facts.footing import Structure, structure_of
+from tieout.facts.gaps import gaps_in
 from tieout.facts.measuring import amounts_of
 from tieout.facts.part_names import name_in
 from tieout.facts.parts import STATEMENTS
@@ -162,6 +163,10 @@ class FactTable:
     def _column_parts(self) -> list[tuple[str, ...]]:
         return [self.parts.of_column(at) for at in range(len(self.table.headers))]
 
+    @cached_property
+    def _gaps(self) -> list[frozenset[int | None]]:
+        return gaps_in(self.table, self._read[1], [meaning.period.year for meaning in self.meanings])
+
     def _facts(self, titled: tuple[str, ...]) -> Grid:
         """Return the table's facts, where `titled` are the parts that its headings name."""
         return [list(self._row_facts(index, titled)) for index in range(len(self.table.rows))]
@@ -232,6 +237,7 @@ class FactTable:
                 dimensions=dimensions._replace(part=part) if part else dimensions,
                 is_dated=is_dated,
                 due=due,
+                gaps=self._gaps[at],
             )
 
 
