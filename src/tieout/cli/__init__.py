@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from tieout.cli import ask, check, doctor, fields, intake, review, serve, settings, show
+from tieout.cli import ask, check, debts, doctor, fields, intake, review, serve, settings, show, tie
 from tieout.cli.cache import cache
 from tieout.cli.output import complain
 from tieout.cli.streams import spare_narrow_encodings
@@ -17,8 +17,17 @@ from tieout.core.errors import TieoutError
 from tieout.core.machine import collect_garbage_rarely
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Documents": (fields.extract, fields.audit, check.check, ask.ask, show.show, fields.triage),
-    "Intake": (intake.ingest, intake.status, review.review, intake.export, intake.replay, intake.worker),
+    "Documents": (fields.extract, fields.audit, check.check, ask.ask, tie.tie, show.show, fields.triage),
+    "Intake": (
+        intake.ingest,
+        intake.status,
+        review.review,
+        debts.debts,
+        intake.export,
+        intake.replay,
+        debts.erase,
+        intake.worker,
+    ),
     "Servers and setup": (serve.serve, serve.mcp, doctor.doctor),
 }
 

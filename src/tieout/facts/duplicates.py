@@ -6,6 +6,7 @@ from functools import cached_property
 
 from tieout.core.facts import Fact
 from tieout.core.findings import Finding
+from tieout.core.periods import Period
 from tieout.facts.part_names import key_of
 from tieout.language.labels import subject
 from tieout.taxonomy import concepts
@@ -53,9 +54,13 @@ def aspects_of(fact: Fact) -> Hashable | None:
     period, (part, basis, scenario) = fact.period, fact.dimensions
     if not fact.concept or not period or fact.due:
         return None
-    when = period.year, period.quarter or 4, period.interim, period.end if not period.quarter else None
-    basis = None if basis == "restated" else basis
-    return fact.concept, fact.entity and fact.entity.key, when, part and key_of(part), basis, scenario, fact.amount.unit
+    entity, basis = fact.entity and fact.entity.key, None if basis == "restated" else basis
+    return fact.concept, entity, when_of(period), part and key_of(part), basis, scenario, fact.amount.unit
+
+
+def when_of(period: Period) -> Hashable:
+    """Return a key that is equal for the ways in which one period is printed."""
+    return period.year, period.quarter or 4, period.interim, period.end if not period.quarter else None
 
 
 def agree(one: Fact, other: Fact) -> bool:

@@ -1,0 +1,1 @@
+"""Ticking and tying a report: its sums, its repeated figures, its narrative and its comparatives."""

@@ -1,0 +1,12 @@
+"""The labels and words of words.toml."""
+
+from tieout.core.knowledge import load_toml
+from tieout.language.labels import Labels
+
+_DATA = load_toml("tieout.jobs.tie", "words.toml")
+
+RESULTS = Labels(_DATA["results"])
+SUMS, PERCENTAGES, QUALIFIERS, HEADLINES = (
+    frozenset[str](_DATA[name]) for name in ("sums", "percentages", "qualifiers", "headlines")
+)
+STATED_SUMS: dict[str, list[str]] = _DATA["stated_sums"]
