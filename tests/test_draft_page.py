@@ -17,7 +17,7 @@ PIECES += ["<img src=x onerror=alert()>", "[a](javascript:alert())", "<http://a.
 
 def shown(text):
     """With each figure marked."""
-    found = re.finditer(r"\d\d+(?:\*\* million)?", text)
+    found = re.finditer(r"\$?\d\d+(?:\*\* million)?", text)
     stretches = [Stretch(*one.span(), Markup("<mark>{}</mark>").format(one[0].replace("*", ""))) for one in found]
     return str(as_html(text, stretches)).replace("\n", ""), len(stretches)
 
@@ -33,7 +33,9 @@ def shown(text):
         ("2*3*4\n>5%", "<p>2*3*4<br>&gt;5%</p>"),
         ("[rose 12%](https://a.example)", "<p>rose <mark>12</mark>%</p>"),
         ("[hidden](12)", "[hidden](<mark>12</mark>)"),
-        (r"\[ \text{Growth} = \frac{a - b}{b} \times 5\% \]", "<p>Growth = (a - b) / b × 5%</p>"),
+        (r"\[ \text{Up}=\frac{a-b}{12}\times5\% \]", "<p>Up=((a-b) / <mark>12</mark>) × 5%</p>"),
+        ('{"a_b": 12, "*c*": 1}', "&#34;a_b&#34;: <mark>12</mark>, &#34;*c*&#34;"),
+        (r"Up \$12", "<p>Up <mark>$12</mark></p>"),
         (r"See \[1\].", "<p>See [1].</p>"),
     ],
 )
@@ -50,3 +52,18 @@ def test_no_text_hides_a_figure_or_makes_a_tag_of_its_own(text):
     assert {tag for tag, _ in tags} <= set(OWN_TAGS.split())
     assert {name for _, attributes in tags for name in attributes} <= {"class", "start", "style"}
     assert [tag for tag, _ in tags].count("mark") == figures
+
+
+def test_a_later_step_leads_back_to_the_first_wrong_one_in_the_terminal_and_on_the_page(command, saved, browse):
+    source = saved("| $ million | 2024 |\n| - | - |\n| Net sales | 1,234 |\n| Net income | 118 |\n", "income.md")
+    working = "Net income = $181 million\n\nNet sales = $1,234 million\n\nNet margin = 181 / 1,234 = 14.7%"
+    flags = saved(working, "answer.md"), "--source", source, "--question", "What was the net margin in 2024?"
+    printed = command("check", *flags, "--out", "page.html").stdout
+    assert "14.7%  follows from $181 million" in printed
+    assert "✗ Answer 14.7%: contradicted" in printed
+
+    page = browse("page.html")
+    assert "1 to look at" in page.inner_text(".problems summary")
+    page.click(".number.follows >> nth=-1")
+    page.click(".verdict:visible >> text=first wrong step")
+    assert page.inner_text(".verdict:visible strong") == "✗ $181 million"

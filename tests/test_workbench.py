@@ -210,8 +210,10 @@ def test_a_word_draft_is_opened_is_never_its_own_source_and_comes_back_with_trac
     server.stored(report(), "10-k.pdf")
     page.fill("#picker [type=search]", "2024 norvale")
     page.check(".source:has-text('Norvale Instruments'):has-text('10-k.pdf') input")
+    page.fill("#question", "What was net income in 2024?")
     page.click("text=Check the numbers")
     marks(page, "$1,243 million✗", "$118 million✓")
+    expect(page.locator(".on-answer strong")).to_have_text("✓ Answer $118 million: supported")
     page.reload()
     with ZipFile(downloaded(page, "#word")) as saved:
         assert "1,243</w:delText>" in saved.read("word/document.xml").decode()

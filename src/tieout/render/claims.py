@@ -10,7 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from tieout.jobs.check.results import FAILING, AnswerVerdict, Check, Claim
-from tieout.render.markup import plain
+from tieout.read.document import Text as Located
+from tieout.read.text.inline import unmarked
 from tieout.render.sheets import Cell, Sheet
 from tieout.render.terminal import Wrapped, findings, text
 from tieout.render.wording import MARKS, places
@@ -37,6 +38,11 @@ class Marked:
         return "uncited" if self.is_uncited and self.claim.verdict not in FAILING else self.claim.verdict
 
     @property
+    def first_wrong(self) -> int:
+        """The number of the claim that its fault starts at."""
+        return (self.cause or self).number
+
+    @property
     def holds(self) -> bool:
         return self.kind in ("supported", "derived")
 
@@ -53,6 +59,11 @@ class Marked:
     @property
     def words(self) -> str:
         return " ".join(plain(self.claim.text).split())
+
+
+def plain(words: str) -> str:
+    """Return a claim's words without the Markdown or LaTeX in them, as in "1,234** million"."""
+    return unmarked(Located(words, places=range(len(words)))).text.replace("{", "").replace("}", "")
 
 
 def pieces(result: Check) -> Iterator[tuple[str, int, Claim | None]]:

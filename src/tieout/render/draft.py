@@ -7,9 +7,8 @@ from markupsafe import Markup
 
 from tieout.jobs.check.corrections import Edit, applied
 from tieout.jobs.check.results import Check, Claim
-from tieout.render.claims import Marked, marked_claims
+from tieout.render.claims import Marked, marked_claims, plain
 from tieout.render.markdown import Stretch, as_html
-from tieout.render.markup import plain
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,11 +94,10 @@ def failure_panel(message: str) -> Markup:
     return Markup('<section class="panel"><p class="finding high">{}</p></section>').format(message)
 
 
-def page(panels: Sequence[tuple[str, Markup]]) -> bytes:
-    """A page of one or more titled panels."""
-    style, script = (
-        files("tieout.render").joinpath("assets", name).read_text("utf-8") for name in ("page.css", "page.js")
-    )
+def page(panels: Sequence[tuple[str, Markup]], extra: Sequence[str] = ()) -> bytes:
+    """A page of one or more titled panels. `extra` names further pairs of a style and a script."""
+    assets, names = files("tieout.render") / "assets", ("page", *extra)
+    style, script = ("".join((assets / f"{n}.{kind}").read_text("utf-8") for n in names) for kind in ("css", "js"))
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return printable(
         _render("page.html", panels=panels, style=Markup(style), script=Markup(script), digest=digest)

@@ -96,11 +96,14 @@ onSubmit(form, async () => {
   if (failure && !$("#asked .finding")) throw failure;
 });
 
-turns.addEventListener("click", ({ target }) => {
+turns.addEventListener("click", (event) => {
+  const { target } = event;
   if (!target.closest(".panel")) return;
   bringForward(target.closest(".turn"));
   const summary = target.closest(".entry[open] > summary");
-  if (summary) show(summary.parentElement);
+  if (!summary) return;
+  event.preventDefault(); // a card stays open
+  show(summary.parentElement);
 });
 
 // Earlier turns get their citations when they are scrolled to.
