@@ -27,7 +27,7 @@ def explained(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError) and error.errors()[0]["loc"][0] == "path" and wants_page(request):
         error = HTTPException(404)  # to a person, a mistyped address
     status, message = status_and_message(error)
-    is_browser = request.headers.get("referer") or wants_page(request)
+    is_browser = request.headers.get("referer") or wants_page(request)  # its user has no command line
     return failure(request, status, without_flags(message) if is_browser else message, getattr(error, "headers", None))
 
 

@@ -1,5 +1,6 @@
 """What the Check page asks for: a draft file's text, the checked draft, and the checked Word file. None is stored."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -70,7 +71,7 @@ def _opened(jobs: Jobs, file: File, locale: str | None) -> Record:
         raise UsageError(f"{file.name} has no text; open another file")
     if len(text) > _LONGEST:
         raise UsageError(f"{file.name} has {len(text):,} characters, and a draft may have {_LONGEST:,}; split it")
-    return {"text": text, "is_word": is_word(file.data)}
+    return {"text": re.sub(r"\r\n?", "\n", text), "is_word": is_word(file.data)}  # as a text area holds it
 
 
 def _panel(jobs: Jobs, text: str, **settings: Any) -> str:

@@ -93,7 +93,7 @@ onSubmit(form, async () => {
   isAsking = false;
   if (failure) $("#question").value ||= input;
   await look();
-  if (failure && !$("#asked .finding")) throw failure;
+  if (failure && !$("#asked")?.textContent.includes(sentence(failure.message))) throw failure;
 });
 
 turns.addEventListener("click", (event) => {
