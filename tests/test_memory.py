@@ -157,6 +157,7 @@ TWO_YEARS = [("Revenue", "2024", 1_560), ("Revenue", "2023", 1_500), ("Net loss"
         "2024 2023\nSales:\nRevenue $ 1,560  $ 1,500\nNet loss (50) 0\n",
         "2024\n2023\nRevenue\n$\n1,560\n$\n1,500\nNet loss\n(50)\n—\n",
         "   2024    2023 Revenue    1,560    1,500 Net loss    -50    0",
+        "2024 2023\n\nRevenue 1,560 1,500\n\nNet loss (50) 0\n",
         "2024 2023 Revenue 1 560 1 500 Net loss -50 0",
         "Results: | | 2024 | 2023 | | --- | --- | --- | | Revenue | 1,560 | 1,500 | | Net loss | (50) | 0 | So far.",
     ],

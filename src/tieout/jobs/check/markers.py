@@ -44,7 +44,7 @@ class Marker(NamedTuple):
     start: int
     end: int
     sources: frozenset[str]  # the names of those that it cites
-    unknown: tuple[str, ...]  # its numbers that no source has
+    unknown: frozenset[str]  # its numbers that no source has
 
 
 class Markers:
@@ -83,7 +83,7 @@ class Markers:
                 cited |= {str(n): self._by_number(n) for n in range(int(number[1]), int(number[2] or number[1]) + 1)}
             else:
                 return None
-        unknown = tuple(label for label, names in cited.items() if not names)
+        unknown = frozenset(label for label, names in cited.items() if not names)
         return Marker(*found.span(), frozenset[str]().union(*cited.values()), unknown) if cited else None
 
     def _by_number(self, number: int) -> set[str]:
@@ -96,7 +96,7 @@ class Markers:
         for marker in markers:
             assert last
             if self._text[last.end : marker.start] in ("", ","):
-                last = Marker(last.start, marker.end, last.sources | marker.sources, last.unknown + marker.unknown)
+                last = Marker(last.start, marker.end, last.sources | marker.sources, last.unknown | marker.unknown)
             else:
                 yield last
                 last = marker
@@ -183,7 +183,7 @@ class Markers:
         return " and ".join(map(called, dict.fromkeys(names)))
 
     def _findings(self) -> Iterator[Finding]:
-        unknown = list(dict.fromkeys(f"[{label}]" for marker in self._markers for label in marker.unknown))
+        unknown = sorted({f"[{label}]" for marker in self._markers for label in marker.unknown})
         if unknown and self._chunks:
             message = f"No source is {', '.join(unknown[:5])}, which the text cites."
             yield Finding("unknown_marker", "medium", message, suggestion="Give the chunks in the prompt's order.")

@@ -125,6 +125,7 @@ def _candidates(text: str) -> Iterator[tuple[_Run | None, list[_Run]]]:
         if run.start < end:
             continue  # it is among the headers, as in "2024 vs 2023"
         label = text[end : run.start] if header or rows else ""
+        label = re.sub(r"\s+", " ", label) if header and header.cells[1:] else label  # rows may be set far apart
         is_header = run.are_periods and (len(run.cells) > 1 or not (header or rows))
         if is_header or _SENTENCE_END.search(label) or len(_CAPTION.sub("", label)) > _LONGEST_LABEL:
             yield header, rows
@@ -159,6 +160,8 @@ def _table(text: str, done: int, header: _Run | None, runs: list[_Run]) -> FlatT
     start, titles, rows, at = _head(text, done, header, runs[0])
     if not (width := _width(text, periods, text[start:at], runs)):
         return None
+    while not _fitted(text, runs[-1], width, periods)[1] and runs[1:]:
+        runs.pop()  # it is the text after the table
     if periods and width > periods and (change := re.compile(_CHANGE, re.IGNORECASE).search(text, start, at)):
         rows[-1].append(Cell(change.span(), (1 + periods, 1 + width)))
     for run in runs:
