@@ -208,3 +208,10 @@ def test_an_answer_may_quote_a_chunk_and_a_retyped_text_is_held_to_its_original(
     assert tieout.check(sentence, [tieout.Text(sentence), tieout.Text(MEMO)]).claims[0].verdict == "supported"
     retyped = saved(MEMO.replace("555", "565"), "memo.md")
     assert tieout.check(retyped, saved(MEMO, "report.md")).claims[0].correction == "$555 million"
+
+
+def test_a_draft_in_its_sources_folder_is_left_out_whatever_it_looks_like(saved, tmp_path):
+    saved(FIGURES, "figures.md")
+    memo = saved("From: anna@example.com\nTo: board@example.com\nSubject: Orders\n\nThe backlog was $555 million.", "m")
+    for sources in (tmp_path, tieout.load(tmp_path)):
+        assert not tieout.check(memo, sources).ok

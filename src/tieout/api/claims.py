@@ -1,11 +1,17 @@
 """Checking the numbers in a text."""
 
+import os
 from dataclasses import replace
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any
 
-from tieout.api.sources import Inputs, Sources, file_of, load
+from tieout.api.sources import Inputs, Sources, each_source, file_of, load
+from tieout.api.texts import Text
 from tieout.core.errors import UsageError
+from tieout.core.paths import StrPath, is_same_file
+from tieout.facts.chunks import Chunk
+from tieout.facts.source import Source
 from tieout.jobs.check import check_draft
 from tieout.jobs.check.copies import without_copies
 from tieout.jobs.check.json_answers import with_json
@@ -18,6 +24,7 @@ from tieout.read.drafts import is_markdown, markdown_of, read_draft
 from tieout.read.options import Options
 from tieout.read.text import read_markdown
 
+OWN_SOURCE = "the draft cannot be its own source; give the documents that its figures come from"
 UNNAMED = "text"  # the name of a draft that is no file
 
 
@@ -41,6 +48,8 @@ def check(
     else:
         name, data = file_of(text, "a string, or a pathlib.Path to a draft")
         draft = read_draft(data, name, password, locale)
+    if isinstance(text, os.PathLike):
+        sources = _without(text, sources)
     loaded = load(sources, password=password, locale=locale, scale=scale)
     return check_document(draft, loaded, tolerance, require_citations, question)
 
@@ -63,6 +72,19 @@ async def acheck(
     return await asyncio.to_thread(
         check, text, sources, tolerance=tolerance, require_citations=require_citations, **more
     )
+
+
+def _without(draft: os.PathLike[str], sources: Inputs) -> Inputs:
+    """Return the sources less the draft's own file, which need not be read to be known."""
+
+    def is_draft(one: StrPath | Text | Source) -> bool:
+        return not isinstance(one, Text | Chunk) and is_same_file(one.name if isinstance(one, Source) else one, draft)
+
+    given = list(each_source(sources))
+    others = list(filterfalse(is_draft, given))
+    if given and not others:
+        raise UsageError(OWN_SOURCE)
+    return sources if isinstance(sources, Sources) and others == given else others
 
 
 def _written(text: object) -> str | None:
@@ -91,8 +113,7 @@ def check_document(
         raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
     others, left_out = without_copies(draft, draft.source != UNNAMED, given._sources)
     if not others:
-        cause = "the draft cannot be its own source" if left_out else "there are no sources to check against"
-        raise UsageError(f"{cause}; give the documents that its figures come from")
+        raise UsageError(OWN_SOURCE if left_out else "there are no sources to check against; give a file or a folder")
     sources, share = Sources(others) if left_out else given, Decimal(str(tolerance))
     markers = Markers(draft, given._sources)
 

@@ -60,17 +60,19 @@ def load(
     locale: str | None = None,
     scale: str | int | None = None,
     queries: StrPath | None = None,
+    hidden: bool = False,
 ) -> Sources:
     """Read files, the files in folders, and sources in memory. `queries` is a TOML file of SQL queries, for one more.
 
     `scale` is that of the tables that state none: "thousands", "millions" or "billions", or the same as a number.
+    With `hidden`, a workbook's hidden sheets, rows and columns are read too.
     """
-    options = Options(password, locale, scale=scale_given(scale))
+    options = Options(password, locale, scale=scale_given(scale), hidden=hidden)
     if isinstance(paths, Sources) and queries is None:
         return paths
     sources: list[Source] = []
     names: set[str] = set()
-    for one in _each(paths):
+    for one in each_source(paths):
         if isinstance(one, Text):
             sources.append(source_of(one, unused(name_of(one, len(sources) + 1), names), options))
         else:
@@ -79,15 +81,18 @@ def load(
     return Sources(sources if queries is None else [*sources, queried(queries, options)])
 
 
-def _each(given: Inputs) -> Iterator[StrPath | Text | Source]:
+def each_source(given: Inputs) -> Iterator[StrPath | Text | Source]:
+    """Yield each file, text and source that has been read, out of folders and lists."""
     if isinstance(given, Sources):
         yield from given._sources
+    elif isinstance(given, Source):
+        yield given
     elif text := as_text(given):
         yield text
     elif isinstance(given, str | os.PathLike):
         yield from files_in([as_path(given)])
     elif isinstance(given, Iterable):
-        yield from (source for one in texts_among(given) for source in _each(one))
+        yield from (source for one in texts_among(given) for source in each_source(one))
     else:
         raise UsageError(f"{given!r:.60} is not a path; give a file, a folder, a tieout.Text or a data frame")
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tieout.cli.options import AsJson, Locale, Password, Queries, Scale, Strict
+from tieout.cli.options import AsJson, Hidden, Locale, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 from tieout.core.paths import STDIN, as_typed, is_same_file
@@ -45,9 +45,10 @@ def check(
     password: Password = None,
     locale: Locale = None,
     scale: Scale = None,
+    hidden: Hidden = False,
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
-    from tieout.api.claims import check_document
+    from tieout.api.claims import OWN_SOURCE, check_document
     from tieout.api.sources import Sources
     from tieout.cli.inputs import expand, read_sources, reading_options
     from tieout.read import bytes_of
@@ -61,12 +62,12 @@ def check(
     if as_json and (cite or fix):
         raise UsageError("--json prints nothing but JSON; with --cite or --fix use --out FILE.json")
     if not names and not queries:
-        raise UsageError("the draft cannot be its own source; give --source a file that its figures come from")
+        raise UsageError(OWN_SOURCE)
     data = sys.stdin.buffer.read() if draft == STDIN else bytes_of(draft)
     verify_targets(out or [], [draft, *names], also=[".docx"])
     _verify_word(out or [], data)
     share, document = _share(tolerance), read_draft(data, as_typed(draft), password, locale)
-    sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
+    sources, failed = read_sources(names, queries, reading_options(password, locale, scale, hidden))
     result = check_document(document, Sources(sources), share, require_citations, question and as_typed(question))
     if as_json:
         print(json_line(result.to_dict()))

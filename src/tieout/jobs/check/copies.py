@@ -28,14 +28,16 @@ def without_copies(draft: Document, is_file: bool, sources: Sequence[Source]) ->
     def is_draft(source: Source) -> bool:
         document, most = source.document, int(len(whole) / _ALIKE) + 1
         said = list(islice(_words(document.blocks), most + 1))
-        if not said or len(said) > most or (may_quote and (isinstance(source, Chunk) or len(sources) == 1)):
+        if not said or (may_quote and (isinstance(source, Chunk) or len(sources) == 1)):
             return False
+        if len(document.text) < 2 * len(draft.text) and document.text.split() == draft.text.split():
+            return True  # though as a source it may have been read as something else, such as CSV
         if said == body or [*said, *_words(document.margins)] == whole:
             return True
         is_akin = is_file and _have_one_name(draft.source, document.source)
         is_checked = any(doubt.rule == "checked_draft" for doubt in document.doubts)
         is_beside = len(body) >= _LONG and len(sources) > 1 and not isinstance(source, Chunk)
-        return (is_akin or is_checked or is_beside) and _are_alike(said, body)
+        return (is_akin or is_checked or is_beside) and len(said) <= most and _are_alike(said, body)
 
     def kept(source: Source) -> Source | None:
         if is_draft(source):
