@@ -28,7 +28,10 @@ def test_a_client_calls_each_tool(saved, tmp_path):
             assert not result.is_error, result.content
             return result.structured_content
 
-        assert [tool.name for tool in (await client.list_tools()).tools] == ["extract", "audit", "check", "ask"]
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["extract", "audit", "check", "ask", "tie"]
+        costs = "Item,2024,2023\nRent,120,110\nHeating,75,70\nWater,31,28\nTotal,262,208\n"
+        tied = await call("tie", path={"text": costs})
+        assert (tied["ok"], [one["holds"] for one in tied["ties"]]) == (False, [False])
         extracted = await call("extract", path=str(tmp_path / "10-k.pdf"), schema="annual-report")
         assert extracted["fields"]["revenue"]["value"] == "1234000000"
         audited = await call("audit", values={"revenue": 1243e6}, path="10-k.pdf", schema="annual-report")

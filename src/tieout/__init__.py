@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from tieout.api.sources import Sources as Sources
     from tieout.api.sources import load as load
     from tieout.api.texts import Text as Text
+    from tieout.api.tie import tie as tie
     from tieout.core.errors import TieoutError as TieoutError
     from tieout.core.evidence import Evidence as Evidence
     from tieout.core.findings import Finding as Finding
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from tieout.jobs.check.results import Claim as Claim
     from tieout.jobs.extract.results import Extraction as Extraction
     from tieout.jobs.extract.results import Field as Field
+    from tieout.jobs.tie.results import Tie as Tie
+    from tieout.jobs.tie.results import TieOut as TieOut
     from tieout.llm import Models as Models
     from tieout.panel.events import Event as Event
     from tieout.panel.results import Briefing as Briefing
@@ -42,6 +45,8 @@ _HOMES = {
     "Models": "llm",
     "Sources": "api.sources",
     "Text": "api.texts",
+    "Tie": "jobs.tie.results",
+    "TieOut": "jobs.tie.results",
     "TieoutError": "core.errors",
     "Triage": "intake.results",
     "acheck": "api.claims",
@@ -49,6 +54,7 @@ _HOMES = {
     "check": "api.claims",
     "extract": "api.fields",
     "load": "api.sources",
+    "tie": "api.tie",
     "triage": "api.mail",
 }
 __all__ = list(_HOMES)

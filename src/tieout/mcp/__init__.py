@@ -1,1 +1,1 @@
-"""The four jobs as tools for an assistant."""
+"""The jobs as tools for an assistant."""

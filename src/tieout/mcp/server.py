@@ -14,6 +14,7 @@ from pydantic import Field
 from tieout.api import claims, fields
 from tieout.api.conversation import Conversation
 from tieout.api.inline import InlineText
+from tieout.api.tie import tie as tie_out
 from tieout.core.errors import TieoutError, UsageError
 from tieout.jobs.extract.loading import built_in
 from tieout.llm import Models
@@ -99,5 +100,11 @@ def server_for(folders: Folders, models: Models | None) -> MCPServer:
         if not (found := conversations.get(conversation)):
             raise UsageError("that conversation is not known, or has ended; ask the whole question with its sources")
         return found.ask(question).to_dict() | {"conversation": conversation}
+
+    @tool
+    def tie(path: File, prior: Annotated[File | None, Field(description="The report before it.")] = None) -> Record:
+        """Foot a report's tables, agree its repeated figures and compare with the prior one. Gives the failing ties."""
+        result = tie_out(folders.sources([path]), prior=None if prior is None else folders.sources([prior]))
+        return result.to_dict() | {"ties": [one.to_dict() for one in result.failed]}
 
     return server

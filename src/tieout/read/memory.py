@@ -9,8 +9,8 @@ from typing import Any
 
 from tieout.core.errors import UsageError
 from tieout.language.periods import is_only_period
-from tieout.read.delimited import column_name
 from tieout.read.document import Document
+from tieout.read.grid.cells import column_name
 from tieout.read.limits import CELLS
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets

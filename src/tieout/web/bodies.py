@@ -3,7 +3,7 @@
 import base64
 import binascii
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Discriminator, Field, StringConstraints, Tag
 
@@ -72,6 +72,10 @@ Document = Annotated[
 Documents = Annotated[list[Document], Field(min_length=1, max_length=100)]
 
 
+@overload
+def given(document: InlineFile) -> File: ...
+@overload
+def given(document: int | InlineFile | InlineText) -> Given: ...
 def given(document: int | InlineFile | InlineText) -> Given:
     if isinstance(document, InlineText):
         try:
