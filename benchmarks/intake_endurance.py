@@ -1,0 +1,100 @@
+"""Many mails through PostgreSQL and Redis, while workers are killed and both servers are restarted.
+
+    python benchmarks/intake_endurance.py [COUNT]     # 100,000 if left out
+
+Exits with 1 if a mail is lost, doubled or misfiled, or if a worker's memory does not level off. Linux only.
+
+Each mail is a plain-text statement with its own amount, which passes all three stages and is filed. Two make a debt.
+Two `tieout worker`s run, with one process each. One is killed with -9 again and again. The other is never touched, and
+its process must outlive both servers' crashes, so that its memory is that of one process over the whole run.
+"""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from example_inbox import amount_of, mbox, numbered, total_of
+from intake_speed import QUIET, family
+from servers import Postgres, Redis, running, until
+
+import tieout
+from tieout.store.tables import checkpoints, items
+
+MOST_GROWTH = 1.05  # over the second half
+# What happens when that many tenths of the mails are done.
+EVENTS = {1: "kill", 2: "PostgreSQL", 3: "kill", 4: "Redis", 5: "kill", 6: "PostgreSQL", 7: "kill", 8: "Redis", 9: "kill"}
+
+
+def megabytes(process):
+    return int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1]) / 1000
+
+
+def counted(store, query):
+    return store._db.read(lambda connection: connection.scalar(query))
+
+
+def endure(store, count, options, servers):
+    """Work through the store, and return the untouched process's megabytes at each tenth."""
+    with ExitStack() as stack:
+
+        def worker():
+            return stack.enter_context(running("worker", "--processes", 1, "--log-level", "error", *options, **QUIET))
+
+        steady, victim, sizes = worker(), worker(), []
+        [watched] = until(lambda: list(family(steady.pid))[1:])
+        done = select(func.count()).where(items.c.status != "pending")
+        for tenth in range(1, 11):
+            until(lambda tenth=tenth: 10 * counted(store, done) >= tenth * count, 3600, max(0.2, count / 20_000))
+            sizes.append(megabytes(watched))
+            event, held = EVENTS.get(tenth, ""), counted(store, select(func.count(items.c.worker)))
+            print(f"{counted(store, done):>9,} done, {held:>2} held, {sizes[-1]:5.1f} MB  {event}", flush=True)
+            if event == "kill":
+                os.killpg(victim.pid, signal.SIGKILL)
+                victim = worker()
+            elif event:
+                servers[event].stop()
+                time.sleep(1)
+                servers[event].start()
+    return sizes
+
+
+def faults(store, count):
+    """Yield what is wrong in the store."""
+    found = [(item.status, item.review, item.result and total_of(item)) for item in store.items()]
+    if found != [("done", None, amount_of(number)) for number in range(count)]:
+        yield f"the {len(found):,} items are not the {count:,} mails, each done and with its amount"
+    if (made := counted(store, select(func.count()).select_from(checkpoints))) != 3 * count:
+        yield f"there are {made:,} checkpoints"
+    histories = sorted([one.amount for one in debt.history] for debt in store.claims())
+    if histories != [[amount_of(number), amount_of(number + 1)] for number in range(0, count, 2)]:
+        yield f"the {len(histories):,} debts are not the mails' pairs"
+
+
+def main(count: int) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
+    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres, Redis() as redis:
+        db, box, started = postgres.new_database(), Path(folder, "inbox.mbox"), time.monotonic()
+        options = "--db", db, "--broker", redis.url
+        box.write_bytes(mbox(map(numbered, range(count))))
+        with running("ingest", box, *options, stdout=subprocess.DEVNULL) as ingest:
+            assert ingest.wait() == 0
+        with tieout.Intake(db) as store:
+            sizes = endure(store, count, options, {"PostgreSQL": postgres, "Redis": redis})
+            wrong = list(faults(store, count))
+    growth = sizes[-1] / sizes[4]
+    print("; ".join(wrong) or f"None of {count:,} was lost, doubled or misfiled.")
+    print(f"A worker's memory grew {growth:.3f} times over the second half. {time.monotonic() - started:.0f} s in all.")
+    return int(bool(wrong) or growth > MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    sys.exit(main(2 * (int(sys.argv[1]) // 2) if sys.argv[1:] else 100_000))
