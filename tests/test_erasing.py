@@ -9,6 +9,7 @@ from sqlalchemy import select
 import tieout
 from tieout import TieoutError
 from tieout.core.cache import Cache
+from tieout.intake import pipeline
 from tieout.store.tables import metadata
 
 PRIVATE = statement("7.654,32 EUR", "Zelda Geheim", reference="ZG-40404", more="Diagnose: vertraulich\n" * 400)
@@ -36,6 +37,20 @@ def test_nothing_of_an_erased_item_is_left(intake):
     for look in (intake.item, intake.original, intake.events):
         with pytest.raises(TieoutError, match="erased by ben"):
             look(2)
+
+
+def test_what_a_worker_caches_of_an_item_after_its_erasure_goes_too(intake, monkeypatch):
+    classify, cached = pipeline.classify, Cache("ocr", str, PRIVATE, "engine", secret=False)
+
+    def slow_scan(original):
+        intake.erase(1, "anna")
+        cached.put("2", "Zelda")
+        return classify(original)
+
+    monkeypatch.setattr(pipeline, "classify", slow_scan)
+    intake.submit(PRIVATE, "scan.eml")
+    worked(intake)
+    assert (cached.get("2"), intake.status().items, b"zelda" in everything(intake)) == (None, 0, False)
 
 
 def test_a_wrong_number_erases_nothing(intake):

@@ -92,6 +92,34 @@ def test_the_claims_are_exported_with_their_history(intake, run, tmp_path):
     assert [(row["amount"], row["current"]) for row in rows] == [("1300", "yes"), ("1250", "no")]
 
 
+def test_a_doubted_correction_is_asked_about_and_a_decision_undone(intake, run):
+    worked(intake, CONFLICT)
+    with pytest.raises(TieoutError, match="add --confirm"):
+        run("review", "1", "--correct", "total_claim=125000")
+    shown = run("review", typed="c\ntotal_claim=125000\n\n\nc\ntotal_claim=12500\n\ny\n")
+    assert (shown.count("Save it all the same?"), intake.claims()[0].current.amount) == (2, 12500)
+    assert "waits for review" in run("review", "1", "--undo")
+
+
+def test_debts_are_listed_with_their_sum_and_merged(intake, run):
+    worked(intake, statement(), statement("480,00 EUR", reference="FR-77310", day=4), CONFLICT)
+    shown = run("debts", "brueckner")
+    assert ("1 730 EUR" in shown, "FR-77310" in shown, "Kolbe" in shown) == (True, True, False)
+    merged = json.loads(run("debts", "--merge", "1", "2", "--json"))
+    assert (merged["total"], merged["debts"][0]["newer"]["amount"]) == ([{"amount": "1250", "currency": "EUR"}], "480")
+    assert "1 730 EUR" in run("debts", "--split", "2")
+
+
+def test_erasing_asks_first(intake, run):
+    worked(intake, statement(), CONFLICT, QUESTION)
+    with pytest.raises(TieoutError, match="nothing was erased"):
+        run("erase", "1", typed="\n")
+    assert "Ada Kolbe" in run("erase", "--client", "kolbe ada", typed="y\n")
+    assert json.loads(run("erase", "1", "--yes", "--json"))["by"] == "anna"
+    assert "and 1 at once?" in run("erase", "--after", "0.00000001", typed="y\n")
+    assert ("the retention period" in run("erase", "--log"), intake.status().items) == (True, 0)
+
+
 def test_an_export_does_not_overwrite_the_store(tmp_path):
     with tieout.Intake(tmp_path / "odd.csv") as intake, pytest.raises(TieoutError, match="the store itself"):
         intake.export(tmp_path / "odd.csv")

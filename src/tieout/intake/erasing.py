@@ -1,7 +1,7 @@
 """Deleting items for good, with all that was made of them. What remains is who erased which number, and when."""
 
 import hashlib
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -15,7 +15,7 @@ from tieout.core.errors import UsageError
 from tieout.intake import identity, ledger, review, search
 from tieout.intake.items import ITEMS, Item, items_in
 from tieout.store import conversations
-from tieout.store.database import Database, change_setting, insert_new, setting
+from tieout.store.database import Database, all_settings, change_setting, insert_new, setting
 from tieout.store.logs import log
 from tieout.store.tables import claims, erased_contents, erasures, items
 
@@ -45,8 +45,10 @@ def erase(db: Database, ids: Sequence[int], by: str | None) -> list[Erasure]:
     if erased := db.write(work):
         for erasure in erased:
             log.info("erased", item=erasure.item, by=by)
-        db.empty_journal()
-        clear_cache(*db.read(lambda c: (setting(c, "store"), setting(c, "last_erasure"))))
+        try:
+            db.empty_journal()
+        finally:
+            clear_cache(db.read(all_settings))
     return erased
 
 
@@ -63,12 +65,12 @@ def count_older(db: Database, days: float) -> int:
     return db.read(lambda connection: connection.execute(older).scalar_one())
 
 
-def clear_cache(store: str, last_erasure: str) -> None:
+def clear_cache(settings: Mapping[str, str]) -> None:
     """Empty this machine's cache, unless that was done since the store's last erasure.
 
     All of it goes, since an entry's name does not tell which document, attachment or prompt it came from.
     """
-    note = cache.folder() / f"erased-{store}"
+    note, last_erasure = cache.folder() / f"erased-{settings['store']}", settings["last_erasure"]
     if last_erasure and not (note.is_file() and note.read_text("ascii") == last_erasure):
         cache.clear()
         with suppress(OSError):  # there is no cache, or none that can be written

@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, func, select
 
+from tieout.core import cache
 from tieout.core.errors import TieoutError
 from tieout.intake import leases, ledger, review, search
 from tieout.intake.items import STAGES, AnyRow, schema_named
@@ -76,11 +78,14 @@ class Runner:
                 for job in jobs:
                     job.run(stage)
                 jobs = self.db.write(partial(self._commit, jobs, stage, stage != stages[-1]))
+                if len(jobs) < len(rows):
+                    self._forget_erased(rows)
                 for job in jobs:
                     log.info("checkpoint", item=job.row.id, stage=stage, ms=job.milliseconds)
                 if not jobs:  # taken over, or the answer to the commit was lost and they are still held
                     return self._release(None)
         except Exception as error:  # a fault on one item must not cost the rest
+            self._forget_erased(rows)
             if len(rows) > 1:
                 self._release(BROKEN_OFF)
             elif isinstance(error, TieoutError):
@@ -88,6 +93,13 @@ class Runner:
             else:
                 reason = f"tieout failed on this file ({fault(error)}: {error!s:.200}); please report it"
                 fail(self.db, self.name, rows[0].id, stage, reason, fault(error))
+
+    def _forget_erased(self, rows: Sequence[AnyRow]) -> None:
+        """Empty the cache if an item was erased while it was being read, since reading has filled it again."""
+        left = select(func.count()).where(items.c.id.in_([row.id for row in rows]))
+        if self.db.read(lambda connection: connection.scalar(left)) != len(rows):
+            with suppress(TieoutError):
+                cache.clear()
 
     def _release(self, trouble: str | None) -> None:
         self.db.write(lambda connection: leases.release(connection, [self.name], trouble))

@@ -4,9 +4,11 @@ from functools import partial
 
 from sqlalchemy import Connection, select
 
+from tieout.core.errors import TieoutError
 from tieout.intake import erasing, ledger, review, search
 from tieout.intake.items import row_of
 from tieout.store.database import Database, all_settings, change_setting
+from tieout.store.logs import log
 from tieout.store.tables import items, settings
 
 _REFILE, _BATCH = "refile_after", 200
@@ -16,9 +18,12 @@ def keep_up(db: Database) -> None:
     """Close overdue reviews, erase what is past its retention period, and follow erasures made on other machines."""
     given = db.read(all_settings)
     review.close_overdue(db, float(given["close_after"]))
-    if days := float(given["erase_after"]):
-        erasing.erase_older(db, days)
-    erasing.clear_cache(given["store"], given["last_erasure"])
+    try:
+        if days := float(given["erase_after"]):
+            erasing.erase_older(db, days)
+        erasing.clear_cache(given)
+    except TieoutError as error:  # such as a cache that is not ours. It is tried again, and must not stop the work
+        log.error("erasing is not finished", cause=str(error))
 
 
 def finish_migration(db: Database) -> None:

@@ -1,4 +1,4 @@
-import { $, all, fill, post, sentence } from "./common.js";
+import { $, all, fill, post } from "./common.js";
 import { followEvidence, loadItem } from "./item.js";
 
 const id = Number($("#item")?.dataset.id);
@@ -45,7 +45,7 @@ async function save(confirm) {
     await (corrections() ? decide("correct", { values: corrections(), confirm }) : decide("approve"));
   } catch (error) {
     if (error.response?.status !== 428) throw error;
-    $("#doubt .finding").textContent = sentence(error.message.slice(0, error.message.lastIndexOf(";")));
+    $("#doubt .finding").textContent = `${error.message.slice(0, error.message.lastIndexOf(";"))}.`;
     Object.assign($("#doubt"), { returnValue: "" }).showModal();
     isBusy = false;
   }
