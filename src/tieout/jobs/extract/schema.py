@@ -164,6 +164,8 @@ class Schema(_Strict):
             self._verify_expression(expression, (*place, "derive"), compares=False)
         for expression in spec.replaced_by:
             self._verify_expression(expression, (*place, "replaced_by"), compares=False)
+        if spec.confirmed_by and not spec.replaced_by:
+            raise MistakeError((*place, "confirmed_by"), "there is nothing to confirm; give `replaced_by` too")
         for expression in spec.confirmed_by:
             self._verify_expression(expression, (*place, "confirmed_by"), compares=False)
         for other, choice in spec.negative_if.items():

@@ -75,17 +75,20 @@ def _paid(spec: FieldSpec, arithmetic: Arithmetic) -> object:
 
 
 def unfinished(schema: Schema, decisions: Mapping[str, Decision], arithmetic: Arithmetic) -> Iterator[Finding]:
-    """Yield a finding for a total that a rounding follows, unless what was paid shows that it is the last word."""
-    for name, spec in ((name, spec) for name, spec in schema.fields.items() if spec.confirmed_by and name in decisions):
-        winner = decisions[name].winner
+    """Yield a finding for a total that a rounding follows, unless something shows what became of the rounding."""
+    for name in (name for name in decisions if schema.fields[name].confirmed_by):
+        spec, winner = schema.fields[name], decisions[name].winner
         if _paid(spec, arithmetic) == native(winner.value) or any(reading.program for reading in winner.readings):
             continue
-        steps = (decisions[term].winner for term in fields_in(spec.replaced_by[:1]) - {name} if term in decisions)
-        for step in (step.readings[0] for step in steps if native(step.value)):
-            if all(_place(reading) and _place(reading) < _place(step) for reading in winner.readings):
-                message = (
-                    f"{name} is printed before the {step.field} of {in_words(step.value)}, and may not include it."
-                )
+        result = arithmetic.result(spec.replaced_by[0])
+        others = [native(decision.winner.value) for decision in decisions.values()]
+        if winner.proposed and isinstance(result, Amount) and native(result) in others:
+            continue  # an invoice may round only what is due
+        tied = {field for outcome in arithmetic.outcomes() for field in outcome.ties}
+        for term in (fields_in(spec.replaced_by[:1]) & decisions.keys()) - {name} - tied:
+            step = decisions[term].winner.readings[0]
+            if native(step.value) and all(() < _place(reading) < _place(step) for reading in winner.readings):
+                message = f"{name} is printed before the {term} of {in_words(step.value)}, and may not include it."
                 yield Finding("unfinished", "high", message, (name,), evidence=step.evidence)
 
 
