@@ -55,7 +55,22 @@ def test_too_many_cells():
     assert "5,000,000 cells" in refusal("a,1\n" * 2_600_000)
     assert "5,000,000 cells" in refusal("|---|\n| a " + "| 1 " * 2_500 + "|\n" + "| b | 2 |\n" * 2_500)
     cell = '<t:table-cell o:value-type="float" o:value="1" t:number-columns-repeated="999999999"/>'
-    assert "5,000,000 cells" in refusal(ods([[cell]]))
+    assert "1,000,000 cells" in refusal(ods([[cell]]))
+
+
+@pytest.mark.parametrize(
+    ("make", "limit"),
+    [
+        (lambda: "Item,A,B,C\n" + "Rent,1.5,2.5,3.5\n" * 110_000, "300,000 figures"),
+        (lambda: "Item" + ",A" * 20_000 + "\nRent" + ",15" * 20_000, "16,384 columns"),
+        (lambda: "Rents rose. " * 510_000, "6,000,000 characters"),
+        (lambda: docx("<w:p/>" * 5_100_000), "5,000,000 XML elements"),
+        (lambda: "<html>" + "<br>" * 1_100_000, "1,000,000 tags"),
+        (lambda: "Yes\n" * 510_000, "500,000 lines"),
+    ],
+)
+def test_more_than_can_be_worked_through(make, limit):
+    assert limit in refusal(make())
 
 
 def test_a_cell_in_the_far_corner_of_a_sheet_costs_nothing():

@@ -10,7 +10,7 @@ import typer
 
 from tieout.cli import completion
 from tieout.cli.models import with_models
-from tieout.cli.options import AsJson, Locale, Out, Password, Queries, Scale, Strict
+from tieout.cli.options import AsJson, Hidden, Locale, Out, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.cli.streams import piped_lines
 from tieout.core.errors import UsageError
@@ -53,6 +53,7 @@ def ask(
     password: Password = None,
     locale: Locale = None,
     scale: Scale = None,
+    hidden: Hidden = False,
     models: "Models | None" = None,
 ) -> None:
     """Answer questions with cited, executed programs, and open ones with a panel's briefing."""
@@ -72,7 +73,7 @@ def ask(
     if not questions and STDIN in names:
         raise UsageError("the source and the questions cannot both be standard input; give the questions as arguments")
     verify_targets(out or [], names)
-    sources, failed = read_sources(names, queries, reading_options(password, locale, scale))
+    sources, failed = read_sources(names, queries, reading_options(password, locale, scale, hidden))
     conversation, given = Conversation(Sources(sources), model=models, panel=panel), []
     is_chat = not questions and sys.stdin.isatty()
     for asked in questions or (_chat() if is_chat else piped_lines()):

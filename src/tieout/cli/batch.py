@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import typer
 
 from tieout.api.batch import Job, Outcome, Triaging
-from tieout.api.pool import Pool, processes_for
+from tieout.api.pool import outcomes_of, processes_for
 from tieout.cli.inputs import expand
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.cli.progress import Bars
@@ -48,13 +48,8 @@ def run_batch(
 
 
 def _outcomes(job: Job, names: Sequence[str], processes: int) -> Generator[Outcome, None, None]:
-    with Bars(len(names)) as bars, Pool(job, processes) as pool:
-
-        def work(name: str) -> Outcome:
-            with bars.file(name) as progress:
-                return job(name, progress) if processes == 1 else pool.run(name, progress)
-
-        yield from map(work, names) if processes == 1 else pool.map(work, names)
+    with Bars(len(names)) as bars:
+        yield from outcomes_of(job, names, processes, bars.file)
 
 
 class _Views(NamedTuple):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tieout.cli.options import AsJson, Locale, Out, Password, Scale
+from tieout.cli.options import AsJson, Hidden, Locale, Out, Password, Scale
 from tieout.cli.output import Makers, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
 
@@ -24,6 +24,7 @@ def show(
     password: Password = None,
     locale: Locale = None,
     scale: Scale = None,
+    hidden: Hidden = False,
 ) -> None:
     """Print what was read: the tables as rebuilt, and every number with its meaning. --out FILE.html draws it."""
     from tieout.cli.inputs import expand, read_each, reading_options
@@ -35,7 +36,7 @@ def show(
     if unmapped and out:
         raise UsageError("--unmapped prints a list, and writes no file; leave --out out, or add --json")
     verify_targets(out or [], names)
-    results = read_each(names, reading_options(password, locale, scale))
+    results = read_each(names, reading_options(password, locale, scale, hidden))
     sources = [result for result in results if isinstance(result, Source)]
     everything = list(with_attached(sources))
     if sources and max(pages, default=0) > (last := max(source.document.page_count for source in everything)):

@@ -14,6 +14,7 @@ from tieout.read.grid.cells import is_figure, is_unreadable
 from tieout.read.options import Options
 
 _OF_CURRENCIES = re.compile(r"currency(?: code)?|ccy|valuta|währung|devise", re.IGNORECASE)
+_MARKED = re.compile(r"(?=.{,30}\d).{,30}[^\d\s.,()/:+-]")  # spares words and bare numbers the parser
 _SAMPLE = 400  # cells; enough to tell what a column holds
 
 
@@ -43,7 +44,9 @@ def _in_other_currency(table: Table) -> Iterator[Text]:
         return
     for row in table.rows:
         if row.cells and (said := row.cells[column]) and (code := currency_of(said.text)) in CURRENCIES:
-            parsed = ((cell, parse_cell(cell.text, Convention())) for cell in row.cells if cell)
+            parsed = (
+                (cell, parse_cell(cell.text, Convention())) for cell in row.cells if cell and _MARKED.match(cell.text)
+            )
             signed = {cell: found[1].unit for cell, found in parsed if found and found[1].unit in CURRENCIES}
             if not any(unit == code or may_mean(cell.text, code or "") for cell, unit in signed.items()):
                 yield from islice(signed, 1)

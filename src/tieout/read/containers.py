@@ -10,6 +10,7 @@ from tieout.read.archives import Archive
 from tieout.read.document import Document
 from tieout.read.flow.docx import main_part, read_docx
 from tieout.read.kinds import COMPOUND_FILE, SAVE_AS, TNEF, ZIP
+from tieout.read.limits import checked_text
 from tieout.read.mail.letter import Enclosure, Letter
 from tieout.read.mail.outlook import letter_of_msg, letter_of_tnef
 from tieout.read.options import Options
@@ -44,7 +45,7 @@ def _container(data: bytes, source: str, options: Options) -> _Content:
         return _compound(data, source)
     if data.startswith(TNEF):
         return letter_of_tnef(data)
-    return read_markdown(text_of_rtf(data), source, options)
+    return read_markdown(checked_text(text_of_rtf(data), source), source, options)
 
 
 def _zipped(archive: Archive, options: Options) -> _Content:

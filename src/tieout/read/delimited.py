@@ -16,8 +16,8 @@ from tieout.core.machine import collector_paused
 from tieout.read.assembly import document_of, listed
 from tieout.read.document import Document, Table, Text
 from tieout.read.grid import blocks_of_grid
-from tieout.read.grid.cells import column_name, extent_of, is_piece, is_value
-from tieout.read.limits import CELLS, SEPARATORS
+from tieout.read.grid.cells import column_name, extent_of, figures_in, is_piece, is_value
+from tieout.read.limits import ALL_CELLS, CELLS, COLUMNS, FIGURES, OBSERVATIONS
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.statistics import TOP, heads_observations
@@ -70,16 +70,19 @@ def _reader(text: str, separator: str) -> Iterator[list[str]]:
 
 @collector_paused()
 def read_delimited(text: str, separator: str, source: str, options: Options) -> Document:
-    SEPARATORS.check(text.count(separator) + text.count("\n"), source)
+    ALL_CELLS.check(text.count(separator) + text.count("\n"), source)
     stated = _STATED.match(text)
     try:
         records = list(_reader(text[stated.end() :] if stated else text, separator))
     except csv.Error as error:
         raise UnreadableError(f"{source}: a quotation mark is never closed ({error}); close or remove it") from error
+    COLUMNS.check(max(map(len, records), default=0), source)
     if any(map(heads_observations, records[:TOP])):
+        OBSERVATIONS.check(len(records) - TOP, source)
         cells = {(row, at): cell for row, record in enumerate(records) for at, cell in enumerate(record) if cell}
         return document_of_sheets([Sheet("", {**cells})], source, options)
     CELLS.check(sum(len(record) - record.count("") for record in records), source)
+    FIGURES.check(figures_in(records), source)
     rows = [
         [
             Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=extent_of(at, at + 1))

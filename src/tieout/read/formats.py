@@ -14,7 +14,7 @@ from tieout.read.document import Document
 from tieout.read.einvoice import read_einvoice
 from tieout.read.enclosures import Allowance, with_enclosures
 from tieout.read.flow.html import read_html
-from tieout.read.limits import MEGABYTE, TEXT_SIZE
+from tieout.read.limits import MAIL_LINES, MEGABYTE, TEXT_SIZE, OverLimitError, checked_text
 from tieout.read.mail import read_letter
 from tieout.read.mail.letter import Enclosure, Letter
 from tieout.read.options import Options
@@ -62,6 +62,7 @@ def _content(data: bytes, file: Enclosure, options: Options) -> Document | Lette
     if not options.as_prose and not data.startswith(b"%PDF-") and kinds.is_mail(decode(data[:65_536])):
         from tieout.read.mail.mime import letter_of_mime
 
+        MAIL_LINES.check(data.count(b"\n"), source)
         return letter_of_mime(data, source)
     if pdf := _PDF.search(data, 0, 8192):
         from tieout.read.einvoice.embedded import with_embedded_invoices
@@ -84,19 +85,21 @@ def read_string(text: str, source: str, options: Options) -> Document:
     TEXT_SIZE.check(len(text) / MEGABYTE, source)
     try:
         return _by_kind(text, source, options)
-    except UnreadableError:
-        return read_markdown(text, source, options)
+    except UnreadableError as error:
+        if isinstance(error, OverLimitError):
+            raise
+        return read_markdown(checked_text(text, source), source, options)
 
 
 def _by_kind(text: str, source: str, options: Options) -> Document:
     if kinds.is_html(text):
         return read_html(text, source, options)
     if options.as_prose:
-        return read_markdown(text, source, options)
+        return read_markdown(checked_text(text, source), source, options)
     if kinds.is_xml(text):
         raise UnreadableError(f"{source}: XML, but not an e-invoice (UBL or CII); {kinds.SAVE_AS}")
     if records := kinds.as_json(text):
         return read_json(records, source, options)
     if separator := separator_of(text, source.lower().endswith((".csv", ".tsv"))):
         return read_delimited(text, separator, source, options)
-    return read_markdown(text, source, options)
+    return read_markdown(checked_text(text, source), source, options)

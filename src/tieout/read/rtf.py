@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 from striprtf.striprtf import rtf_to_text
 
+from tieout.read.limits import CHARACTERS, TAGS
 from tieout.read.runs import raised
 
 _TOKEN = re.compile(
     r"\\(?P<word>[a-z]+)(?P<value>-?\d+)? ?|[{}]|(?P<text>(?:[^\\{}]|\\'\w\w|\\[\\{}~_])++)|\\.", re.DOTALL
 )
+_PICTURE = re.compile(r"(?<![0-9a-f])(?:[0-9a-f]{64,}+\s*+){4,}+")  # the library would go through its bytes one by one
+_PER_TAG = 10  # characters of a control word, on average at most
 _EFFECTS = {"strike": "struck", "striked": "struck", "v": "hidden", "deleted": "deleted", "super": "raised"}
 _ENDS = {"plain": frozenset(_EFFECTS.values()), "nosupersub": {"raised"}, "sub": {"raised"}}
 _MAY_HAVE_EFFECTS = re.compile(rf"\\(?:{'|'.join(_EFFECTS)})(?![a-z])")
@@ -17,7 +20,9 @@ _MAY_HAVE_EFFECTS = re.compile(rf"\\(?:{'|'.join(_EFFECTS)})(?![a-z])")
 
 def text_of_rtf(data: bytes) -> str:
     """A table's rows come out with a pipe after each cell, and are given one before."""
-    markup = data.decode("latin-1")
+    markup = _PICTURE.sub("{}", data.decode("latin-1"))
+    TAGS.check(tags := markup.count("\\"), "rich text")
+    CHARACTERS.check(len(markup) - _PER_TAG * tags, "rich text")
     markup = "".join(_standing(markup)) if _MAY_HAVE_EFFECTS.search(markup) else markup
     text: str = rtf_to_text(markup, errors="replace")  # type: ignore[no-untyped-call]
     return re.sub(r"(?m)^(?=.*\|$)", "|", text.replace("\0", ""))

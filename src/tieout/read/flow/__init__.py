@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tieout.read.document import Block, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import is_figure, tidy
+from tieout.read.limits import CHARACTERS, LINES, TEXT_CELLS
 from tieout.read.runs import raised as raised
 from tieout.read.text import blocks_of_lines
 from tieout.read.text.paragraphs import could_head, runs_on
@@ -46,6 +47,19 @@ class Cell:
 
 Grid = list[list[Cell]]
 Item = Paragraph | Grid
+
+
+def check_size(items: Sequence[Item], source: str) -> None:
+    """Refuse a text that is over a limit, before it is laid out."""
+    waiting, characters, lines, cells = [*items], 0, 0, 0
+    while waiting:
+        if isinstance(item := waiting.pop(), Paragraph):
+            characters, lines = characters + len(item.text), lines + 1 + item.text.count("\n")
+        else:
+            cells += sum(bool(cell.items) for row in item for cell in row)
+            waiting += (inner for row in item for cell in row for inner in cell.items)
+    for limit, count in ((CHARACTERS, characters), (TEXT_CELLS, cells), (LINES, lines)):
+        limit.check(count, source)
 
 
 class Flow:

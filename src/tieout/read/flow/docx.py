@@ -11,9 +11,9 @@ from tieout.core.findings import Finding
 from tieout.read.archives import Archive
 from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document, Passage
-from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph
+from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, check_size
 from tieout.read.flow.styles import Styles, setting
-from tieout.read.limits import CHARACTERS
+from tieout.read.limits import CHARACTERS, TEXT_CELLS
 from tieout.read.options import Options
 from tieout.read.runs import raised
 
@@ -62,7 +62,9 @@ def runs_of(archive: Archive, main: str) -> list[Run]:
 def _read(archive: Archive, main: str, options: Options, flow: Flow, is_marked: bool) -> Document:
     """The text has the body, then the notes, and last the headers and footers."""
     reader = _Reader(archive, is_marked)
-    blocks = tuple(flow.blocks([item for name in (main, *_NOTES) for item in reader.items_of(name)]))
+    TEXT_CELLS.check(archive.count(main, b"</w:tc>"), archive.source)
+    check_size(items := [item for name in (main, *_NOTES) for item in reader.items_of(name)], archive.source)
+    blocks = tuple(flow.blocks(items))
     pictures = reader.pictures
     running = [name for name in archive.names if re.fullmatch(r"word/(?:head|foot)er\d*\.xml", name)]
     around = flow.blocks([item for name in running for item in reader.items_of(name)])

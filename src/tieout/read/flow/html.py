@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document
-from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph
+from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, check_size
 from tieout.read.flow.css import StyleSheet
 from tieout.read.flow.furniture import without_furniture
 from tieout.read.flow.xbrl import Collector
@@ -59,6 +59,7 @@ def read_html(markup: str, source: str, options: Options) -> Document:
     parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*>", "", markup))  # Word's conditionals, which are no HTML
     parser.close()
     parser.end_paragraph()
+    check_size(parser.open[0].items, source)
     return parser.document(options)
 
 

@@ -17,7 +17,7 @@ from tieout.read.grid.cells import Cells, counts_up, is_figure, is_gap, is_value
 from tieout.read.grid.headers import Extent, declares, headers_of, is_spanning, met_by, repeats_periods
 from tieout.read.grid.ragged import aligned
 from tieout.read.layout.kinds import heads_remarks, is_period
-from tieout.read.limits import CELLS
+from tieout.read.limits import ALL_CELLS
 
 _LONGEST_TITLE = 90
 _NEAR_YEARS = 15
@@ -57,7 +57,7 @@ def _side_by_side(rows: list[Cells]) -> Iterator[list[Cells]]:
     if not cuts:
         yield rows
         return
-    CELLS.check(len(rows) * len(cuts), "a table")
+    ALL_CELLS.check(len(rows) * len(cuts), "a table")
     sides: list[list[Cells]] = [[[] for _ in rows] for _ in range(len(cuts) + 1)]
     for at, row in enumerate(rows):
         for cell in row:
@@ -177,7 +177,7 @@ def _blocks(head: list[Cells], body: list[Cells]) -> Iterator[Block]:
     edge = min(row[0].columns[0] for row in body)
     rows = [_labelled(row, label, edge) for row in body]
     extents = {cell.columns for _, cells in rows for cell in cells}
-    CELLS.check(len(rows) * len(extents), "a table")  # its empty cells take room too
+    ALL_CELLS.check(len(rows) * len(extents), "a table")  # its empty cells take room too
     columns = _columns(extents)
     figures = _columns({cell.columns for _, cells in rows[:_SAMPLE] for cell in cells if is_figure(cell.text)})
     top, first = _header_rows(head, figures or columns, edge)

@@ -1,5 +1,6 @@
 """Single cells: tidied, mended where a filing cut them up, and told apart by what they hold."""
 
+import random
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -32,6 +33,7 @@ _UNTIDY = re.compile(
         )
     )
 )
+_SAMPLED = 30_000  # cells
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
 _NO_VALUE = re.compile(
@@ -109,6 +111,15 @@ def is_figure(text: str) -> bool:
 def _is_figure(text: str) -> bool:
     stands_in = _NO_VALUE.fullmatch(text) or (_LIKE_A_FIGURE.fullmatch(text) and not is_amount(text))
     return bool(stands_in) or (is_amount(text) and not is_period(text) and not _HEADS.search(text))
+
+
+def figures_in(rows: Sequence[Sequence[str]]) -> int:
+    """Return about how many figures some rows of cells have, from a sample. Too few to matter count as none."""
+    if (cells := sum(map(len, rows))) < _SAMPLED:
+        return 0
+    sample = random.Random(0).sample(rows, max(1, len(rows) * _SAMPLED // cells))
+    figures = sum(is_figure(text) and not is_gap(text) for row in sample for text in row if text)
+    return figures * len(rows) // len(sample)
 
 
 def is_value(text: str) -> bool:

@@ -9,6 +9,7 @@ from tieout.core.findings import Finding
 from tieout.read.assembly import document_of
 from tieout.read.document import Block, Document, Table, Text
 from tieout.read.flow.html import read_html
+from tieout.read.limits import checked_text
 from tieout.read.mail.history import quoted_lines
 from tieout.read.mail.letter import Letter
 from tieout.read.options import Options
@@ -20,6 +21,7 @@ Split = Callable[[bool], list[Block]]  # gives the quoted blocks, or the others
 def read_letter(letter: Letter, source: str, options: Options) -> Document:
     subject = next((value for name, value in letter.headers if name.lower() == "subject"), "")
     plain = "\n\n".join(text.strip("\r\n") for text, _ in letter.bodies if text.strip())
+    checked_text(plain, source)
     page = _page(letter, source, options)
     if page and (len(plain.split()) * 3 < len(page.text.split()) or any(isinstance(b, Table) for b in page.blocks)):
         text, blocks = page.text, _of_page(page, subject)

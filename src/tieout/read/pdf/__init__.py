@@ -26,7 +26,7 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
     with opened(data, source, options.password) as pdf:
         PAGES.check(len(pdf), source)
         skipped = _skipped(pdf, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
-        pages, flaws, gone = typed_pages(pdf, skipped)
+        pages, flaws, gone = typed_pages(pdf, skipped, source)
         causes = {number: cause for number, cause in without_text(pdf, pages, skipped) if number not in flaws}
         try:
             scanned, slants = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})

@@ -1,6 +1,7 @@
 """A PDF's text layer as lines, with the letters mended that its fonts fail to name."""
 
 from contextlib import closing
+from itertools import chain
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -9,6 +10,7 @@ from tieout.core.machine import collector_paused
 from tieout.read.document import Line, Text
 from tieout.read.layout import lines_of
 from tieout.read.layout.lines import is_body
+from tieout.read.limits import CHARACTERS
 from tieout.read.paged import Flaw
 from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.glyphs import Glyphs
@@ -22,9 +24,10 @@ class TypedPages(NamedTuple):
 
 
 @collector_paused()
-def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int]) -> TypedPages:
+def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int], source: str) -> TypedPages:
     """Text that runs another way than the rest of its page is read last, unless it is only a stamp or a label."""
     glyphs, flaws, left_out = Glyphs(), dict[int, Flaw](), list[str]()
+    characters = 0
     pages: list[list[list[Line]]] = [[] for _ in range(len(pdf))]  # the lines that run each way
     for number in (number for number in range(1, len(pdf) + 1) if number not in skipped):
         try:
@@ -33,6 +36,7 @@ def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int]) -> TypedPages:
         except pdfium.PdfiumError:
             flaws[number] = Flaw("not read: could not be opened")
             continue
+        CHARACTERS.check(characters := characters + sum(len(word.text) + 1 for word in chain(*directions)), source)
         laid_out = [lines_of(words, number) for words in directions]
         pages[number - 1] = [*laid_out[:1], *filter(is_body, laid_out[1:])]
         legible = "".join(letter if letter.isprintable() else "?" for letter in gone[:40])

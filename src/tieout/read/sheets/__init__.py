@@ -10,8 +10,8 @@ from tieout.core.numbers import Convention
 from tieout.read.assembly import convention_of, doubts_about_cells, left_out, listed
 from tieout.read.document import Block, Document, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
-from tieout.read.grid.cells import extent_of
-from tieout.read.limits import CELLS
+from tieout.read.grid.cells import extent_of, figures_in
+from tieout.read.limits import CELLS, FIGURES
 from tieout.read.options import Options
 from tieout.read.sheets.hidden import without_hidden
 from tieout.read.sheets.sheet import Sheet as Sheet
@@ -24,9 +24,11 @@ _LONGEST_MERGE = 200  # rows that a merged label is repeated for
 @collector_paused()
 def document_of_sheets(found: Iterable[Sheet], source: str, options: Options) -> Document:
     """Only what is typed as text can show the convention, or be in doubt."""
-    sheets, count = [], 0
+    sheets, count, figures = [], 0, 0
     for sheet in found:
         CELLS.check(count := count + len(sheet.values), source)
+        texts = [[value] for value in sheet.values.values() if isinstance(value, str)]
+        FIGURES.check(figures := figures + len(sheet.values) - len(texts) + figures_in(texts), source)
         sheets.append(sheet)
     struck = left_out([sheet.address(place) for sheet in sheets for place in sheet.struck], "Struck-out text")
     sheets, hidden = (sheets, tuple[Finding, ...]()) if options.hidden else without_hidden(sheets)
@@ -37,8 +39,8 @@ def document_of_sheets(found: Iterable[Sheet], source: str, options: Options) ->
         "Open the workbook in a spreadsheet program and save it again.",
     )
     sheets = [as_observations(sheet) or sheet for sheet in sheets]
-    texts = (value for sheet in sheets for value in sheet.values.values() if isinstance(value, str))
-    convention, doubts = convention_of("\n".join(texts), options)
+    typed = (value for sheet in sheets for value in sheet.values.values() if isinstance(value, str))
+    convention, doubts = convention_of("\n".join(typed), options)
     if not any(doubt.rule == "ambiguous_number" for doubt in doubts):
         convention = replace(convention, decimal_guessed=False)
     blocks = tuple(block for sheet in sheets for block in _blocks(sheet, convention))

@@ -42,7 +42,7 @@ def _sheet(dataset: dict[str, Any], path: str, source: str) -> Sheet:
     keys = {ids[0]: _KEYS[role] for role, ids in (cube.get("role") or {}).items() if ids and role in _KEYS}
     axes = [_categories(dimensions[name]["category"], keys.get(name, key_of(name))) for name in cube["id"]]
     values, status = dataset["value"], dataset.get("status") or ""
-    OBSERVATIONS.check(len(values), source)
+    OBSERVATIONS.check(len(values) - (values.count(None) if isinstance(values, list) else 0), source)
     size = math.prod(map(len, axes))
     if [len(axis) for axis in axes] != cube["size"] or (isinstance(values, list) and len(values) != size):
         raise ValueError("the sizes do not fit the values")

@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element
 
 from tieout.core.errors import UnreadableError
 from tieout.read.archives import Archive
-from tieout.read.limits import CELLS
+from tieout.read.limits import CELLS, COLUMNS
 from tieout.read.runs import Run
 from tieout.read.sheets.figures import Figure, day_written
-from tieout.read.sheets.sheet import MOST_COLUMNS, Sheet
+from tieout.read.sheets.sheet import Sheet
 
 _CODES = {"year": "y", "month": "m", "day": "d"}
 _PARTS = {"automatic-styles", "table-column", "table-row"}
@@ -60,7 +60,7 @@ class _Table:
         self._starts.append(run.stop)
         self._defaults.append(column.get("default-cell-style-name"))
         if column.get("visibility", "visible") != "visible":
-            self.sheet.hidden_columns.update(range(run.start, min(run.stop, MOST_COLUMNS)))
+            self.sheet.hidden_columns.update(range(run.start, min(run.stop, COLUMNS.most)))
 
     def add_row(self, row: Element) -> None:
         sheet, rows, columns = self.sheet, _run(row, "rows", self._row), range(0)

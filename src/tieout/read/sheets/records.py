@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 from tieout.core.errors import UnreadableError
 from tieout.read.assembly import listed
 from tieout.read.document import Document
-from tieout.read.limits import CELLS, DEPTH
+from tieout.read.limits import ALL_CELLS, CELLS, DEPTH
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.figures import Figure
@@ -20,6 +21,7 @@ Entry = tuple[Any, str]  # a value and its pointer
 
 def read_json(text: str, source: str, options: Options) -> Document:
     damaged: list[str] = []
+    ALL_CELLS.check(text.count(","), source)
     try:
         value = _loads(text, source)
     except json.JSONDecodeError as error:
@@ -27,7 +29,7 @@ def read_json(text: str, source: str, options: Options) -> Document:
         if len(damaged) > len(value) or not any(isinstance(record, dict) for record in value):
             cause = f"line {error.lineno}: {error.msg.lower()}"
             raise UnreadableError(f"{source}: not valid JSON ({cause}); mend it or export it again") from error
-    document = document_of_sheets(json_stat_sheets(value, source) or _sheets(value, "", "", source), source, options)
+    document = document_of_sheets(json_stat_sheets(value, source) or _plain_sheets(value, source), source, options)
     return replace(document, unread=listed("unread_rows", "Not valid JSON", damaged, "Mend or remove those lines."))
 
 
@@ -46,6 +48,15 @@ def _lines(text: str, source: str, damaged: list[str]) -> list[Any]:
         except json.JSONDecodeError:
             damaged.append(f"line {number}")
     return records
+
+
+def _plain_sheets(value: Any, source: str) -> Iterator[Sheet]:
+    level, cells = [value], 0
+    while level:  # counting is many times quicker than naming each value
+        CELLS.check(cells := cells + sum(not isinstance(one, dict | list) for one in level), source)
+        nested = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = list(chain.from_iterable(nested))
+    return _sheets(value, "", "", source)
 
 
 def _sheets(value: Any, path: str, name: str, source: str) -> Iterator[Sheet]:
@@ -67,7 +78,7 @@ def _sheets(value: Any, path: str, name: str, source: str) -> Iterator[Sheet]:
         keys = [
             key for key in keys if not any(key in one and isinstance(one[key][0], list) for one in records.values())
         ]
-        CELLS.check(len(keys) * len(records), source)
+        ALL_CELLS.check(len(keys) * len(records), source)
         named = isinstance(value, dict)
         header: list[Entry] = [("", path)] * named + [(key.replace("_", " "), path) for key in keys]
         rows = [

@@ -11,7 +11,6 @@ from tieout.read.runs import Run, standing
 from tieout.read.sheets.figures import Figure
 
 Place = tuple[int, int]  # row and column, from 0
-MOST_COLUMNS = 16_384  # that a spreadsheet program has
 
 
 @dataclass

@@ -14,10 +14,10 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_I
 
 from tieout.core.errors import UnreadableError
 from tieout.read.archives import Archive
-from tieout.read.limits import CELLS
+from tieout.read.limits import CELLS, COLUMNS
 from tieout.read.runs import Run
 from tieout.read.sheets.figures import LAST_DAY, Figure, day_written
-from tieout.read.sheets.sheet import MOST_COLUMNS, Place, Sheet
+from tieout.read.sheets.sheet import Place, Sheet
 
 _ON = ("1", "true")
 _ESCAPE = re.compile(r"_x(00[0-7][0-9A-Fa-f])_")  # of a character that XML cannot hold
@@ -106,7 +106,7 @@ def _fill(sheet: Sheet, elements: Iterator[Element], book: _Book) -> None:
             left, top, beyond, below = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
             sheet.merged[top - 1, left - 1] = below, beyond
         elif element.tag == "col":
-            first, last = int(element.get("min", 1)), min(int(element.get("max", 1)), MOST_COLUMNS)
+            first, last = int(element.get("min", 1)), min(int(element.get("max", 1)), COLUMNS.most)
             sheet.hidden_columns.update(range(max(first - 1, 0), last) if _is_hidden(element, "width") else ())
         else:
             row = int(element.get("r", row + 2)) - 1
