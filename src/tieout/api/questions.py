@@ -11,6 +11,7 @@ from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.check import check_draft
 from tieout.jobs.check.answers import Asked, Expected
 from tieout.jobs.check.results import Check
+from tieout.match.items import ideas_in
 from tieout.read.document import Document
 
 _LONGEST_QUESTION = 4000  # characters
@@ -41,9 +42,11 @@ def _expected(answer: Answer, turn: Turn) -> Expected:
     question, is_figure = turn.question, isinstance(answer.value, Decimal)
     winner = answer._headline.rpartition(": ")[0] if question.says("which", "who", "when") else ""
     wording = winner or (None if is_figure or answer.value is None else answer._headline or str(answer.value))
-    names = (name for metric in question.defined[:1] for name in metric.names)
+    subject = turn.subject or question.subject
+    defined = (one for one in question.defined if ideas_in(" ".join(subject)) <= ideas_in(" ".join(one.names)))
+    names = (name for metric in defined for name in metric.names)
     return Expected(
-        (turn.subject or question.subject, *(tuple(name.split()) for name in names)),
+        (subject, *(tuple(name.split()) for name in names)),
         question.periods,
         turn.quantity if is_figure else None,
         answer.value if turn.kind == "compare" else wording,

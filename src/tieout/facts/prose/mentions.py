@@ -17,6 +17,7 @@ from tieout.facts.prose.roles import MOVES, Role, role_of
 from tieout.facts.prose.stretches import per_of, steps_of, stretches_of
 from tieout.facts.prose.timing import timing_of, timings_of
 from tieout.facts.prose.token import Token, wording_of
+from tieout.facts.terms import is_listed, places, terms_of
 
 _ASIDE = ("basis", "sequential", "per")  # kinds of token that qualify a figure, and give a sentence no structure
 _LONGEST_TAIL, _LONGEST_CHAIN = 8, 60  # words
@@ -52,6 +53,7 @@ class Carried:
     period: Period | None = None
     heading_period: Period | None = None  # the one that a heading or a line such as "For 2023:" has set
     scale: int | None = None  # the one that a remark such as "(in thousands)" has set
+    listed: tuple[Period, ...] = ()  # the last periods that were named side by side
 
     def after(self, tokens: Sequence[Token], mentions: Sequence[Mention]) -> "Carried":
         said = words_in(tokens)
@@ -169,7 +171,7 @@ def _mention(text: str, clause: Clause, around: Phrase, previous: Mention | None
     ):  # "or 600 per square metre"
         subject, label = (*continues.phrase.subject, (*clause.figure.words, *tail)), continues.label
         sign = sign or continues.sign
-    elif continues and not (tail and (_is_named_after(after) or any(token.is_in("having") for token in before))):
+    elif continues and not (tail and (_is_named_after(after) or _is_another_line(before, tail, continues))):
         inherited = continues.phrase
         sign = sign or continues.sign
         if (
@@ -232,6 +234,15 @@ def _subject_and_other(clause: Clause) -> tuple[Sequence[Token], Sequence[Token]
             other if after[0].kind in MOVES and set(other) - FILLER - set(words_in(before)) else (),
         )
     return before, after, ()
+
+
+def _is_another_line(before: Sequence[Token], tail: Words, previous: Mention) -> bool:
+    """As in "and has 5 million in cash", and in "had 7 million in assets and 5 million in debt"."""
+    if any(token.is_in("having") for token in before):
+        return True
+    first, *named = previous.phrase.subject or ((),)
+    is_owners = bool(named) and any(word in CLASSES["having"] for word in first)
+    return is_owners and any(is_listed(term.idea) and term.idea not in places() for term in terms_of(tail))
 
 
 def _is_named_after(after: Sequence[Token]) -> bool:

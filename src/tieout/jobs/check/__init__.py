@@ -40,9 +40,9 @@ def check_draft(
     text, convention = draft.document.text, draft.document.convention
     statements = list(statements_of(draft, index, asked.context if asked else Carried()))
     outcomes = [_outcome(statement, index, tolerance) for statement in statements]
-    outcomes, ledger = follow(
-        statements, outcomes, Rules(index, convention, tolerance), asked.entries if asked else None
-    )
+    is_working = bool(asked) or any(statement.steps for statement in statements)
+    rules = Rules(index, convention, tolerance, is_working, asked.scale if asked else None)
+    outcomes, ledger = follow(statements, outcomes, rules, asked.entries if asked else ())
     pairs = zip(statements, outcomes, strict=True)
     checkers = (Checker(*pair, index, text, convention, tolerance, len(sources) > 1) for pair in pairs)
     claims = [claim for checker in checkers for claim in checker.claims()]

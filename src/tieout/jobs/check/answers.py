@@ -25,6 +25,8 @@ from tieout.match.metrics import SHIPPED
 from tieout.match.quantities import Quantity, computed
 
 _LIKELY = 0.5  # the confidence from which the sources' answer lends the question's words to a figure that agrees
+_OUTWEIGHS = 0.9  # and from which it outweighs a sound working that comes to something else
+_IDLE = frozenset(("total", "net", "year", "value", "balance", "number"))
 _WORST_FIRST = ("contradicted", "missing", "unsupported", "supported")
 
 
@@ -46,13 +48,13 @@ class Expected:
 
     @cached_property
     def ideas(self) -> list[frozenset[str]]:
-        """Those of each of its names, less the weak ones where others are left."""
+        """Those of each of its names, less those that a writer may leave out."""
         found = (ideas_in(without_remarks(" ".join(name))) for name in self.names)
         own = [ideas for ideas in found if ideas]
         synonyms = (
             ideas for metric in SHIPPED if set(own) & set(metric.ideas.values()) for ideas in metric.ideas.values()
         )
-        return [ideas - WEAK or ideas for ideas in (*own, *synonyms)]
+        return [ideas - _IDLE or ideas for ideas in (*own, *synonyms)]
 
     @cached_property
     def all_ideas(self) -> frozenset[str]:
@@ -81,7 +83,7 @@ class Asked:
         first = self.parts[0]
         subject = first.names[0] if not self.parts[1:] else ()
         period = first.period if first.periods and not self.parts[1:] else None
-        return Carried((), (subject,) if subject else (), " ".join(subject), subject, period, period, self.scale)
+        return Carried((), (subject,) if subject else (), " ".join(subject), subject, period, period)
 
     @property
     def entries(self) -> list[Entry]:
@@ -134,7 +136,8 @@ class _Grader:
         if claim.verdict not in FAILING and self._stands_alone(final):
             verdict = self._verdict("supported", f"{claim.text} answers the question, as the text works it out.", claim)
             return replace(verdict, expected=None, program=claim.program, evidence=claim.evidence)
-        if part.is_sure and not is_right:
+        is_own_formula = claim.verdict not in FAILING and self._may_define(final)
+        if part.is_sure and not is_right and not is_own_formula:
             return self._verdict(
                 "contradicted", f"{claim.text} is not the answer to the question.{self._given()}", claim
             )
@@ -213,28 +216,40 @@ class _Grader:
             return False
         if not entry.is_computed:
             return not self._qualifies(entry) and not (part.quantity and self._is_miswritten(entry))
-        return not part.is_sure or self._explains_more(entry.quantity) or self._is_variant(entry.quantity)
+        return not part.quantity or self._outweighs(entry.quantity, part.quantity) or self._is_variant(entry.quantity)
+
+    def _may_define(self, entry: Entry) -> bool:
+        """Return whether a working may be the writer's own formula for a ratio that has several in use."""
+        usual = self.part.quantity
+        is_long = usual and len(usual.facts) > 2 and not self.part.periods[1:]
+        return bool(is_long and not self.part.is_defined and entry.program and self._coverage(entry) == 1)
 
     def _is_miswritten(self, entry: Entry) -> bool:
         """Return whether the sources' answer is worked out, or is this very row in another scale."""
         assert self.part.quantity
         return not self.part.quantity.fact or abs(self.part.quantity.amount.value) == abs(entry.right or 0)
 
-    def _explains_more(self, own: Quantity) -> bool:
-        """Return whether a working has all the question's rows and years that the sources' answer has, and more."""
+    def _outweighs(self, own: Quantity, usual: Quantity) -> bool:
+        """Return whether a working has more of the question's rows and years, or as many where ask is not certain."""
+        part, asked = self.part, ideas_in(self.asked.question) - WEAK
 
         def explained(quantity: Quantity) -> set[object]:
-            ideas = frozenset[str]().union(*map(names_of_fact, quantity.facts)) - WEAK
             years = {fact.period.year for fact in quantity.facts if fact.period}
-            return {*(ideas & ideas_in(self.asked.question)), *(years & {period.year for period in self.part.periods})}
+            ideas = (names_of_fact(fact) & asked for fact in quantity.facts)
+            return set[object]().union(years & {period.year for period in part.periods}, *ideas)
 
-        return not self.part.quantity or explained(own) > explained(self.part.quantity)
+        has_same_rows = {abs(one.amount.value) for one in own.facts} == {abs(one.amount.value) for one in usual.facts}
+        is_turned = abs(abs(base_of(own.amount)) - abs(base_of(usual.amount))) <= SAME * abs(own.amount.value)
+        if is_turned or (has_same_rows and part.is_defined):
+            return False
+        ours, theirs = explained(own), explained(usual)
+        return ours > theirs or (part.confidence < _OUTWEIGHS and not ours < theirs)
 
     def _is_variant(self, own: Quantity) -> bool:
         """Return whether a working is another of the taxonomy's formulas for a ratio that the question only names."""
         lines = {leaf.fact.concept: leaf for leaf in own.leaves if leaf.fact}
         named = (
-            metric for metric in SHIPPED if any(ideas - WEAK in self.part.ideas for ideas in metric.ideas.values())
+            metric for metric in SHIPPED if any(ideas - _IDLE in self.part.ideas for ideas in metric.ideas.values())
         )
         formulas = [metric.formula for metric in named if set(parse(metric.formula).names) == lines.keys()]
         results = (computed(formula, [lines[name] for name in parse(formula).names]) for formula in formulas)

@@ -109,6 +109,7 @@ class Checker:
             correction=restate(judgement.amount) if is_wrong and judgement.amount else None,
             program=best.quantity.written(in_figures=False) if best and not best.quantity.fact else None,
             cited=cited,
+            follows_from=self.outcome.follows.get(mention),
             _scale_assumed=bool(judgement.if_scale),
             _fixes=tuple(map(self._in_draft, edits(sentence, stated, judgement, self.convention) if is_wrong else ())),
             _citation=" ".join(map(citation_of, best.quantity.facts))

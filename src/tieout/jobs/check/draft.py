@@ -14,7 +14,7 @@ from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
 from tieout.facts.prose.roles import MOVES
-from tieout.facts.prose.timing import timing_of
+from tieout.facts.prose.timing import listed_periods, timing_of
 from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.source import Source
@@ -50,6 +50,7 @@ class Statement:
     steps: Sequence[Step] = ()
     carried: Carried = _NOTHING  # what it takes over from the statements before
     concludes: bool = False  # it says that it gives the answer
+    explains: bool = False  # it says what a result means
 
 
 def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Iterator[Statement]:
@@ -58,10 +59,14 @@ def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Ite
         yield from (_json_statement(value, draft.document.text, index) for value in values)
         return
     convention, carried, title_period = draft.document.convention, asked, asked.period
+    outer, has_figures = asked.period, False
     for block, setting in (pair for section in draft.sections for pair in section.blocks):
         if not isinstance(block, Passage):
             yield from _cells(FactTable(block, setting), carried, draft.document.text, index)
             continue
+        if carried.heading_period != outer and has_figures and _follows_blank(block, draft.document.text):
+            carried = replace(carried, heading_period=outer)  # "For 2023:" governs only the lines right under it
+        has_figures = any(map(str.isdigit, block.text)) and not block.text.endswith(":")
         for content in parted(block):
             carried = yield from _sentences(content, convention, carried, index, asked)
         if block.heading:  # it sets the subject and the year anew; the draft's title goes on counting
@@ -71,6 +76,12 @@ def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Ite
             title_period = title_period if carried.headings else period
             headings, subject = (*carried.headings[:1], said), (said,) if said else asked.subject
             carried = Carried(headings, subject, block.text, period=period, heading_period=period, scale=carried.scale)
+            outer = period
+
+
+def _follows_blank(block: Passage, text: str) -> bool:
+    start = block.content.places[0] if block.content.places else 0
+    return bool(re.search(r"\n[ \t\r]*\n[^\n]*$", text[max(0, start - 40) : start]))
 
 
 def _json_statement(value: JsonValue, whole: str, index: Index) -> Statement:
@@ -128,15 +139,27 @@ def _sentences(
         carried = replace(carried, scale=line.scale or carried.scale)
         if line.turns_back and not words_in(tokens):  # "The answer is" turns back to the question
             carried = replace(carried, subject=asked.subject, label=asked.label, period=asked.period or carried.period)
-        mentions = mentions_in(sentence.text, tokens, carried)
-        yield Statement(sentence, [*tokens, *line.skipped], mentions, citations, line.steps, carried, line.concludes)
+        mentions = mentions_in(sentence.text, _with_listed(tokens, carried), carried)
+        statement = Statement(sentence, [*tokens, *line.skipped], mentions, citations, line.steps, carried)
+        yield replace(statement, concludes=line.concludes, explains=line.explains)
         carried = _after(carried, line, tokens, mentions)
     return carried
+
+
+def _with_listed(tokens: Sequence[Token], carried: Carried) -> Sequence[Token]:
+    """Return a sentence that lists a figure "for the same years" with the years that the one before listed."""
+    said = {word for token in tokens for word in token.words}
+    is_list = sum(bool(token.figure) for token in tokens) == len(carried.listed) > 1
+    if not is_list or any(token.period for token in tokens) or said.isdisjoint(("years", "periods", "respectively")):
+        return tokens
+    periods = (token for one in carried.listed for token in (Token("period", 0, 0, period=one), Token("comma", 0, 0)))
+    return [*periods, *tokens]
 
 
 def _after(carried: Carried, line: Line, tokens: Sequence[Token], mentions: Sequence[Mention]) -> Carried:
     """Return what the next sentence takes over. One that leads in with a colon sets the period, as a heading does."""
     following = carried.after(tokens, mentions)
+    following = replace(following, listed=tuple(listed_periods(tokens)) or carried.listed)
     if not mentions and not words_in(tokens):
         following = replace(carried, period=following.period)
     if line.leads_in and not mentions and (period := timing_of(tokens).period):

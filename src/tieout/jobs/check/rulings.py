@@ -1,6 +1,6 @@
 """What is decided about a statement, before it is put as claims."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
@@ -33,3 +33,4 @@ class Outcome:
     judged: dict[Mention, Judgement]
     rulings: list[Ruling]
     is_cited: bool = False  # the whole statement is a working or a quotation with its citations
+    follows: dict[Mention, int] = field(default_factory=dict)  # where the wrong figure starts that one repeats

@@ -16,7 +16,7 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _TAG = re.compile(
     r"<sup>[^<]{1,6}</sup>|</?(?:a|b|i|u|em|strong|span|small|mark|sub|sup|code|font|p|div|center)\b[^<>]*>", re.I
 )
-_STRUCK = re.compile(r"~~[^~]+~~")
+_STRUCK = re.compile(r"~~[^~]+~~|<(s|del|strike)\b[^<>]*>(?:(?!<\1\b).){,2000}?</\1>", re.IGNORECASE)
 _MARK = re.compile(r"(?<!\\)(?:\*{1,3}|_{1,3}|`+)")
 _ESCAPE = re.compile(r"\\(?=[!-/:-@\[-`{-~]|$)")
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,6}|#x[\da-fA-F]{1,5});")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ _SYMBOLS = {"**": "^", "÷": "/"} | dict.fromkeys("−–", "-") | dict.fromkeys
 _SURELY_ARITHMETIC = re.compile(r" [+*/×÷x] |\)\s*[/*×÷]|[/*×÷^]\s*\(")  # a lone dash or slash may be a range or a list
 _LETTER = re.compile(r"[^\W\d_]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_CONSTANTS = CONSTANTS | set(map(Decimal, ("0.5", "0.25", "0.33", "0.333", "0.3333", "30", "90", "366", "365.25")))
 _MOST_TERMS = 60
 
 
@@ -48,7 +50,7 @@ class Term:
         is_bare = amount and (
             amount.unit in (None, "days", "years") or (amount.unit == PERCENT and amount.value == 100)
         )
-        return bool(amount and is_bare and abs(amount.value) in CONSTANTS)
+        return bool(amount and is_bare and abs(amount.value) in _CONSTANTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,7 @@ class Step:
     formulas: tuple[Formula, ...]
     result: Figure | None
     opens_with_formula: bool = False  # it has no name, so its first formula says what it is
+    is_bracketed: bool = False  # its result is, which may be how a minus is written
 
 
 class _Piece(NamedTuple):
@@ -129,8 +132,10 @@ def _figures(text: str, convention: Convention) -> tuple[list[Figure], list[tupl
 
 
 def _is_operand(text: str, start: int, end: int) -> bool:
-    """Return whether what looks like a year stands alone between two signs, as in "= 2010 + 1999 =" it does."""
+    """Return whether what looks like a year or a list number is an operand, as in "= 2010 + 1999 =" and "/ (2)"."""
     before, after = text[max(0, start - 3) : start].strip()[-1:], text[end : end + 3].strip()[:1]
+    if text[start] == "(":
+        return before in set("+*/×÷^")
     return bool(_YEAR.fullmatch(text, start, end) and before and after and {before, after} <= set("=+*/×÷"))
 
 
@@ -200,7 +205,10 @@ def _steps(text: str, chain: Sequence[tuple[str, list[_Piece]]]) -> Iterator[Ste
         formulas = [one for one in formulas if _is_arithmetic(text[one.start : one.end], one, bool(result))]
     if formulas or (is_equation and result):
         is_first = bool(formulas) and formulas[0] is sides[0] and chain[0][0] != "equals"
-        yield Step(chain[0][1][0].start, tuple(formulas), result, is_first)
+        is_bracketed = bool(
+            result and text[result.start - 1 : result.start] + text[result.end : result.end + 1] == "()"
+        )
+        yield Step(chain[0][1][0].start, tuple(formulas), result, is_first, is_bracketed)
 
 
 def _sole_figure(run: Sequence[_Piece]) -> Figure | None:

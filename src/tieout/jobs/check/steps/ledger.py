@@ -10,8 +10,10 @@ from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
+from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
 from tieout.match.quantities import Quantity
+from tieout.read.document import Text
 
 HUNDREDTH = Decimal("0.01")
 SCALES = tuple(Decimal(1000) ** power for power in range(4))
@@ -26,6 +28,10 @@ class Fault(NamedTuple):
 
     start: int
     text: str
+
+    @staticmethod
+    def at(figure: Figure, content: Text) -> "Fault":
+        return Fault(content.places[figure.start], content.text[figure.start : figure.end])
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,6 +37,11 @@ class Line:
         return any(remark.kind == "conclusion" for remark in self.remarks)
 
     @property
+    def explains(self) -> bool:
+        """Whether it says what the result means."""
+        return any(remark.kind == "explanation" for remark in self.remarks)
+
+    @property
     def turns_back(self) -> bool:
         """Whether it is about the result, and not about the sentence before."""
         return any(remark.kind in ("conclusion", "rounding") for remark in self.remarks)
@@ -68,6 +73,8 @@ def line_of(text: str, convention: Convention, given: Sequence[Token] = ()) -> L
     plain = EQUALS.sub(lambda sign: ":".ljust(len(sign[0])), plain)
     numbers = {found.span() for span in spans for found in _DIGITS.finditer(text, *span)}
     skipped = [Token("name", *span, note="a remark on the working") for span in sorted(numbers)]
+    for result in (step.result for step in steps if step.is_bracketed and step.result):
+        plain = blanked(plain, [(result.start - 1, result.start), (result.end, result.end + 1)])
     return Line(plain, steps, remarks, skipped, text.endswith(":"))
 
 

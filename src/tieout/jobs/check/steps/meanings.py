@@ -21,7 +21,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.sentence import judge_together
 from tieout.jobs.check.steps.arithmetic import base_of, nearest_factor
-from tieout.jobs.check.steps.ledger import SAME, SCALES, Entry, Fault
+from tieout.jobs.check.steps.ledger import SAME, SCALES, Entry, Fault, currency_of
 from tieout.match import Index, TimeSeries
 from tieout.match.items import ideas_in, title_of
 from tieout.match.metrics import SHIPPED
@@ -38,10 +38,12 @@ class Rules:
     index: Index
     convention: Convention
     tolerance: Decimal
+    is_working: bool  # it answers a question, or writes out arithmetic
+    scale: int | None = None  # in which the question wants its answer
 
     def ideas(self, *runs: Words) -> frozenset[str]:
         """Return the ideas of some words, less the name of the one company that the sources are about."""
-        found = frozenset(term.idea for run in runs for term in terms_of(run))
+        found = frozenset(term.idea for run in runs for term in terms_of(run) if not term.idea.isdigit())
         return found if self.index.rival_entities else found - self.index.company_ideas
 
     def said(self, mention: Mention) -> frozenset[str]:
@@ -59,11 +61,24 @@ class Rules:
     def judge(self, mention: Mention, statement: Statement) -> Judgement:
         return judge_together(replace(statement, mentions=[mention], citations=()), self.index, self.tolerance)[mention]
 
+    def governed(
+        self, mention: Mention, judgement: Judgement, statement: Statement, is_operand: bool
+    ) -> tuple[Mention, Judgement] | None:
+        """Return a figure as the lines above it would have it, if that changes its verdict."""
+        declared, fact = statement.carried.scale, judgement.meant and judgement.meant.quantity.fact
+        if not judgement.holds:
+            return self.reread(mention, statement, is_operand) if self.is_working or declared else None
+        if declared and fact and fact.amount.scale not in (1, declared) and mention.figure.amount.scale == 1:
+            is_bare = judgement.amount and judgement.amount.scale == 1 and currency_of(fact.amount.unit)
+            scaled = _in_scale(mention, declared)
+            return (scaled, self.judge(scaled, statement)) if is_bare and scaled != mention else None
+        return None
+
     def reread(self, mention: Mention, statement: Statement, is_operand: bool) -> tuple[Mention, Judgement] | None:
         """Return a figure that failed in the scale or the period that a working leaves unsaid, if it then holds."""
-        readings = (
-            dated for one in _in_scales(mention, statement, is_operand) for dated in self._dated(one, statement)
-        )
+        scales = (1, statement.carried.scale or self.scale or 1, *(SCALES if is_operand else ()))
+        scaled = dict.fromkeys(_in_scale(mention, scale) for scale in scales)
+        readings = (dated for one in scaled for dated in self._dated(one, statement))
         judged = ((one, self.judge(one, statement)) for one in readings)
         return next((pair for pair in judged if pair[1].holds), None)
 
@@ -82,7 +97,7 @@ class Rules:
         figure, meant = mention.figure, judgement.meant if judgement.verdict != "unsupported" else None
         start, ideas = statement.content.places[figure.start], self.ideas(*mention.phrase.near) | self.said(mention)
         entry = Entry(base_of(figure.amount), None, None, figure.amount.unit, ideas, mention.phrase.period)
-        fault = None if judgement.holds else Fault(start, statement.content.text[figure.start : figure.end])
+        fault = None if judgement.holds else Fault.at(figure, statement.content)
         entry = replace(entry, fault=fault, confidence=judgement.confidence, mention=mention, start=start)
         entry = replace(entry, concludes=statement.concludes)
         if not meant or not judgement.amount:
@@ -106,13 +121,12 @@ class Rules:
         )
 
 
-def _in_scales(mention: Mention, statement: Statement, is_operand: bool) -> Iterator[Mention]:
-    """Yield a figure as it is, and in the scale that the draft has declared. An operand may be in its table's."""
-    amount, declared = mention.figure.amount, statement.carried.scale
-    scales = (Decimal(declared),) if declared else ()
-    may_scale = amount.scale == 1 and amount.unit != PERCENT and "/" not in (amount.unit or "")
-    for scale in dict.fromkeys((SCALES[0], *scales, *(SCALES if is_operand else ())) if may_scale else SCALES[:1]):
-        yield replace(mention, figure=replace(mention.figure, amount=amount.times(scale)))
+def _in_scale(mention: Mention, scale: Decimal | int) -> Mention:
+    """Return a figure in a scale, unless it names its own or can have none."""
+    amount = mention.figure.amount
+    if amount.scale > 1 or amount.unit == PERCENT or "/" in (amount.unit or ""):
+        return mention
+    return replace(mention, figure=replace(mention.figure, amount=amount.times(Decimal(scale))))
 
 
 def names_of(series: TimeSeries) -> frozenset[str]:
@@ -132,13 +146,12 @@ def is_same_time(wanted: Period | None, found: Period | None) -> bool:
     return not wanted or not found or mismatch(wanted, found) is not None
 
 
-def may_name(said: frozenset[str], entry: Entry) -> bool:
-    """Return whether some words may be another name for an entry. Those for a result may also explain it."""
-    telling, known = said - WEAK, entry.ideas | entry.made_of
-    return not (telling.isdisjoint(known) and telling and entry.ideas) if entry.is_computed else telling <= known
+def says_negative(mention: Mention) -> bool:
+    """Return whether a figure has a minus, or is called a loss or a fall."""
+    return mention.figure.amount.value < 0 or mention.phrase.sign < 0 or Stated(mention, Decimal(0)).direction < 0
 
 
-def objects(judgement: Judgement, said: frozenset[str], entry: Entry) -> bool:
+def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry: Entry) -> bool:
     """Return whether the sources show that some words mean another figure than the entry whose digits they have."""
     meant = judgement.meant
     if judgement.verdict != "contradicted" or not meant:
@@ -149,6 +162,10 @@ def objects(judgement: Judgement, said: frozenset[str], entry: Entry) -> bool:
     names_other = bool((said & names) - entry.ideas)
     if not entry.is_computed:
         return names_other and meant.quantity.facts != entry.facts
+    if meant.operation != mention.phrase.operations[0] and not meant.series.formula:
+        return False  # "the change in stock" may be the row of that name, and may as well be worked out
+    if mention.is_change and set(meant.quantity.facts) != set(entry.facts) and not names_other:
+        return False  # its working says which years it is over
     is_exact = said and said - {"total"} <= names and judgement.error != "scale" and _is_of_kind(judgement, entry)
     return bool(is_exact and (names_other or _is_misdefined(judgement, entry)))
 

@@ -106,7 +106,7 @@ class Operands:
         found = known or self._known(figure.amount, chain(self._in_result(), self._printed(written)))
         if found and not held:
             is_other_time = is_dated and not found.is_computed and not is_same_time(mention.phrase.period, found.period)
-            if not judgement or not (is_other_time or objects(judgement, said, found)):
+            if not judgement or not (is_other_time or objects(mention, judgement, said, found)):
                 return self._ruled(written, found)
         if not held and not found and (slip := self._miscalculated(written, said)):
             return slip
@@ -115,7 +115,9 @@ class Operands:
             entry = replace(rules.entry(mention, judgement, statement), mention=None)
         else:
             self.outcome.rulings.append(written.unsupported("Nothing that the text names has this figure."))
-            entry = Entry(base_of(figure.amount), None, unit=figure.amount.unit, fault=self._fault(figure))
+            entry = Entry(
+                base_of(figure.amount), None, unit=figure.amount.unit, fault=Fault.at(figure, statement.content)
+            )
         self.ledger.add(self.at, entry)
         return entry
 
@@ -140,14 +142,9 @@ class Operands:
             return None
         self.outcome.rulings.append(written.miscalculated(meant, meant.is_quotient))
         value = amount.value * nearest_factor(amount, meant.value, meant.is_quotient)
-        entry = replace(meant, value=value, fault=self._fault(written.figure), mention=None)
+        entry = replace(meant, value=value, fault=Fault.at(written.figure, self.statement.content), mention=None)
         self.ledger.add(self.at, entry)
         return entry
-
-    def _fault(self, figure: Figure) -> Fault:
-        return Fault(
-            self.statement.content.places[figure.start], self.statement.content.text[figure.start : figure.end]
-        )
 
     def _known(self, amount: Amount, entries: Iterator[Entry]) -> Entry | None:
         """Return the first entry that is written as an amount is, or else the first that rounds to it."""

@@ -1,159 +1,95 @@
 """Following a draft from its top, as a reader does: each step is run, and each figure that comes again is known."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain, islice, permutations
 
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.timing import timing_of
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import Statement
-from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.rulings import Outcome, Ruling
-from tieout.jobs.check.steps.arithmetic import Operand, Working, nearest_factor, workings_of
+from tieout.jobs.check.steps.arithmetic import Working, nearest_factor, workings_of
 from tieout.jobs.check.steps.formulas import Formula, Step
 from tieout.jobs.check.steps.ledger import Entry, Fault, Ledger
-from tieout.jobs.check.steps.meanings import Rules, is_same_time, may_name, objects
+from tieout.jobs.check.steps.meanings import Rules, is_same_time, objects, says_negative
 from tieout.jobs.check.steps.operands import Chain, Operands
+from tieout.jobs.check.steps.repeats import Unexplained
 from tieout.jobs.check.steps.verdicts import Written
-from tieout.jobs.check.steps.wording import TOLD
-
-_RECENT, _PAIRED = 8, 4  # figures that a step told in words may add up, and may set against each other
+from tieout.jobs.check.steps.wording import NAMES_OPERAND
 
 
 def follow(
-    statements: Sequence[Statement], outcomes: Sequence[Outcome], rules: Rules, given: Sequence[Entry] | None
+    statements: Sequence[Statement], outcomes: Sequence[Outcome], rules: Rules, given: Sequence[Entry]
 ) -> tuple[list[Outcome], Ledger]:
-    """Return each statement's verdicts in the light of the others. `given` is what a question brings, if there is one.
+    """Return each statement's verdicts in the light of the others. `given` is what a question brings.
 
-    An answer may come before its working, so a draft with a figure that fails is read a second time.
+    An answer may come before its working, so a working with a figure that fails is read a second time.
     """
-    first = _Reader(statements, outcomes, rules, given, Ledger())
-    entries = [entry for found in first.read().entries.values() for entry in found]
-    if not any(entry.fault for entry in entries) or not any(entry.program for entry in entries):
-        return first.outcomes, first.ledger
-    second = _Reader(statements, outcomes, rules, given, first.ledger)
-    return second.outcomes, second.read()
+    reader = _Reader(statements, outcomes, rules, Ledger(list(given)), Ledger())
+    reader.read()
+    entries = [entry for found in reader.ledger.entries.values() for entry in found]
+    if any(entry.fault for entry in entries) and any(entry.program for entry in entries):
+        reader = _Reader(statements, outcomes, rules, Ledger(list(given)), reader.ledger)
+        reader.read()
+    return reader.outcomes, reader.ledger
 
 
 class _Reader:
     def __init__(
-        self,
-        statements: Sequence[Statement],
-        outcomes: Sequence[Outcome],
-        rules: Rules,
-        given: Sequence[Entry] | None,
-        earlier: Ledger,
+        self, statements: Sequence[Statement], outcomes: Sequence[Outcome], rules: Rules, ledger: Ledger, ahead: Ledger
     ) -> None:
-        self.statements, self.rules, self.earlier, self.ledger = statements, rules, earlier, Ledger(list(given or ()))
-        self.outcomes = [replace(one, judged=dict(one.judged), rulings=list(one.rulings)) for one in outcomes]
+        self.statements, self.rules, self.ledger, self.ahead = statements, rules, ledger, ahead
+        self.outcomes = [Outcome(dict(one.judged), list(one.rulings), one.is_cited) for one in outcomes]
         self.chain, self.definitions = Chain(), dict[frozenset[str], Formula]()
-        terms = (
-            term for one in statements for step in one.steps for formula in step.formulas for term in formula.terms
-        )
-        amounts = [term.figure.amount for term in terms if term.figure]
-        self.operands = {abs(amount.value) / amount.scale for amount in amounts}
-        self.is_working = given is not None or any(one.steps for one in statements)
 
-    def read(self) -> Ledger:
+    def read(self) -> None:
+        formulas = (formula for statement in self.statements for step in statement.steps for formula in step.formulas)
+        amounts = (term.figure.amount for formula in formulas for term in formula.terms if term.figure)
+        operands = {abs(amount.value) / amount.scale for amount in amounts}
         for at in range(len(self.statements)):
-            self._enter_holding(at)
+            self._enter_holding(at, operands)
         for at, statement in enumerate(self.statements):
-            judged = self.outcomes[at].judged
-            results = {step.result.digits for step in statement.steps if step.result}
+            judged, results = self.outcomes[at].judged, {step.result.digits for step in statement.steps if step.result}
             failing = [one for one in judged if not judged[one].holds and one.figure.digits not in results]
-            places = {one.figure.start: one for one in failing} | {step.start: step for step in statement.steps}
-            for _, found in sorted(places.items()):
-                self._step(at, found) if isinstance(found, Step) else self._figure(at, found)
-        return self.ledger
+            for one in sorted((*failing, *statement.steps), key=_start):
+                if isinstance(one, Step):
+                    self._step(at, one)
+                else:
+                    self._figure(at, one)
 
-    def _enter_holding(self, at: int) -> None:
-        """Enter the figures that hold by their own words, if need be in the scale or period that governs them."""
+    def _enter_holding(self, at: int, operands: set[Decimal]) -> None:
+        """Enter the figures that hold by their own words, in the scale and period that govern them."""
         statement, judged = self.statements[at], self.outcomes[at].judged
         for mention, judgement in list(judged.items()):
-            is_operand = abs(mention.figure.amount.value) in self.operands
-            may_reread = not judgement.holds and (self.is_working or statement.carried.scale)
-            if may_reread and (held := self.rules.reread(mention, statement, is_operand)):
+            is_operand = abs(mention.figure.amount.value) in operands
+            if other := self.rules.governed(mention, judgement, statement, is_operand):
                 del judged[mention]
-                mention, judgement = held
+                mention, judgement = other
                 judged[mention] = judgement
             if judgement.holds and mention.hedge not in ("over", "under", "not"):
                 self.ledger.add(at, self.rules.entry(mention, judgement, statement))
 
-    # ---- Figures that their own words do not bear out
-
     def _figure(self, at: int, mention: Mention) -> None:
-        """Rule on one as a repeat or as a step that is told in words, or else enter it as wrong."""
-        statement, judged = self.statements[at], self.outcomes[at].judged
-        start, said = statement.content.places[mention.figure.start], self.rules.said(mention)
-        ahead = (one for one in self.earlier.after(at) if one.program and (one.start > start or one.start < 0))
-        amount = replace(mention.figure.amount, slack=Stated.of(mention, self.rules.tolerance).slack)
-        known = chain(self.ledger.near(at), ahead) if mention.hedge not in ("over", "under", "not") else ()
-        found = [
-            (entry, factor)
-            for entry in known
-            if (factor := entry.factor_for(amount))
-            and not (entry.fault and entry.fault.start == start)
-            and self._repeats(at, mention, entry)
-            and not (amount.unit and factor > 1 and entry in self.ledger.given and factor != statement.carried.scale)
-        ]
-        for entry, factor in sorted(found, key=lambda pair: bool(pair[0].fault))[:1]:
-            self._rule(at, mention, replace(entry, ideas=entry.ideas | said), factor, "It repeats")
-            return
-        for working in self._told(at, mention):
-            entry = replace(working.entry(), ideas=said)
-            factor = working.factor_for(amount) or working.factor_for(-amount)
-            if factor and not entry.fault and not objects(judged[mention], said, entry):
-                self._rule(at, mention, entry, factor, "As its words say, it is")
-                return
-        self.ledger.add(at, self.rules.entry(mention, judged[mention], statement))
-
-    def _repeats(self, at: int, mention: Mention, entry: Entry) -> bool:
-        """Return whether a figure with an entry's digits also has its meaning."""
-        statement, judgement, said = self.statements[at], self.outcomes[at].judged[mention], self.rules.said(mention)
-        period = mention.phrase.period
-        is_guessed = self.is_working and mention.is_undated and period != statement.carried.heading_period
-        is_other_time = not is_same_time(period, entry.period) or (
-            not entry.is_computed and judgement.error == "period"
-        )
-        if (is_other_time and not is_guessed) or mention.phrase.scenario or not may_name(said, entry):
-            return False
-        is_negative = mention.figure.amount.value < 0
-        says_negative = is_negative or mention.phrase.sign < 0 or Stated(mention, Decimal(0)).direction < 0
-        if entry.is_computed and (not says_negative if entry.value < 0 else is_negative):
-            return False
-        is_same_kind = entry.is_computed or not entry.mention or mention.is_change == entry.mention.is_change
-        return is_same_kind and (bool(entry.fault) or not objects(judgement, said, entry))
-
-    def _told(self, at: int, mention: Mention) -> Iterator[Working]:
-        """Yield the operations that a sentence or its lead-in names, on the figures just before."""
-        statement = self.statements[at]
-        start = statement.content.places[mention.figure.start]
-        texts = [one.content.text for one in self.statements[max(0, at - 1) : at + 1]]
-        told = {
-            kind
-            for kind, words in TOLD.items()
-            for text in texts[not texts[0].endswith(":") :] or texts
-            if words.search(text)
-        }
-        written = (entry for entry in self.ledger.before(at) if entry.mention and entry.start < start)
-        latest = {abs(one.value): one for one in sorted(islice(written, 4 * _RECENT), key=lambda one: one.start)}
-        recent = [Operand(abs(one.value), one) for one in sorted(latest.values(), key=lambda one: one.start)][-_RECENT:]
-        for count in range(2, len(recent) + 1) if told else ():
-            names = [f"x{name}" for name in range(count)]
-            programs = {
-                "sum": "+".join(names),
-                "difference": "-".join(names),
-                "average": f"({'+'.join(names)})/x{count}",
-            }
-            for kind in sorted(told & programs.keys()):
-                yield from islice(workings_of(programs[kind], [*recent[-count:], Operand(Decimal(count))]), 1)
-        for kind, program in (("difference", "x0-x1"), ("quotient", "x0/x1")):
-            for pair in permutations(recent[-_PAIRED:], 2) if kind in told else ():
-                yield from islice(workings_of(program, pair), 1)
+        """Rule on a figure that its words do not bear out as a repeat or a result, or else enter it as wrong."""
+        outcome = self.outcomes[at]
+        judgement = outcome.judged[mention]
+        figure = Unexplained(mention, judgement, at, self.statements, self.ledger, self.rules)
+        repeated = figure.repeated(self.ahead)
+        if repeated and (fault := repeated[0].fault) and not repeated[0].program:  # its own verdict says more
+            outcome.follows[mention] = fault.start
+            self.ledger.add(at, replace(self.rules.entry(mention, judgement, self.statements[at]), fault=fault))
+        elif repeated:
+            self._rule(at, mention, *repeated, "It repeats")
+        elif told := figure.told():
+            self._rule(at, mention, *told, "As its words say, it is")
+        elif quoted := figure.in_label():
+            self._replace(at, mention, self._written(at, mention).as_entry(*quoted, "It is in the label of"))
+        elif bounded := figure.bounded():
+            self._replace(at, mention, self._written(at, mention).as_entry(bounded, Decimal(1), "It is a bound on"))
+        else:
+            self.ledger.add(at, self.rules.entry(mention, judgement, self.statements[at]))
 
     # ---- Steps
 
@@ -161,92 +97,77 @@ class _Reader:
         statement, outcome = self.statements[at], self.outcomes[at]
         digits = step.result and step.result.digits
         result = next((mention for mention in outcome.judged if mention.figure.digits == digits), None)
-        self.chain = current = self._chain_of(statement, step, result)
+        self.chain = chain = self._chain_of(statement, step, result)
         if step.result and not result:  # its digits look like a year or a name
-            result = self.rules.named(current.name, step.result, statement)
+            result = self.rules.named(chain.name, step.result, statement)
             outcome.judged[result] = self.rules.judge(result, statement)
-        operands = Operands(self.rules, self.ledger, at, statement, outcome, current, result)
-        is_in_words = False
+        operands = Operands(self.rules, self.ledger, at, statement, outcome, chain, result)
         for formula in step.formulas:
             if formula.is_in_words:
-                current.definition = self.definitions[current.ideas] = formula
-            found, is_in_words = operands.of(formula), formula.is_in_words
-            current.workings = list(workings_of(formula.program, found)) if found else []
-            if found and not current.workings and result and not is_in_words:
-                self._replace(at, result, self._written(at, result).unsupported("Its formula cannot be run."))
-                return
-            for part in current.workings[0].parts() if current.workings else ():
+                chain.definition = self.definitions[chain.ideas] = formula
+            found = operands.of(formula)
+            chain.workings = list(workings_of(formula.program, found)) if found else []
+            for part in chain.workings[0].parts() if chain.workings else ():
                 self.ledger.add(at, part.entry())
         if not result:
-            for working in current.workings[:1]:
-                self.ledger.add(at, replace(working.entry(), ideas=current.ideas))
+            for working in chain.workings[:1]:
+                self.ledger.add(at, replace(working.entry(), ideas=chain.ideas))
             return
-        workings, current.workings = current.workings, []
-        if not (workings and self._result(at, result, workings, is_in_words)) and not outcome.judged[result].holds:
+        workings, chain.workings = chain.workings, []
+        is_in_words = bool(step.formulas) and step.formulas[-1].is_in_words
+        if step.formulas and not is_in_words and not workings:
+            self._replace(at, result, self._written(at, result).unsupported("Its formula cannot be run."))
+        elif not self._result(at, step, result, workings, is_in_words) and not outcome.judged[result].holds:
             self._figure(at, result)
 
     def _chain_of(self, statement: Statement, step: Step, result: Mention | None) -> Chain:
         """Return the chain that a step goes on with, as it does with no name or the same name, or else a new one."""
-        own = [token for token in statement.tokens if token.start < (step.result.start if step.result else step.start)]
-        said = words_in(statement.tokens if not step.result or not statement.steps[1:] else own)
-        ideas, period = self.rules.ideas(said), timing_of(statement.tokens).period
-        if result and said and (statement.steps[1:] or statement.mentions[1:]):
-            ideas = self.rules.said(result)
+        end = max(step.start, step.result.start) if step.result else len(statement.content.text)
+        tokens = [token for token in statement.tokens if token.start < end or not end]
+        said, period = words_in(tokens), timing_of(statement.tokens).period
+        ideas = self.rules.ideas(said)
+        if result and (not end or (said and (statement.steps[1:] or statement.mentions[1:]))):
+            ideas = self.rules.said(result) if said else ideas
         is_same = ideas in (frozenset(), self.chain.ideas) and is_same_time(period, self.chain.period)
         opens = step.opens_with_formula and not self.chain.workings and not self.chain.definition
         if is_same and not opens and (ideas or not period):
             return self.chain
         return Chain(" ".join(said), ideas, period, self.definitions.get(ideas) if ideas else None)
 
-    def _result(self, at: int, mention: Mention, workings: Sequence[Working], is_in_words: bool) -> bool:
-        """Rule on a step's result, and return whether that was done. Names alone prove nothing wrong."""
-        judgement, written = self.outcomes[at].judged[mention], self._written(at, mention)
+    def _result(self, at: int, step: Step, mention: Mention, workings: Sequence[Working], is_in_words: bool) -> bool:
+        """Rule on a step's result, and return whether that was done. A formula in words proves nothing wrong."""
         amount = replace(mention.figure.amount, slack=Stated.of(mention, self.rules.tolerance).slack)
-        is_fall = Stated(mention, Decimal(0)).direction < 0 or mention.phrase.sign < 0
-        signed = (amount, -amount) if is_fall and amount.value > 0 else (amount,)
-        agreeing = ((one, factor) for one in workings for way in signed if (factor := one.factor_for(way)))
-        working, factor = next(agreeing, (workings[0], None))
-        entry = replace(working.entry(), ideas=self.chain.ideas)
-        if not factor and is_in_words:
-            return False
-        if not factor:
-            ruling = written.miscalculated(entry, working.in_percent)
-            self._enter_wrong(
-                at, mention, entry, replace(ruling, correction=None, fixes=()) if judgement.holds else ruling
-            )
-        elif judgement.holds:
+        may_be_negative = amount.value > 0 and (says_negative(mention) or step.is_bracketed)
+        amounts = (amount, -amount) if may_be_negative else (amount,)
+        agreeing = ((one, factor) for one in workings for way in amounts if (factor := one.factor_for(way)))
+        if found := next(agreeing, None):
+            self._agreed(at, mention, *found)
+        elif workings and not is_in_words:
+            entry = replace(workings[0].entry(), ideas=self.chain.ideas)
+            ruling = self._written(at, mention).miscalculated(entry, workings[0].in_percent)
+            is_true = self.outcomes[at].judged[mention].holds  # then it is the formula that needs mending
+            self._enter_wrong(at, mention, entry, replace(ruling, correction=None, fixes=()) if is_true else ruling)
+        return bool(found or (workings and not is_in_words))
+
+    def _agreed(self, at: int, mention: Mention, working: Working, factor: Decimal) -> None:
+        """Rule on a result that its formula gives. Its name, period or currency may still be wrong."""
+        statement, judgement = self.statements[at], self.outcomes[at].judged[mention]
+        entry, written = replace(working.entry(), ideas=self.chain.ideas), self._written(at, mention)
+        period = None if mention.is_undated or mention.phrase.scenario else mention.phrase.period
+        is_named = not entry.fault and not NAMES_OPERAND.search(statement.content.text)
+        if judgement.holds:
             if not entry.fault:
                 self.ledger.add(at, self._placed(at, mention, entry, factor))
-        elif not working.has_currency(amount):
-            self._enter_wrong(
-                at, mention, entry, written.contradicted(entry, "currency", "Its figures are in another currency.")
-            )
-        elif not entry.fault and self._is_misnamed(at, judgement, entry):
-            self.ledger.add(
-                at, replace(self.rules.entry(mention, judgement, self.statements[at]), program=entry.program)
-            )
-        elif not entry.fault and (period := self._other_period(mention, entry)):
-            self._enter_wrong(
-                at,
-                mention,
-                entry,
-                written.contradicted(entry, "period", f"None of its figures is for {period}."),
-                False,
-            )
+        elif not working.has_currency(mention.figure.amount):
+            ruling = written.contradicted(entry, "currency", "Its figures are in another currency.")
+            self._enter_wrong(at, mention, entry, ruling)
+        elif is_named and objects(mention, judgement, entry.ideas, entry):
+            self.ledger.add(at, replace(self.rules.entry(mention, judgement, statement), program=entry.program))
+        elif not entry.fault and entry.facts and not any(is_same_time(period, one.period) for one in entry.facts):
+            ruling = written.contradicted(entry, "period", f"None of its figures is for {period}.")
+            self._enter_wrong(at, mention, replace(entry, right=None), ruling)
         else:
             self._rule(at, mention, entry, factor, "Its formula gives it, as")
-        return True
-
-    def _is_misnamed(self, at: int, judgement: Judgement, entry: Entry) -> bool:
-        """In "dividing sales by 4" the words name an operand, and not the result."""
-        text = self.statements[at].content.text
-        return not re.search(r"(?i)divid(?:e|ing)\b|multipl|subtract|convert", text) and objects(
-            judgement, entry.ideas, entry
-        )
-
-    def _other_period(self, mention: Mention, entry: Entry) -> object:
-        period = None if mention.is_undated or mention.phrase.scenario else mention.phrase.period
-        return period if entry.facts and not any(is_same_time(period, fact.period) for fact in entry.facts) else None
 
     # ---- Recording
 
@@ -255,25 +176,31 @@ class _Reader:
 
     def _placed(self, at: int, mention: Mention, entry: Entry, factor: Decimal) -> Entry:
         """Return an entry as a figure states it."""
-        amount, start = mention.figure.amount, self.statements[at].content.places[mention.figure.start]
-        value = (amount.value * factor).copy_sign(entry.value)
-        entry = replace(entry, value=value, unit=amount.unit or entry.unit, mention=mention, start=start)
-        return replace(entry, concludes=self.statements[at].concludes)
+        statement, amount = self.statements[at], mention.figure.amount
+        value, start = (amount.value * factor).copy_sign(entry.value), statement.content.places[mention.figure.start]
+        unit = amount.unit or entry.unit
+        return replace(entry, value=value, unit=unit, mention=mention, start=start, concludes=statement.concludes)
 
     def _rule(self, at: int, mention: Mention, entry: Entry, factor: Decimal, opening: str) -> None:
         ruling = self._written(at, mention).as_entry(entry, factor, opening)
         self._replace(at, mention, ruling)
-        entry = entry if ruling.follows_from is not None else replace(entry, fault=None)
+        entry = replace(entry, fault=None) if ruling.follows_from is None else entry
         self.ledger.add(at, self._placed(at, mention, entry, factor))
 
-    def _enter_wrong(self, at: int, mention: Mention, entry: Entry, ruling: Ruling, is_known: bool = True) -> None:
-        figure, content = mention.figure, self.statements[at].content
+    def _enter_wrong(self, at: int, mention: Mention, entry: Entry, ruling: Ruling) -> None:
         self._replace(at, mention, ruling)
-        value = figure.amount.value * nearest_factor(figure.amount, entry.value, entry.is_quotient)
-        fault = Fault(content.places[figure.start], content.text[figure.start : figure.end])
-        entry = replace(entry, value=value, right=entry.right if is_known else None, fault=fault)
-        self.ledger.add(at, replace(entry, unit=figure.amount.unit or entry.unit, mention=mention, start=fault.start))
+        amount = mention.figure.amount
+        value = amount.value * nearest_factor(amount, entry.value, entry.is_quotient)
+        entry = replace(self._placed(at, mention, entry, Decimal(1)), value=value)
+        self.ledger.add(at, replace(entry, fault=Fault.at(mention.figure, self.statements[at].content)))
 
     def _replace(self, at: int, mention: Mention, ruling: Ruling) -> None:
         del self.outcomes[at].judged[mention]
         self.outcomes[at].rulings.append(ruling)
+
+
+def _start(one: Mention | Step) -> int:
+    """Return where a figure or a step stands. A step counts from its first formula, which follows its name."""
+    if isinstance(one, Mention):
+        return one.figure.start
+    return one.formulas[0].start if one.formulas else one.result.start if one.result else one.start

@@ -25,6 +25,8 @@ OPERATORS: dict[str, str] = _DATA["operators"]
 GIVES: str = _DATA["links"]["gives"]
 DECLINES = Sieved(_spelt_out(_DATA["answers"]["declines"]))
 YES_OR_NO = Sieved(_DATA["answers"]["yes_or_no"])
+NAMES_OPERAND = Sieved(_DATA["links"]["names_operand"])
+IN_COLUMN = {sign: Sieved(pattern) for sign, pattern in _DATA["column"].items()}
 TOLD = {operation: Sieved(pattern) for operation, pattern in _DATA["told"].items()}
 
 
