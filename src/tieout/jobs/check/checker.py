@@ -19,6 +19,7 @@ from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.jobs.check.reasons import reason
 from tieout.jobs.check.results import Claim
 from tieout.jobs.check.rulings import Outcome, Ruling
+from tieout.jobs.check.trends import rulings_on_trends
 from tieout.match import Index, Query
 from tieout.programs import interpretations
 
@@ -74,6 +75,8 @@ class Checker:
             cited = _are_quoted(facts, quoted)
             is_followed = any(0 <= start - mention.figure.end < 3 for start in cited_at)
             yield self._claim(mention, judgement, cited or (is_followed and not judgement.holds))
+        for ruling in rulings_on_trends(self.statement, self.index):
+            yield replace(self._ruled(ruling, cited=False), _is_trend=True)
         for token in self.statement.tokens:
             if token.kind in ("period", "name"):
                 yield self._placed(

@@ -113,7 +113,7 @@ def _rescaled(text: str, stated: Stated, right: Amount) -> Edit | None:
             for at, other in enumerate(ladder):
                 factor = Decimal(1000) ** (ladder.index(word[0].lower()) - at)
                 if factor != 1 and stated.is_near(right.times(factor)):
-                    return Edit(*word.span(), _cased_like(word[0], other))
+                    return Edit(*word.span(), cased_like(word[0], other))
     return None
 
 
@@ -133,8 +133,8 @@ def _opposite(text: str, word: Token | None, convention: Convention) -> Iterator
         article = re.search(r"\b([Aa])n? (?:net )?$", text[: word.start])
         if article and "net" not in article[0]:
             yield Edit(*article.span(), f"{article[1]}{'n' if other[0] in 'aeiou' else ''} ")
-        yield Edit(word.start, word.end, _cased_like(written, other))
+        yield Edit(word.start, word.end, cased_like(written, other))
 
 
-def _cased_like(model: str, word: str) -> str:
+def cased_like(model: str, word: str) -> str:
     return word.upper() if model.isupper() else word.capitalize() if model[0].isupper() else word

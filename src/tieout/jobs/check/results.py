@@ -36,6 +36,7 @@ class Claim:
     _fixes: tuple[Edit, ...] = field(default=(), repr=False)
     _citation: str = field(default="", repr=False)
     _scale_assumed: bool = field(default=False, repr=False)
+    _is_trend: bool = field(default=False, repr=False)  # it is in words alone, and so needs no citation
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -100,7 +101,7 @@ class Check:
     def missing_citations(self) -> tuple[Claim, ...]:
         """Empty unless citations were required."""
         uncited = (claim for claim in self.claims if not claim.cited and claim.verdict != "skipped")
-        return tuple(uncited) if self._requires_citations else ()
+        return tuple(claim for claim in uncited if not claim._is_trend) if self._requires_citations else ()
 
     @property
     def confidence_adjustment(self) -> float:

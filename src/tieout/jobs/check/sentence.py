@@ -56,12 +56,12 @@ def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement
         phrase = replace(phrase, near=(*phrase.near, ("area",)))
     if _is_unheard_of(mention, statement, index):
         phrase = replace(phrase, period=None)
-    phrase = _under_heading(phrase, index)
+    phrase = under_heading(phrase, index)
     anchors = [one for topic, one in nearest if topic == mention.topic]
     return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text, index))
 
 
-def _under_heading(phrase: Phrase, index: Index) -> Phrase:
+def under_heading(phrase: Phrase, index: Index) -> Phrase:
     """Under a heading that is just a segment's name, what names neither a part nor the whole is that segment's."""
     if not phrase.background[1:] or not phrase.subject:
         return phrase
