@@ -12,7 +12,9 @@ from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.setting import Setting
 from tieout.read.document import Text
 
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}[.!?]|.[\d%€)\]][.!?]|\d[BMKbmk][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} |[$€£]\d)")
+_SENTENCE_END = re.compile(
+    r"(?<=[^\W\d_]{2}[.!?]|.[\d%€)\]][.!?]|\d[BMKbmk][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} |[$€£]\d)"
+)
 _LOWER_CASE_END = re.compile(r"(?<=[a-z]{2}[.!?]|.[\d%)][.!?]) (?=\w)")
 _MAY_COUNT = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|två|tre|fyra|fem|sex|sju|åtta|nio|tio)\b"

@@ -23,6 +23,7 @@ from tieout.jobs.check.citations import AFTER_FIGURE, NOT_IN_DATA, Citation, cit
 from tieout.jobs.check.json_draft import JsonValue, json_values
 from tieout.jobs.check.steps.formulas import Step
 from tieout.jobs.check.steps.lines import Line, line_of, parted
+from tieout.jobs.check.steps.wording import blanked
 from tieout.match.entities import find_entities
 from tieout.match.index import Index
 from tieout.read.assembly import convention_of
@@ -135,12 +136,15 @@ def _sentences(
         )
         line, calendar = line_of(sentence.text, convention, given), index.calendar
         calendar = replace(calendar, now=_now(carried.period, calendar.now)) if carried.period else calendar
-        tokens = line.scaled(tokens_of(line.plain, convention, [*given, *_names_in(line.plain, index)], calendar))
+        given += (*line.equals, *_names_in(line.plain, index))
+        tokens = line.scaled(tokens_of(line.plain, convention, given, calendar))
         carried = replace(carried, scale=line.scale or carried.scale)
         if line.turns_back and not words_in(tokens):  # "The answer is" turns back to the question
             carried = replace(carried, subject=asked.subject, label=asked.label, period=asked.period or carried.period)
         mentions = mentions_in(sentence.text, _with_listed(tokens, carried), carried)
-        statement = Statement(sentence, [*tokens, *line.skipped], mentions, citations, line.steps, carried)
+        asides = [blanked(sentence.text[:stop], [(0, begin)]) for begin, stop in line.asides]
+        apart = [one for aside in asides for one in mentions_in(aside, tokens_of(aside, convention), carried)]
+        statement = Statement(sentence, [*tokens, *line.skipped], [*mentions, *apart], citations, line.steps, carried)
         yield replace(statement, concludes=line.concludes, explains=line.explains)
         carried = _after(carried, line, tokens, mentions)
     return carried

@@ -24,7 +24,7 @@ class Operand(NamedTuple):
 
     value: Decimal  # in base units, with the sign that it is written with
     entry: Entry | None = None
-    face: Decimal | None = None  # its bare digits, where its scale is a guess
+    written: Amount | None = None
     is_bracketed: bool = False
 
 
@@ -120,7 +120,12 @@ def workings_of(program: str, operands: Sequence[Operand]) -> Iterator[Working]:
     has_hundred = any(not operand.entry and operand.value == 100 for operand in operands)
     in_percent = has_hundred or any(one.entry and one.entry.unit == PERCENT for one in operands)
     negative = [one._replace(value=-one.value) if one.is_bracketed else one for one in operands]
-    at_face = [one if one.face is None else one._replace(value=one.face) for one in operands]
+    guessed = (one.written for one in operands if one.entry and (one.entry.fault or one.entry.is_unscaled))
+    is_guess = any(amount and amount.scale == 1 for amount in guessed)  # then only the digits can be compared
+    at_face = [
+        one._replace(value=base_of(one.written) / one.written.scale) if is_guess and one.written else one
+        for one in operands
+    ]
     for values in dict.fromkeys(map(tuple, (operands, negative, at_face))):
         for text in dict.fromkeys((converted, program)):
             if (value := _run(text, [operand.value for operand in values])) is not None:

@@ -17,7 +17,7 @@ from tieout.facts.prose.tokens import fold, tokens_of
 from tieout.jobs.check.steps.wording import GIVES, OPERATORS, blanked
 from tieout.match.quantities import CONSTANTS
 
-EQUALS = re.compile(r"(?<![<>!])(?:~?=+>?|[≈≃≅→⇒])")
+EQUALS = re.compile(r"(?<![<>!])(?:~?=+>?|[≈≃≅])")
 _WORDED = "|".join(OPERATORS.values())
 _MAY_HAVE_STEP = lazy(rf"[=≈≃≅→⇒+*/×÷^]|\d\D{{0,12}} [-−–x] |\b(?:{_WORDED})\b")
 # No number is read after these signs, as in a date or a name.
@@ -29,6 +29,7 @@ _LEXEME = lazy(
 )
 _SYMBOLS = {"**": "^", "÷": "/"} | dict.fromkeys("−–", "-") | dict.fromkeys("×x·⋅", "*")
 _SURELY_ARITHMETIC = re.compile(r" [+*/×÷x] |\)\s*[/*×÷]|[/*×÷^]\s*\(")  # a lone dash or slash may be a range or a list
+_BEFORE_QUOTIENT = re.compile(r"(?:^|[(:]|\b(?:as|by|i\.e\.,?))$")
 _LETTER = re.compile(r"[^\W\d_]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CONSTANTS = CONSTANTS | set(map(Decimal, ("0.5", "0.25", "0.33", "0.333", "0.3333", "30", "90", "366", "365.25")))
@@ -202,7 +203,7 @@ def _steps(text: str, chain: Sequence[tuple[str, list[_Piece]]]) -> Iterator[Ste
     before = sides[:1] if formulas and chain[1:] and chain[1][0] == "equals" else []
     result = next((side for side in (*after, *before) if isinstance(side, Figure)), None)
     if not is_equation:
-        formulas = [one for one in formulas if _is_arithmetic(text[one.start : one.end], one, bool(result))]
+        formulas = [one for one in formulas if _is_arithmetic(text, one, bool(result))]
     if formulas or (is_equation and result):
         is_first = bool(formulas) and formulas[0] is sides[0] and chain[0][0] != "equals"
         is_bracketed = bool(
@@ -213,11 +214,14 @@ def _steps(text: str, chain: Sequence[tuple[str, list[_Piece]]]) -> Iterator[Ste
 
 def _sole_figure(run: Sequence[_Piece]) -> Figure | None:
     terms = [piece for piece in run if piece.kind == "term"]
-    return None if terms[1:] else terms[0].figure
+    return terms[0].figure if len(terms) == 1 else None
 
 
-def _is_arithmetic(written: str, formula: Formula, has_result: bool) -> bool:
+def _is_arithmetic(text: str, formula: Formula, has_result: bool) -> bool:
     """Without an equals sign, a formula must be more than a list, a range or a dash in a sentence."""
+    written, before = text[formula.start : formula.end], text[max(0, formula.start - 24) : formula.start].strip()
+    if set(formula.program).isdisjoint("+-*^(") and not has_result and not _BEFORE_QUOTIENT.search(before):
+        return False  # "sales were 5 / 4 in the two years"
     if not formula.is_in_words:
         is_spaced = has_result and re.search(rf" (?:[-−–]|{_WORDED}) ", written)
         return bool(_SURELY_ARITHMETIC.search(written) or is_spaced)

@@ -23,7 +23,7 @@ _LOOSE_COMMAS = re.compile(r"^[\s,]+|,(?=\s*(?:[,:.]|$))")
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`plain` is the sentence with blanks for its remarks and formulas, and a colon for each equals sign."""
+    """`plain` is the sentence with blanks for its remarks and formulas."""
 
     plain: str
     steps: Sequence[Step]
@@ -45,6 +45,16 @@ class Line:
     def turns_back(self) -> bool:
         """Whether it is about the result, and not about the sentence before."""
         return any(remark.kind in ("conclusion", "rounding") for remark in self.remarks)
+
+    @property
+    def equals(self) -> list[Token]:
+        """Its equals signs, which are read as a colon is."""
+        return [Token("is", *sign.span()) for sign in EQUALS.finditer(self.plain)]
+
+    @property
+    def asides(self) -> list[tuple[int, int]]:
+        """The stretches that quote a row's label with figures of its own, as "net of allowances of $33" does."""
+        return [(remark.start, remark.end) for remark in self.remarks if remark.kind == "label"]
 
     @property
     def scale(self) -> int | None:
@@ -70,8 +80,8 @@ def line_of(text: str, convention: Convention, given: Sequence[Token] = ()) -> L
     spans = [(remark.start, remark.end) for remark in remarks]
     steps = steps_in(_tidied(blanked(free, spans)), convention)
     plain = _tidied(blanked(text, [*spans, *(span for step in steps for span in _unsaid(step))]))
-    plain = EQUALS.sub(lambda sign: ":".ljust(len(sign[0])), plain)
-    numbers = {found.span() for span in spans for found in _DIGITS.finditer(text, *span)}
+    idle = [(remark.start, remark.end) for remark in remarks if remark.kind != "label"]
+    numbers = {found.span() for span in idle for found in _DIGITS.finditer(text, *span)}
     skipped = [Token("name", *span, note="a remark on the working") for span in sorted(numbers)]
     for result in (step.result for step in steps if step.is_bracketed and step.result):
         plain = blanked(plain, [(result.start - 1, result.start), (result.end, result.end + 1)])

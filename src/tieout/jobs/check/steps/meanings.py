@@ -21,7 +21,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.sentence import judge_together
 from tieout.jobs.check.steps.arithmetic import base_of, nearest_factor
-from tieout.jobs.check.steps.ledger import SAME, SCALES, Entry, Fault, currency_of
+from tieout.jobs.check.steps.ledger import HUNDREDTH, SAME, SCALES, Entry, Fault, currency_of
 from tieout.match import Index, TimeSeries
 from tieout.match.items import ideas_in, title_of
 from tieout.match.metrics import SHIPPED
@@ -61,22 +61,43 @@ class Rules:
     def judge(self, mention: Mention, statement: Statement) -> Judgement:
         return judge_together(replace(statement, mentions=[mention], citations=()), self.index, self.tolerance)[mention]
 
+    def spelt_out(
+        self, mention: Mention, judgement: Judgement, statement: Statement, entry: Entry, factor: Decimal
+    ) -> tuple[Mention, Judgement]:
+        """Return a bare figure with the scale and unit of the entry that it is, if its words then contradict it."""
+        amount = mention.figure.amount
+        if judgement.verdict != "unsupported" or amount.unit:
+            return mention, judgement
+        unit = PERCENT if entry.is_quotient else entry.unit
+        full = replace(amount.times(factor / HUNDREDTH if unit == PERCENT else factor), unit=unit)
+        full = replace(full, scale=1) if unit == PERCENT else full
+        other = replace(mention, figure=replace(mention.figure, amount=full), phrase=replace(mention.phrase, unit=unit))
+        found = self.judge(other, statement)
+        return (other, found) if found.verdict == "contradicted" else (mention, judgement)
+
     def governed(
         self, mention: Mention, judgement: Judgement, statement: Statement, is_operand: bool
     ) -> tuple[Mention, Judgement] | None:
         """Return a figure as the lines above it would have it, if that changes its verdict."""
-        declared, fact = statement.carried.scale, judgement.meant and judgement.meant.quantity.fact
-        if not judgement.holds:
-            return self.reread(mention, statement, is_operand) if self.is_working or declared else None
-        if declared and fact and fact.amount.scale not in (1, declared) and mention.figure.amount.scale == 1:
-            is_bare = judgement.amount and judgement.amount.scale == 1 and currency_of(fact.amount.unit)
-            scaled = _in_scale(mention, declared)
-            return (scaled, self.judge(scaled, statement)) if is_bare and scaled != mention else None
-        return None
+        declared, meant = statement.carried.scale, judgement.meant
+        fact = meant.quantity.fact if meant else None
+        if judgement.holds:
+            is_bare = mention.figure.amount.scale == 1 and judgement.amount and judgement.amount.scale == 1
+            if not (declared and fact and is_bare and currency_of(fact.amount.unit)):
+                return None
+            wrong = replace(judgement, verdict="contradicted", amount=fact.amount, error="scale")
+            return None if fact.amount.scale in (1, declared) else (_in_scale(mention, declared), wrong)
+        if not self.is_working and not declared:
+            return None
+        printed = fact.amount.scale if fact and (is_operand or fact.amount.scale == declared) else 1
+        is_copied = fact and nearest_factor(mention.figure.amount, fact.amount.value, False) == printed
+        scaled = _in_scale(mention, printed if is_copied else 1)  # so that it is corrected in its table's scale
+        held = self.reread(mention, statement, is_operand)
+        return held or (None if scaled == mention else (scaled, self.judge(scaled, statement)))
 
     def reread(self, mention: Mention, statement: Statement, is_operand: bool) -> tuple[Mention, Judgement] | None:
         """Return a figure that failed in the scale or the period that a working leaves unsaid, if it then holds."""
-        scales = (1, statement.carried.scale or self.scale or 1, *(SCALES if is_operand else ()))
+        scales = (1, statement.carried.scale or self.scale or 1, *map(int, SCALES if is_operand else ()))
         scaled = dict.fromkeys(_in_scale(mention, scale) for scale in scales)
         readings = (dated for one in scaled for dated in self._dated(one, statement))
         judged = ((one, self.judge(one, statement)) for one in readings)
@@ -121,7 +142,7 @@ class Rules:
         )
 
 
-def _in_scale(mention: Mention, scale: Decimal | int) -> Mention:
+def _in_scale(mention: Mention, scale: int) -> Mention:
     """Return a figure in a scale, unless it names its own or can have none."""
     amount = mention.figure.amount
     if amount.scale > 1 or amount.unit == PERCENT or "/" in (amount.unit or ""):
@@ -164,7 +185,7 @@ def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry:
         return names_other and meant.quantity.facts != entry.facts
     if meant.operation != mention.phrase.operations[0] and not meant.series.formula:
         return False  # "the change in stock" may be the row of that name, and may as well be worked out
-    if mention.is_change and set(meant.quantity.facts) != set(entry.facts) and not names_other:
+    if mention.is_change and set(meant.quantity.facts) != set(entry.facts) and said & names <= entry.made_of:
         return False  # its working says which years it is over
     is_exact = said and said - {"total"} <= names and judgement.error != "scale" and _is_of_kind(judgement, entry)
     return bool(is_exact and (names_other or _is_misdefined(judgement, entry)))

@@ -81,8 +81,7 @@ class Operands:
             return Operand(base_of(figure.amount))
         entry = self._tied(written, name, known)
         factor = entry.factor_for(figure.amount) or nearest_factor(figure.amount, entry.value, entry.is_quotient)
-        face = figure.amount.value if (entry.fault or entry.is_unscaled) and figure.amount.scale == 1 else None
-        return Operand(figure.amount.value * factor, entry, face, term.is_bracketed)
+        return Operand(figure.amount.value * factor, entry, figure.amount, term.is_bracketed)
 
     def _is_figure(self, term: Term, known: Entry | None) -> bool:
         """Return whether a small whole number is one that the draft has stated, and no count or factor."""
@@ -105,6 +104,8 @@ class Operands:
         mention, judgement = held or (mention, rules.judge(mention, statement) if said else None)
         found = known or self._known(figure.amount, chain(self._in_result(), self._printed(written)))
         if found and not held:
+            if judgement and (factor := found.factor_for(figure.amount)):
+                mention, judgement = rules.spelt_out(mention, judgement, statement, found, factor)
             is_other_time = is_dated and not found.is_computed and not is_same_time(mention.phrase.period, found.period)
             if not judgement or not (is_other_time or objects(mention, judgement, said, found)):
                 return self._ruled(written, found)
@@ -147,14 +148,10 @@ class Operands:
         return entry
 
     def _known(self, amount: Amount, entries: Iterator[Entry]) -> Entry | None:
-        """Return the first entry that is written as an amount is, or else the first that rounds to it."""
-        rounding = None
-        for entry in entries:
-            if factor := entry.factor_for(amount):
-                if abs(amount.value * factor) == abs(entry.value):
-                    return entry
-                rounding = rounding or entry
-        return rounding
+        """Return the first entry that is written as an amount is, or else rounds to it. One that holds comes first."""
+        found = ((entry, factor) for entry in entries if (factor := entry.factor_for(amount)))
+        ranked = ((abs(amount.value * factor) != abs(entry.value), bool(entry.fault), entry) for entry, factor in found)
+        return min(ranked, key=lambda one: one[:2], default=(None,))[-1]
 
     def _called(self, name: str) -> Entry | None:
         """Return what a name with no figure stands for: the latest figure that goes by it, or else a row."""

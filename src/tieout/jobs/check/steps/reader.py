@@ -53,7 +53,8 @@ class _Reader:
         for at, statement in enumerate(self.statements):
             judged, results = self.outcomes[at].judged, {step.result.digits for step in statement.steps if step.result}
             failing = [one for one in judged if not judged[one].holds and one.figure.digits not in results]
-            for one in sorted((*failing, *statement.steps), key=_start):
+            parts: list[Mention | Step] = [*failing, *statement.steps]
+            for one in sorted(parts, key=_start):
                 if isinstance(one, Step):
                     self._step(at, one)
                 else:
@@ -154,15 +155,18 @@ class _Reader:
         statement, judgement = self.statements[at], self.outcomes[at].judged[mention]
         entry, written = replace(working.entry(), ideas=self.chain.ideas), self._written(at, mention)
         period = None if mention.is_undated or mention.phrase.scenario else mention.phrase.period
-        is_named = not entry.fault and not NAMES_OPERAND.search(statement.content.text)
+        is_named = entry.ideas and not entry.fault and not NAMES_OPERAND.search(statement.content.text)
+        full, against = self.rules.spelt_out(mention, judgement, statement, entry, factor)
         if judgement.holds:
             if not entry.fault:
                 self.ledger.add(at, self._placed(at, mention, entry, factor))
         elif not working.has_currency(mention.figure.amount):
             ruling = written.contradicted(entry, "currency", "Its figures are in another currency.")
             self._enter_wrong(at, mention, entry, ruling)
-        elif is_named and objects(mention, judgement, entry.ideas, entry):
-            self.ledger.add(at, replace(self.rules.entry(mention, judgement, statement), program=entry.program))
+        elif objects(full, against, entry.ideas if is_named else frozenset(), entry):
+            del self.outcomes[at].judged[mention]
+            self.outcomes[at].judged[full] = against
+            self.ledger.add(at, replace(self.rules.entry(full, against, statement), program=entry.program))
         elif not entry.fault and entry.facts and not any(is_same_time(period, one.period) for one in entry.facts):
             ruling = written.contradicted(entry, "period", f"None of its figures is for {period}.")
             self._enter_wrong(at, mention, replace(entry, right=None), ruling)

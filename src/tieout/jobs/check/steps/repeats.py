@@ -112,7 +112,15 @@ class Unexplained:
             may_mean = is_named and (is_signed or self.statement.explains)
         else:
             may_mean = telling <= known and (not entry.mention or mention.is_change == entry.mention.is_change)
-        return bool(may_mean) and (bool(entry.fault) or not objects(mention, self.judgement, self.said, entry))
+        said = frozenset() if entry.is_computed and self._only_restates else self.said
+        return bool(may_mean) and (bool(entry.fault) or not objects(mention, self.judgement, said, entry))
+
+    @cached_property
+    def _only_restates(self) -> bool:
+        """Whether it has no words or period of its own, as the last figure of "= 0.68, or 68%" has not."""
+        before = [token for token in self.statement.tokens if token.end <= self.mention.figure.start]
+        follows_or = any(token.kind == "or" for token in before[-1:])
+        return follows_or or (self.mention.is_undated and not words_in(self.statement.tokens))
 
     def _is_at_time_of(self, entry: Entry) -> bool:
         """In a working, a figure with no period of its own has that of the line before only as a guess."""

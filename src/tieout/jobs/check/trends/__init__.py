@@ -16,6 +16,8 @@ from tieout.match import Index
 def rulings_on_trends(statement: Statement, index: Index) -> Iterator[Ruling]:
     if statement.steps or WORDING["unsure"].search(statement.content.text):
         return
+    if any(token.kind == "word" and WORDING["time"].fullmatch(" ".join(token.words)) for token in statement.tokens):
+        return
     yield from extremes_in(statement, index)
     for clause in clauses_without_figures(statement, index):
         yield from signs_in(clause) or moves_in(clause)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
-from tieout.facts.grammar import MERITS, SIGNS as SIGN_WORDS, opposite_of
+from tieout.facts.grammar import MERITS, opposite_of
+from tieout.facts.grammar import SIGNS as SIGN_WORDS
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.phrase import Words
 from tieout.facts.prose.roles import MOVES
@@ -60,7 +61,7 @@ def moves_in(clause: Clause) -> list[Ruling]:
 def signs_in(clause: Clause) -> list[Ruling]:
     """Return the ruling on "returned to profit", "made a loss" or "free cash flow turned negative"."""
     span = clause.tokens[0].start, clause.tokens[-1].end
-    for patterns, kind in ((patterns, kind) for patterns in (RESULTS, SIGNS) for kind in patterns):
+    for patterns, kind in product((RESULTS, SIGNS), RESULTS):
         if not (found := patterns[kind].search(clause.text, *span)):
             continue
         before, said = clause.before(found.start()), Token("word", *found.span())
