@@ -8,7 +8,7 @@ from tieout.jobs.ask.dialogue import Dialogue
 from tieout.jobs.ask.message import read_message
 from tieout.jobs.ask.results import Answer
 from tieout.jobs.ask.supervisor import Turn
-from tieout.jobs.check import check_draft
+from tieout.jobs.check import Review, check_draft
 from tieout.jobs.check.answers import Asked, Expected
 from tieout.jobs.check.results import Check
 from tieout.match.items import ideas_in
@@ -18,7 +18,12 @@ _LONGEST_QUESTION = 4000  # characters
 
 
 def check_answer(
-    question: str, draft: Document, sources: Sources, tolerance: Decimal, require_citations: bool
+    question: str,
+    draft: Document,
+    sources: Sources,
+    tolerance: Decimal,
+    require_citations: bool,
+    review: Review | None = None,
 ) -> Check:
     """Judge each number in a draft, and whether its final value answers a question."""
     if not isinstance(question, str) or not question.strip():
@@ -26,7 +31,7 @@ def check_answer(
     if len(question) > _LONGEST_QUESTION:
         raise UsageError(f"the question has {len(question)} characters; shorten it to {_LONGEST_QUESTION}")
     asked = _asked(question.strip(), sources)
-    return check_draft(draft, sources._sources, sources._index, tolerance, require_citations, asked)
+    return check_draft(draft, sources._sources, sources._index, tolerance, require_citations, asked, review)
 
 
 def _asked(question: str, sources: Sources) -> Asked:

@@ -1,7 +1,7 @@
 """The numbers in a text into verdicts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import PurePath
@@ -22,9 +22,11 @@ from tieout.jobs.check.workings import rulings_on
 from tieout.match.index import Index
 from tieout.read.document import Document
 
+Review = Callable[[Statement, Outcome, Index, Decimal], Outcome]  # a second opinion on a statement's verdicts
 _NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
 _GARBLED = re.compile(r"\d+(?:[.,]\d+){2,}|[\d.,]{25,}")
-_LIST_NUMBER = re.compile(r"[\s>#]*")
+_LISTReview = Callable[[Statement, Outcome, Index, Decimal], Outcome]  # a second opinion on a statement's verdicts
+_NUMBER = re.compile(r"[\s>#]*")
 
 
 def check_draft(
@@ -34,6 +36,7 @@ def check_draft(
     tolerance: Decimal,
     require_citations: bool,
     asked: Asked | None = None,
+    review: Review | None = None,
 ) -> Check:
     """Judge each number in a draft, and if it is an answer to what was `asked`, its final value too."""
     draft = Source(apart_from_citations(document))
@@ -43,6 +46,8 @@ def check_draft(
     is_working = bool(asked) or any(statement.steps for statement in statements)
     rules = Rules(index, convention, tolerance, is_working, asked.scale if asked else None)
     outcomes, ledger = follow(statements, outcomes, rules, asked.entries if asked else ())
+    if review:
+        outcomes = [review(*pair, index, tolerance) for pair in zip(statements, outcomes, strict=True)]
     pairs = zip(statements, outcomes, strict=True)
     checkers = (Checker(*pair, index, text, convention, tolerance, len(sources) > 1) for pair in pairs)
     claims = [claim for checker in checkers for claim in checker.claims()]

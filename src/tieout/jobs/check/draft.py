@@ -50,8 +50,22 @@ class Statement:
     citations: Sequence[Citation] = ()
     steps: Sequence[Step] = ()
     carried: Carried = _NOTHING  # what it takes over from the statements before
-    concludes: bool = False  # it says that it gives the answer
-    explains: bool = False  # it says what a result means
+    remarks: frozenset[str] = frozenset()  # the kinds of remark that it makes on its working
+
+    @property
+    def concludes(self) -> bool:
+        """Whether it says that it gives the answer."""
+        return "conclusion" in self.remarks
+
+    @property
+    def explains(self) -> bool:
+        """Whether it says what a result means."""
+        return "explanation" in self.remarks
+
+    @property
+    def is_about_working(self) -> bool:
+        """Whether it says where a figure is found, or how it is scaled or rounded."""
+        return not self.remarks.isdisjoint(("source", "method", "scale", "rounding"))
 
 
 def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Iterator[Statement]:
@@ -139,13 +153,13 @@ def _sentences(
         given += (*line.equals, *_names_in(line.plain, index))
         tokens = line.scaled(tokens_of(line.plain, convention, given, calendar))
         carried = replace(carried, scale=line.scale or carried.scale)
-        if line.turns_back and not words_in(tokens):  # "The answer is" turns back to the question
+        if line.kinds & {"conclusion", "rounding"} and not words_in(tokens):  # it turns back to the question
             carried = replace(carried, subject=asked.subject, label=asked.label, period=asked.period or carried.period)
         mentions = mentions_in(sentence.text, _with_listed(tokens, carried), carried)
         asides = [blanked(sentence.text[:stop], [(0, begin)]) for begin, stop in line.asides]
         apart = [one for aside in asides for one in mentions_in(aside, tokens_of(aside, convention), carried)]
         statement = Statement(sentence, [*tokens, *line.skipped], [*mentions, *apart], citations, line.steps, carried)
-        yield replace(statement, concludes=line.concludes, explains=line.explains)
+        yield replace(statement, remarks=line.kinds)
         carried = _after(carried, line, tokens, mentions)
     return carried
 

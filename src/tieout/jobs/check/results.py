@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from tieout.core.amounts import plain
 from tieout.core.evidence import Evidence
 from tieout.core.findings import Finding
 from tieout.jobs.check.corrections import Edit, applied
 from tieout.jobs.check.judge import Error, Verdict
+
+if TYPE_CHECKING:
+    from tieout.llm.messages import Usage
 
 _PER_UNCITED, _PER_FALSE, _LOWEST = 0.05, 0.30, 0.30
 FAILING = ("contradicted", "unsupported")
@@ -83,6 +86,7 @@ class Check:
     findings: tuple[Finding, ...] = ()  # about the reading of the text and the sources
     _requires_citations: bool = field(default=False, repr=False)
     answer: AnswerVerdict | None = None  # if a question was given
+    usage: "Usage | None" = field(default=None, kw_only=True)  # if a model was given
 
     @property
     def ok(self) -> bool:
@@ -153,4 +157,4 @@ class Check:
             "missing_citations": len(self.missing_citations),
             "claims": [claim.to_dict() for claim in self.claims],
             "findings": [finding.to_dict() for finding in self.findings],
-        }
+        } | ({"usage": self.usage.to_dict()} if self.usage else {})

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from tieout.calc import execute, parse
-from tieout.calc.program import Earlier
+from tieout.calc.program import SYMBOLS, Earlier, Program
 from tieout.core.amounts import PERCENT, Amount, plain
 from tieout.core.errors import CalculationError
 from tieout.jobs.check.steps.ledger import HUNDREDTH, SCALES, Entry, currency_of, factors_of, is_rounding
@@ -15,6 +15,7 @@ from tieout.match.quantities import Quantity
 
 _CONVERSIONS = frozenset((Decimal(100), *SCALES[1:]))
 _NAME = re.compile(r"x(\d+)")
+_IN_ANY_ORDER = {("multiply", "divide"), ("multiply", "multiply"), ("add", "subtract"), ("add", "add")}
 _MOST_DIGITS = 40
 _MOST_LEAVES = 500  # a result that is used twice in each step doubles its program each time
 
@@ -43,9 +44,8 @@ class Working:
 
     def parts(self) -> Iterator["Working"]:
         """Yield each of its operations that works on a figure, since the next line may give what they come to."""
-        program, values = parse(self.program), [operand.value for operand in self.operands]
-        for at in range(len(program.steps)):
-            text = program.infix(of=Earlier(at)).replace(" ", "")
+        values = [operand.value for operand in self.operands]
+        for text in _parts_of(parse(self.program)):
             if (value := _run(text, values)) is not None and (part := replace(self, program=text, value=value)).entries:
                 yield part
 
@@ -130,6 +130,17 @@ def workings_of(program: str, operands: Sequence[Operand]) -> Iterator[Working]:
         for text in dict.fromkeys((converted, program)):
             if (value := _run(text, [operand.value for operand in values])) is not None:
                 yield Working(text, values, value, in_percent and text == converted)
+
+
+def _parts_of(program: Program) -> Iterator[str]:
+    """Yield each operation of a program. A writer may take "a * b / c" in any order, so also "b / c" and "a / c"."""
+    for at, step in enumerate(program.steps):
+        yield program.infix(of=Earlier(at)).replace(" ", "")
+        first, last = step.operands[0], step.operands[-1]
+        if isinstance(first, Earlier) and (program.steps[first.step].operation, step.operation) in _IN_ANY_ORDER:
+            for operand in program.steps[first.step].operands:
+                sides = (program.infix(of=one).replace(" ", "") for one in (operand, last))
+                yield SYMBOLS[step.operation][0].join(f"({side})" for side in sides)
 
 
 def nearest_factor(amount: Amount, value: Decimal, in_percent: bool) -> Decimal:

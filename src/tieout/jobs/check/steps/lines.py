@@ -16,6 +16,7 @@ from tieout.read.document import Passage, Text
 
 _RUNS_ON = re.compile(r"[-−–+*/×÷=≈(,]$|\b[a-z]{1,3}$")
 _GOES_ON = re.compile(r"[-−–+*/×÷)a-z]")
+_LABELLED = re.compile(r"[^:.]{1,40}: [^a-z]{,6}\d")
 _DIGITS = re.compile(r"[$€£]?\d(?:[\d,.]*\d)?(?:%|-[KQ])?")
 _EMPTY_BRACKETS = re.compile(r"\([\s,]*\)")
 _LOOSE_COMMAS = re.compile(r"^[\s,]+|,(?=\s*(?:[,:.]|$))")
@@ -32,19 +33,9 @@ class Line:
     leads_in: bool  # to what follows, with a colon
 
     @property
-    def concludes(self) -> bool:
-        """Whether it says that it gives the answer."""
-        return any(remark.kind == "conclusion" for remark in self.remarks)
-
-    @property
-    def explains(self) -> bool:
-        """Whether it says what the result means."""
-        return any(remark.kind == "explanation" for remark in self.remarks)
-
-    @property
-    def turns_back(self) -> bool:
-        """Whether it is about the result, and not about the sentence before."""
-        return any(remark.kind in ("conclusion", "rounding") for remark in self.remarks)
+    def kinds(self) -> frozenset[str]:
+        """The kinds of its remarks, by their names in wording.toml."""
+        return frozenset(remark.kind for remark in self.remarks)
 
     @property
     def equals(self) -> list[Token]:
@@ -105,14 +96,15 @@ def _tidied(text: str) -> str:
 
 
 def parted(passage: Passage) -> Iterator[Text]:
-    """Yield a paragraph, or its parts if it has an equation on a line of its own, which needs no full stop."""
-    if not passage.lines[1:] or not EQUALS.search(passage.text):
+    """Yield a paragraph, in parts if a line of it is an equation or a labelled figure, which needs no full stop."""
+    if not passage.lines[1:]:
         yield passage.content
         return
     run: list[PrintedLine] = [passage.lines[0]]
     for above, line in pairwise(passage.lines):
         is_equation = EQUALS.search(above.text) or EQUALS.search(line.text)
-        if is_equation and not _RUNS_ON.search(above.text) and not _GOES_ON.match(line.text):
+        is_listed = _LABELLED.match(line.text) and (_LABELLED.match(above.text) or above.text.endswith(":"))
+        if is_listed or (is_equation and not _RUNS_ON.search(above.text) and not _GOES_ON.match(line.text)):
             yield Passage.of(run).content
             run = []
         run.append(line)

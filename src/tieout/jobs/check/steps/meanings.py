@@ -89,11 +89,19 @@ class Rules:
             return None if fact.amount.scale in (1, declared) else (_in_scale(mention, declared), wrong)
         if not self.is_working and not declared:
             return None
-        printed = fact.amount.scale if fact and (is_operand or fact.amount.scale == declared) else 1
-        is_copied = fact and nearest_factor(mention.figure.amount, fact.amount.value, False) == printed
-        scaled = _in_scale(mention, printed if is_copied else 1)  # so that it is corrected in its table's scale
+        is_copied = is_operand or (fact and fact.amount.scale == declared)
         held = self.reread(mention, statement, is_operand)
-        return held or (None if scaled == mention else (scaled, self.judge(scaled, statement)))
+        return held or (self.in_tables_scale(mention, judgement, statement) if is_copied else None)
+
+    def in_tables_scale(
+        self, mention: Mention, judgement: Judgement, statement: Statement
+    ) -> tuple[Mention, Judgement] | None:
+        """Return a figure that is miscopied from a table in that table's scale, so that it is corrected in it."""
+        fact = judgement.meant.quantity.fact if judgement.meant else None
+        if not fact or nearest_factor(mention.figure.amount, fact.amount.value, False) != fact.amount.scale:
+            return None
+        scaled = _in_scale(mention, fact.amount.scale)
+        return None if scaled == mention else (scaled, self.judge(scaled, statement))
 
     def reread(self, mention: Mention, statement: Statement, is_operand: bool) -> tuple[Mention, Judgement] | None:
         """Return a figure that failed in the scale or the period that a working leaves unsaid, if it then holds."""

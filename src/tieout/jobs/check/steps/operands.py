@@ -9,6 +9,7 @@ from itertools import chain
 from tieout.calc import parse
 from tieout.core.amounts import Amount
 from tieout.core.periods import Period
+from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.terms import WEAK
@@ -53,6 +54,7 @@ class Operands:
     outcome: Outcome
     chain: Chain
     result: Mention | None
+    above: Sequence[Statement]  # the few statements before it
 
     def of(self, formula: Formula) -> list[Operand] | None:
         """Return None if it has a name that stands for nothing known."""
@@ -112,6 +114,7 @@ class Operands:
         if not held and not found and (slip := self._miscalculated(written, said)):
             return slip
         if judgement:
+            mention, judgement = held or rules.in_tables_scale(mention, judgement, statement) or (mention, judgement)
             self.outcome.judged[mention] = judgement
             entry = replace(rules.entry(mention, judgement, statement), mention=None)
         else:
@@ -186,7 +189,7 @@ class Operands:
         """The ideas of the statement, of its formula in words, and of what leads in to it."""
         carried, definition = self.statement.carried, self.chain.definition
         names = (ideas_in(term.name) for term in (definition.terms if definition else ()))
-        around = self.rules.ideas(carried.words, *carried.subject, *carried.headings[-1:])
+        around = self.rules.ideas(*(words_in(one.tokens) for one in self.above), carried.words, *carried.headings[-1:])
         return ideas_in(self.statement.content.text).union(self.chain.ideas, around, *names)
 
 

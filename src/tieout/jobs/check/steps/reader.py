@@ -19,6 +19,8 @@ from tieout.jobs.check.steps.repeats import Unexplained
 from tieout.jobs.check.steps.verdicts import Written
 from tieout.jobs.check.steps.wording import NAMES_OPERAND
 
+_ABOVE = 5  # statements whose words may name a formula's operands
+
 
 def follow(
     statements: Sequence[Statement], outcomes: Sequence[Outcome], rules: Rules, given: Sequence[Entry]
@@ -77,6 +79,9 @@ class _Reader:
         outcome = self.outcomes[at]
         judgement = outcome.judged[mention]
         figure = Unexplained(mention, judgement, at, self.statements, self.ledger, self.rules)
+        if figure.is_constant:
+            self._replace(at, mention, self._written(at, mention).skipped("a constant in a formula"))
+            return
         repeated = figure.repeated(self.ahead)
         if repeated and (fault := repeated[0].fault) and not repeated[0].program:  # its own verdict says more
             outcome.follows[mention] = fault.start
@@ -102,7 +107,8 @@ class _Reader:
         if step.result and not result:  # its digits look like a year or a name
             result = self.rules.named(chain.name, step.result, statement)
             outcome.judged[result] = self.rules.judge(result, statement)
-        operands = Operands(self.rules, self.ledger, at, statement, outcome, chain, result)
+        above = self.statements[max(0, at - _ABOVE) : at]
+        operands = Operands(self.rules, self.ledger, at, statement, outcome, chain, result, above)
         for formula in step.formulas:
             if formula.is_in_words:
                 chain.definition = self.definitions[chain.ideas] = formula

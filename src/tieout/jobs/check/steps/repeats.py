@@ -10,14 +10,15 @@ from itertools import chain, islice, permutations
 from tieout.core.amounts import PERCENT, Amount
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
-from tieout.facts.terms import WEAK
+from tieout.facts.terms import WEAK, is_listed
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.steps.arithmetic import Operand, Working, base_of, workings_of
+from tieout.jobs.check.steps.formulas import Term
 from tieout.jobs.check.steps.ledger import Entry, Ledger, currency_of
 from tieout.jobs.check.steps.meanings import Rules, is_same_time, objects, says_negative
-from tieout.jobs.check.steps.wording import IN_COLUMN, TOLD
+from tieout.jobs.check.steps.wording import AFTER_CONSTANT, IN_COLUMN, NAMES_OPERAND, TOLD
 from tieout.match.items import ideas_in
 from tieout.match.quantities import Quantity
 
@@ -51,6 +52,13 @@ class Unexplained:
     @cached_property
     def amount(self) -> Amount:
         return replace(self.mention.figure.amount, slack=Stated.of(self.mention, self.rules.tolerance).slack)
+
+    @property
+    def is_constant(self) -> bool:
+        """Whether it is a constant of a step that is told in words, as in "subtract the margin from 100%"."""
+        figure, text = self.mention.figure, self.statement.content.text
+        stands_alone = AFTER_CONSTANT.match(text[figure.end :]) and Term(figure).is_constant
+        return bool(self.rules.is_working and stands_alone and NAMES_OPERAND.search(text[: figure.start]))
 
     def repeated(self, ahead: Ledger) -> Found | None:
         """Return the entry that it repeats, one that holds if possible. `ahead` has the results of later steps."""
@@ -106,6 +114,8 @@ class Unexplained:
         mention, telling, known = self.mention, self.said - WEAK, entry.ideas | entry.made_of
         if mention.phrase.scenario or not self._is_at_time_of(entry):
             return False
+        if self.rules.is_working and self.statement.is_about_working:  # its other words are about that, too
+            telling = frozenset(idea for idea in telling if is_listed(idea) or idea in self.rules.index.owners)
         if entry.is_computed:
             is_named = not telling or not entry.ideas or telling & known or self.statement.explains
             is_signed = says_negative(mention) if entry.value < 0 else self.amount.value >= 0

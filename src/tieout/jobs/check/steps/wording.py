@@ -26,6 +26,7 @@ GIVES: str = _DATA["links"]["gives"]
 DECLINES = Sieved(_spelt_out(_DATA["answers"]["declines"]))
 YES_OR_NO = Sieved(_DATA["answers"]["yes_or_no"])
 NAMES_OPERAND = Sieved(_DATA["links"]["names_operand"])
+AFTER_CONSTANT = Sieved(_DATA["links"]["after_constant"])
 IN_COLUMN = {sign: Sieved(pattern) for sign, pattern in _DATA["column"].items()}
 TOLD = {operation: Sieved(pattern) for operation, pattern in _DATA["told"].items()}
 
