@@ -11,6 +11,7 @@ from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.check import Review, check_draft
 from tieout.jobs.check.answers import Asked, Expected
 from tieout.jobs.check.results import Check
+from tieout.match import Index
 from tieout.match.items import ideas_in
 from tieout.read.document import Document
 
@@ -39,15 +40,17 @@ def _asked(question: str, sources: Sources) -> Asked:
     whole = dialogue.answer(question)
     answers = whole.parts or (whole,)
     turns = dialogue._turns if len(dialogue._turns) == len(answers) else [Turn(message.questions[0], ())] * len(answers)
+    parts = (_expected(answer, turn, sources._index) for answer, turn in zip(answers, turns, strict=True))
     numbers = tuple(number for one in message.questions for number in one.numbers)
-    return Asked(question, tuple(map(_expected, answers, turns)), message.format.scale, numbers)
+    return Asked(question, tuple(parts), message.format.scale, numbers)
 
 
-def _expected(answer: Answer, turn: Turn) -> Expected:
+def _expected(answer: Answer, turn: Turn, index: Index) -> Expected:
     question, is_figure = turn.question, isinstance(answer.value, Decimal)
     winner = answer._headline.rpartition(": ")[0] if question.says("which", "who", "when") else ""
     wording = winner or (None if is_figure or answer.value is None else answer._headline or str(answer.value))
-    subject = turn.subject or question.subject
+    owner = frozenset() if index.rival_entities else index.company_ideas - index.label_ideas
+    subject = tuple(word for word in turn.subject or question.subject if owner.isdisjoint(ideas_in(word)))
     defined = (one for one in question.defined if ideas_in(" ".join(subject)) <= ideas_in(" ".join(one.names)))
     names = (name for metric in defined for name in metric.names)
     return Expected(

@@ -48,7 +48,8 @@ class _Reader:
 
     def read(self) -> None:
         formulas = (formula for statement in self.statements for step in statement.steps for formula in step.formulas)
-        amounts = (term.figure.amount for formula in formulas for term in formula.terms if term.figure)
+        terms = (term for formula in formulas for term in formula.terms if not term.is_constant)
+        amounts = (term.figure.amount for term in terms if term.figure)
         operands = {abs(amount.value) / amount.scale for amount in amounts}
         for at in range(len(self.statements)):
             self._enter_holding(at, operands)

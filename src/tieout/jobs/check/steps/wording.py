@@ -5,30 +5,34 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
-from tieout.core.patterns import Sieved
+from tieout.core.patterns import lazy
 from tieout.core.units import measure_declared
 
 _DATA = load_toml("tieout.jobs.check.steps", "wording.toml")
 
 
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return lazy(_spelt_out(pattern), re.IGNORECASE)
+
+
 def _spelt_out(pattern: str) -> str:
     """Return a pattern with its parts filled in, on one line."""
-    return re.sub(r"<([a-z]+)>", lambda part: _spelt_out(_DATA["parts"][part[1]]), re.sub(r"\n *", "", pattern))
+    return re.sub(r"(?<!P)<([a-z]+)>", lambda part: _spelt_out(_DATA["parts"][part[1]]), re.sub(r"\n *", "", pattern))
 
 
 _REMARKS = [
-    (kind, Sieved(_spelt_out(pattern)))
+    (kind, _compiled(pattern))
     for kind, patterns in (*_DATA["remarks"].items(), ("scale", _DATA["scales"]["declared"]))
     for pattern in patterns
 ]
 OPERATORS: dict[str, str] = _DATA["operators"]
 GIVES: str = _DATA["links"]["gives"]
-DECLINES = Sieved(_spelt_out(_DATA["answers"]["declines"]))
-YES_OR_NO = Sieved(_DATA["answers"]["yes_or_no"])
-NAMES_OPERAND = Sieved(_DATA["links"]["names_operand"])
-AFTER_CONSTANT = Sieved(_DATA["links"]["after_constant"])
-IN_COLUMN = {sign: Sieved(pattern) for sign, pattern in _DATA["column"].items()}
-TOLD = {operation: Sieved(pattern) for operation, pattern in _DATA["told"].items()}
+DECLINES = _compiled(_DATA["answers"]["declines"])
+YES_OR_NO = _compiled(_DATA["answers"]["yes_or_no"])
+NAMES_OPERAND = _compiled(_DATA["links"]["names_operand"])
+AFTER_CONSTANT = _compiled(_DATA["links"]["after_constant"])
+IN_COLUMN = {sign: _compiled(pattern) for sign, pattern in _DATA["column"].items()}
+TOLD = {operation: _compiled(pattern) for operation, pattern in _DATA["told"].items()}
 
 
 class Remark(NamedTuple):
