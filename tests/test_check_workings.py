@@ -89,6 +89,12 @@ $$
         "Operating margin = 96,740 / 842,310 = 11.48%",  # cut off, and not rounded
         "| Year | Capex ($m) | Revenue ($m) |\n|---|---|---|\n| 2023 | 52.61 | 761.45 |\n| 2024 | 47.93 | 842.31 |\n\n"
         "Average = (52.61 / 761.45 + 47.93 / 842.31) / 2 * 100% = 6.3%",
+        "Gross profit was $339.19 million ($842.31 million - $503.12 million).",
+        "Capex was -47,930 and dividends paid -18,400. Outflows = -47,930 + -18,400 = -66,330",
+        "Accounts payable: 58,930\nCost of sales: 503,120\nDays = 365 * 58,930 / 503,120\n= 365 * 0.1171\n= 42.75",
+        "- Revenue:\n2023: $761.5 million\n2024: $842.3 million",
+        "Cost of sales was 59.7% of revenue. Subtract that from 100%.\nGross margin = 100% - 59.7% = 40.3%",
+        "Cash was $120,560,000. The balance sheet is in thousands, so the $120,560 has to be multiplied by 1,000.",
         "Soliditet = 655 100 / 1 204 600 = 54,4 %",
         "Revenue was $842.3 million [1], and net income $61.3 million [1][2].",
     ],
@@ -121,6 +127,8 @@ def test_a_sound_working_holds(source, text):
         ("For 2024:\nCash: $120.56m\nFor 2023:\nCash: $120.56m\nSum = 120.56 + 120.56", "$120.56m", "period"),
         ("All figures are in millions.\n\nRevenue: 842,310", "842,310", "scale"),
         ("Current ratio = 345,900 / 187,250 = 1.85, which is below 1.", "1", "digits"),
+        ("First quarter revenue was $842.31 million.", "$842.31 million", None),
+        ("Revenue (from $999m in the income statement) was $842.31m.", "$999m", "digits"),
         ("Headcount = 3 * 4 = 12", "3", None),
     ],
 )
@@ -139,6 +147,11 @@ def test_later_steps_follow_from_the_first_and_are_put_right_with_it(source):
     assert {claim.follows_from for claim in later} == {first.start}
     assert result.feedback.count("\n- ") == 1
     assert result.rewritten(fix=True) == TURNOVER
+
+
+def test_right_arithmetic_on_unknown_figures_is_not_called_wrong(source):
+    claims = failing("Backlog = ($1,400 + $1,600) / 2 = $1,500 million", source)
+    assert [(claim.verdict, claim.follows_from) for claim in claims][2:] == [("unsupported", claims[0].start)]
 
 
 def test_a_correction_leaves_latex_whole(source):

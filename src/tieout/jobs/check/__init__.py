@@ -25,8 +25,7 @@ from tieout.read.document import Document
 Review = Callable[[Statement, Outcome, Index, Decimal], Outcome]  # a second opinion on a statement's verdicts
 _NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
 _GARBLED = re.compile(r"\d+(?:[.,]\d+){2,}|[\d.,]{25,}")
-_LISTReview = Callable[[Statement, Outcome, Index, Decimal], Outcome]  # a second opinion on a statement's verdicts
-_NUMBER = re.compile(r"[\s>#]*")
+_LIST_NUMBER = re.compile(r"[\s>#]*")
 
 
 def check_draft(

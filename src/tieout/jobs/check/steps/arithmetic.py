@@ -37,6 +37,7 @@ class Working:
     operands: tuple[Operand, ...]
     value: Decimal
     in_percent: bool  # a bare result may be a percentage
+    is_at_face: bool = False  # the scale of a wrong operand is unknown, so that of its result does not count
 
     @property
     def entries(self) -> list[Entry]:
@@ -59,7 +60,7 @@ class Working:
         """Return what turns a written result into its value, if it is that. The writer may have kept more digits."""
         right = self.right if not any(entry.fault for entry in self.entries) else None
         is_quotient = self.is_quotient and bool(re.search(r"[*/^]", self.program))
-        for factor in factors_of(amount, self.in_percent):
+        for factor in (*factors_of(amount, self.in_percent), *(Decimal(1) / amount.scale,) * self.is_at_face):
             written, slack = amount.value * factor, amount.slack * factor
             if any(one is not None and is_rounding(written, slack, one, is_quotient) for one in (self.value, right)):
                 return factor
@@ -126,10 +127,14 @@ def workings_of(program: str, operands: Sequence[Operand]) -> Iterator[Working]:
         one._replace(value=base_of(one.written) / one.written.scale) if is_guess and one.written else one
         for one in operands
     ]
-    for values in dict.fromkeys(map(tuple, (operands, negative, at_face))):
+    is_unknown = is_guess and any(one.entry and one.entry.fault and not one.entry.quantity for one in operands)
+    ways = (at_face, operands, negative) if is_unknown else (operands, negative, at_face)
+    for values in dict.fromkeys(map(tuple, ways)):
         for text in dict.fromkeys((converted, program)):
             if (value := _run(text, [operand.value for operand in values])) is not None:
-                yield Working(text, values, value, in_percent and text == converted)
+                yield Working(
+                    text, values, value, in_percent and text == converted, is_unknown and values == tuple(at_face)
+                )
 
 
 def _parts_of(program: Program) -> Iterator[str]:

@@ -146,7 +146,9 @@ def _without_operator(figure: Figure, text: str, ends: set[int]) -> Figure:
     if not before or not (before in ends or text[before - 1] == ")" or text[figure.start + 1] == " "):
         return figure
     start = figure.start + 1 + (text[figure.start + 1] == " ")
-    return replace(figure, amount=replace(figure.amount, value=abs(figure.amount.value)), start=start, signed=False)
+    is_negative = any(sign in text[start : figure.digits[0]] for sign in "-−–(")  # as in "5 + -3"
+    amount = replace(figure.amount, value=abs(figure.amount.value) * (-1 if is_negative else 1))
+    return replace(figure, amount=amount, start=start, signed=is_negative)
 
 
 def _without_plain_brackets(signs: Sequence[_Piece]) -> list[_Piece]:
@@ -223,7 +225,9 @@ def _is_arithmetic(text: str, formula: Formula, has_result: bool) -> bool:
     if set(formula.program).isdisjoint("+-*^(") and not has_result and not _BEFORE_QUOTIENT.search(before):
         return False  # "sales were 5 / 4 in the two years"
     if not formula.is_in_words:
-        is_spaced = has_result and re.search(rf" (?:[-−–]|{_WORDED}) ", written)
+        first, second = (term.figure.amount.value for term in formula.terms[:2] if term.figure)
+        explains_figure = written.startswith("(") and first > second  # "5 (8 - 3)", which is no range
+        is_spaced = (has_result or explains_figure) and re.search(rf" (?:[-−–]|{_WORDED}) ", written)
         return bool(_SURELY_ARITHMETIC.search(written) or is_spaced)
     is_plain = all(term.is_constant for term in formula.terms if term.figure)
     return is_plain and bool(_SURELY_ARITHMETIC.search(written))

@@ -12,7 +12,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.rulings import Outcome, Ruling
 from tieout.jobs.check.steps.arithmetic import Working, nearest_factor, workings_of
 from tieout.jobs.check.steps.formulas import Formula, Step
-from tieout.jobs.check.steps.ledger import Entry, Fault, Ledger
+from tieout.jobs.check.steps.ledger import Entry, Fault, Ledger, currency_of
 from tieout.jobs.check.steps.meanings import Rules, is_same_time, objects, says_negative
 from tieout.jobs.check.steps.operands import Chain, Operands
 from tieout.jobs.check.steps.repeats import Unexplained
@@ -49,10 +49,11 @@ class _Reader:
     def read(self) -> None:
         formulas = (formula for statement in self.statements for step in statement.steps for formula in step.formulas)
         terms = (term for formula in formulas for term in formula.terms if not term.is_constant)
-        amounts = (term.figure.amount for term in terms if term.figure)
+        amounts = [term.figure.amount for term in terms if term.figure]
         operands = {abs(amount.value) / amount.scale for amount in amounts}
+        copies_bare = any(amount.scale == 1 and currency_of(amount.unit) for amount in amounts)
         for at in range(len(self.statements)):
-            self._enter_holding(at, operands)
+            self._enter_holding(at, operands, copies_bare)
         for at, statement in enumerate(self.statements):
             judged, results = self.outcomes[at].judged, {step.result.digits for step in statement.steps if step.result}
             failing = [one for one in judged if not judged[one].holds and one.figure.digits not in results]
@@ -63,11 +64,12 @@ class _Reader:
                 else:
                     self._figure(at, one)
 
-    def _enter_holding(self, at: int, operands: set[Decimal]) -> None:
+    def _enter_holding(self, at: int, operands: set[Decimal], copies_bare: bool) -> None:
         """Enter the figures that hold by their own words, in the scale and period that govern them."""
         statement, judged = self.statements[at], self.outcomes[at].judged
         for mention, judgement in list(judged.items()):
-            is_operand = abs(mention.figure.amount.value) in operands
+            # A working that copies its operands without their scale may copy any figure so.
+            is_operand = abs(mention.figure.amount.value) in operands or copies_bare
             if other := self.rules.governed(mention, judgement, statement, is_operand):
                 del judged[mention]
                 mention, judgement = other
@@ -152,6 +154,7 @@ class _Reader:
             self._agreed(at, mention, *found)
         elif workings and not is_in_words:
             entry = replace(workings[0].entry(), ideas=self.chain.ideas)
+            entry = replace(entry, value=entry.value * amount.scale, right=None) if workings[0].is_at_face else entry
             ruling = self._written(at, mention).miscalculated(entry, workings[0].in_percent)
             is_true = self.outcomes[at].judged[mention].holds  # then it is the formula that needs mending
             self._enter_wrong(at, mention, entry, replace(ruling, correction=None, fixes=()) if is_true else ruling)
