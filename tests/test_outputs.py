@@ -31,3 +31,21 @@ def test_a_file_that_is_replaced_keeps_its_mode_and_its_links(command, saved, tm
     assert command("show", saved(LEDGER, "ledger.csv"), "--out", link).returncode == 0
     assert (link.is_symlink(), stat.S_IMODE(earlier.stat().st_mode)) == (True, 0o600)
     assert "950" in earlier.read_text()
+
+
+def test_clearing_the_cache_deletes_its_entries_and_nothing_else(command, tmp_path):
+    for name in ("ocr/a.ocr", "documents/b.documents", "replies/c.replies", "ocr/notes.txt", "letter.pdf"):
+        (path := tmp_path / "kept" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"x" * 100_000)
+    done = command("cache", "clear", TIEOUT_CACHE_DIR=str(tmp_path / "kept"))
+    assert (done.returncode, done.stdout.startswith("Deleted 0.3 MB")) == (0, True)
+    assert sorted(path.name for path in (tmp_path / "kept").rglob("*.*")) == ["letter.pdf", "notes.txt"]
+
+
+def test_a_fault_of_ours_never_exits_with_1(command, saved, monkeypatch):
+    def fail(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("tieout.cli.show.write", fail)
+    done = command("show", saved(LEDGER, "ledger.csv"), "--out", "facts.json")
+    assert (done.returncode, "memory" in done.stderr) == (2, True)

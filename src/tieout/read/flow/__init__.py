@@ -10,7 +10,6 @@ from tieout.read.document import Block, Line, Passage, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import is_figure, tidy
 from tieout.read.limits import CHARACTERS, LINES, TEXT_CELLS
-from tieout.read.runs import raised as raised
 from tieout.read.text import blocks_of_lines
 from tieout.read.text.paragraphs import could_head, runs_on
 

@@ -16,10 +16,11 @@ from tieout.core.numbers import Convention
 from tieout.read.archives import Archive
 from tieout.read.assembly import document_of
 from tieout.read.document import Document, Passage
-from tieout.read.flow import Cell, Flow, Grid, Item, Paragraph, raised
+from tieout.read.flow import Cell, Flow, Grid, Item, Paragraph
 from tieout.read.grid.cells import is_figure
 from tieout.read.limits import CELLS, PAGES
 from tieout.read.options import Options
+from tieout.read.runs import raised
 from tieout.read.sheets.figures import Figure, day_written
 
 MAIN = "ppt/presentation.xml"

@@ -100,6 +100,7 @@ def _columns(headers: list[str]) -> list[_Column]:
         at
         for at in range(1, len(headers))
         if is_code(headers[at - 1]) and not is_code(headers[at]) and role_of(_key(headers[at])) != "value"
+        if ":" not in headers[at]
     }
     labels = labels if len(labels) > 1 else set()
     has_both = any(_CODE_AND_LABEL.fullmatch(header) or header.upper() == "DATAFLOW" for header in headers)

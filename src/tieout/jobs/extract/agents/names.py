@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
-from tieout.core.patterns import Sieved, lazy
+from tieout.core.patterns import lazy
 from tieout.core.text import bare
 
 _DATA = load_toml("tieout.jobs.extract.agents", "people.toml")
@@ -15,9 +15,9 @@ def _any_word(patterns: list[str]) -> str:
     return rf"(?<![\w])(?:{'|'.join(map(bare, patterns))})(?!\w)"
 
 
-WORDS = {name: Sieved(_any_word(patterns)) for name, patterns in _DATA["words"].items()}
+WORDS = {name: lazy(_any_word(patterns), re.IGNORECASE) for name, patterns in _DATA["words"].items()}
 _PRECEDENCE = ("other", "deputy", "auditor", "chair", "member", "duty")
-_OFFICE = Sieved(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]))
+_OFFICE = lazy(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]), re.IGNORECASE)
 _CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
 _PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
 _TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")

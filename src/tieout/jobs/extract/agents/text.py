@@ -9,7 +9,6 @@ from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
 from tieout.core.dates import DATE, YEAR
 from tieout.core.numbers import DIGITS
-from tieout.core.patterns import Haystack, Needs, needs_of
 from tieout.core.text import bare
 from tieout.core.units import measure_around
 from tieout.jobs.extract.agents.task import Task, best_first
@@ -32,14 +31,11 @@ class _Texts:
             if id(block) not in task.memory:  # looks read overlapping parts
                 task.memory[id(block)] = [(cells, _folded(cells)) for cells in _stretches(block)]
             self._stretches += task.memory[id(block)]
-        self._haystack = Haystack([folded for _, folded in self._stretches])
 
     def find(self, pattern: str, field_type: str) -> list[tuple[Text, re.Match[str]]]:
-        return [
-            (Text.joined(cells, "\t"), match)
-            for cells, folded in map(self._stretches.__getitem__, self._haystack.meeting(_needs(pattern)))
-            for match in compiled(pattern, field_type).finditer(folded)
-        ]
+        shape = compiled(pattern, field_type)
+        found = ((cells, folded) for cells, folded in self._stretches if shape.search(folded))
+        return [(Text.joined(cells, "\t"), match) for cells, folded in found for match in shape.finditer(folded)]
 
 
 def _stretches(block: Block) -> list[tuple[Text, ...]]:
@@ -61,11 +57,6 @@ def read_pattern(task: Task) -> Iterator[Reading]:
     else:
         groups = ([pair] for pairs in found for pair in pairs)
     return best_first(reading for group in groups for reading in _matched(task, group))
-
-
-@cache
-def _needs(pattern: str) -> Needs:
-    return needs_of(re.sub(r"\{[a-z]+\}", ".", bare(pattern)))
 
 
 @cache
