@@ -11,6 +11,7 @@ from markupsafe import Markup
 from tieout.render.markdown import Stretch, as_html
 
 OWN_TAGS = "p br h1 h2 h3 h4 h5 h6 ul ol li blockquote hr pre code em strong s table thead tbody tr th td mark"
+INCOME = "| $ million | 2023 | 2024 |\n| - | - | - |\n| Net sales | 1,102 | 1,234 |\n| Net income | 88 | 118 |\n"
 PIECES = [*"\n\n\t |*_`#>-[]()!\\\"'&<{}$\ue000\ue001", "**", "```", "1. ", "   ", "](", "\\[", "\\]", "\\frac", "x"]
 PIECES += ["<img src=x onerror=alert()>", "[a](javascript:alert())", "<http://a.example>", "&#xe000;", "|-|-|", "77"]
 
@@ -55,8 +56,8 @@ def test_no_text_hides_a_figure_or_makes_a_tag_of_its_own(text):
 
 
 def test_a_later_step_leads_back_to_the_first_wrong_one_in_the_terminal_and_on_the_page(command, saved, browse):
-    source = saved("| $ million | 2024 |\n| - | - |\n| Net sales | 1,234 |\n| Net income | 118 |\n", "income.md")
-    working = "Net income = $181 million\n\nNet sales = $1,234 million\n\nNet margin = 181 / 1,234 = 14.7%"
+    source = saved(INCOME, "income.md")
+    working = "For 2024:\n\nNet income = $181 million\n\nNet sales = $1,234 million\n\nNet margin = 181 / 1,234 = 14.7%"
     flags = saved(working, "answer.md"), "--source", source, "--question", "What was the net margin in 2024?"
     printed = command("check", *flags, "--out", "page.html").stdout
     assert "14.7%  follows from $181 million" in printed
@@ -67,3 +68,9 @@ def test_a_later_step_leads_back_to_the_first_wrong_one_in_the_terminal_and_on_t
     page.click(".number.follows >> nth=-1")
     page.click(".verdict:visible >> text=first wrong step")
     assert page.inner_text(".verdict:visible strong") == "✗ $181 million"
+
+
+def test_a_claim_with_no_digits_is_listed_with_its_subject(command, saved, browse):
+    draft = saved("It was a year of change. Net sales fell in 2024.", "memo.md")
+    command("check", draft, "--source", saved(INCOME, "income.md"), "--out", "page.html")
+    assert "Net sales fell → rose" in browse("page.html").inner_text(".problem")

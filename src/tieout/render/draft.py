@@ -1,5 +1,6 @@
 """A checked text as an HTML page shows it: each claim marked in its place, and each correction ready to accept."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -25,6 +26,14 @@ def correction_of(result: Check, claim: Claim) -> Change | None:
         return None
     starts, ends = zip((claim.start, claim.end), *((edit.start, edit.end) for edit in claim._fixes), strict=True)
     return _change(result.text, min(starts), max(ends), claim._fixes)
+
+
+def lead_in(result: Check, claim: Claim) -> str:
+    """Return the words before a claim with no digits, since a bare "fell" does not tell which claim it is."""
+    if any(map(str.isdigit, claim.text)):
+        return ""
+    before = result.text[max(0, claim.start - 100) : claim.start]
+    return " ".join(plain(re.split(r"[\n|]|[.,;:!?] ", before)[-1]).split()[-3:])
 
 
 def draft_html(

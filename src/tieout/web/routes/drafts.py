@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from fastapi import APIRouter, Response
 
@@ -46,7 +46,7 @@ class WordRequest(CheckRequest):
 
 @router.post("/draft")
 async def draft_part(body: DraftFile, service: Served) -> Response:
-    return Json(await service.readers.run(partial(_opened, file=_file(body), locale=body.locale)))
+    return Json(await service.readers.run(partial(_opened, file=given(body), locale=body.locale)))
 
 
 @router.post("/check")
@@ -56,13 +56,9 @@ async def check_part(body: CheckRequest, service: Served) -> Response:
 
 @router.post("/check/word")
 async def word_part(body: WordRequest, service: Served) -> Response:
-    settings: Record = body.arguments() | {"file": _file(body.file)}
+    settings: Record = body.arguments() | {"file": given(body.file)}
     job = partial(_word_file, **settings)
     return Response(await service.readers.run(job, "check"), media_type=_WORD)
-
-
-def _file(sent: InlineFile) -> File:
-    return cast("File", given(sent))
 
 
 def _opened(jobs: Jobs, file: File, locale: str | None) -> Record:
