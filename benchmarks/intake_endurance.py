@@ -7,6 +7,7 @@ Exits with 1 if a mail is lost, doubled or misfiled, or if a worker's memory doe
 Each mail is a plain-text statement with its own amount, which passes all three stages and is filed. Two make a debt.
 Two `tieout worker`s run, with one process each. One is killed with -9 again and again. The other is never touched, and
 its process must outlive both servers' crashes, so that its memory is that of one process over the whole run.
+The readers' bounded caches take some 20,000 mails in one process to fill, so memory is not yet level in a short run.
 """
 
 import os

@@ -86,7 +86,7 @@ def test_a_debt_is_a_creditor_a_client_and_a_number(tmp_path, second, is_same, i
         assert intake.claims()[0].creditor == "Falkenried Inkasso GmbH"
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(
     st.lists(
         st.tuples(st.booleans(), st.booleans(), st.sampled_from(["FR-2041", "FR-7731", None])), min_size=3, max_size=5

@@ -73,7 +73,7 @@ class Database:
                 raise self._explained(error) from error
         if (version := self.read(self._version)) != VERSION:
             self.write(self._migrate)
-            if version in (None, "1"):
+            if self.file and version == "1":
                 self._make_private()
         if not self.file:
             self._skew = self.read(lambda c: c.execute(select(func.clock_timestamp())).scalar_one() - self.now())
@@ -113,13 +113,12 @@ class Database:
         self._engine.dispose()
 
     def _make_private(self) -> None:
-        """Close a file of an earlier format to other users, and clear the deleted rows that its free space may have.
+        """Close a file of format 1 to other users, and clear the deleted rows that its free space may have.
 
         A group that may write the file was meant to share it, and keeps its rights.
         """
-        if self.file:
-            with suppress(DBAPIError), self._engine.connect() as connection:  # the disk may lack room for a copy
-                connection.exec_driver_sql("VACUUM")
+        with suppress(DBAPIError), self._engine.connect() as connection:  # the disk may lack room for a copy
+            connection.exec_driver_sql("VACUUM")
         for file in self.files:
             with suppress(OSError):  # there is no such journal, or the file is somebody else's
                 mode = file.stat().st_mode
