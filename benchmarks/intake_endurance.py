@@ -32,7 +32,17 @@ from tieout.store.tables import checkpoints, items
 
 MOST_GROWTH = 1.05  # over the second half
 # What happens when that many tenths of the mails are done.
-EVENTS = {1: "kill", 2: "PostgreSQL", 3: "kill", 4: "Redis", 5: "kill", 6: "PostgreSQL", 7: "kill", 8: "Redis", 9: "kill"}
+EVENTS = {
+    1: "kill",
+    2: "PostgreSQL",
+    3: "kill",
+    4: "Redis",
+    5: "kill",
+    6: "PostgreSQL",
+    7: "kill",
+    8: "Redis",
+    9: "kill",
+}
 
 
 def megabytes(process):
