@@ -63,8 +63,9 @@ def paragraphs(characters: int) -> list[str]:
     chance, found = random.Random(0), []
     while characters > 250:
         found.append(
-            f"{chance.choice(ITEMS)} came to EUR {chance.randrange(10**6):,} in {chance.randrange(2015, 2025)}. The board "
-            "reviewed the matter during the year and found it in line with the plan. Work on the buildings goes on as before."
+            f"{chance.choice(ITEMS)} came to EUR {chance.randrange(10**6):,} in {chance.randrange(2015, 2025)}. "
+            "The board reviewed the matter during the year and found it in line with the plan. "
+            "Work on the buildings goes on as before."
         )
         characters -= len(found[-1]) + 2
     return found

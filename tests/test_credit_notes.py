@@ -93,7 +93,7 @@ def test_an_account_in_credit_in_any_case(fields):
 
 
 def test_a_row_labelled_net_is_no_item(fields):
-    text = "Invoice\n\nDescription   Qty   Amount\nTape            2     8.00\nNet                   8.00\nTotal                 9.60\n"
+    text = "Invoice\n\nItem   Qty   Amount\nTape     2     8.00\nNet            8.00\nTotal          9.60\n"
     assert [item["description"] for item in fields(text)["line_items"].value] == ["Tape"]
 
 

@@ -48,6 +48,7 @@ CII = """<?xml version="1.0" encoding="UTF-8"?>
   </SupplyChainTradeTransaction>
 </CrossIndustryInvoice>"""
 WANTED = {
+    "document_type": "invoice",
     "invoice_number": "RE-2025/0412",
     "date": "2025-03-03",
     "seller": "Holzwerk Tannberg GmbH",

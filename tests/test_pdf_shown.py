@@ -1,4 +1,4 @@
-"""A PDF page is read as its viewer shows it: what is struck, clipped or covered is not there, and what is filled in is."""
+"""A PDF page is read as its viewer shows it: without what is struck or covered, and with what is filled in."""
 
 import io
 
@@ -73,10 +73,12 @@ def many_rules(canvas):
         canvas.line(at, 10, at, 12)
 
 
+END = LEFT + width(OLD)
+CORNERS = [LEFT, BASE + 9, END, BASE + 9, LEFT, BASE - 3, END, BASE - 3]
 TAKEN_AWAY = {
     "line": (old, line(3)),
     "line in a form": (old, in_a_form(line(3))),
-    "strike-out note": (old, annotation("StrikeOut", (LEFT, BASE - 3, LEFT + width(OLD), BASE + 9))),
+    "strike-out note": (old, annotation("StrikeOut", (LEFT, BASE - 3, END, BASE + 9), QuadPoints=PDFArray(CORNERS))),
     "picture": (old, picture(255)),
     "box, then much else": (old, black_box, many_rules),
     "black on black": (black_box, old),

@@ -204,3 +204,9 @@ def test_one_very_long_cell_costs_no_table(save):
 def test_no_total_passes_over_a_missing_figure(saved, south, holds):
     rows = [["Region", "Year", "Revenue"], ["North", 2024, 1000], ["South", 2024, south], ["East", 2024, 3500]]
     assert tieout.check("Total revenue was 4,500 in 2024.", saved(xlsx(rows), "sales.xlsx")).ok == holds
+
+
+@pytest.mark.parametrize("year", ["2024.0", '"2,024"', "2 024"])
+def test_a_year_that_was_written_as_a_number(year):
+    content = f"Item,Year,Amount\nRents,{year},50.5\nFees,{year},7.5\nTotal,4048,58\n"
+    assert [fact[:3] for fact in facts_of(content)][:2] == [("Rents", "2024", "50.5"), ("Fees", "2024", "7.5")]

@@ -33,15 +33,16 @@ EXPORTS = {
         [SDMX.split(","), *(["A:B", "A", c, "Exports", y, float(v), "EUR", 6, 1] for c, _, y, v in FIGURES)]
     ),
     "sdmx 2 with both": lines(
-        "STRUCTURE,ACTION,REF_AREA: Area,MEASURE: Measure,UNIT_MEASURE: Unit,TIME_PERIOD: Time,OBS_VALUE,UNIT_MULT: Power",
+        "STRUCTURE,ACTION,REF_AREA: Area,MEASURE: Measure,UNIT_MEASURE: Unit,"
+        "TIME_PERIOD: Time,OBS_VALUE,UNIT_MULT: Power",
         "dataflow,I,{code}: {name},X: Exports,EUR: Euro,{year},{value},6: Millions",
     ),
     "oecd": lines(
         "STRUCTURE,STRUCTURE_ID,STRUCTURE_NAME,ACTION,REF_AREA,Reference area,MEASURE,Measure,ADJUSTMENT,Adjustment,"
-        "UNIT_MEASURE,Unit of measure,TIME_PERIOD,Time period,OBS_VALUE,Observation value,OBS_STATUS,Observation status,"
-        "UNIT_MULT,Unit multiplier,CURRENCY,Currency",
-        "DATAFLOW,A:B,Trade,I,{code}X,{name},X,Exports,Y,Calendar and seasonally adjusted,XDC,National currency,{year},,"
-        "{value},,A,Normal value,6,Millions,EUR,Euro",
+        "UNIT_MEASURE,Unit of measure,TIME_PERIOD,Time period,OBS_VALUE,Observation value,"
+        "OBS_STATUS,Observation status,UNIT_MULT,Unit multiplier,CURRENCY,Currency",
+        "DATAFLOW,A:B,Trade,I,{code}X,{name},X,Exports,Y,Calendar and seasonally adjusted,XDC,National currency,"
+        "{year},,{value},,A,Normal value,6,Millions,EUR,Euro",
     ),
     "oecd until 2023": lines(
         "LOCATION,Country,SUBJECT,Subject,TIME,Time,Unit Code,Unit,PowerCode Code,PowerCode,Value,Flag Codes,Flags",

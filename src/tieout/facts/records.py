@@ -22,6 +22,7 @@ _LABEL = -1  # the labels' column
 _HEADINGS = ("owner", "indicator", "place", "detail")
 _DAY_ZERO = date(1899, 12, 30)
 _SERIAL_DAY = re.compile("[3-5][0-9]{4}")
+_YEAR_AS_NUMBER = re.compile(r"(1(?=.?9)|2(?=.?0))[,.'\s]?(\d{3})(?:[.,]0+)?")  # "2024.0", "2,024"
 _PARTS_OF_YEAR = {"month": re.compile(r"0?[1-9]|1[0-2]|[^\W\d]{3,9}\.?"), "quarter": re.compile(r"[QK]?[1-4]")}
 _SAMPLE = 300  # rows
 _AFTER_YEAR = re.compile(r".*\b20\d\d +(\S{1,12})")  # "2019 €m"
@@ -49,6 +50,7 @@ class Keys:
         self._origin = origin
         self.roles: dict[int, str] = {}
         rows = [row for row in table.rows[:_SAMPLE] if row.cells]
+        rows = rows[:-1] if len(rows) > 2 and is_total(rows[-1].name) else rows  # which may have added up the years
         if not table.lines[0].cells[0].words:
             for at, header in [(_LABEL, table.stub), *enumerate(table.headers)]:
                 if at != _LABEL and is_only_period(header) and any(is_amount(_cell(row, at)) for row in rows):
@@ -106,7 +108,9 @@ def _cell(row: Row, at: int) -> str:
 
 
 def _dated(text: str) -> str:
-    """A date that lost its format is a count of days, as spreadsheets keep it."""
+    """A date that lost its format is a count of days, as spreadsheets keep it. A year may have got a number's."""
+    if year := _YEAR_AS_NUMBER.fullmatch(text):
+        return year[1] + year[2]
     return str(_DAY_ZERO + timedelta(int(text))) if _SERIAL_DAY.fullmatch(text) else text
 
 

@@ -29,7 +29,7 @@ def text_of_rtf(data: bytes) -> str:
 
 
 def _standing(markup: str) -> Iterator[str]:
-    """Yield the markup less its struck, hidden and deleted text and its footnote marks, which the library would keep."""
+    """Yield the markup less struck, hidden and deleted text and footnote marks, which the library would keep."""
     groups, before = [frozenset[str]()], ""
     for token in _TOKEN.finditer(markup):
         word, effects = token["word"], groups[-1]

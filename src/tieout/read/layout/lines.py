@@ -262,7 +262,7 @@ def _fold(lines: list[Line]) -> float | None:
 
 
 def _tables_side_by_side(lines: list[Line]) -> tuple[int, int, float] | None:
-    """Return the first and last lines of two tables that each have their own periods and labels, and where they part."""
+    """Return where two tables with periods and labels of their own start and end, and where they part."""
     for at, head in enumerate(lines):
         if len(head.cells) < 2 or not is_period(head.cells[-1].text):
             continue
@@ -277,7 +277,7 @@ def _tables_side_by_side(lines: list[Line]) -> tuple[int, int, float] | None:
         if len(rows) > 1 and all(
             _ends_row(line, cut) for line in body if line.cells[0].left < cut < line.cells[-1].left
         ):
-            titles = takewhile(lambda line: _spares(cut, line) and line.cells[-1].left > cut, lines[:at][::-1])
+            titles = takewhile(partial(_has_text_beyond, cut), lines[:at][::-1])
             return at - len(list(titles)), at + 1 + len(body), cut
     return None
 
@@ -291,6 +291,10 @@ def _second_label(line: Line) -> float | None:
 
 def _spares(cut: float, line: Line) -> bool:
     return not any(cell.left < cut < cell.right for cell in line.cells)
+
+
+def _has_text_beyond(cut: float, line: Line) -> bool:
+    return _spares(cut, line) and line.cells[-1].left > cut
 
 
 def _ends_row(line: Line, cut: float) -> bool:

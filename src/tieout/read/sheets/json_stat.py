@@ -44,7 +44,7 @@ def _sheet(dataset: dict[str, Any], path: str, source: str) -> Sheet:
     values, status = dataset["value"], dataset.get("status") or ""
     OBSERVATIONS.check(len(values) - (values.count(None) if isinstance(values, list) else 0), source)
     size = math.prod(map(len, axes))
-    if [len(axis) for axis in axes] != cube["size"] or (isinstance(values, list) and len(values) != size):
+    if [len(axis) for axis in axes] != [*map(int, cube["size"])] or (isinstance(values, list) and len(values) != size):
         raise ValueError("the sizes do not fit the values")
     observations = []
     for key, number in values.items() if isinstance(values, dict) else enumerate(values):

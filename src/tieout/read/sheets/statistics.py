@@ -14,7 +14,7 @@ from tieout.read.sheets.observations import DATA, Code, Observation, key_of, rol
 from tieout.read.sheets.sheet import Sheet
 
 TOP = 8  # rows, among which the headers are
-_BY_TIME = re.compile(r"(?P<keys>[\w,]+)\\(?P<across>time|time_period|geo)", re.IGNORECASE)
+_BY_TIME = re.compile(r"(?P<keys>\w[\w, ]{,500})\\ ?(?P<across>time(?:[_ ]period)?|geo)", re.IGNORECASE)
 _FLAGGED = re.compile(r"\s*(?P<number>-?\d*\.?\d+(?:[eE][-+]?\d\d?)?)\s*(?P<flags>[a-z]{0,4})(?:@\w)?\s*")
 _MISSING = re.compile(r"\s*(?::.{0,6}|NaN|#N/A|)\s*")
 _CODE_AND_LABEL = re.compile(r"([\w.@$-]+): ?(.+)", re.DOTALL)
@@ -124,11 +124,12 @@ def _code(text: str, label: str = "", has_both: bool = False) -> Code:
 def _across(headers: list[str], rows: _Rows, sheet: Sheet) -> Iterator[Observation]:
     """Yield the observations of Eurostat's layout. Its first column may have been cut at the commas."""
     corner, found = next((at, found) for at, one in enumerate(headers) if (found := _BY_TIME.fullmatch(one)))
-    keys, across = [key_of(key) for key in (*headers[:corner], *found["keys"].split(","))], key_of(found["across"])
+    first = corner if "," in found["keys"] else 0
+    keys, across = [key_of(key) for key in (*headers[first:corner], *found["keys"].split(","))], key_of(found["across"])
     for row, cells in rows:
-        ids = ",".join(_text(cells.get(at, "")) for at in range(corner + 1)).split(",")
+        ids = ",".join(_text(cells.get(at, "")) for at in range(first, corner + 1)).split(",")
         codes = dict(zip(keys, map(_code, ids), strict=False))
-        for at in (at for at in cells if corner < at < len(headers)):
+        for at in (at for at in cells if at < len(headers) and not first <= at <= corner):
             figure, flags = _figure(cells[at], has_comma=False)
             if figure:
                 own = {across: _code(headers[at]), "OBS_FLAG": _code(flags)}

@@ -17,7 +17,9 @@ def _any_word(patterns: list[str]) -> str:
 
 WORDS = {name: lazy(_any_word(patterns), re.IGNORECASE) for name, patterns in _DATA["words"].items()}
 _PRECEDENCE = ("other", "deputy", "auditor", "chair", "member", "duty")
-_OFFICE = lazy(_any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]), re.IGNORECASE)
+_OFFICE = lazy(
+    _any_word([f"(?P<{name}>{'|'.join(patterns)})" for name, patterns in _DATA["offices"].items()]), re.IGNORECASE
+)
 _CAPITALISED = r"(?:[A-Z]\.|[A-Z][^\W\d_]*(?:['-][^\W\d_]+)*)(?![\w@]|\.\w{2})"
 _PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
 _TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")
