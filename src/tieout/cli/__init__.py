@@ -17,7 +17,7 @@ from tieout.core.errors import TieoutError
 from tieout.core.machine import collect_garbage_rarely
 
 _COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Documents": (fields.extract, fields.audit, check.check, ask.ask, tie.tie, show.show, fields.triage),
+    "Documents": (fields.extract, fields.audit, check.check, ask.ask, tie.tie, tie.tables, show.show, fields.triage),
     "Intake": (
         intake.ingest,
         intake.status,

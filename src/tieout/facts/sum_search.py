@@ -23,6 +23,7 @@ DOUBT: dict[Role, int] = {"total": 0, "result": 7, "item": 13}
 BEYOND_DOUBT = 6  # bits of proof beyond those
 _MOST_TERMS, _MOST_FOR_AN_ITEM, _MOST_WEIGHED = 60, 12, 48
 _MOST_SIGNED, _MOST_SIGNED_AFTER_COSTS = 8, 5  # terms that are tried with every choice of signs
+_LEAST_NEAR = 2  # bits, for a run that starts within a group
 _TINY = 1e-9
 
 
@@ -33,6 +34,7 @@ class Line(NamedTuple):
     role: Role = "item"
     ends_all: bool = False  # nothing after it adds to it, as with total assets
     kin: tuple[Hashable, ...] = ()  # lines that share one of these may add up although they stand apart
+    starts_group: bool = False  # it comes first, or right under a heading
 
 
 @dataclass(frozen=True)
@@ -121,17 +123,20 @@ class Search:
         return [replace(best, shape="pair")] if best else []
 
     def _presumed(self, index: int, unsummed: list[int]) -> list[Formula]:
-        """Return the run that comes nearest to a total that nothing adds up to, if that is no coincidence."""
+        """Return the run that comes nearest to a total that nothing adds up to, unless that may be a coincidence."""
         total, base, role = self._values[index], unsummed[-_MOST_TERMS:], self.lines[index].role
         if role == "item" or not base or not total.any():
             return []
         signs = _patterns(len(base), False)
         gaps = np.abs(signs @ self._values[base] - total)
         bits = (self._bits(index, base, signs, gaps) * (total != 0)).sum(axis=1)
-        bits -= np.log2(np.arange(1, len(signs) + 1)) + DOUBT[role]
+        doubts = np.log2(np.arange(1, len(signs) + 1)) + _LEAST_NEAR
+        groups = [size for size, line in enumerate(reversed(base)) if size and self.lines[line].starts_group]
+        doubts[groups] = np.log2(np.arange(1, len(groups) + 1))  # a whole group is what a total is expected to add
+        bits -= doubts + DOUBT[role]
         best = int(bits.argmax())
         holds = self._holding(index, base, signs[best : best + 1], gaps[best : best + 1])[0]
-        return [_formula(index, base, signs[best], holds, 0, bits[best])] if bits[best] > 2 else []
+        return [_formula(index, base, signs[best], holds, 0, bits[best])] if bits[best] > 0 else []
 
     def _trials(self, index: int, base: list[int], wide: bool, role: Role | None = None) -> list[Formula]:
         """Return the believable formulas over the last lines of `base`."""

@@ -8,6 +8,7 @@ from rich.table import Column
 from rich.text import Text
 
 from tieout.jobs.tie.results import Tie, TieOut, Untied
+from tieout.jobs.tie.spreads import Spread
 from tieout.render.sheets import Cell, Sheet
 from tieout.render.terminal import Wrapped, findings, grid, text
 from tieout.render.wording import measure, places
@@ -45,6 +46,21 @@ def _listed(untied: Sequence[Untied]) -> str:
     return "; ".join(list(names)[:_MOST_UNTIED]) + f"{more}."
 
 
+def listing(entities: Sequence[tuple[str, Sequence[Spread]]]) -> Iterator[RenderableType]:
+    """Yield the tables that were found for each entity."""
+    for entity, spreads in entities:
+        table = grid("table", "where", Column("rows", justify="right"), Column("columns", justify="right"))
+        for spread in spreads:
+            table.add_row(text(spread.title), text(where(spread)), str(len(spread.rows)), str(len(spread.columns)))
+        yield from (text(entity, "bold"), table)
+
+
+def where(spread: Spread) -> str:
+    """Return the pages on which the latest report prints a table."""
+    own = [fact.evidence for fact in spread.table.facts]
+    return places(own) if own[0].page else own[0].place
+
+
 def workpaper(result: TieOut) -> list[Sheet]:
     """Return the sheets that an auditor files: what was done, what was found, each tie, and what is left to do."""
     return [_summary(result), _findings(result), tie_sheet(result), _untied(result)]
@@ -52,18 +68,21 @@ def workpaper(result: TieOut) -> list[Sheet]:
 
 def _summary(result: TieOut) -> Sheet:
     coverage = result.coverage
-    rows: list[list[Cell]] = [
-        ["Report", result.source],
-        *([["Earlier report", result.prior]] if result.prior else []),  # type: ignore[list-item]
-        ["Result", "Every tie holds" if result.ok else f"{len(result.failed)} ties fail"],
-        *([f"{kind}: {KIND_NAMES[kind]}", None, *map(Decimal, counts)] for kind, counts in result.counts.items()),
-        ["Figures in tables", f"{coverage.tied} of {coverage.figures} tied"],
-        ["Figures in the text", f"{coverage.tied_in_text} of {coverage.figures_in_text} tied"],
-        ["Tolerance", "Half of the last printed digit of each figure"],
-        ["Reviewed by"],
-        ["Date"],
-    ]
-    return Sheet("Summary", ["tie-out", "", "hold", "fail"], [row + [None] * (4 - len(row)) for row in rows])
+    told = {
+        "Report": result.source,
+        "Earlier report": result.prior,
+        "Result": "Every tie holds" if result.ok else f"{len(result.failed)} of {len(result.ties)} ties fail",
+        **{
+            f"{kind}: {KIND_NAMES[kind]}": f"{held} hold, {failed} fail"
+            for kind, (held, failed) in result.counts.items()
+        },
+        "Figures in tables": f"{coverage.tied} of {coverage.figures} tied",
+        "Figures in the text": f"{coverage.tied_in_text} of {coverage.figures_in_text} tied",
+        "Tolerance": "Half of each figure's last printed digit",
+        "Reviewed by": None,
+        "Date": None,
+    }
+    return Sheet("Summary", ["tie-out", ""], [[name, words] for name, words in told.items()])
 
 
 def _findings(result: TieOut) -> Sheet:

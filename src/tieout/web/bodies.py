@@ -114,6 +114,17 @@ class CheckRequest(_Body):
         return dict(self) | {"documents": list(map(given, self.documents))}
 
 
+class TieRequest(_Body):
+    document: Document
+    prior: Annotated[Document | None, Field(description="An earlier report, to agree the comparatives to.")] = None
+    locale: Locale | None = None
+    scale: Annotated[Scale | None, Field(description="That of the tables that state none.")] = None
+
+    def arguments(self) -> dict[str, Any]:
+        documents = [given(one) for one in (self.document, self.prior) if one is not None]
+        return {"documents": documents, "locale": self.locale, "scale": self.scale}
+
+
 class ReplayRequest(_Body):
     schema_name: Annotated[SchemaName | None, Field(alias="schema", description="To use from now on.")] = None
 

@@ -10,6 +10,7 @@ from tieout.intake.items import ItemStatus, ReviewState
 from tieout.intake.results import Intent, ReviewReason
 from tieout.jobs.ask.results import Status as AnswerStatus
 from tieout.jobs.check.judge import Verdict
+from tieout.jobs.tie.relation import Kind
 
 T = TypeVar("T")
 
@@ -43,6 +44,29 @@ class Finding(BaseModel):
     suggestion: str | None
     evidence: list[Evidence]
     resolved: bool
+
+
+class Tie(BaseModel):
+    kind: Kind
+    holds: bool
+    label: str
+    printed: str = Field(description="A decimal string in base units.")
+    expected: str
+    unit: str | None
+    change: Literal["restated", "reclassified"] | None
+    message: str
+    working: str
+    evidence: list[Evidence] = Field(description="Every figure in it, its own first.")
+
+
+class TieOut(BaseModel):
+    ok: bool
+    source: str
+    prior: str | None
+    summary: str
+    findings: list[Finding]
+    coverage: dict[str, Any]
+    ties: list[Tie]
 
 
 class Reading(BaseModel):

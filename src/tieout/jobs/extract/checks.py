@@ -10,6 +10,7 @@ from tieout.calc import Run, execute, parse
 from tieout.calc.execute import Input
 from tieout.core.amounts import PERCENT, Amount, grouped
 from tieout.core.errors import CalculationError
+from tieout.core.findings import Finding
 from tieout.jobs.extract.schema import REPORT_YEAR, FieldSpec, Schema
 from tieout.jobs.extract.values import Value
 
@@ -110,6 +111,12 @@ class Arithmetic:
         if value is None and self.schema.fields[field].zero_if_absent:
             return Amount(Decimal(0))
         return value if isinstance(value, Amount) else None
+
+
+def footing_gaps(findings: Iterable[Finding]) -> tuple[Outcome, ...]:
+    """Return a failed check for each subtotal that its rows do not add up to."""
+    gaps = (finding for finding in findings if finding.rule == "subtotal")
+    return tuple(Outcome(gap.rule, "failed", "a subtotal = the sum of its rows", gap.message) for gap in gaps)
 
 
 def _as_field(result: Amount, spec: FieldSpec) -> Amount:

@@ -8,7 +8,6 @@ from tieout.core.amounts import Amount
 from tieout.core.facts import Fact
 from tieout.jobs.tie.relation import Certainty, Relation
 from tieout.jobs.tie.slips import may_be_for, slip_between
-from tieout.jobs.tie.sums import is_telling
 
 
 class Culprit(NamedTuple):
@@ -19,7 +18,7 @@ class Culprit(NamedTuple):
 
 def footed_in(relations: Sequence[Relation]) -> set[int]:
     """Return the ids of the figures that a sum vouches for."""
-    sums = (one for one in relations if one.operation == "sum" and one.holds and is_telling(one))
+    sums = (one for one in relations if one.operation == "sum" and one.holds and one.is_telling)
     return {id(fact) for one in sums for fact in one.figures}
 
 
@@ -43,7 +42,7 @@ def _are_independent(relations: Sequence[Relation]) -> bool:
 
 def culprits_of(relations: Sequence[Relation]) -> list[Culprit]:
     """Return the fewest figures that explain failing ties: those that several share, then the lone suspects."""
-    failing = [one for one in relations if one.fails and one.kind != "prior"]
+    failing = [one for one in relations if one.fails]
     footed = footed_in(relations)
     agreed = {id(fact) for one in relations if one.holds for fact in one.figures}
     found: list[Culprit] = []
@@ -52,7 +51,7 @@ def culprits_of(relations: Sequence[Relation]) -> list[Culprit]:
         found += [best] if best else []
         settled = (best or max(shared, key=lambda one: len(one.relations))).relations
         failing = [one for one in failing if one not in settled]
-    for relation in failing:
+    for relation in (one for one in failing if one.kind != "prior"):
         suspects = [Culprit(fact, mend, (relation,)) for fact, mend in relation.mends() if id(fact) not in footed]
         is_known = len(relation.weights) == len(relation.operands)  # a ratio does not say what its operands should be
         if (

@@ -9,8 +9,9 @@ from tieout.core.facts import Fact
 from tieout.facts.duplicates import agree
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.tables import FactTable
-from tieout.jobs.tie.line_items import ByValue, LineItem, name_of
+from tieout.jobs.tie.line_items import ByValue, LineItem, line_items, name_of
 from tieout.jobs.tie.relation import Relation, bits_of
+from tieout.jobs.tie.sums import TableSums
 
 Pairs = list[tuple[LineItem, LineItem]]
 _SAME_TABLE, _RENAMED = 12, 9  # bits of agreeing figures that make two tables one, and two rows with other labels
@@ -26,13 +27,25 @@ def comparatives(items: Sequence[LineItem], earlier: Sequence[LineItem], sums: S
     found = [
         relation
         for ours in _by_table(items).values()
-        for relation in _of_table(ours, [old_tables[table] for table in _forerunners(ours, by_value, old_tables)])
+        for relation in _of_table(
+            ours, [old_tables[table] for table in _forerunners(ours, by_value, old_tables)], by_value
+        )
     ]
     unmoved = _under_unchanged_totals(found, sums)
     return [
         one if one.holds else replace(one, change="reclassified" if id(one.figure) in unmoved else "restated")
         for one in found
     ]
+
+
+def continued(items: list[LineItem], earlier: Sequence[TableSums]) -> tuple[TableSums | None, Pairs]:
+    """Return the earlier table that some items continue, and each of them with its own item there."""
+    tables = {sums.table: line_items(sums.table) for sums in earlier}
+    tables = {table: some for table, some in tables.items() if some}
+    found = _forerunners(items, ByValue(item for some in tables.values() for item in some), tables) if items else []
+    if not found:
+        return None, []
+    return next(sums for sums in earlier if sums.table is found[0]), _paired(items, tables[found[0]])
 
 
 def _by_table(items: Sequence[LineItem]) -> dict[FactTable, list[LineItem]]:
@@ -67,7 +80,7 @@ def _overlap(ours: set[str], theirs: set[str]) -> float:
     return len(ours & theirs) / len(ours | theirs)
 
 
-def _of_table(ours: list[LineItem], forerunners: list[list[LineItem]]) -> Iterator[Relation]:
+def _of_table(ours: list[LineItem], forerunners: list[list[LineItem]], by_value: ByValue) -> Iterator[Relation]:
     """Yield a table's relations to the first of its forerunners that has each period."""
     done: set[Hashable] = set()
     for theirs in forerunners:
@@ -82,9 +95,20 @@ def _of_table(ours: list[LineItem], forerunners: list[list[LineItem]]) -> Iterat
             fact, before = item.figures[when], old.figures[when]
             if agree(fact, before):
                 yield Relation.of_same("prior", fact, before)
+            elif not item.is_stated and (moved := _elsewhere(item, when, by_value)):
+                yield Relation.of_same("prior", fact, moved)
             elif _is_restated(fact, before, old, agreeing[item.column, when]):
                 yield Relation("prior", "same", fact, (before,), before.amount, (Decimal(1),))
         done.update(when for *_, when in cells)
+
+
+def _elsewhere(item: LineItem, when: Hashable, by_value: ByValue) -> Fact | None:
+    """Return the same figure under the same label in any earlier table: notes use a label again and again."""
+    fact = item.figures[when]
+    same = (
+        other for old, other in by_value.like(fact.amount) if old.name == item.name and old.figures.get(when) is other
+    )
+    return next(same, None) if bits_of(fact.amount) >= _RENAMED else None
 
 
 def _agree(item: LineItem, old: LineItem, when: Hashable) -> bool:

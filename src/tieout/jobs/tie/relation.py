@@ -65,6 +65,11 @@ class Relation:
         return not self.holds and self.certainty == Certainty.SURE
 
     @property
+    def is_telling(self) -> bool:
+        """Whether some of its figures are large for their rounding. Small ones add up by chance."""
+        return sum(abs(fact.amount.value) > 20 * fact.amount.slack for fact in self.figures) > 1
+
+    @property
     def is_far(self) -> bool:
         """Whether it is off by more than a last digit that was adjusted to make something else add up."""
         return abs(self.gap) > 2 * self.tolerance
@@ -88,7 +93,7 @@ class Relation:
     def mends(self) -> list[tuple[Fact, Amount]]:
         """Return each figure with the value that it would need for the relation to hold, were the others right."""
         mended = [(self.figure, self.expected)]
-        for fact, weight in zip(self.operands, self.weights, strict=False):
+        for fact, weight in zip(self.operands, self.weights if self.kind != "prior" else (), strict=False):
             others = self.tolerance / abs(weight) - fact.amount.slack
             mended.append((fact, replace(fact.amount, value=fact.amount.value + self.gap / weight, slack=others)))
         return mended
@@ -96,4 +101,4 @@ class Relation:
 
 def bits_of(amount: Amount) -> float:
     """Return how unlikely another figure is to agree with this one by chance: about 10 bits for 1,024."""
-    return log2(max(1, abs(amount.value) / (2 * amount.slack))) if amount.slack else 0
+    return log2(max(1.0, float(abs(amount.value) / (2 * amount.slack)))) if amount.slack else 0

@@ -10,6 +10,7 @@ from tieout.facts.prose import read_mentions
 from tieout.facts.source import Source
 from tieout.jobs.tie.agreement import agreements, carried_forward
 from tieout.jobs.tie.culprits import corroborated, culprits_of, footed_in
+from tieout.jobs.tie.footings import footings_in
 from tieout.jobs.tie.line_items import ByValue, line_items
 from tieout.jobs.tie.narrative import Narrative, Said
 from tieout.jobs.tie.prior import comparatives
@@ -32,7 +33,7 @@ def tie_out(source: Source, prior: Source | None = None) -> TieOut:
     wording, judged = Wording(source.document.convention), [one for one in relations if one.holds or one.fails]
     findings = (*_findings(relations, wording), *_unread(source, prior, judged))
     ties = tuple(_tie(relation, wording) for relation in judged)
-    return TieOut(source.name, prior and prior.name, ties, findings, _coverage(tables, said, judged))
+    return TieOut(source.name, prior.name if prior else None, ties, findings, _coverage(tables, said, judged))
 
 
 def tables_of(source: Source) -> list[TableSums]:
@@ -42,7 +43,7 @@ def tables_of(source: Source) -> list[TableSums]:
 
 def relations_in(tables: Sequence[TableSums], said: Sequence[Said], now: Period | None) -> list[Relation]:
     """Return all the relations within one report, the doubtful ones too."""
-    found = [relation for sums in tables for relation in (*sums.relations, *ratios_in(sums))]
+    found = [relation for sums in tables for relation in (*footings_in(sums), *ratios_in(sums))]
     items = [item for sums in tables for item in line_items(sums.table)]
     by_value = ByValue(items)
     repeated = [*agreements(items, by_value, footed_in(found)), *(r for sums in tables for r in carried_forward(sums))]

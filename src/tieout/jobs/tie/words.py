@@ -9,4 +9,5 @@ RESULTS = Labels(_DATA["results"])
 SUMS, PERCENTAGES, QUALIFIERS, HEADLINES = (
     frozenset[str](_DATA[name]) for name in ("sums", "percentages", "qualifiers", "headlines")
 )
+RATIOS: list[str] = _DATA["ratios"]
 STATED_SUMS: dict[str, list[str]] = _DATA["stated_sums"]

@@ -1,12 +1,13 @@
-"""Extract, audit and check. They answer in the same request, and store nothing."""
+"""Extract, audit, check and tie. They answer in the same request, and store nothing."""
 
 from functools import partial
 
 from fastapi import APIRouter, Response
 
 from tieout.web import shapes
-from tieout.web.bodies import AuditRequest, CheckRequest, ExtractRequest, given
+from tieout.web.bodies import AuditRequest, CheckRequest, ExtractRequest, TieRequest, given
 from tieout.web.jobs import Jobs
+from tieout.web.routes import ties
 from tieout.web.service import RATED, Served
 from tieout.web.views import Json
 
@@ -32,3 +33,9 @@ async def audit(body: AuditRequest, service: Served) -> Response:
 async def check(body: CheckRequest, service: Served) -> Response:
     """Judge each number in a text."""
     return Json(await service.readers.run(partial(Jobs.check, **body.arguments())))
+
+
+@router.post("/tie", response_model=shapes.TieOut)
+async def tie(body: TieRequest, service: Served) -> Response:
+    """Foot a report's tables, and agree its repeated figures and its comparatives."""
+    return Json(await service.readers.run(partial(ties.record, **body.arguments())))

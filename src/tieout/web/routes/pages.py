@@ -1,4 +1,4 @@
-"""The Check and Ask pages, and under /parts what they fetch once they are shown."""
+"""The Check, Tie and Ask pages, and under /parts what they fetch once they are shown."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,19 +13,25 @@ from tieout.intake.items import Item
 from tieout.store import conversations
 from tieout.web.bodies import Number
 from tieout.web.jobs import Jobs
-from tieout.web.routes import drafts
+from tieout.web.routes import drafts, ties
 from tieout.web.routes.documents import About
 from tieout.web.service import PAGE, Cursor, Served, Service, Stored, User
 from tieout.web.views import Json, page
 
 router = APIRouter(include_in_schema=False)
 router.include_router(drafts.router)
+router.include_router(ties.router)
 Chosen = Annotated[list[Number], Query(alias="document", max_length=1000, default_factory=list)]
 
 
 @router.get("/check")
 def check_page(request: Request, service: Served, chosen: Chosen) -> Response:
     return page(request, "check.html", chosen=_still_there(service, chosen))
+
+
+@router.get("/tie")
+def tie_page(request: Request, service: Served, chosen: Chosen) -> Response:
+    return page(request, "tie.html", chosen=_still_there(service, chosen))
 
 
 @router.get("/ask")
