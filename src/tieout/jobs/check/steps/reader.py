@@ -11,7 +11,7 @@ from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.rulings import Outcome, Ruling
 from tieout.jobs.check.steps.arithmetic import Working, nearest_factor, workings_of
-from tieout.jobs.check.steps.formulas import Formula, Step
+from tieout.jobs.check.steps.formulas import Formula, Step, Term
 from tieout.jobs.check.steps.ledger import Entry, Fault, Ledger, currency_of
 from tieout.jobs.check.steps.meanings import Rules, is_same_time, objects, says_negative
 from tieout.jobs.check.steps.operands import Chain, Operands
@@ -70,6 +70,7 @@ class _Reader:
         for mention, judgement in list(judged.items()):
             # A working that copies its operands without their scale may copy any figure so.
             is_operand = abs(mention.figure.amount.value) in operands or copies_bare
+            is_operand = is_operand and not Term(mention.figure).is_constant
             if other := self.rules.governed(mention, judgement, statement, is_operand):
                 del judged[mention]
                 mention, judgement = other
