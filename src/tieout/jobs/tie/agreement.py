@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
+from math import log2
 
 from tieout.core.facts import Fact
 from tieout.core.periods import INSTANT
@@ -11,7 +12,8 @@ from tieout.facts.duplicates import agree, aspects_of, when_of
 from tieout.jobs.tie.line_items import ByValue, LineItem
 from tieout.jobs.tie.relation import Certainty, Relation, bits_of
 from tieout.jobs.tie.slips import may_be_for, slip_between
-from tieout.jobs.tie.sums import TableSums, column_name
+from tieout.jobs.tie.sums import TableSums
+from tieout.jobs.tie.words import STATED_TWICE
 
 # The bits of agreeing figures that make two items one: with one name, with a word in common, and with neither.
 _NAMED, _RELATED, _UNRELATED = 5, 11, 19
@@ -95,19 +97,22 @@ class _Pair:
         figure = relation.figure
         is_odd = len(self.differing) <= len(self.same) and self.is_linked and self.bits >= _SURE
         is_slip = any(slip_between(fact.amount, mend) for fact, mend in relation.mends() if id(fact) not in footed)
-        if self.balances or (is_slip and len(self.differing) == 1 and (is_odd or bits_of(figure.amount) > _SURE)):
+        is_telling = bits_of(figure.amount) > log2(1000) or (is_odd and self.first.is_stated)  # three digits are few
+        if self.balances or (is_slip and is_telling and len(self.differing) == 1):
             return Certainty.SURE
         is_twin = is_odd and self.is_alike and (self.is_named or self.is_one_concept)
         if not is_twin or not may_be_for(figure.amount, relation.expected) or self._is_reconciled(relation, by_value):
             return Certainty.GUESS
-        is_whole = figure.is_total or self.second.is_stated or (id(figure) not in footed and self.is_named)
+        is_whole = figure.is_total or (id(figure) not in footed and self.is_named)
+        if self.second.is_stated:  # a cash flow statement's depreciation may include what is in the cost of sales
+            is_whole = figure.concept in STATED_TWICE
         is_sure = (
             self.first.is_stated and self.is_one_concept and is_whole and relation.is_far and len(self.differing) == 1
         )
         return Certainty.SURE if is_sure else Certainty.QUERY
 
     def _is_reconciled(self, relation: Relation, by_value: ByValue) -> bool:
-        """Return whether a table prints the difference, or one of the two prints the other's figure as well."""
+        """Return whether a table prints the difference, or both figures have their place in the report."""
         tables, (figure, other) = (self.first.table, self.second.table), relation.figures
         gap = replace(figure.amount, value=relation.gap, slack=max(figure.amount.slack, other.amount.slack))
         is_printed = any(
@@ -115,7 +120,15 @@ class _Pair:
             for item, fact in by_value.like(gap)
         )
         twins = (item for item, fact in by_value.like(other.amount) if fact is not other and _end_together(fact, other))
-        return is_printed or any(item.table is self.second.table for item in twins)
+        is_stated = any(
+            item.is_stated and fact is not figure and _end_together(fact, figure)
+            for item, fact in by_value.like(figure.amount)
+        )
+        return (
+            is_printed
+            or (is_stated and not self.second.is_stated)
+            or any(item.table is self.second.table for item in twins)
+        )
 
 
 def _end_together(one: Fact, other: Fact) -> bool:
@@ -127,21 +140,26 @@ def _end_together(one: Fact, other: Fact) -> bool:
 
 def carried_forward(sums: TableSums) -> Iterator[Relation]:
     """Yield each opening balance of a roll-forward against the closing one of the period before."""
-    names = [column_name(path) for path in sums.table.table.header_paths]
-    for formula in (formula for formula in sums.down if formula.holds and formula.shape == "run"):
-        closing = {
-            (name, when_of(fact.period)): fact
-            for name, fact in zip(names, sums.rows[formula.total], strict=True)
-            if fact and fact.period and fact.period.months == INSTANT and fact.is_dated
-        }
-        for line, _ in formula.terms:
-            for name, fact, total in zip(names, sums.rows[line], sums.rows[formula.total], strict=True):
-                is_opening = fact and fact.period and total and fact.period != total.period
-                before = fact and fact.period and closing.get((name, when_of(fact.period)))
-                if is_opening and fact and before and _end_together(fact, before) and fact.period == before.period:
-                    relation = Relation.of_same("agree", fact, before)
-                    is_printed = any(
-                        abs(one.amount.value) == abs(relation.gap) for one in sums.table.facts if not relation.holds
-                    )
-                    is_sure = relation.is_far and may_be_for(fact.amount, relation.expected) and not is_printed
-                    yield replace(relation, certainty=Certainty.SURE if is_sure else Certainty.GUESS)
+    totals = {formula.total for formula in sums.down if formula.holds}
+    for formula in (one for one in sums.down if one.holds and one.proof >= 0 and one.is_plain):
+        if all(_is_balance(fact) for line, _ in formula.terms for fact in sums.rows[line] if fact):
+            continue  # nothing moves in it
+        closings = list(zip(sums.names, sums.rows[formula.total], strict=True))
+        balances = {(name, fact.period): fact for name, fact in closings if fact and _is_balance(fact)}
+        for line in (line for line, _ in formula.terms if line not in totals):  # a total is an adjusted opening
+            for (name, own), opening in zip(closings, sums.rows[line], strict=True):
+                if own and opening and (before := balances.get((name, opening.period))) and before is not own:
+                    yield _carried(opening, before, sums)
+
+
+def _is_balance(fact: Fact) -> bool:
+    return bool(fact.period and fact.period.months == INSTANT and fact.is_dated)
+
+
+def _carried(opening: Fact, closing: Fact, sums: TableSums) -> Relation:
+    relation = Relation.of_same("agree", opening, closing)
+    if relation.holds:
+        return relation
+    is_reconciled = any(abs(fact.amount.value) == abs(relation.gap) for fact in sums.table.facts)
+    is_sure = relation.is_far and may_be_for(opening.amount, relation.expected) and opening.section == closing.section
+    return replace(relation, certainty=Certainty.SURE if is_sure and not is_reconciled else Certainty.GUESS)

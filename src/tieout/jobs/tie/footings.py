@@ -101,11 +101,12 @@ class _Judge:
         if is_promised:
             is_labelled = bool(self._sums.table.table.rows[formula.total].name)
             is_whole_group = is_labelled and lines[formula.terms[0][0]].starts_group and formula.nearness > 0
-            is_sure = is_statement or is_slip or ((is_likely or is_whole_group) and relation.is_telling)
+            is_close = is_proven or 2 * abs(relation.gap) < abs(relation.figure.amount.value)
+            is_sure = is_statement or is_slip or ((is_likely or is_whole_group) and is_close and relation.is_telling)
         elif not formula.holds:
             is_sure = is_slip and is_likely
         elif lines[formula.total].role == "item":
-            is_sure = (is_slip and is_likely) or (is_proven and len(formula.holds) > 1)
+            is_sure = (is_slip and is_likely) or (is_proven and len(formula.holds) > 1 and formula.is_plain)
         else:
             is_sure = is_slip or is_proven or (is_likely and is_statement)
         if is_sure:

@@ -1,5 +1,6 @@
 """A report's sentences against its tables: the amounts that they repeat, and the changes that they tell."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -19,7 +20,7 @@ from tieout.jobs.tie.words import HEADLINES, QUALIFIERS
 
 Said = tuple[Fact, Mention]
 _NAMED, _RELATED, _SURE = 3, 6, 7  # bits of agreement, where the row has the subject's name or only a word of it
-_MOST_NAMESAKES = 40
+_MOST_NAMESAKES, _MOST_BETWEEN = 40, 4
 
 
 class Narrative:
@@ -73,7 +74,8 @@ class Narrative:
         slip = slip_between(fact.amount, relation.expected)
         is_near = abs(relation.gap) * 4 < abs(relation.expected.value) or relation.operation == "growth"
         is_headline = has_concept and concept in HEADLINES
-        if bits and (slip or (is_near and bits >= _SURE and (has_label or is_headline))):
+        is_slip = slip == "two digits swapped" or (slip and (has_label or has_concept))
+        if bits and (is_slip or (is_near and bits >= _SURE and (has_label or is_headline))):
             return Certainty.SURE
         if is_whole and (has_label or has_concept) and (slip or is_near):
             return Certainty.SURE if is_headline or (slip and has_label) else Certainty.QUERY
@@ -103,10 +105,17 @@ def _is_plain(relation: Relation, mention: Mention, item: LineItem, held: list[R
         return False
     if relation.operation == "growth":  # the sentence's own amounts must say what grew
         others = (quotient("growth", fact, *pair) for pair in permutations(item.figures.values(), 2))
-        is_told = any(one.operands[0] is relation.operands[0] for one in held)
+        is_told = any(one.operands[0] is relation.operands[0] and _stand_together(one.figure, fact) for one in held)
         return is_told and not any(other and other.holds for other in others)
     is_told = any(one.operands == relation.operands and one.operation != "growth" for one in held)
     return not is_told and may_be_for(fact.amount, relation.expected)
+
+
+def _stand_together(one: Fact, other: Fact) -> bool:
+    """Return whether only a few words part two figures of a sentence, as in "rose $5 million, or 4%"."""
+    first, second = (re.escape(fact.evidence.text) for fact in (one, other))
+    between = rf"(?:\W+\w+){{0,{_MOST_BETWEEN}}}\W+"
+    return bool(re.search(f"{first}{between}{second}|{second}{between}{first}", one.sentence or ""))
 
 
 def _is_comparable(fact: Fact, mention: Mention) -> bool:

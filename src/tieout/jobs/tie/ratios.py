@@ -8,10 +8,12 @@ from math import log2
 import numpy as np
 
 from tieout.core.facts import Fact
+from tieout.core.text import words
 from tieout.facts.sum_search import DOUBT, Array
 from tieout.jobs.tie.relation import Certainty, Operation, Relation
 from tieout.jobs.tie.slips import may_be_for, slip_between
 from tieout.jobs.tie.sums import Cells, TableSums, column_name, is_rate
+from tieout.jobs.tie.words import QUALIFIERS
 
 _REACH = 24  # lines before a percentage, and a few after it, in which its operands are sought
 _Line = Sequence[Fact | None]
@@ -70,7 +72,7 @@ def _best(printed: _Line, candidates: list[_Operands]) -> Iterator[Relation]:
     is_proven = bits.max() >= DOUBT["result" if len(held) > 2 else "item"] and 3 * len(held) >= 2 * len(found)
     columns = {column_name(one.figure.headers or ()) for one in held}
     for one in (one for one in found if not one.holds):
-        is_meant = is_proven and column_name(one.figure.headers or ()) in columns
+        is_meant = is_proven and column_name(one.figure.headers or ()) in columns and not _is_adjusted(one)
         yield replace(one, certainty=_certainty(one) if is_meant else Certainty.GUESS)
 
 
@@ -100,6 +102,12 @@ def _factor(figure: Fact) -> int:
 
 def _is_percentage(figure: Fact) -> bool:
     return "/" not in (figure.amount.unit or "")
+
+
+def _is_adjusted(relation: Relation) -> bool:
+    """Return whether a percentage has another basis than its operands, such as constant currency."""
+    figure, said = relation.figure, words(relation.figure.column or "")
+    return figure.dimensions.basis != relation.operands[0].dimensions.basis or not QUALIFIERS.isdisjoint(said)
 
 
 def _certainty(relation: Relation) -> Certainty:

@@ -10,4 +10,5 @@ SUMS, PERCENTAGES, QUALIFIERS, HEADLINES = (
     frozenset[str](_DATA[name]) for name in ("sums", "percentages", "qualifiers", "headlines")
 )
 RATIOS: list[str] = _DATA["ratios"]
+STATED_TWICE: list[str] = _DATA["stated_twice"]
 STATED_SUMS: dict[str, list[str]] = _DATA["stated_sums"]
