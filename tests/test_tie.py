@@ -126,6 +126,16 @@ def test_tolerance_is_the_printed_precision_even_in_one_small_column(total, ok):
     assert [tie.holds for tie in result.ties] == [ok]
 
 
+@pytest.mark.parametrize(("count", "off"), [(90, 0), (90, 400), (600, 0), (600, 400)])
+def test_a_long_list_is_footed(count, off):
+    amounts = [1_000 + at * at % 977 for at in range(count)]
+    rows = (f"Supplier {at} | {amount:,}" for at, amount in enumerate(amounts))
+    result = tied(table("Supplier | Balance", *rows, f"Total | {sum(amounts) + off:,}"))
+    assert [(tie.holds, len(tie.evidence)) for tie in result.ties if tie.label.startswith("Total")] == [
+        (not off, count + 1)
+    ]
+
+
 def test_what_need_not_add_up_does_not_fail():
     options = ("Granted | 1,840 | 52.10", "Exercised | (2,215) | 31.75", "Forfeited | (310) | 44.20")
     opening, closing = (

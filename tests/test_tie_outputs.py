@@ -127,11 +127,21 @@ def test_a_total_stays_as_printed_and_a_label_stays_text(command, saved, tmp_pat
     assert (sheet["A6"].value, sheet["A6"].data_type) == ("=1+1", "s")
 
 
+def test_in_a_comparison_a_cost_is_positive_and_a_tax_benefit_is_not(command, saved, tmp_path):
+    other = misprinted(markdown(2024, 1, "Oakmere Foods Inc."), "Income", "Income tax expense", -2_500)[0]
+    other = misprinted(other, "Income", "Net income", 2_500)[0]
+    command("tables", saved(markdown(), "a.md"), saved(other, "b.md"), "--out", "s.xlsx")
+    compared = rows_of(tmp_path / "s.xlsx", "Comparison", data_only=True)
+    assert compared["Income tax"][::3] == (NOW["Income tax"], books(2024, 1)["Income tax"] - 2_500)
+    assert compared["Capital expenditure"][0] == -NOW["Capex"]
+    assert compared["Net margin"][0] == pytest.approx(NOW["Net income"] / NOW["Revenue"])
+
+
 def test_one_entitys_reports_are_joined_and_several_entities_compared(command, saved, tmp_path):
     older = markdown(2023).replace("| Interest income |", "| Interest earned |")
     reports = {"a.md": older, "b.md": markdown(), "c.md": markdown(2024, 1, "Oakmere Foods Inc.")}
     command("tables", *(saved(text, name) for name, text in reports.items()), "--out", "s.xlsx")
-    joined = rows_of(path := tmp_path / "s.xlsx", "Harrowgate I Income statement")
+    joined = rows_of(path := tmp_path / "s.xlsx", "Harrowgate Income statement")
     assert joined[""] == ("2024", "2023", "2022")
     assert joined["Interest income"] == tuple(books(year, 0)["Interest income"] for year in (2024, 2023, 2022))
     assert joined["Gross profit"] == ("=B5-B6", "=C5-C6", "=D5-D6")

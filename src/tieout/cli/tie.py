@@ -94,7 +94,9 @@ def tables(
     verify_targets([out] if out else [], names := expand(files))
     found = tables_of(sources := _read(names, reading_options(password, locale, scale)), title or (), every)
     display(ties.listing(found.entities))
-    display(terminal.findings(finding for source in sources for finding in source.findings))
+    display(
+        terminal.findings(finding for source in sources for finding in source.findings if finding.severity != "low")
+    )
     if out:
         _save(out, found.to_xlsx())
     else:

@@ -4,7 +4,7 @@ It works on lines, which are a table's rows or its columns, and on the places al
 the places in which it holds would hardly agree by chance, so that a wrong figure in one place does not hide it.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -84,9 +84,29 @@ class Search:
                 kin.setdefault(key, []).append(index)
         return found
 
+    def totals(self) -> Iterator[Formula]:
+        """Yield each labelled total as the sum of the lines since the last. That is enough for a list of records."""
+        group: list[int] = []
+        for index in np.flatnonzero(self._slack.any(axis=1)).tolist():
+            if self.lines[index].role == "total":
+                yield from self._whole(index, group)
+                group = []
+            else:
+                group.append(index)
+
+    def _whole(self, index: int, base: list[int]) -> list[Formula]:
+        """Return a total as the sum of all these lines, if it comes near to that."""
+        if not base:
+            return []
+        gaps = np.abs((signs := np.ones((1, len(base)))) @ self._values[base] - self._values[index])
+        [holds], [bits] = self._holding(index, base, signs, gaps), self._bits(index, base, signs, gaps)
+        return [_formula(index, base, signs[0], holds, bits[holds].sum(), bits[~holds].sum())] if bits.any() else []
+
     def _own(self, index: int, unsummed: list[int], unproven: list[int], since: list[int]) -> list[Formula]:
         """Return what a line adds of those before it."""
         trials = self._trials(index, unsummed, wide=True)
+        if len(unproven) > _MOST_TERMS and self.lines[index].role == "total":
+            trials += self._whole(index, unproven)
         for base, wide in ((unproven, True), (since, False)):
             if base != unsummed and not any(map(self._is_whole, trials)):
                 trials += self._trials(index, base, wide)
@@ -222,7 +242,7 @@ def _left_by(formula: Formula, unsummed: list[int]) -> list[int]:
     lines = [line for line, _ in formula.terms]
     if formula.shape == "pair":
         return unsummed[:-1] if unsummed[-1:] == lines[-1:] else unsummed
-    return [line for line in unsummed[-_MOST_TERMS * 2 :] if line < lines[0]]
+    return [line for line in unsummed if line < lines[0]]
 
 
 def _is_variant(one: Formula, best: Formula) -> bool:

@@ -33,7 +33,7 @@ from tieout.read.layout.kinds import NOTE_HEADING
 from tieout.taxonomy import Concept, concept_of
 
 _NUMBERING = re.compile(rf"^(?:{NOTE_HEADING.pattern}|\d{{1,2}}[.)]? )", re.IGNORECASE)
-_LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
+LONGEST_STATEMENT = 500  # rows; a longer table is a list of records, and is not searched for subtotals
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class FactTable:
 
     @cached_property
     def parts(self) -> TableParts:
-        is_list = self._keys.is_statistics or len(self.table.rows) > _LONGEST_STATEMENT
+        is_list = self._keys.is_statistics or len(self.table.rows) > LONGEST_STATEMENT
         records, _, structure = self._read
         groups = [record.section for record in records]
         for index, row in enumerate(self.table.rows):  # a segment's name stands only beside the first of its years
@@ -156,7 +156,7 @@ class FactTable:
         rows, keys = self.table.rows, self._keys
         records = list(keys.records(rows))
         figures = amounts_of(self.table, keys, records, self.setting)
-        adds_up = not keys.is_statistics and len(rows) <= _LONGEST_STATEMENT
+        adds_up = not keys.is_statistics and len(rows) <= LONGEST_STATEMENT
         return records, figures, structure_of(rows, [list(map(_summable, row)) if adds_up else [] for row in figures])
 
     @cached_property

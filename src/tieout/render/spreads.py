@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import count, pairwise
+from itertools import count, product
 from pathlib import PurePath
 from typing import Any
 
 from xlsxwriter import Workbook
-from xlsxwriter.utility import quote_sheetname, xl_rowcol_to_cell
+from xlsxwriter.utility import quote_sheetname, xl_range, xl_rowcol_to_cell
 
 from tieout.calc import execute
 from tieout.calc.program import Program
@@ -42,7 +42,7 @@ def spreads_xlsx(entities: Sequence[tuple[str, Sequence[Spread]]], peers: Sequen
     for entity, spreads in entities:
         for spread in spreads:
             sheet = _spread(
-                book, spread, f"{entity[:12].strip()} {spread.name}" if entities[1:] else spread.name, entity
+                book, spread, f"{entity.split()[0][:12]} {spread.name}" if entities[1:] else spread.name, entity
             )
             listed.append((sheet, spread.title, entity, where(spread)))
     for row, (sheet, title, entity, place) in enumerate(listed, _TOP + 1):
@@ -176,6 +176,7 @@ def _figure(
 def _formulas(spread: Spread, cells: dict[int, tuple[Place, int]]) -> dict[int, str]:
     """Return a formula for each total that holds, by its id, but none that would make a circle."""
     formulas, terms = dict[int, str](), dict[int, list[int]]()
+    filled = {place for place, _ in cells.values()}
 
     def reaches(goal: int, starts: list[int]) -> bool:
         seen = set(waiting := list(starts))
@@ -187,25 +188,24 @@ def _formulas(spread: Spread, cells: dict[int, tuple[Place, int]]) -> dict[int, 
     for total, relation in spread.sums.items():
         operands = [*map(id, relation.operands)]
         is_usable = relation.holds and all(one in cells for one in (total, *operands)) and not reaches(total, operands)
-        if is_usable and (formula := _formula(relation, cells)):
+        if is_usable and (formula := _formula(relation, cells, filled)):
             formulas[total], terms[total] = formula, operands
     return formulas
 
 
-def _formula(relation: Relation, cells: dict[int, tuple[Place, int]]) -> str | None:
+def _formula(relation: Relation, cells: dict[int, tuple[Place, int]], filled: set[Place]) -> str | None:
     """Return a sum of cells. What rounding left over is added as a number, so that the total stays as printed."""
     scale = cells[id(relation.figure)][1]
-    places_, scales = zip(*(cells[id(fact)] for fact in relation.operands), strict=True)
+    terms, scales = zip(*(cells[id(fact)] for fact in relation.operands), strict=True)
     signs = [weight * own / scale for weight, own in zip(relation.weights, scales, strict=True)]
-    names = [xl_rowcol_to_cell(*place) for place in places_]
-    is_range = all(abs(a[0] - b[0]) + abs(a[1] - b[1]) == 1 for a, b in pairwise(places_)) and len(names) > 2
-    if is_range and set(signs) == {1}:
-        formula = f"SUM({names[0]}:{names[-1]})"
+    (top, left), (bottom, right) = min(terms), max(terms)
+    between = filled.intersection(product(range(top, bottom + 1), range(left, right + 1)))
+    if len(terms) > 2 and set(signs) == {1} and between == set(terms):
+        formula = f"SUM({xl_range(top, left, bottom, right)})"
     else:
-        formula = "".join(f"{'+' if sign > 0 else '-'}{name}" for sign, name in zip(signs, names, strict=True))
-    formula = formula.removeprefix("+") + (
-        f"{'+' * (relation.gap > 0)}{plain(relation.gap / scale)}" * bool(relation.gap)
-    )
+        signed = (("+" if sign > 0 else "-") + xl_rowcol_to_cell(*at) for sign, at in zip(signs, terms, strict=True))
+        formula = "".join(signed).removeprefix("+")
+    formula += f"{'+' * (relation.gap > 0)}{plain(relation.gap / scale)}" if relation.gap else ""
     return formula if set(map(abs, signs)) == {1} and len(formula) < _LONGEST_FORMULA else None
 
 
@@ -248,7 +248,7 @@ def _peer_row(sheet: _Sheet, place: Place, concept: Concept, peer: Peer, scale: 
     (row, column), cells = place, {}
     for at, name, fact in zip(count(column), (concept.id, f"{concept.id}.prior"), peer.figures[concept.id]):
         if fact:
-            value = (fact.amount.value if concept.sign else abs(fact.amount.value)) / scale
+            value = fact.amount.value / scale
             sheet.number(
                 (row, at),
                 value,

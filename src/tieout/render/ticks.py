@@ -26,5 +26,13 @@ def ticks_panel(result: TieOut, sources: Sequence[Source]) -> Markup:
 
     ties = [(tie.holds, unbroken(tie.message), tie.working, viewer.marks(tie.evidence)) for tie in result.ties]
     views = sorted(viewer.views(), key=is_earlier)
+    sections = {
+        int(viewer.marks([fact.evidence])): fact.section for tie in result.ties for fact in tie._relation.figures
+    }
+    for view in views:  # an excerpt is shown without the title that its page would have
+        section = (
+            next((sections[at] for at in sorted(view.excerpt.marks) if at in sections), ()) if view.excerpt else ()
+        )
+        view.title = " · ".join((*section[:1], view.title))
     values = {"result": result, "viewer": viewer, "views": views, "marks": numbered, "ties": ties}
     return Markup(templates().get_template("ticks.html").render(**values, legend=LEGEND, kind_names=KIND_NAMES))

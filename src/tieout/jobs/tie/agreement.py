@@ -8,7 +8,7 @@ from math import log2
 
 from tieout.core.facts import Fact
 from tieout.core.periods import INSTANT
-from tieout.facts.duplicates import agree, aspects_of, when_of
+from tieout.facts.duplicates import agree, aspects_of
 from tieout.jobs.tie.line_items import ByValue, LineItem
 from tieout.jobs.tie.relation import Certainty, Relation, bits_of
 from tieout.jobs.tie.slips import may_be_for, slip_between

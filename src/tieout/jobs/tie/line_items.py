@@ -9,7 +9,7 @@ from tieout.core.amounts import PERCENT, Amount
 from tieout.core.facts import Fact
 from tieout.facts.duplicates import when_of
 from tieout.facts.parts import STATEMENTS
-from tieout.facts.tables import FactTable
+from tieout.facts.tables import LONGEST_STATEMENT, FactTable
 from tieout.jobs.tie.relation import bits_of
 from tieout.jobs.tie.sums import column_name
 from tieout.language.labels import subject
@@ -52,10 +52,10 @@ def name_of(label: str) -> str:
 
 
 def line_items(table: FactTable) -> list[LineItem]:
-    """Return a table's line items. A label that comes again for one period starts another."""
+    """Return a table's line items. A label that comes again for one period starts another. A long list has none."""
     columns = [column_name(path) for path in table.table.header_paths]
     found: dict[Hashable, list[LineItem]] = {}
-    for row in table.grid:
+    for row in table.grid if len(table.grid) <= LONGEST_STATEMENT else ():
         for column, fact in zip(columns, row, strict=False):
             if fact and fact.period and not fact.due:
                 headings = tuple(filter(None, map(name_of, fact.section[len(table.setting.section) :])))

@@ -1,6 +1,7 @@
 """Several entities side by side, on the concepts that their statements share."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from tieout.core.facts import DEFAULT, Fact
 from tieout.core.periods import Period
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.source import Source
+from tieout.jobs.tie.sums import TableSums
 from tieout.jobs.tie.words import RATIOS
 from tieout.taxonomy import Concept, concepts
 
@@ -26,11 +28,16 @@ def peer_of(report: Source) -> Peer:
     """Return a report's figures. In an interim report, results are the quarter's and cash flows the year's so far."""
     rows: dict[str, list[Fact]] = {}
     for section in (section for section in report.sections if section.kind in STATEMENTS):
-        for row in (row for table in section.tables for row in table.grid):
-            facts = [fact for fact in row if fact and fact.concept and fact.period and fact.dimensions == DEFAULT]
-            if facts and section.kind in concepts()[id := str(facts[0].concept)].statements:
-                is_better = id not in rows or (facts[0].is_total and not rows[id][0].is_total)
-                rows.update({id: facts} if is_better else {})
+        for sums in (TableSums(table) for table in section.tables if any(table.facts)):
+            for at, row in enumerate(sums.rows):
+                facts = [fact for fact in row if fact and fact.concept and fact.period and fact.dimensions == DEFAULT]
+                concept = concepts()[str(facts[0].concept)] if facts else None
+                if concept and section.kind in concept.statements:
+                    is_better = concept.id not in rows or (facts[0].is_total and not rows[concept.id][0].is_total)
+                    rows.update({concept.id: _with_costs_positive(facts, concept, sums, at)} if is_better else {})
+    twins = {twin: facts for id, facts in rows.items() if (twin := concepts()[id].twin)}
+    if not any("controlling" in id for id in rows):
+        rows |= {twin: facts for twin, facts in twins.items() if twin not in rows}
     figures: dict[str, tuple[Fact, Fact | None]] = {}
     for id, facts in rows.items():
         dated = {fact.period: fact for fact in reversed(facts) if fact.period}
@@ -39,6 +46,14 @@ def peer_of(report: Source) -> Peer:
             last = max(before, key=lambda period: period.order, default=None)
             figures[id] = dated[now], dated[last] if last else None
     return Peer(report.entity.name if report.entity else PurePath(report.name).stem, report.period, figures)
+
+
+def _with_costs_positive(facts: list[Fact], concept: Concept, sums: TableSums, row: int) -> list[Fact]:
+    """Return a row with the sign that most of a cost's figures have as plus. Tax may be a benefit in any year."""
+    sign = 1 if concept.sign or sum(fact.amount.value for fact in facts) >= 0 else -1
+    if concept.id == "income_tax":
+        sign = next((-dict(one.terms)[row] for one in sums.down if one.holds and row in dict(one.terms)), sign)
+    return facts if sign > 0 else [replace(fact, amount=-fact.amount) for fact in facts]
 
 
 def shared_concepts(peers: Sequence[Peer]) -> list[Concept]:

@@ -33,6 +33,8 @@ def quotient(operation: Operation, figure: Fact, top: Fact, bottom: Fact) -> Rel
 
 
 def ratios_in(sums: TableSums) -> Iterator[Relation]:
+    if sums.is_list:
+        return
     columns = sums.percent_columns | {at for at, facts in enumerate(sums.columns) if is_rate(facts)}
     in_rows = [[None if at in columns else fact for at, fact in enumerate(row)] for row in sums.rows]
     rows = {at for at, facts in enumerate(in_rows) if is_rate(facts)}

@@ -10,7 +10,7 @@ from tieout.core.facts import Fact
 from tieout.core.periods import INSTANT, Period
 from tieout.core.text import words
 from tieout.facts.sum_search import Formula, Line, Role, Search
-from tieout.facts.tables import FactTable
+from tieout.facts.tables import LONGEST_STATEMENT, FactTable
 from tieout.facts.vocabulary import ROWS
 from tieout.jobs.tie.words import PERCENTAGES, RESULTS, STATED_SUMS, SUMS
 from tieout.language.labels import is_total, subject
@@ -30,14 +30,16 @@ class TableSums:
         self.table, width = table, len(table.table.headers)
         self.rows: Cells = [(*row, *[None] * (width - len(row))) for row in table.grid]
         self.columns: Cells = list(zip(*self.rows, strict=True))
+        self.is_list = len(self.rows) > LONGEST_STATEMENT
 
     @cached_property
     def down(self) -> list[Formula]:
-        return Search(self.row_lines).formulas() if self.columns else []
+        search = Search(self.row_lines)
+        return list(search.totals()) if self.is_list else search.formulas()
 
     @cached_property
     def across(self) -> list[Formula]:
-        found = Search(self.column_lines).formulas() if len(self.columns) > 2 else []
+        found = Search(self.column_lines).formulas() if len(self.columns) > 2 and not self.is_list else []
         return [formula for formula in found if formula.terms[1:] and self._makes_sense_across(formula)]
 
     @cached_property
