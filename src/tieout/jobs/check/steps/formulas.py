@@ -33,7 +33,7 @@ _BEFORE_QUOTIENT = re.compile(r"(?:^|[(:]|\b(?:as|by|i\.e\.,?))$")
 _LETTER = re.compile(r"[^\W\d_]")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _CONSTANTS = CONSTANTS | set(map(Decimal, ("0.5", "0.25", "0.33", "0.333", "0.3333", "30", "90", "366", "365.25")))
-_MOST_TERMS = 60
+_MOST_TERMS = 60  # in a formula; and formulas and results in a sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +95,8 @@ def steps_in(text: str, convention: Convention) -> list[Step]:
             chains.append([])
         if not is_unit or not chains[-1]:
             chains[-1].append((link, run))
-    return [step for chain in chains for step in _steps(text, chain)]
+    steps = [step for chain in chains for step in _steps(text, chain)]
+    return steps if sum(len(step.formulas) + 1 for step in steps) <= _MOST_TERMS else []
 
 
 def _pieces(text: str, convention: Convention) -> Iterator[_Piece]:

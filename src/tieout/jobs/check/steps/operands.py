@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 from tieout.calc import parse
 from tieout.core.amounts import Amount
@@ -27,7 +27,7 @@ from tieout.match.quantities import Quantity
 from tieout.programs import interpretations
 
 _LIKELY = 0.5  # the probability from which a name with no figure is taken for a row
-_READINGS = 3  # of a step's name, whose operands are looked at
+_READINGS = 3  # of a step's name, and figures beside it, whose operands are looked at
 _ALIKE = Decimal("0.5")
 _NO_FIGURE = Figure(Amount(Decimal(0)), 0, 0, (0, 0))
 
@@ -172,7 +172,7 @@ class Operands:
     def _in_result(self) -> Iterator[Entry]:
         """Yield what the step's own name is worked out from, such as profit and sales for a margin."""
         mention = self.result or self.rules.named(self.chain.name, _NO_FIGURE, self.statement)
-        others = (one for one in self.statement.mentions if one is not self.result)
+        others = islice((one for one in self.statement.mentions if one is not self.result), _READINGS)
         for one in (mention, *others) if mention.phrase.subject else others:
             for reading in interpretations(Query(one.phrase), self.rules.index)[:_READINGS]:
                 yield from map(entry_of, steps_of(reading.quantity))
