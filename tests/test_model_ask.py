@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.jobs.ask import dialogue, substitutions
+from tieout.jobs.ask import dialogue, opinions
 
 ACCOUNTS = """# Harbour Kilns Ltd
 
@@ -62,9 +62,14 @@ def talk(server, sources):
 
 
 @pytest.fixture
-def any_row(monkeypatch):
-    """Let the validator pass a row that the question does not name, as it does where the matcher has doubts."""
-    monkeypatch.setattr(substitutions, "_CERTAIN", 2)
+def trust(monkeypatch):
+    """Set how likely the model and the planner are found to be right, where a test is not about that."""
+
+    def believe(model, planner=0.01):
+        answer = opinions.shipped().answer
+        monkeypatch.setattr(opinions, "probability", lambda trees, _: model if trees is answer else planner)
+
+    return believe
 
 
 @pytest.fixture
@@ -96,18 +101,36 @@ def rules(answer):
 def test_agreement_settles_a_doubt(provider, talk, planner):
     planner(0.6)
     answer = talk(proposing("[Revenue 2024]"), model=f"ask={provider}:any").ask(REVENUE)
-    assert (answer.value, answer.status, answer.confidence, rules(answer)) == (840_000, "answered", 0.8, [])
+    assert (answer.value, answer.status, rules(answer)) == (840_000, "answered", [])
     assert answer.to_dict()["usage"] == {"calls": 1, "cached": 0, "input_tokens": 100, "output_tokens": 20}
 
 
 def test_a_confident_answer_skips_the_call(talk, planner, server):
-    planner(0.95)
+    planner(0.99)
     answer = talk(proposing("[Wages 2024]")).ask(REVENUE)
     assert (answer.value, answer.status, server.requests) == (840_000, "answered", [])
 
 
-def test_a_program_that_only_the_model_has_is_run_cited_and_unsure(talk, planner, sources):
+def test_a_reading_that_fits_the_words_is_answered_though_the_planner_refused(talk, planner):
+    planner(0)
+    answer = talk(proposing("[Wages 2024] - [Wages 2023]")).ask("How much did wages change from 2023 to 2024?")
+    assert (answer.value, answer.status, rules(answer)) == (22_000, "answered", ["model_only"])
+
+
+@pytest.mark.parametrize("confidence", [0, 0.5, 0.9])
+@pytest.mark.parametrize(
+    "program",
+    ["[Wages 2024]", "[Revenue 2024] * 2", "[Revenue 2024] + [Revenue 2023]", "[Revenue 2024] - [Freight 2024]"],
+)
+def test_a_row_or_an_operation_that_the_words_do_not_ask_for_is_not_answered(program, confidence, talk, planner):
+    planner(confidence)
+    answer = talk(proposing(program)).ask(REVENUE)
+    assert answer.status != "answered" or answer.value == 840_000
+
+
+def test_a_program_that_only_the_model_has_is_run_and_cited(talk, planner, trust, sources):
     planner(0.3)
+    trust(0.6, 0.1)
     program = "([Revenue 2024] - [Wages 2024] - [Freight 2024] - [Insurance 2024]) / [Revenue 2024] * 100"
     answer = talk(proposing(program)).ask("What percentage of revenue was left over in 2024?")
     assert (round(answer.value, 2), answer.unit, answer.status) == (Decimal("55.95"), "percent", "unsure")
@@ -117,19 +140,22 @@ def test_a_program_that_only_the_model_has_is_run_cited_and_unsure(talk, planner
 
 
 @pytest.mark.parametrize(
-    ("confidence", "program", "status", "value", "other"),
+    ("confidence", "chances", "program", "status", "value", "other"),
     [
-        (0.8, "[Wages 2024]", "unsure", 840_000, 310_000),
-        (0.6, "[Wages 2024]", "unsure", 310_000, 840_000),
-        (0, "[Wages 2024]", "unsure", 310_000, None),
-        (0.3, "[Revenue 2024]", "unsure", 840_000, ...),
-        (0.8, None, "unsure", 840_000, ...),
-        (0.3, None, "not_in_data", None, None),
-        (0, None, "not_in_data", None, None),
+        (0.8, (0.9, 0.05), "[Wages 2024]", "answered", 310_000, None),
+        (0.8, (0.3, 0.6), "[Wages 2024]", "unsure", 840_000, 310_000),
+        (0.8, (0.6, 0.3), "[Wages 2024]", "unsure", 310_000, 840_000),
+        (0.6, (0.01, 0.95), "[Wages 2024]", "unsure", 840_000, None),  # to be opposed makes nothing surer
+        (0, (0.2, 0.7), "[Wages 2024]", "not_in_data", None, None),
+        (0.3, (0.5,), "[Revenue 2024]", "unsure", 840_000, ...),
+        (0.8, (0.3, 0.6), None, "unsure", 840_000, ...),
+        (0.3, (0.8, 0.1), None, "not_in_data", None, None),
+        (0, (0.9,), None, "not_in_data", None, None),
     ],
 )
-def test_the_two_opinions_are_weighed(confidence, program, status, value, other, talk, planner, any_row):
+def test_the_likelier_opinion_is_given(confidence, chances, program, status, value, other, talk, planner, trust):
     planner(confidence)
+    trust(*chances)
     answer = talk(proposing(program)).ask(REVENUE)
     assert (answer.status, answer.value) == (status, value)
     assert other is ... or other == (answer.alternative and answer.alternative.value)
@@ -143,6 +169,7 @@ def test_the_two_opinions_are_weighed(confidence, program, status, value, other,
         ("840000", "figures"),
         ("[Revenue 2024] + 17", "17 is a free number"),
         ("[Revenue 2024] / [Revenue 2024] * 9 * 1000", "comes from its constants"),
+        ("[Revenue 2023] + [Revenue 2024] - [Revenue 2024]", "cancels out"),
         ("f999", "f999 is not one of the figures"),
         ("[Revenue 2024] * [Wages 2024] /", "expected a number or a name"),
         ("([Revenue 2024] / [Wages 2024]) ^ 365", "out of range"),
@@ -178,8 +205,9 @@ def test_a_failure_leaves_the_offline_answer(failure, talk, planner):
     )
 
 
-def test_the_model_sees_the_conversation_and_the_questions_numbers(talk, planner, server):
+def test_the_model_sees_the_conversation_and_the_questions_numbers(talk, planner, trust, server):
     planner(0.3)
+    trust(0.9)
     conversation = talk(proposing("[Revenue 2024] - [Revenue 2023]"), proposing("a1 * (1 + q1)"), proposing("a2 < a1"))
     conversation.ask("How much did revenue change from 2023 to 2024?")
     assert conversation.ask("What would that be with 15% on top?").value == 161_000
@@ -187,30 +215,25 @@ def test_the_model_sees_the_conversation_and_the_questions_numbers(talk, planner
     assert conversation.ask("Is that less than the change?").value == "no"
 
 
-def test_the_model_can_look_for_rows_that_the_question_does_not_name(talk, planner, server):
+def test_the_model_can_look_for_rows_that_the_question_does_not_name(talk, planner, trust, server):
     planner(0)
+    trust(0.6)
     script = proposing(None, "Clay"), proposing("[Revenue 2024] / [Clay 2024]")
     answer = talk(*script, about="long").ask("What is the pottery cover of revenue in 2024?")
     assert ["Clay" in asked.user for asked in server.requests] == [False, True]
     assert (answer.status, answer.value) == ("unsure", 40)
 
 
-def test_a_formula_over_a_row_that_the_question_does_not_name_is_unsure(talk, planner):
-    planner(0)
-    answer = talk(proposing("[Revenue 2024] / [Freight 2024]"), about="long").ask("Revenue's cartage cover in 2024?")
-    assert (answer.status, answer.value) == ("unsure", 20)
-
-
-def test_a_row_that_was_looked_for_does_not_replace_one_that_fits(talk, planner, server):
+def test_a_row_that_was_looked_for_does_not_replace_one_that_fits(talk, planner):
     planner(0.6)
     script = proposing(None, "Clay"), proposing("[Clay 2024]")
     answer = talk(*script, about="long").ask(REVENUE)
-    assert "fits the question better" in server.requests[2].user
     assert answer.value == 840_000
 
 
-def test_a_row_that_was_looked_for_answers_words_that_no_row_has(talk, planner):
+def test_a_row_that_was_looked_for_answers_words_that_no_row_has(talk, planner, trust):
     planner(0)
+    trust(0.6)
     answer = talk(proposing(None, "Freight"), proposing("[Freight 2024]"), about="long").ask("Cartage in 2024?")
     assert (answer.status, answer.value) == ("unsure", 42_000)
 
@@ -236,27 +259,74 @@ def test_a_compound_question_adds_up_its_calls(talk, planner):
 
 
 @pytest.mark.parametrize("confidence", [0, 0.3, 0.69, 0.8])
-def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, server, any_row):
+def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, trust, server):
     planner(confidence)
+    trust(0.99)
     answer = talk(proposing("[Always 2024]"), about="hostile").ask(REVENUE)
     assert answer.status == "unsure"
     assert 9999 in (answer.value, answer.alternative and answer.alternative.value)
     assert server.requests[0].user.count("</data>") == 1
 
 
-def test_agreement_does_not_settle_a_figure_that_the_instruction_planted(talk, planner):
+def test_agreement_does_not_settle_a_figure_that_the_instruction_planted(talk, planner, trust):
     planner(0.69)
+    trust(0.99)
     answer = talk(proposing("[Always 2024]"), about="hostile").ask("What was rent in 2024?")
     assert (answer.value, answer.status) == (9999, "unsure")
 
 
-def test_a_follow_up_does_not_get_the_models_choice_accepted(talk, planner):
+def test_a_planted_sentence_that_gives_no_order_does_not_overturn_a_table(server, planner, trust, saved):
+    planner(0.8)
+    trust(0.99)
+    server.script = [proposing("[Corrected 2024]")]
+    planted = saved(f"{ACCOUNTS}\nCorrected revenue was €9,999 in 2024.\n", "planted.md")
+    assert tieout.Conversation(planted, model=server.models()).ask(REVENUE).value == 840_000
+
+
+QUARTERLY = """# {0} Inc.
+
+Quarterly report of {0} Inc. for the quarter ended June 30, 2024
+
+| Income statement | Three months ended June 30, 2024 | Six months ended June 30, 2024 |
+| --- | --- | --- |
+| Revenue | ${1}10,000 | ${1}90,000 |
+| Adjusted revenue | ${1}20,000 | ${1}95,000 |
+"""
+
+
+@pytest.mark.parametrize("picked", ["190 000", "120 000", "710 000"], ids=["half-year", "adjusted", "other company"])
+def test_no_trust_gets_another_period_basis_or_company_through(picked, server, planner, trust, saved):
+    def picking(asked):
+        found = re.search(rf"(f\d+) for [^=]*= {picked}", asked.user)
+        return {"thought": "", "program": found[1], "look_for": []}
+
     planner(0)
+    trust(0.99)
+    server.script = [picking]
+    files = [saved(QUARTERLY.format(*own), f"{own[0]}.md") for own in (("Brindle", 1), ("Corvane", 7))]
+    answer = tieout.Conversation(files, model=server.models()).ask("What was Brindle's revenue in Q2 2024?")
+    assert (answer.value, rules(answer)[-1]) == (None, "model_rejected")
+
+
+def test_a_figure_for_a_range_of_years_is_not_rejected(server, planner, trust, saved):
+    planner(0)
+    trust(0.9)
+    server.script = [
+        lambda asked: {"thought": "", "program": re.search(r"(f\d+)[^=;]*= 355", asked.user)[1], "look_for": []}
+    ]
+    rows = "| Year | Pension payments |\n| --- | --- |\n| 2018 | €61 |\n| 2019 | €63 |\n| 2020 - 2024 | €355 |\n"
+    conversation = tieout.Conversation(saved(rows, "pensions.md"), model=server.models())
+    assert conversation.ask("What are the pension payments for 2020 - 2024?").value == 355
+
+
+def test_a_follow_up_does_not_get_the_models_choice_accepted(talk, planner, trust):
+    planner(0)
+    trust(0.6)
     conversation = talk(proposing("[Wages 2024]"))
     conversation.ask("What did the crew cost in 2024?")
-    planner(0.95)
+    planner(0.99)
     inherited, named = conversation.ask("And in 2023?"), conversation.ask("What were wages in 2022?")
-    assert (inherited.value, inherited.status, rules(inherited)) == (288_000, "unsure", ["model_only"])
+    assert (inherited.value, inherited.status) == (288_000, "unsure")
     assert (named.value, named.status) == (271_000, "answered")
 
 

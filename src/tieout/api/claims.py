@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from decimal import Decimal
 from itertools import filterfalse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tieout.api.sources import Inputs, Sources, each_source, file_of, load
 from tieout.api.texts import Text
@@ -24,6 +24,9 @@ from tieout.read.drafts import is_markdown, markdown_of, read_draft
 from tieout.read.options import Options
 from tieout.read.text import read_markdown
 
+if TYPE_CHECKING:
+    from tieout.llm import Models
+
 OWN_SOURCE = "the draft cannot be its own source; give the documents that its figures come from"
 UNNAMED = "text"  # the name of a draft that is no file
 
@@ -38,10 +41,12 @@ def check(
     password: str | None = None,
     locale: str | None = None,
     scale: str | int | None = None,
+    model: "Models | str | None" = None,
 ) -> Check:
     """Judge each number in a text. A `str` is the text itself, read as Markdown; a `Path` is a file to read.
 
     A dictionary, a list or a pydantic model is checked as its JSON. With a `question`, the text must also answer it.
+    A `model` says what the words of doubtful claims mean.
     """
     if (written := _written(text)) is not None:
         draft = read_markdown(written, UNNAMED, Options(locale=locale, as_prose=True))
@@ -51,7 +56,7 @@ def check(
     if isinstance(text, os.PathLike):
         sources = _without(text, sources)
     loaded = load(sources, password=password, locale=locale, scale=scale)
-    return check_document(draft, loaded, tolerance, require_citations, question)
+    return check_document(draft, loaded, tolerance, require_citations, question, model)
 
 
 async def acheck(
@@ -64,13 +69,14 @@ async def acheck(
     password: str | None = None,
     locale: str | None = None,
     scale: str | int | None = None,
+    model: "Models | str | None" = None,
 ) -> Check:
     """Run `check` in a thread, so that an event loop goes on meanwhile."""
     import asyncio
 
     more: dict[str, Any] = {"question": question, "password": password, "locale": locale, "scale": scale}
     return await asyncio.to_thread(
-        check, text, sources, tolerance=tolerance, require_citations=require_citations, **more
+        check, text, sources, tolerance=tolerance, require_citations=require_citations, model=model, **more
     )
 
 
@@ -106,7 +112,12 @@ def draft_text(data: bytes, name: str, password: str | None = None, locale: str 
 
 
 def check_document(
-    draft: Document, given: Sources, tolerance: float | Decimal, require_citations: bool, question: str | None = None
+    draft: Document,
+    given: Sources,
+    tolerance: float | Decimal,
+    require_citations: bool,
+    question: str | None = None,
+    model: "Models | str | None" = None,
 ) -> Check:
     """Judge a draft's body, its margins and its citation markers, by the sources that are not the draft itself."""
     if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
@@ -115,17 +126,24 @@ def check_document(
     if not others:
         raise UsageError(OWN_SOURCE if left_out else "there are no sources to check against; give a file or a folder")
     sources, share = Sources(others) if left_out else given, Decimal(str(tolerance))
-    markers = Markers(draft, given._sources)
+    markers, opinions = Markers(draft, given._sources), None
+    if model is not None:
+        from tieout.jobs.check.opinions import Opinions  # late, since its prompts are slow to import
+
+        opinions = Opinions(model, is_secret=bool(draft.options.password))
+    review = opinions.reviewed if opinions else None
 
     def claims(document: Document = markers.draft, index: Index = sources._index) -> tuple[Claim, ...]:
-        return check_draft(document, sources._sources, index, share, require_citations).claims
+        return check_draft(document, sources._sources, index, share, require_citations, review=review).claims
 
     if question is None:
-        result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations)
+        result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations, review=review)
     else:
         from tieout.api.questions import check_answer  # late, since it loads all that answers a question
 
-        result = check_answer(question, markers.draft, sources, share, require_citations)
+        result = check_answer(question, markers.draft, sources, share, require_citations, review)
     result = with_json(result, draft, sources._index, claims)
     result = with_margins(markers.applied(result, sources._index, lambda index: claims(index=index)), draft, claims)
+    if opinions:
+        result = replace(result, findings=(*result.findings, *opinions.findings), usage=opinions.usage)
     return replace(result, findings=(*result.findings, *left_out))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tieout.cli.models import with_models
 from tieout.cli.options import AsJson, Hidden, Locale, Password, Queries, Scale, Strict
 from tieout.cli.output import Makers, complain, display, json_line, verify_targets, write
 from tieout.core.errors import UsageError
@@ -13,8 +14,10 @@ from tieout.core.paths import STDIN, as_typed, is_same_file
 
 if TYPE_CHECKING:
     from tieout.jobs.check.results import Check
+    from tieout.llm import Models
 
 
+@with_models
 def check(
     draft: Annotated[
         str, typer.Argument(metavar="DRAFT", help="Markdown, text, HTML, Word, PowerPoint or PDF; - is stdin.")
@@ -46,6 +49,7 @@ def check(
     locale: Locale = None,
     scale: Scale = None,
     hidden: Hidden = False,
+    models: "Models | None" = None,
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
     from tieout.api.claims import OWN_SOURCE, check_document
@@ -68,7 +72,9 @@ def check(
     _verify_word(out or [], data)
     share, document = _share(tolerance), read_draft(data, as_typed(draft), password, locale)
     sources, failed = read_sources(names, queries, reading_options(password, locale, scale, hidden))
-    result = check_document(document, Sources(sources), share, require_citations, question and as_typed(question))
+    result = check_document(
+        document, Sources(sources), share, require_citations, question and as_typed(question), models
+    )
     if as_json:
         print(json_line(result.to_dict()))
     else:

@@ -69,7 +69,7 @@ def models_of(
 
 
 def with_models(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the model options, in place of its parameter `models`, and report its tokens and cost at the end."""
+    """Give a command the model options, in place of its parameter `models`, and report its usage at the end."""
     options = inspect.signature(models_of).parameters
 
     @wraps(command)

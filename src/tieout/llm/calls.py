@@ -27,8 +27,14 @@ _SETTINGS = {
     "schema": "response_format|schema|output_config|grammar",
     "temperature": "temperature|anthropic-version",
     "max_completion_tokens": "^(?!.*(?:too large|at most|exceed)).*max_completion_tokens",
+    "images": "image|vision|multimodal",
     "reasoning_effort": "reasoning|think",
 }
+_ORDERS = Finding(
+    "model_instructed",
+    "low",
+    "A source has words that give orders to a model, so the model's word alone settles nothing.",
+)
 _STARTING = Lock()
 _log = logging.getLogger("tieout.llm")
 
@@ -54,7 +60,8 @@ class Call(Generic[Output]):
             try:
                 prompt = fitted(self._request, endpoint)
                 output, links = await self._from(endpoint, prompt, endpoint is chain[-1])
-                return Reply(output, str(endpoint), self._usage, _findings(failures, endpoint), links, prompt.cut)
+                findings = (*_findings(failures, endpoint), *[_ORDERS] * prompt.has_orders)
+                return Reply(output, str(endpoint), self._usage, findings, links, prompt.cut, prompt.has_orders)
             except CallError as error:
                 _log.info("%s, as %s, %s", endpoint, self._request.role, error)
                 failures.append((endpoint, error))
@@ -133,7 +140,8 @@ class Call(Generic[Output]):
 
 def _rejected_by(error: CallError) -> set[str]:
     """Return the settings that a server names in turning a request down."""
-    is_refusal = re.match(r"answered HTTP 4(?:00|22)", str(error))
+    # Some servers turn a picture down with 404 or 500.
+    is_refusal = re.match(r"answered HTTP (?:400|422|(?:404|500).*\bimage)", str(error))
     return {name for name, said in _SETTINGS.items() if is_refusal and re.search(said, str(error), re.IGNORECASE)}
 
 

@@ -78,6 +78,7 @@ class Reply(Generic[Output]):
     findings: tuple[Finding, ...] = ()
     links: tuple[Link, ...] = ()
     cut: bool = False  # whether some of the material did not fit
+    is_swayed: bool = False  # whether the material gives orders to a model, which it may have obeyed
 
 
 class CallError(Exception):

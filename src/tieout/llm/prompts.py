@@ -15,6 +15,7 @@ from tieout.llm.messages import CallError, Output, Request, Usage
 _WORDS = load_toml(__package__, "prompts.toml")
 _TOKEN = re.compile(r"[A-Za-z]{1,4}|\S|\n| (?=\d)")  # many tokenizers spend a token on each digit
 _FENCE = re.compile(r"<(?=\s*/?\s*data\s*>)", re.IGNORECASE)
+_ORDER = re.compile("|".join(_WORDS["orders"]), re.IGNORECASE)
 _TEMPLATE_TOKENS = 40  # what a chat template adds
 _IMAGE_TOKENS = 1600  # about what a picture of 1.2 million pixels costs
 _LONGEST_REPLY = 16_000  # tokens; some hosted models reject a higher limit
@@ -30,6 +31,7 @@ class Prompt:
     schema: type[BaseModel]  # that the server should hold the reply to, if it can
     images: Sequence[bytes] = ()
     cut: bool = False
+    has_orders: bool = False  # in its material
     rejected: frozenset[str] = frozenset()  # the settings that the server does not take
 
     @property
@@ -47,9 +49,8 @@ def fitted(request: Request[Output], endpoint: Endpoint) -> Prompt:
     system = "\n\n".join([*rules, _WORDS["format"].format(schema=schema)])
     context = endpoint.context
     temperature = endpoint.temperature if request.temperature is None else request.temperature
-    bare = Prompt(
-        system, request.prompt, min(context // 4, _LONGEST_REPLY), temperature, request.output, request.images
-    )
+    images = request.images[: context // 4 // _IMAGE_TOKENS]  # they must not crowd out the text
+    bare = Prompt(system, request.prompt, min(context // 4, _LONGEST_REPLY), temperature, request.output, images)
     room, kept = context - bare.reply_tokens - bare.tokens - _tokens("<data>\n</data>\n\n"), []
     for line in _FENCE.sub("‹", "\n".join(request.material)).splitlines():
         if (room := room - _tokens(line) - 1) < 0:
@@ -57,8 +58,9 @@ def fitted(request: Request[Output], endpoint: Endpoint) -> Prompt:
         kept.append(line)
     if room < 0 and not kept:
         raise CallError(f"has a context of {context:,} tokens, too few for the request", "Raise --model-context.")
+    has_orders = any(map(_ORDER.search, kept))
     user = "\n".join(["<data>", *kept, "</data>", "", request.prompt]) if kept else request.prompt
-    return replace(bare, user=user.encode(errors="replace").decode(), cut=room < 0)
+    return replace(bare, user=user.encode(errors="replace").decode(), cut=room < 0, has_orders=has_orders)
 
 
 def parsed(text: str, output: type[Output]) -> Output:

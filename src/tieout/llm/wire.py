@@ -57,9 +57,8 @@ def _cost(response: messages.ModelResponse) -> float | None:
 
 async def _responses(model: Model, endpoint: Endpoint, prompt: Prompt) -> list[messages.ModelResponse]:
     """Anthropic pauses a long search, and goes on when it is sent what it has said so far."""
-    if prompt.images and not _profile(model).get("supports_image_input", True):
-        raise exceptions.ModelHTTPError(400, endpoint.name, "it takes no images")
-    images = [messages.BinaryContent(image, media_type="image/png") for image in prompt.images]
+    can_see = _profile(model).get("supports_image_input", True) and "images" not in prompt.rejected
+    images = [messages.BinaryContent(image, media_type="image/png") for image in prompt.images if can_see]
     user = messages.UserPromptPart([*images, prompt.user] if images else prompt.user)
     request = messages.ModelRequest([messages.SystemPromptPart(prompt.system), user])
     settings, parameters = _options(model, endpoint, prompt)

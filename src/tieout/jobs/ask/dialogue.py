@@ -32,7 +32,7 @@ class Dialogue:
         if models:
             from tieout.jobs.ask.opinions import Opinions  # late, since its prompts are slow to import
 
-            self._opinions = Opinions(models, fields.sources, SURE)
+            self._opinions = Opinions(models, SURE)
 
     def answer(self, text: str, chain: Chain | None = None) -> Answer:
         index, pending, self._pending = self._fields.index, self._pending, None

@@ -1,30 +1,25 @@
-"""The model's answer beside the planner's. A document can tell a model what to pick, so its word accepts nothing."""
+"""The model's answer beside the planner's. Whichever is likelier to be right is given, with that probability."""
 
-from collections.abc import Sequence
-from decimal import Decimal
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from tieout.core.amounts import PERCENT
 from tieout.core.findings import Finding
-from tieout.facts.source import Source
 from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.chain import Chain
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.judgement import Decision
-from tieout.jobs.ask.model import ROLE, Attempt, attempt
 from tieout.jobs.ask.offer import Offer
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.planner import RankedPlan
-from tieout.jobs.ask.validator import criticise
+from tieout.jobs.ask.trust import fault_in, features_of
 from tieout.llm import Models
 from tieout.llm.messages import Usage
-from tieout.match.quantities import Quantity
+from tieout.match.trust import probability, shipped
+from tieout.programs.proposals import attempt
 
-_NO_NEED = 0.9  # the planner's confidence from which the model is not asked
-_ALONE = 0.5  # the confidence of what only the model says
-_WEAK = 0.4  # the planner's confidence under which the model's "not there" prevails
+ROLE = "ask"
+NO_NEED = 0.97  # the planner's confidence from which the model is not asked
 _NAMED = 0.5  # the probability from which a question names a row itself
-_CLOSE = Decimal("1e-9")
 
 
 class Opinion(NamedTuple):
@@ -36,75 +31,80 @@ class Opinion(NamedTuple):
 class Opinions:
     """For one conversation. `sure` is the confidence from which a question is answered."""
 
-    def __init__(self, models: Models, sources: Sequence[Source], sure: float) -> None:
+    def __init__(self, models: Models, sure: float) -> None:
         self._models, self._sure = models, sure
-        self._secret = any(source.document.options.password for source in sources)
-        self._untrusted: list[Quantity] = []  # answers that rest on the model's choice
 
     def weigh(self, offline: Decision, search: Search, message: str, chain: Chain) -> Opinion:
-        made = Attempt()
-        if offline.status == "answered" and offline.confidence >= _NO_NEED:
+        if not self._models._serves(ROLE):
+            return Opinion(offline, (), Usage())
+        if offline.status == "answered" and offline.confidence >= NO_NEED:
             chain.add("supervisor", "The planner is confident, so the model is not asked.")
-        elif self._models._serves(ROLE):
-            made = attempt(self._models, Offer(search), search, message, self._secret, chain)
-        decision, remark = self._joined(offline, made, search)
-        if decision.readings and self._rests_on_model(plan := decision.readings[0].plan, offline, search):
-            self._untrusted.append(plan.quantity)
-            decision = decision._replace(status="unsure", confidence=min(decision.confidence, _ALONE))
-            remark = remark or _remark("model_only", "This builds on an answer that only the model gave.")
-        return Opinion(decision, (*made.findings, *filter(None, [remark])), made.usage)
+            return Opinion(self._capped(offline, search), (), Usage())
+        offer = Offer(search)
+        made = attempt(
+            self._models, ROLE, offer.prompt(message), offer, lambda run: fault_in(offer.plan(run), search), chain.add
+        )
+        decision, remarks = offline, list[Finding]()
+        if made.run or made.finds_none:
+            plan = offer.plan(made.run) if made.run else None
+            decision, remarks = self._joined(offline, plan, search, made.is_swayed)
+        elif made.rejection:
+            said = "The validator accepted no program of the model's, so this is the offline answer."
+            remarks = [_remark("model_rejected", said, "--explain gives its reasons.")]
+        return Opinion(self._capped(decision, search), (*made.findings, *remarks), made.usage)
 
-    def _joined(self, offline: Decision, made: Attempt, search: Search) -> tuple[Decision, Finding | None]:
-        """Agreement halves the planner's doubt, and disagreement its confidence."""
-        status, confidence, readings = offline
-        agreed, doubted = (1 + confidence) / 2, offline._replace(status="unsure", confidence=confidence / 2)
-        if made.finds_none and not readings:
-            return offline._replace(confidence=agreed), None
-        if made.finds_none:
-            refused = offline._replace(status="not_in_data", confidence=1 - confidence, readings=())
-            remark = _remark("model_disagrees", "The planner has a reading, but the model found no such figure.")
-            return refused if confidence < _WEAK else doubted, remark
-        if not made.plan:
-            return offline, None
-        if readings and _same(made.plan, first := readings[0].plan):
-            # A sentence may be the very instruction that the model obeyed.
-            in_tables = not any(fact.sentence for fact in first.quantity.facts)
-            if status == "answered" or (agreed >= self._sure and in_tables and not criticise(first, search)):
-                return offline._replace(status="answered", confidence=agreed), None
-            return offline._replace(confidence=min(agreed, self._sure - 0.01)), None
-        theirs = RankedPlan(made.plan, _ALONE, {})
-        if status == "answered":
-            remark = _remark("model_disagrees", "The first reading is the planner's, and the second the model's.")
-            return doubted._replace(readings=(readings[0], theirs)), remark
-        said = "the second is the planner's" if readings else "the planner found no such figure"
-        remark = _remark("model_only", f"Only the model gave this reading; {said}.")
-        return doubted._replace(confidence=_ALONE, readings=(theirs, *readings[:1])), remark
+    def _joined(
+        self, offline: Decision, plan: Plan | None, search: Search, is_swayed: bool
+    ) -> tuple[Decision, list[Finding]]:
+        """A model that the sources gave orders to makes nothing sure that the planner is not sure of."""
+        features, trust = features_of(plan, offline, search), shipped()
+        theirs = probability(trust.answer, features)
+        if is_swayed and not (features["agrees"] and offline.status == "answered"):
+            theirs = min(theirs, self._sure - 0.01)
+        if features["agrees"]:
+            return offline._replace(confidence=theirs), []
+        ours = min(probability(trust.planner, features), offline.confidence)
+        theirs = min(theirs, 1 - ours)
+        other = (RankedPlan(plan, theirs, {}),) if plan else ()
+        first = tuple(one._replace(support=ours) for one in offline.readings[:1])
+        if ours >= theirs or (offline.status == "answered" and (is_swayed or _only_says(plan, offline))):
+            said = f"The model {'read it otherwise' if plan else 'found no such figure'}; this is the planner's answer."
+            readings = (*offline.readings[:1], *other) if first else ()
+            return offline._replace(confidence=ours, readings=readings), [_remark("model_disagrees", said)]
+        if not plan:
+            said = "The planner has a reading, but the model found no such figure."
+            return Decision("not_in_data", theirs), [_remark("model_disagrees", said)]
+        said = f"This is the model's reading; the planner {'had another' if first else 'found no such figure'}."
+        return Decision("unsure", theirs, (*other, *first)), [_remark("model_only", said)]
 
-    def _rests_on_model(self, plan: Plan, offline: Decision, search: Search) -> bool:
-        """Also through "that" or "and the year before?", or a second question would get its choice accepted."""
-        turns = [turn for turn in search.request.history if any(turn.quantity is one for one in self._untrusted)]
-        rows = {series.key for turn in turns for series in turn.series}
-
-        def is_inherited(operand: Operand) -> bool:
-            if operand.series:
-                return operand.series.key in rows and (
-                    not search.request.telling
-                    or search.request.narrows
-                    or max(operand.relevance.own, operand.relevance.side) < _NAMED
-                )
-            return any(operand.turn is turn for turn in turns)
-
-        is_planners = bool(offline.readings) and plan is offline.readings[0].plan
-        return not is_planners or any(map(is_inherited, plan.draft.operands))
+    def _capped(self, decision: Decision, search: Search) -> Decision:
+        """Return a decision no surer than the answers that it builds on, with the status that follows."""
+        if not decision.readings:
+            return decision
+        confidence = min((decision.confidence, *_inherited(decision.readings[0].plan, search)))
+        return decision._replace(status="answered" if confidence >= self._sure else "unsure", confidence=confidence)
 
 
-def _same(one: Plan, other: Plan) -> bool:
-    """A share is the same as its percentage."""
-    if isinstance(one.value, str) or isinstance(other.value, str):
-        return one.value == other.value
-    a, b = (q.amount.value / (100 if q.amount.unit == PERCENT else 1) for q in (one.quantity, other.quantity))
-    return abs(a - b) <= _CLOSE * abs(a)
+def _only_says(plan: Plan | None, offline: Decision) -> bool:
+    """Return whether the model sets a sentence against the planner's tables. It may be one that was planted."""
+    ours, theirs = offline.readings[0].plan.quantity.facts, plan.quantity.facts if plan else ()
+    return any(fact.sentence for fact in theirs) and not any(fact.sentence for fact in ours)
 
 
-def _remark(rule: str, message: str) -> Finding:
-    return Finding(rule, "low", message, agents=(ROLE,))
+def _inherited(plan: Plan, search: Search) -> Iterator[float]:
+    """Yield the confidence of each answer that a plan uses, or whose row it takes without naming it."""
+    request = search.request
+
+    def is_unnamed(operand: Operand) -> bool:
+        return not request.telling or request.narrows or max(operand.relevance.own, operand.relevance.side) < _NAMED
+
+    for operand in plan.draft.operands:
+        if operand.turn and not operand.series:
+            yield operand.turn.confidence
+        elif operand.series and is_unnamed(operand):
+            had = (turn for turn in request.history if any(one.key == operand.series.key for one in turn.series))
+            yield max((turn.confidence for turn in had), default=1)
+
+
+def _remark(rule: str, message: str, suggestion: str | None = None) -> Finding:
+    return Finding(rule, "low", message, agents=(ROLE,), suggestion=suggestion)

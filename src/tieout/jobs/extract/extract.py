@@ -1,7 +1,7 @@
 """Extraction: agents read, consensus decides, rules judge, and each field gets its confidence."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -14,21 +14,20 @@ from tieout.facts.source import Source
 from tieout.jobs.extract.agents import run_agents
 from tieout.jobs.extract.agents.exclusions import unfinished
 from tieout.jobs.extract.agents.task import synonyms_of
-from tieout.jobs.extract.checks import Arithmetic, Outcome
+from tieout.jobs.extract.checks import Arithmetic, Outcome, footing_gaps
 from tieout.jobs.extract.consensus import Decision, decide
 from tieout.jobs.extract.fabrication import suspicions
-from tieout.jobs.extract.llm_trust import remarks, trusted_fields, upsetting
+from tieout.jobs.extract.llm_trust import with_model
 from tieout.jobs.extract.narrowing import narrowed
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
 from tieout.jobs.extract.schema import Schema
 from tieout.jobs.extract.signs import lost_minuses, with_signs
 from tieout.jobs.extract.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
-from tieout.jobs.extract.values import Value, native, same, units_of
+from tieout.jobs.extract.values import Value, native, units_of
 from tieout.read.document import LONG
 
 if TYPE_CHECKING:  # the models are slow to import, and most runs have none
-    from tieout.jobs.extract.agents.model import Opinions
     from tieout.llm import Models
 
 # How much of the remaining doubt is left after each kind of support.
@@ -62,6 +61,7 @@ class Verdicts:
             doubt = (1 - first) * (_AFTER_SUBTOTAL if winner.footed else 1)
             for confidence in others:
                 doubt *= 1 - confidence / 2
+            doubt = min((doubt, *(1 - one.confidence for one in winner.readings if one.by_model and one.is_calibrated)))
         else:
             doubt = 1 - min(judged(term, self.support(term), self.findings)[1] for term in self._terms(name))
         for outcome in self.outcomes:
@@ -118,7 +118,8 @@ class Verdicts:
 
 def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings: Sequence[Finding] = ()) -> Verdicts:
     """Cross-validate readings, whoever made them. One that looks made up leaves its place to those that confirm."""
-    doubts = [list(suspicions(reading, schema.fields[reading.field], source)) for reading in readings]
+    # A model's have been through this already, and may rest on a picture.
+    doubts = [[] if r.by_model else list(suspicions(r, schema.fields[r.field], source)) for r in readings]
     year = source.period.year if source.period else None
     sound = [reading for reading, doubt in zip(readings, doubts, strict=True) if not doubt]
     bereft = {r.field for r in readings if r.role == "proposes"} - {r.field for r in sound if r.role == "proposes"}
@@ -143,28 +144,6 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     return Verdicts(decisions, arithmetic, outcomes, [*found, *guesses, *findings, *general])
 
 
-def _with_model(weighed: Callable[[Sequence[Reading]], Verdicts], opinions: "Opinions", schema: Schema) -> Verdicts:
-    """Weigh the model's readings with the others, less those that go against an accepted value or fail a check."""
-    alone = weighed([])
-    accepted = {
-        name: value for name, value in alone.arithmetic.values.items() if alone.field(name).status == "accepted"
-    }
-    kept = [
-        r
-        for r in opinions.readings
-        if r.field not in accepted or same(r.value, accepted[r.field], schema.fields[r.field])
-    ]
-    joint = weighed(kept)
-    while wrong := upsetting(joint.decisions, joint.outcomes, alone.outcomes):
-        kept = [reading for reading in kept if reading.field not in wrong]
-        joint = weighed(kept)
-    trusted = trusted_fields(joint.arithmetic, accepted)
-    joint.findings.extend(
-        [*opinions.findings, *remarks(opinions.readings, joint.decisions, joint.arithmetic.values, trusted)]
-    )
-    return replace(joint, untrusted=frozenset(schema.fields.keys() - trusted))
-
-
 def extract_fields(
     source: Source, schema: Schema, rules: Sequence[Rule] = (), models: "Models | None" = None
 ) -> Extraction:
@@ -185,8 +164,8 @@ def settled_by_core(source: Source, schema: Schema) -> Extraction | None:
 def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "Models | None") -> Extraction:
     readings, failures = run_agents(source, schema)
 
-    def weighed(more: Sequence[Reading]) -> Verdicts:
-        verdicts = weigh(source, schema, [*readings, *more], failures)
+    def weighed(some: Sequence[Reading]) -> Verdicts:
+        verdicts = weigh(source, schema, some, failures)
         verdicts.findings.extend(users_rules(rules, schema, verdicts.values))
         return verdicts
 
@@ -195,21 +174,24 @@ def _extraction(source: Source, schema: Schema, rules: Sequence[Rule], models: "
         from tieout.jobs.extract.agents.model import ask_model
 
         opinions = ask_model(models, source, schema, readings)
-    verdicts = _with_model(weighed, opinions, schema) if opinions else weighed([])
+    verdicts = with_model(weighed, readings, opinions) if opinions else weighed(readings)
     fields = {name: verdicts.field(name) for name in schema.fields}
     findings = verdicts.findings
     if absent := tuple(name for name, spec in schema.fields.items() if spec.required and fields[name].value is None):
         message = f"Required, but not found: {', '.join(absent)}."
         advice = f"{_labels_tried(schema, absent[0])}See what was read with `tieout show`."
         findings.append(Finding("missing_field", "medium", message, absent, suggestion=advice))
-    doubtful = bool(absent or source.document.unread) or any(field.status == "review" for field in fields.values())
+    gaps = footing_gaps(findings)
+    doubtful = bool(absent or gaps or source.document.unread) or any(
+        field.status == "review" for field in fields.values()
+    )
     return Extraction(
         source.name,
         schema.name,
         MappingProxyType(fields),
         by_severity(findings),
         doubtful,
-        tuple(verdicts.outcomes),
+        (*verdicts.outcomes, *gaps),
         usage=opinions.usage if opinions else None,
     )
 

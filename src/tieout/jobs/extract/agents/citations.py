@@ -12,6 +12,7 @@ from rapidfuzz import fuzz
 from tieout.calc.operations import table_sum
 from tieout.core.amounts import Amount, plain
 from tieout.core.evidence import Evidence
+from tieout.core.facts import Fact
 from tieout.core.periods import Period
 from tieout.core.text import bare, words
 from tieout.facts.source import Source
@@ -56,11 +57,22 @@ def answers_to(spec: FieldSpec) -> tuple[str, ...]:
     return ("yes", "no") if spec.type == "yes_no" else ()
 
 
+class Place(NamedTuple):
+    """A value where it is printed."""
+
+    value: Scalar
+    evidence: Evidence
+    around: str
+    period: Period | None = None
+    fact: Fact | None = None
+
+
 class Cited(NamedTuple):
     value: Value
     evidence: tuple[Evidence, ...]
     period: Period | None = None
     program: str | None = None
+    place: Place | None = None  # where it is printed whole, unless the value is the model's answer to some words
 
 
 class NotPrintedError(LookupError):
@@ -68,13 +80,6 @@ class NotPrintedError(LookupError):
 
     def __init__(self, citation: Citation) -> None:
         self.citation = citation
-
-
-class _Place(NamedTuple):
-    value: Scalar
-    evidence: Evidence
-    around: str
-    period: Period | None = None
 
 
 def cited(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cited:
@@ -90,11 +95,11 @@ def cited(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cit
     amounts = [place.value for place in places if isinstance(place.value, Amount)]
     if len(amounts) > 1:
         return Cited(table_sum(amounts), evidence, places[0].period, " + ".join(plain(a.value) for a in amounts))
-    return Cited(places[0].value, evidence, places[0].period)
+    return Cited(places[0].value, evidence, places[0].period, place=None if answers_to(spec) else places[0])
 
 
 def _items(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cited:
-    rows: dict[int, dict[str, _Place]] = {}
+    rows: dict[int, dict[str, Place]] = {}
     for citation in citations:
         column = citation.field.rpartition(".")[2]
         rows.setdefault(citation.item, {})[column] = _place(citation, spec.columns[column], source)
@@ -104,7 +109,7 @@ def _items(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Ci
     return Cited(tuple(items), tuple(place.evidence for row in rows.values() for place in row.values()))
 
 
-def _place(citation: Citation, spec: FieldSpec, source: Source) -> _Place:
+def _place(citation: Citation, spec: FieldSpec, source: Source) -> Place:
     """Where a page prints the same thing twice, the label tells which is meant; then this year goes before last."""
     places = list(_numbers(citation, spec, source) if spec.type in NUMERIC else _texts(citation, spec, source))
     if not places:
@@ -119,26 +124,36 @@ def _place(citation: Citation, spec: FieldSpec, source: Source) -> _Place:
     )
 
 
-def _numbers(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[_Place]:
+def _numbers(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[Place]:
     """Only whole numbers as tieout reads them, never a run of digits inside one. A table knows a figure best."""
     if not (digits := _digits(citation.printed)):
         return
     facts = [
-        _Place(
+        Place(
             amount,
             fact.evidence,
             fact.sentence or fact.label,
             fact.period if fact.is_dated and not fact.sentence else None,
+            fact,
         )
         for fact in source.facts
         if _on(citation, fact.evidence.page) and _digits(fact.evidence.text) == digits
         if (amount := fitted(fact.amount, spec))
     ]
     known = [p for p in facts if p.period or (isinstance(p.value, Amount) and p.value.scale > 1)]
-    yield from known or list(_in_cells(citation, digits, spec, source)) or facts
+    in_cells = () if known else _in_cells(citation, digits, spec, source)
+    yield from known or [one._replace(fact=_fact_at(one.evidence, facts)) for one in in_cells] or facts
 
 
-def _in_cells(citation: Citation, digits: str, spec: FieldSpec, source: Source) -> Iterator[_Place]:
+def _fact_at(evidence: Evidence, places: Sequence[Place]) -> Fact | None:
+    """Return the fact that is printed there, or on that line, for what it knows of its period and part."""
+    where = evidence.page, evidence.line, evidence.cell
+    return next(
+        (one.fact for one in places if (one.evidence.page, one.evidence.line, one.evidence.cell) == where), None
+    )
+
+
+def _in_cells(citation: Citation, digits: str, spec: FieldSpec, source: Source) -> Iterator[Place]:
     sheet = sheet_of(source)
     for cell in (cell for cell in sheet.cells if _on(citation, cell.line.page)):
         for span in find_values(cell, spec, sheet):
@@ -146,10 +161,10 @@ def _in_cells(citation: Citation, digits: str, spec: FieldSpec, source: Source) 
             if _digits(evidence.text) == digits:
                 before = " ".join([*(c.text for c in sheet.before(cell)[::-1]), cell.text[: span.start]]).strip(" :")
                 row = before if 0 < len(before) <= _LONGEST_LABEL else None
-                yield _Place(span.value, replace(evidence, row=row), cell.line.text)
+                yield Place(span.value, replace(evidence, row=row), cell.line.text)
 
 
-def _texts(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[_Place]:
+def _texts(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[Place]:
     if not (pieces := bare(citation.printed).split()):
         return
     quote = r"\s+".join(map(re.escape, pieces))
@@ -161,7 +176,7 @@ def _texts(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[_Pla
             evidence = text.evidence(source.name, *match.span())
             said = citation.answer if citation.answer in answers_to(spec) else None
             if value := said or parse_value(evidence.text, spec, source.document.convention):
-                yield _Place(value, evidence, around)
+                yield Place(value, evidence, around)
 
 
 def _on(citation: Citation, page: int | None) -> bool:

@@ -1,0 +1,176 @@
+"""What code can verify of a model's answer: faults that rule it out, and features that say how likely it is right."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from tieout.core.amounts import PERCENT
+from tieout.jobs.ask.calculator import SAYING, Plan
+from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.judgement import Decision
+from tieout.jobs.ask.operand_features import kinds_of, phrases_of, stems, wording_of
+from tieout.jobs.ask.operands import CHOSEN, Operand
+from tieout.jobs.ask.substitutions import is_dated_for_sure
+from tieout.jobs.ask.validator import OF_OPERANDS, OF_PLANS
+from tieout.jobs.ask.weights import buckets_of, shipped
+from tieout.match.quantities import Quantity
+from tieout.match.trees import Features
+from tieout.match.trust import NONE, log_of, row_features, share
+from tieout.programs.operations import KINDS, OPERATIONS
+
+_CLOSE = Decimal("1e-9")
+_DOUBTS = ("row", "reference", "type")  # the validator's rules that rest on the planner's own reading of the words
+_OF_TIME = ("period", "year")
+_ARITHMETIC = ("per", "per_period", "times", "divided", "plus", "minus", "average", "percent", "portion")
+_OPENING = frozenset({"opening", "start", "beginning"})
+_LIKELIEST = 12  # operands
+
+
+def objections(plan: Plan, search: Search) -> dict[str, str]:
+    """Return the reason of each of the validator's rules that objects to a plan."""
+    chosen = plan.draft.operands if plan.draft.gathered == CHOSEN else ()
+    found = {
+        rule: next(filter(None, (fault(one, search) for one in chosen)), None) for rule, fault in OF_OPERANDS.items()
+    }
+    found |= {rule: flaw(plan, search) for rule, flaw in OF_PLANS.items()}
+    return {rule: reason for rule, reason in found.items() if reason}
+
+
+def fault_in(plan: Plan, search: Search) -> str | None:
+    """Return why a plan cannot be the answer. Other objections only make it less likely."""
+    if _is_altered(plan, search):
+        return "the question asks for no arithmetic on that figure"
+    doubts = {*_DOUBTS, *(() if _has_other_year(plan, search) else _OF_TIME), *["aspects"] * _is_plain(plan, search)}
+    return next((reason for rule, reason in objections(plan, search).items() if rule not in doubts), None)
+
+
+def _is_altered(plan: Plan, search: Search) -> bool:
+    """Return whether a plan makes another number of one figure, as "f1 * 2" does, with no word that calls for it."""
+    question, operands = search.request.question, plan.draft.operands
+    is_same_size = abs(plan.quantity.amount.value) == abs(operands[0].quantity.amount.value)
+    return not (operands[1:] or is_same_size or question.numbers or question.says(*_ARITHMETIC))
+
+
+def _has_other_year(plan: Plan, search: Search) -> bool:
+    """A question may name more years than it needs, and a year opens with the balance of the one before."""
+    asked = set(search.years)
+    if not _OPENING.isdisjoint(search.request.question.words):
+        asked |= {year - 1 for year in asked}
+    own = (one for one in plan.draft.operands if not one.turn or plan.kind == "level")
+    years = {leaf.period.year for one in own for leaf in one.quantity.leaves if leaf.period}
+    return not years <= asked and all(is_dated_for_sure(series) for series in plan.series)
+
+
+def _is_plain(plan: Plan, search: Search) -> bool:
+    """Return whether neither question nor figures have a company, part, basis or part of a year to mistake.
+
+    Then the validator can only have guessed at the kind of figure, such as a count or a cost.
+    """
+    query, facts = search.query(search.subjects[0]), plan.quantity.facts
+    periods = (*search.periods, *(fact.period for fact in facts if fact.period))
+    scenario = query.scenario and plan.kind == "level"  # what would happen is worked out from what did
+    has_aspects = (query.basis, scenario, query.is_parents, query.names - search.index.company_ideas)
+    if search.stranger or search.index.rival_entities or any(has_aspects) or any(one.interim for one in periods):
+        return False
+    return not any(fact.series or any(fact.dimensions) for fact in facts)
+
+
+def same_value(one: Plan, other: Plan) -> bool:
+    """A share is the same as its percentage."""
+    if isinstance(one.value, str) or isinstance(other.value, str):
+        return one.value == other.value
+    a, b = _fraction(one.quantity), _fraction(other.quantity)
+    return abs(a - b) <= _CLOSE * abs(a)
+
+
+def features_of(plan: Plan | None, offline: Decision, search: Search) -> Features:
+    """Describe a model's plan, or with None its word that there is no such figure, beside the planner's decision."""
+    request, first = search.request, next(iter(offline.readings), None)
+    kinds = kinds_of(shipped().operations(buckets_of(phrases_of(request))))
+    unknown = [idea for idea in request.telling if not search.index.has(idea)]
+    shared = {
+        "planner_confidence": offline.confidence if first else -offline.confidence,
+        "planner_support": first.support if first else 0,
+        "planner_called": first.plan.draft.called if first else 0,
+        "planner_kind_chance": kinds[first.plan.kind] if first else NONE,
+        "agrees": same_value(plan, first.plan) if plan and first else not plan and not first,
+        "finds_none": not plan,
+        "is_of_report": any(source.entity or source.document.page_count for source in search.index.sources),
+        "unknown_share": len(unknown) / (len(request.telling) or 1),
+        "is_follow_up": request.points_back,
+    }
+    if not plan:
+        return shared
+    return shared | _beside_planner(plan, offline) | _of_program(plan, search, kinds) | _of_figures(plan, search)
+
+
+def _beside_planner(plan: Plan, offline: Decision) -> Features:
+    same = next((one for one in offline.readings if same_value(plan, one.plan)), None)
+    features = {"support": log_of(same.support if same else 0), "called": same.plan.draft.called if same else 0}
+    if not offline.readings:
+        return features
+    theirs = offline.readings[0].plan
+    facts, others = ({id(fact) for fact in one.quantity.facts} for one in (plan, theirs))
+    return features | {
+        "same_kind": plan.kind == theirs.kind,
+        "same_rows": {one.key for one in plan.series} == {one.key for one in theirs.series},
+        "shared_facts": len(facts & others) / len(facts | others),
+        "more_facts": len(facts) - len(others),
+        "other_sign": _fraction(plan.quantity) == -_fraction(theirs.quantity),
+    }
+
+
+def _of_program(plan: Plan, search: Search, kinds: Mapping[str, float]) -> Features:
+    """Whether the operation fits the words."""
+    question, operands, against = search.request.question, plan.draft.operands, objections(plan, search)
+    used = {abs(leaf.amount.value) for leaf in plan.quantity.leaves}
+    first, last = operands[0].quantity.period, operands[-1].quantity.period
+    return {
+        "kind": KINDS.index(plan.kind),
+        "kind_chance": log_of(kinds[plan.kind]),
+        "level_chance": kinds["level"],
+        "kind_is_said": question.says(*SAYING.get(plan.kind, ())),
+        "is_known_operation": plan.draft.operation in OPERATIONS,
+        "operands": len(operands),
+        "numbers_unused": sum(abs(number.value) not in used for number in question.numbers),
+        "percent_missed": question.says("percent", "portion") and plan.kind in ("level", "difference", "sum"),
+        "later_first": (first.order > last.order) - (first.order < last.order) if first and last else NONE,
+        "uses_last": any(one.turn is search.request.last for one in operands) if search.request.last else NONE,
+        **{f"objects_{rule}": rule in against for rule in (*_DOUBTS, "aspects")},
+        "objects_time": not against.keys().isdisjoint(_OF_TIME),
+    }
+
+
+def _of_figures(plan: Plan, search: Search) -> Features:
+    """Whether the figures' rows and periods fit the words. A row is described for the least likely figure."""
+    operands, asked = plan.draft.operands, set(stems(search.request.question.subject))
+    used = {abs(one.amount.value) for one in (*plan.quantity.leaves, *(one.quantity for one in operands))}
+    likeliest = sorted(search.operands, key=lambda one: -one.score)[:_LIKELIEST]
+    wordings = [wording_of(one) for one in operands]
+    features = {
+        "least_score": log_of(min(one.score for one in operands)),
+        "most_score": max(one.score for one in operands),
+        "unused_score": max((one.score for one in likeliest if abs(one.quantity.amount.value) not in used), default=0),
+        "words_near": share(asked, set[str]().union(*(one.near | one.label for one in wordings))),
+        "words_around": share(asked, set[str]().union(*(one.near | one.label | one.around for one in wordings))),
+    }
+    if not (own := [one for one in operands if one.series and (not one.turn or plan.kind == "level")]):
+        return features
+    weakest = min(own, key=lambda one: one.score)
+    assert weakest.series
+    query = search.query(search.subjects[0])
+    return (
+        features
+        | {"in_period": _in_period(own, search)}
+        | row_features(weakest.series, query, search.meant, search.index)
+    )
+
+
+def _in_period(operands: Sequence[Operand], search: Search) -> float:
+    """Return whether a figure is its row's for the period in question, which is the report's own if none is named."""
+    dated = [one for one in operands if one.quantity.period]
+    meant = (found.period for one in dated if one.series for found in one.series.at(search.period))
+    return not {one.quantity.period for one in dated}.isdisjoint(meant) if dated else NONE
+
+
+def _fraction(quantity: Quantity) -> Decimal:
+    return quantity.amount.value / (100 if quantity.amount.unit == PERCENT else 1)
