@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 import pytest
-from example_report import ASSETS, DEBT, EQUITY, REVENUE, Report, spaced
+from example_report import ASSETS, DEBT, EQUITY, REVENUE, RUNNING, Report, spaced
 from typeset import Typesetter
 
 import tieout
@@ -125,6 +125,12 @@ def test_rounding_by_one_krona_is_no_finding(extracted):
 )
 def test_each_fault_breaks_its_rule(extracted, differences, rule):
     assert rule in rules_broken(extracted(**differences))
+
+
+def test_a_footing_gap_is_a_failed_check_and_needs_review(extracted):
+    result = extracted(misprints={"Fjärrvärme": RUNNING["Fjärrvärme"][0] + 90}).to_dict()
+    assert [check["name"] for check in result["checks"] if check["status"] == "failed"] == ["subtotal"]
+    assert result["needs_review"]
 
 
 def people(*lines):

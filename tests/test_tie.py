@@ -84,6 +84,16 @@ def test_a_sum_is_found_although_every_column_is_wrong():
     assert [tie.label for tie in tied(text).failed] == ["Total liabilities"] * 2
 
 
+def test_a_subtotal_with_no_such_label_is_footed():
+    parts = "Raw materials | 412 | 371", "Work in process | 2,064 | 1,498", "Finished goods | 1,187 | 902"
+    above, below = (
+        ("Cash | 3,518 | 3,127", "Receivables | 1,873 | 1,760"),
+        ("Prepaid | 263 | 318", "Total | 9,317 | 7,976"),
+    )
+    result = tied(table(" | 2024 | 2023", *above, *parts, "Inventories | 3,636 | 2,771", *below))
+    assert (failures(result), blamed(result)) == ({("foot", "Inventories")}, ["3,636"])
+
+
 def test_a_note_that_foots_but_was_not_brought_up_to_date_fails():
     text = misprinted(misprinted(REPORT, "Note 1", "Raw materials", 333)[0], "Note 1", "Total inventories", 333)[0]
     assert failures(tied(text)) == {("agree", "Total inventories")}

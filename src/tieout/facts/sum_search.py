@@ -73,6 +73,7 @@ class Search:
                 continue
             own = self._own(index, unsummed, unproven, since) or self._pair(index, seen)
             own = own or self._presumed(index, unproven)
+            found += self._passed_over(own[0], unproven, found) if own and own[0].shape == "gapped" else []
             found += own + self._among_kin(index, [kin.get(key, []) for key in line.kin], own)
             is_sure = own and (line.role == "total" or own[0].proof >= BEYOND_DOUBT or self._is_whole(own[0]))
             unsummed = [*_left_by(own[0], unsummed), index] if own else [*unsummed, index]
@@ -114,6 +115,14 @@ class Search:
             # Without this rival, a formula that fits a wrong figure by chance would win.
             trials += [one for one in self._presumed(index, unproven) if not one.holds]
         return self._with_variants(trials)
+
+    def _passed_over(self, formula: Formula, base: list[int], found: list[Formula]) -> list[Formula]:
+        """Return what the lines add that a sure formula leaves out. Such a line is often a subtotal with no label."""
+        terms, known = dict(formula.terms), {one.total for one in found}
+        skipped = [line for line in base if line > formula.terms[0][0] and line not in terms and line not in known]
+        trials = (self._trials(line, [term for term in terms if term < line], False, "total") for line in skipped)
+        sums = map(_best, trials if formula.proof >= BEYOND_DOUBT else ())
+        return [one for one in sums if one and one.proof >= BEYOND_DOUBT and one.terms[1:]]
 
     def _is_whole(self, formula: Formula) -> bool:
         return len(formula.holds) == np.count_nonzero(self._slack[formula.total])

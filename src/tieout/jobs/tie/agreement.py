@@ -96,9 +96,11 @@ class _Pair:
         """Return how sure it is that a difference is an error. Namesakes often differ by what one of them includes."""
         figure = relation.figure
         is_odd = len(self.differing) <= len(self.same) and self.is_linked and self.bits >= _SURE
-        is_slip = any(slip_between(fact.amount, mend) for fact, mend in relation.mends() if id(fact) not in footed)
-        is_telling = bits_of(figure.amount) > log2(1000) or (is_odd and self.first.is_stated)  # three digits are few
-        if self.balances or (is_slip and is_telling and len(self.differing) == 1):
+        slips = {slip_between(fact.amount, mend) for fact, mend in relation.mends() if id(fact) not in footed} - {None}
+        # Figures of few digits are often a slip apart by chance.
+        is_like = self.is_named or self.is_one_concept or "two digits swapped" in slips
+        is_telling = bits_of(figure.amount) > log2(1000 if is_like else 10_000) or (is_odd and self.first.is_stated)
+        if self.balances or (slips and is_telling and len(self.differing) == 1):
             return Certainty.SURE
         is_twin = is_odd and self.is_alike and (self.is_named or self.is_one_concept)
         if not is_twin or not may_be_for(figure.amount, relation.expected) or self._is_reconciled(relation, by_value):
