@@ -28,6 +28,7 @@ from tieout.match.metrics import SHIPPED
 from tieout.match.periods import mismatch
 from tieout.taxonomy import concepts
 
+_BOTTOM_LINES = {"net_result", "net_result_to_parent", "net_result_to_common"}
 _OPENING = frozenset(("beginning", "opening", "start", "starting", "ingaende"))
 
 
@@ -221,6 +222,7 @@ def _is_misdefined(judgement: Judgement, entry: Entry) -> bool:
         return not adds_to_it and (series.item.is_primary or not series.item.source.is_report)
     lines, usual = ({fact.concept for fact in facts} for facts in (entry.facts, standard.facts))
     twins = {concepts()[id].twin for id in lines if id}  # as net income is with and without minority interests
+    twins |= _BOTTOM_LINES if lines & _BOTTOM_LINES else set()
     variants = [{*parse(metric.formula).names} for metric in SHIPPED if series.name in metric.names]
     is_variant = lines != usual and (any(lines == one for one in variants) or usual <= lines | twins)
     return len(standard.facts) <= 2 and len(entry.facts) <= 2 and not is_variant

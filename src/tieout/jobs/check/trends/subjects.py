@@ -23,6 +23,7 @@ from tieout.taxonomy import concepts
 
 _DATA = load_toml("tieout.jobs.check.trends", "wording.toml")
 _LIKELY = 0.6  # the probability from which a name is taken for a row
+_FEW_YEARS = 3  # as many as a statement prints, of which the latest is meant
 _IDLE = frozenset(("total", "net", "year", "segment"))
 _PLAIN = ("word", "period", "of", "is", "earlier", "versus", "from", "to", "change", "sequential", "now")
 
@@ -74,7 +75,7 @@ class Clause:
         said = query.subject.keys() - index.company_ideas
         likely = (one for one in match(query, index).series if one.probability >= _LIKELY)
         best = next((one for one in likely if _is_called(one, said)), None)
-        if not best or (not phrase.period and not best.item.source.period and best.periods[2:]):
+        if not best or (not phrase.period and not best.item.source.is_report and best.periods[_FEW_YEARS:]):
             return None  # a long series has no year of its own
         around = (query.background | ideas_in(self.text)) - said
         is_about_part = any(part <= around for idea in around for part in index.owners.get(idea, ()))
