@@ -8,20 +8,24 @@ import random
 import re
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from statistics import median
 
 import corroborate
 import factguard
 import figured
+import pypdfium2
 from cases import Tally, cases, loaded
 
 import tieout
 from tieout.core.numbers import Convention
 from tieout.facts.prose.figures import find_figures
 
-SETS = ("filing-claims", "interim-claims", "company-prose", "check-reports", "check-statistics", "findver")
-SHORT_SOURCES = ("company-prose", "findver")  # the others are made for a table or a passage, not for a whole report
+SHORT_SOURCES = ("company-prose", "findver")  # on these, random numbers are tried too
+COMPARED = ("model-answers", "filing-claims", *SHORT_SOURCES)
+SETS = (*COMPARED, "interim-claims", "check-reports", "check-statistics")
+SAMPLE = 4  # the others are slow on whole filings, so they get one in so many
 DRAWS = 5
 
 
@@ -38,12 +42,27 @@ def records(sources: tieout.Sources) -> list[dict]:
     return [{"name": label} | figures for label, figures in rows(sources).items()]
 
 
+@cache
+def text_of(file: Path) -> str:
+    text = loaded(file)._sources[0].document.text
+    return text or "\n".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(file))
+
+
+def corroborated(text: str, case: dict) -> bool:
+    return corroborate.check_answer(case.get("question", ""), list(map(text_of, case["files"])), text).ok()
+
+
 CHECKERS = {
-    "tieout": lambda text, files: tieout.check(text, loaded(*files)).ok,
-    "factguard-check": lambda text, files: factguard.check(text, rows(loaded(*files))).ok,
-    "figured": lambda text, files: figured.trace(text, records(loaded(*files)), derivations="all").ok,
-    "corroborate": lambda text, files: corroborate.check_answer("", [f.read_text("utf-8") for f in files], text).ok(),
+    "tieout": lambda text, case: tieout.check(text, loaded(*case["files"]), question=case.get("question")).ok,
+    "factguard-check": lambda text, case: factguard.check(text, rows(loaded(*case["files"]))).ok,
+    "figured": lambda text, case: figured.trace(text, records(loaded(*case["files"])), derivations="all").ok,
+    "corroborate": corroborated,
 }
+
+
+def sample(labelled: list[dict]) -> list[dict]:
+    files = sorted({case["files"][0] for case in labelled})[::SAMPLE]
+    return [case for case in labelled if len(case["files"]) == 1 and case["files"][0] in files]
 
 
 def with_random_numbers(case: dict, chance: random.Random) -> list[str]:
@@ -62,10 +81,10 @@ def is_written(value: float | None, text: str) -> bool:
     return value is not None and abs(abs(float(amount.value)) - abs(value)) <= 1.02 * float(amount.slack)
 
 
-def accuracy(name: str, labelled: list[dict], accepts) -> Tally:
-    tally, chance = Tally(), random.Random(0)
+def accuracy(name: str, labelled: list[dict], is_short: bool) -> Tally:
+    tally, chance, accepts = Tally(), random.Random(0), CHECKERS[name]
     for case in labelled:
-        tally.mark("right", right := accepts(case["text"], case["files"]) == case["true"])
+        tally.mark("right", right := accepts(case["text"], case) == case["true"])
         tally.mark("true accepted" if case["true"] else "false caught", right)
         if name == "tieout":
             claims = tieout.check(case["text"], loaded(*case["files"])).claims
@@ -73,8 +92,8 @@ def accuracy(name: str, labelled: list[dict], accepts) -> Tally:
             tally.mark("true not contradicted" if case["true"] else "false contradicted", named != case["true"])
             for claim in (claim for claim in claims if claim.correction and (case["true"] or "right" in case)):
                 tally.mark("corrections right", not case["true"] and is_written(case["right"], claim.correction))
-        for text in with_random_numbers(case, chance) if case["true"] else ():
-            tally.mark("random number accepted", accepts(text, case["files"]))
+        for text in with_random_numbers(case, chance) if case["true"] and is_short else ():
+            tally.mark("random number accepted", accepts(text, case))
     return tally
 
 
@@ -97,7 +116,10 @@ def speed(folder: Path) -> None:
 if __name__ == "__main__":
     folder = Path(sys.argv[1])
     for title in SETS:
-        for name, accepts in CHECKERS.items():
-            if name == "tieout" or title in SHORT_SOURCES:
-                print(f"{title}, {name}: {accuracy(name, cases(folder, title), accepts)}", flush=True)
+        labelled, is_short = cases(folder, title), title in SHORT_SOURCES
+        print(f"{title}, tieout: {accuracy('tieout', labelled, is_short)}", flush=True)
+        for name in CHECKERS if title in COMPARED else ():
+            compared = sample(labelled) if title == "filing-claims" else labelled
+            if name != "tieout" or compared is not labelled:
+                print(f"{title}, {len(compared)} cases, {name}: {accuracy(name, compared, is_short)}", flush=True)
     speed(folder)
