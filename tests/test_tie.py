@@ -94,6 +94,26 @@ def test_a_subtotal_with_no_such_label_is_footed():
     assert (failures(result), blamed(result)) == ({("foot", "Inventories")}, ["3,636"])
 
 
+def test_roll_forwards_with_small_movements_add_up_to_their_total():
+    def rolled(name, opening, moved, closing):
+        return (
+            f"{name}: | | ",
+            f"Balance at beginning of period | {opening}",
+            f"Other | {moved}",
+            f"Balance at end of period | {closing}",
+        )
+
+    capital = rolled("Paid-in capital", "7,310 | 7,284", "— | (3)", "7,310 | 7,281")
+    earnings = rolled("Retained earnings", "41,265 | 38,902", "2,118 | 1,740", "43,383 | 40,642")
+    result = tied(table(" | 2024 | 2023", *capital, *earnings, "Total equity | 50,693 | 47,923"))
+    assert result.counts["foot"] == (6, 0)
+
+
+def test_an_opening_balance_must_be_the_last_closing_one():
+    text = misprinted(REPORT, FLOWS, "Cash and cash equivalents at beginning of year", 412)[0]
+    assert ("agree", "Cash and cash equivalents at beginning of year") in failures(tied(text))
+
+
 def test_a_note_that_foots_but_was_not_brought_up_to_date_fails():
     text = misprinted(misprinted(REPORT, "Note 1", "Raw materials", 333)[0], "Note 1", "Total inventories", 333)[0]
     assert failures(tied(text)) == {("agree", "Total inventories")}

@@ -139,12 +139,18 @@ def test_in_a_comparison_a_cost_is_positive_and_a_tax_benefit_is_not(command, sa
 
 def test_one_entitys_reports_are_joined_and_several_entities_compared(command, saved, tmp_path):
     older = markdown(2023).replace("| Interest income |", "| Interest earned |")
+    headers = "\n\nLiabilities and equity\n\n|  | December 31, 2023 | December 31, 2022 |\n|---|---|---|"
+    older = older.replace("\n| Accounts payable", f"{headers}\n| Accounts payable")
     reports = {"a.md": older, "b.md": markdown(), "c.md": markdown(2024, 1, "Oakmere Foods Inc.")}
     command("tables", *(saved(text, name) for name, text in reports.items()), "--out", "s.xlsx")
     joined = rows_of(path := tmp_path / "s.xlsx", "Harrowgate Income statement")
     assert joined[""] == ("2024", "2023", "2022")
     assert joined["Interest income"] == tuple(books(year, 0)["Interest income"] for year in (2024, 2023, 2022))
     assert joined["Gross profit"] == ("=B5-B6", "=C5-C6", "=D5-D6")
+    balances = rows_of(path, "Harrowgate Balance sheet")
+    assert [balances[label][2] for label in ("Inventories", "Long-term debt")] == [
+        books(2022, 0)[key] for key in ("Inventories", "Debt")
+    ]
     compared, other = rows_of(path, "Comparison", data_only=True), books(2024, 1)
     growth = pytest.approx(NOW["Revenue"] / books(2023, 0)["Revenue"] - 1)
     assert (*compared["Revenue"][::3], compared["Revenue"][2]) == (NOW["Revenue"], other["Revenue"], growth)

@@ -209,22 +209,21 @@ class Search:
         distinct[np.unique(np.abs(total), return_index=True)[1]] = True
         found = []
         for row, bits in zip(tried, self._bits(index, base, signs[tried], gaps[tried]), strict=True):
-            is_promised, is_whole = row < len(base) and role == "total", holds[row].sum() == filled
-            telling = holds[row] & distinct
-            nearness = bits[~holds[row]].sum()
-            if bits[telling].sum() + nearness < doubts[row] and not (is_promised and is_whole):
+            is_plain, is_whole = row < len(base), holds[row].sum() == filled
+            telling, nearness = holds[row] & distinct, bits[~holds[row]].sum()
+            is_promised = is_plain and role == "total"
+            is_group = is_plain and role == "result" and self.lines[base[-row - 1]].starts_group
+            is_evident = is_whole and (is_promised or is_group)  # the layout proves it, however small its figures
+            if not is_evident and bits[telling].sum() + nearness < doubts[row]:
                 continue
             if np.count_nonzero(signs[row]) == 1 and role != "total" and not (is_whole and role == "result"):
                 continue
             if not is_promised:
                 telling &= ~self._is_padded(index, base, signs[row])
-            is_simple = row < 2 * len(base)
             is_lone = not is_promised and telling.sum() == 1 and not is_whole  # as most coincidences are
-            proof = (
-                bits[telling].sum() - doubts[row] - (BEYOND_DOUBT / 2 if role == "total" else BEYOND_DOUBT) * is_lone
-            )
-            helped = min(nearness, bits[telling].sum()) * (is_simple or role == "total")  # a near miss counts too
-            if (telling.any() and proof + helped >= 0) or (is_promised and is_whole):
+            proof = bits[telling].sum() - doubts[row] - is_lone * BEYOND_DOUBT / (2 if role == "total" else 1)
+            is_simple = row < 2 * len(base) or role == "total"  # then a near miss elsewhere counts too
+            if is_evident or (telling.any() and proof + is_simple * min(nearness, bits[telling].sum()) >= 0):
                 found.append(_formula(index, base, signs[row], holds[row], proof, nearness))
         return found
 

@@ -150,8 +150,13 @@ def carried_forward(sums: TableSums) -> Iterator[Relation]:
         balances = {(name, fact.period): fact for name, fact in closings if fact and _is_balance(fact)}
         for line in (line for line, _ in formula.terms if line not in totals):  # a total is an adjusted opening
             for (name, own), opening in zip(closings, sums.rows[line], strict=True):
-                if own and opening and (before := balances.get((name, opening.period))) and before is not own:
+                before = balances.get((name, opening.period)) if opening and own and _precedes(opening, own) else None
+                if opening and before:
                     yield _carried(opening, before, sums)
+
+
+def _precedes(one: Fact, other: Fact) -> bool:
+    return bool(one.period and other.period and one.period.order < other.period.order)
 
 
 def _is_balance(fact: Fact) -> bool:

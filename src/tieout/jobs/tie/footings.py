@@ -15,6 +15,7 @@ from tieout.facts.sum_search import BEYOND_DOUBT, Formula
 from tieout.jobs.tie.relation import Certainty, Kind, Relation
 from tieout.jobs.tie.slips import may_be_for, slip_between
 from tieout.jobs.tie.sums import TableSums, is_rate
+from tieout.jobs.tie.words import AVERAGES
 
 
 class _Case(NamedTuple):
@@ -69,6 +70,8 @@ class _Judge:
         if any(any(row.cells[at : at + 1]) and not fact for row, fact in cells):
             return False  # a term is "n/m", or could not be read
         alike = [place for place in formula.holds if sums.names[place] == sums.names[at]]
+        if not AVERAGES.isdisjoint(sums.names[at]):
+            return bool(alike)  # average balances add up, and average prices do not
         if at in sums.percent_columns or any(fact.amount.unit == PERCENT for fact in relation.figures):
             return any(place in sums.percent_columns or is_rate([sums.rows[formula.total][place]]) for place in alike)
         return bool(alike) or at in self._adding or not formula.holds

@@ -38,14 +38,15 @@ def comparatives(items: Sequence[LineItem], earlier: Sequence[LineItem], sums: S
     ]
 
 
-def continued(items: list[LineItem], earlier: Sequence[TableSums]) -> tuple[TableSums | None, Pairs]:
-    """Return the earlier table that some items continue, and each of them with its own item there."""
-    tables = {sums.table: line_items(sums.table) for sums in earlier}
-    tables = {table: some for table, some in tables.items() if some}
-    found = _forerunners(items, ByValue(item for some in tables.values() for item in some), tables) if items else []
-    if not found:
-        return None, []
-    return next(sums for sums in earlier if sums.table is found[0]), _paired(items, tables[found[0]])
+def continued(items: list[LineItem], earlier: Sequence[TableSums]) -> Iterator[tuple[TableSums, Pairs]]:
+    """Yield the earlier table that some items continue, and each with its own item there. A statement may be two."""
+    tables = {sums.table: some for sums in earlier if (some := line_items(sums.table))}
+    by_value = ByValue(item for some in tables.values() for item in some)
+    for table in _forerunners(items, by_value, tables) if items else ():
+        if pairs := _paired(items, tables[table]):
+            yield next(sums for sums in earlier if sums.table is table), pairs
+            names = {item.name for item, _ in pairs}
+            items = [item for item in items if item.is_stated and item.name not in names]
 
 
 def _by_table(items: Sequence[LineItem]) -> dict[FactTable, list[LineItem]]:

@@ -1,6 +1,6 @@
 """Tables laid out for a spreadsheet: one report's, or one entity's over several reports with their periods joined."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from tieout.jobs.tie.line_items import line_items, name_of
 from tieout.jobs.tie.prior import continued
 from tieout.jobs.tie.relation import Relation
 from tieout.jobs.tie.report import relations_in, tables_of
-from tieout.jobs.tie.sums import TableSums, column_name
+from tieout.jobs.tie.sums import TableSums
 from tieout.read.document import HeaderPath
 
 _FEWEST_SAME = 4  # comparatives
@@ -49,12 +49,12 @@ class Spread:
         self.rows = [_row(sums, at) for at in range(len(sums.rows))]
         self.sums: dict[int, Relation] = {}  # by the id of their totals
         self.restated: dict[int, Fact] = {}  # by a figure's id, what an earlier report printed instead
-        self._periods: set[Hashable] = set()
+        self._columns: dict[Hashable, int] = {}
         self._row_of = {
             id(fact): row for row, facts in zip(self.rows, sums.rows, strict=True) for fact in facts if fact
         }
         self._latest = [sums]
-        self._add(sums, self.rows, range(len(sums.columns)), relations)
+        self._add(sums, self.rows, {at: key or at for at, key in enumerate(_periods(sums))}, relations)
 
     @cached_property
     def title(self) -> str:
@@ -74,29 +74,27 @@ class Spread:
     def is_statement(self) -> bool:
         return self.table.setting.kind in STATEMENT_NAMES
 
-    @property
-    def facts(self) -> Iterator[Fact]:
-        return (cell for row in self.rows for cell in row.cells.values() if isinstance(cell, Fact))
-
     def is_titled(self, wanted: str) -> bool:
         """Return whether its title, or a heading over it, has words that start with each of those wanted."""
         said = words(" ".join((self.title, self.name, *self.table.setting.outline)))
         return all(any(word.startswith(one) for word in said) for one in words(wanted))
 
     def join(self, earlier: Sequence[TableSums], relations: Sequence[Relation]) -> None:
-        """Add the periods that only an earlier report has. A row that only that one has goes after its neighbour."""
-        items = [item for sums in self._latest for item in line_items(sums.table)]
-        sums, pairs = continued(items, earlier)
-        if not sums:
-            return
-        for item, old in pairs:
-            self._row_of |= dict.fromkeys(map(id, old.figures.values()), self._row_of[id(item.first)])
-            for when, before in old.figures.items():
-                if (fact := item.figures.get(when)) and not agree(fact, before):
-                    self.restated[id(fact)] = before
-        new = [at for at, facts in enumerate(sums.columns) if (key := _period(sums, at)) and key not in self._periods]
-        rows: list[SpreadRow] = []
-        last = -1
+        """Add the periods that only an earlier report has."""
+        items, known = [item for sums in self._latest for item in line_items(sums.table)], set(self._columns)
+        found = list(continued(items, earlier))
+        for sums, pairs in found:
+            for item, old in pairs:
+                self._row_of |= dict.fromkeys(map(id, old.figures.values()), self._row_of[id(item.first)])
+                shared = ((item.figures[when], before) for when, before in old.figures.items() if when in item.figures)
+                self.restated |= {id(fact): before for fact, before in shared if not agree(fact, before)}
+            new = {at: key for at, key in enumerate(_periods(sums)) if key and key not in known}
+            self._add(sums, self._merged(sums, new), new, relations)
+        self._latest = [sums for sums, _ in found] or self._latest
+
+    def _merged(self, sums: TableSums, columns: Collection[int]) -> list[SpreadRow]:
+        """Return the row for each of an earlier table's. One that only that table has goes after its neighbour."""
+        rows, last = list[SpreadRow](), -1
         for at, facts in enumerate(sums.rows):
             known = next((self._row_of[id(fact)] for fact in facts if id(fact) in self._row_of), None)
             row = known if known and known not in rows else _row(sums, at)
@@ -105,27 +103,25 @@ class Spread:
             elif row.is_heading:
                 named = (at for at, one in enumerate(self.rows) if one.is_heading and one.label == row.label)
                 last = next((at for at in named if at > last), last)
-            elif any(facts[column] for column in new):
+            elif any(facts[column] for column in columns):
                 self.rows.insert(last := last + 1, row)
             self._row_of |= {id(fact): row for fact in facts if fact}
             rows.append(row)
-        self._latest = [sums]
-        self._add(sums, rows, new, relations)
+        return rows
 
     def _add(
-        self, sums: TableSums, rows: list[SpreadRow], columns: Iterable[int], relations: Sequence[Relation]
+        self, sums: TableSums, rows: list[SpreadRow], columns: Mapping[int, Hashable], relations: Sequence[Relation]
     ) -> None:
+        """Add some of a table's columns, each under its key, and the sums in them."""
         table = sums.table.table
-        for at in columns:
-            cells = [
-                (row, facts[at] or "".join(text.text for text in printed.cells[at : at + 1] if text))
-                for row, printed, facts in zip(rows, table.rows, sums.rows, strict=True)
-            ]
-            if any(cell for _, cell in cells):
-                for row, cell in cells:
-                    row.cells.update({len(self.columns): cell} if cell else {})
+        for at, key in columns.items():
+            texts = ("".join(text.text for text in printed.cells[at : at + 1] if text) for printed in table.rows)
+            cells = [(row, fact or text) for row, fact, text in zip(rows, sums.columns[at], texts, strict=True) if text]
+            if cells and key not in self._columns:
+                self._columns[key] = len(self.columns)
                 self.columns.append(Column(table.header_paths[at], sums.table.setting.source))
-                self._periods.add(_period(sums, at))
+            for row, cell in cells:
+                row.cells.setdefault(self._columns[key], cell)
         own = set(map(id, sums.table.facts))
         for relation in relations:
             is_sum = relation.operation == "sum" and (relation.holds or relation.fails)
@@ -141,10 +137,10 @@ def _row(sums: TableSums, at: int) -> SpreadRow:
     return SpreadRow(row.name, below.index(row.name), True)
 
 
-def _period(sums: TableSums, at: int) -> Hashable:
-    """Return what tells a column from those of other periods, or None if it is for no period of its own."""
-    period = sums.table.periods[at]
-    return period and (when_of(period), column_name(sums.table.table.header_paths[at]))
+def _periods(sums: TableSums) -> list[Hashable]:
+    """Return what tells each column from those of other periods, or None for one with no period of its own."""
+    named = [period and (when_of(period), name) for period, name in zip(sums.table.periods, sums.names, strict=True)]
+    return [key and (key, named[:at].count(key)) for at, key in enumerate(named)]
 
 
 def by_entity(sources: Sequence[Source]) -> list[list[Source]]:

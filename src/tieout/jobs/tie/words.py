@@ -9,6 +9,7 @@ RESULTS = Labels(_DATA["results"])
 SUMS, PERCENTAGES, QUALIFIERS, HEADLINES = (
     frozenset[str](_DATA[name]) for name in ("sums", "percentages", "qualifiers", "headlines")
 )
+AVERAGES = frozenset[str](_DATA["averages"])
 RATIOS: list[str] = _DATA["ratios"]
 STATED_TWICE: list[str] = _DATA["stated_twice"]
 STATED_SUMS: dict[str, list[str]] = _DATA["stated_sums"]
