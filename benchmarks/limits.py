@@ -2,7 +2,7 @@
 
 An input just under a limit is read and a sentence is checked against it, by the command in a process of its own. That
 must take under 60 s of processor time and 2 GB. One just over the limit must be refused, with exit status 2.
-It needs Linux and about ten minutes. `--share` tries only inputs of that part of each limit, to see how they grow.
+It needs Linux and ten minutes of processor time. `--share` tries only inputs of that part of each limit, to see how they grow.
 """
 
 import argparse
@@ -178,7 +178,7 @@ def tried(name: str, size: int, folder: Path) -> tuple[int, float, float, str]:
     """Return the exit status, the seconds, the megabytes and the complaint of a check against one input."""
     with ProcessPoolExecutor(1) as maker:  # or the command would start with this process's memory
         maker.submit(make, name, size, folder / name).result()
-    (folder / "draft.md").write_text(SENTENCE)
+    (folder / "draft.md").write_text("In 2024 rent came to EUR 5.")
     line = [sys.executable, "-m", "tieout", "check", str(folder / "draft.md"), "--source", str(folder / name)]
     with (folder / "errors").open("w+") as errors:
         process = subprocess.Popen(

@@ -61,7 +61,7 @@ def test_too_many_cells():
 @pytest.mark.parametrize(
     ("make", "limit"),
     [
-        (lambda: "Item,A,B,C\n" + "Rent,1.5,2.5,3.5\n" * 110_000, "300,000 figures"),
+        (lambda: "Item,A,B,C\n" + "Rent,1.5,2.5,3.5\n" * 210_000, "600,000 figures"),
         (lambda: "Item" + ",A" * 20_000 + "\nRent" + ",15" * 20_000, "16,384 columns"),
         (lambda: "Rents rose. " * 510_000, "6,000,000 characters"),
         (lambda: docx("<w:p/>" * 5_100_000), "5,000,000 XML elements"),

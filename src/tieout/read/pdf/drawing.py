@@ -39,7 +39,7 @@ class _Space(NamedTuple):
     clip: Rect | None = None
 
     def placed(self, rect: Rect) -> Rect:
-        return rect if self.matrix is None else self.matrix.on_rect(*rect)  # type: ignore[no-any-return]
+        return rect if self.matrix is None else self.matrix.on_rect(*rect)
 
 
 class Drawing:
