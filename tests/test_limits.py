@@ -63,7 +63,7 @@ def test_too_many_cells():
     [
         (lambda: "Item,A,B,C\n" + "Rent,1.5,2.5,3.5\n" * 210_000, "600,000 figures"),
         (lambda: "Item" + ",A" * 20_000 + "\nRent" + ",15" * 20_000, "16,384 columns"),
-        (lambda: "Rents rose. " * 510_000, "6,000,000 characters"),
+        (lambda: "Rents rose. " * 510_000, "5,500,000 characters"),
         (lambda: docx("<w:p/>" * 5_100_000), "5,000,000 XML elements"),
         (lambda: "<html>" + "<br>" * 1_100_000, "1,000,000 tags"),
         (lambda: "Yes\n" * 510_000, "500,000 lines"),

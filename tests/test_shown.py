@@ -53,7 +53,7 @@ SHOWING_950 = {
     "of no size": page('<i style="font-size:0">900<b style="font-size:9pt">9</b> <b style="font-size:9pt">50</b></i>'),
     "hidden in print": page('<i class="a">950</i>', "@media print { .a { display: none } }"),
     "shown again": page('<i class="a">950</i>', ".a { display: none } p .a { display: inline }"),
-    "mail": eml(page=page("<s>900</s>950")),
+    "mail": eml("Rents were EUR 900 950 in 2024.", page("<s>900</s>950")),
     "rtf": rtf(r"{\strike 900}\v 800\v0 950{\super 2}"),
     "raised digit": "Rents were EUR 950² in 2024.",
     "hair space": "Rents were EUR 9\u200a50 in 2024.",

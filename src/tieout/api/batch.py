@@ -43,6 +43,7 @@ class Job(ABC):
     schema: str | None
     password: str | None
     locale: str | None
+    hidden: bool = False
     models: Models | None = None
     keeps_result: bool = True
     draws_panel: bool = False
@@ -52,7 +53,8 @@ class Job(ABC):
 
         schema = self._schema  # a mistake in it is no one file's, and ends the batch
         try:
-            result, source = self._run(name, schema, Options(self.password, self.locale, progress=progress))
+            options = Options(self.password, self.locale, progress=progress, hidden=self.hidden)
+            result, source = self._run(name, schema, options)
             panel = self._panel(result, source) if self.draws_panel else None  # now, while the pages are in memory
         except Exception as error:
             return self.failed(name, explained(name, error))

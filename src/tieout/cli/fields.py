@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tieout.cli.models import with_models
-from tieout.cli.options import AsJson, Locale, Out, Password, Processes, Schema, Strict
+from tieout.cli.options import AsJson, Hidden, Locale, Out, Password, Processes, Schema, Strict
 from tieout.cli.output import verify_targets
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.core.paths import STDIN
@@ -27,6 +27,7 @@ def extract(
     strict: Strict = False,
     password: Password = None,
     locale: Locale = None,
+    hidden: Hidden = False,
     processes: Processes = None,
     models: "Models | None" = None,
 ) -> None:
@@ -34,7 +35,7 @@ def extract(
     from tieout.api.batch import Extracting
     from tieout.cli.batch import run_batch
 
-    job = Extracting(schema=schema, password=password, locale=locale, models=models)
+    job = Extracting(schema=schema, password=password, locale=locale, hidden=hidden, models=models)
     records = run_batch(job, files, as_json, out or [], processes)
     raise typer.Exit(int(strict and any(record["needs_review"] for record in records)))
 

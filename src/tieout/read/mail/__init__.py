@@ -23,14 +23,14 @@ def read_letter(letter: Letter, source: str, options: Options) -> Document:
     plain = "\n\n".join(text.strip("\r\n") for text, _ in letter.bodies if text.strip())
     checked_text(plain, source)
     page = _page(letter, source, options)
-    if page and (len(plain.split()) * 3 < len(page.text.split()) or any(isinstance(b, Table) for b in page.blocks)):
+    unseen = [doubt for doubt in page.doubts if doubt.rule == "unseen_text"] if page else []
+    has_table = page and any(isinstance(block, Table) for block in page.blocks)
+    if page and (has_table or unseen or len(plain.split()) * 3 < len(page.text.split())):
         text, blocks = page.text, _of_page(page, subject)
     else:
         text, blocks = plain, _of_text(plain, subject)
-    document = replace(document_of(source, blocks(False), options, text), headers=tuple(letter.headers))
-    if page and text is page.text:
-        unseen = (doubt for doubt in page.doubts if doubt.rule == "unseen_text")
-        document = replace(document, doubts=(*document.doubts, *unseen))
+    document = document_of(source, blocks(False), options, text)
+    document = replace(document, headers=tuple(letter.headers), doubts=(*document.doubts, *unseen))
     if quoted := blocks(True):
         history = replace(document_of(f"{source}/quoted history", quoted, options, text), is_history=True)
         document = replace(document, attachments=(history,))
@@ -43,7 +43,7 @@ def read_letter(letter: Letter, source: str, options: Options) -> Document:
 
 
 def _page(letter: Letter, source: str, options: Options) -> Document | None:
-    """HTML is read where it keeps a table, or where the plain text only says that there is HTML."""
+    """HTML is read where it keeps a table or strikes a figure out, or where the plain text only says that there is HTML."""
     if not any(html for _, html in letter.bodies):
         return None
     return read_html("".join(html or f"<pre>{escape(text)}</pre>" for text, html in letter.bodies), source, options)
