@@ -65,8 +65,9 @@ class Narrative:
         """Return how sure it is that a sentence is wrong. `bits` tell how well its other figures fit the item."""
         fact, concept = relation.figure, item.first.concept
         has_label, has_concept = item.name == name_of(mention.label), bool(concept) and fact.concept == concept
-        is_whole = item.is_stated and fact.dimensions == DEFAULT and bool(fact.period) and not mention.is_undated
-        is_whole = is_whole and not mention.is_change and QUALIFIERS.isdisjoint(words(fact.sentence or ""))
+        is_dated = bool(fact.period) and not mention.is_undated
+        is_bare = is_dated and not mention.is_change and QUALIFIERS.isdisjoint(words(fact.sentence or ""))
+        is_whole = is_bare and item.is_stated and fact.dimensions == DEFAULT
         said = stems(word for run in (*mention.phrase.subject, *mention.phrase.context) for word in run)
         printing = [other for other, _ in self._by_value.like(fact.amount) if other.words & said]
         if printing:  # it may be last year's figure, left standing
@@ -79,7 +80,8 @@ class Narrative:
             return Certainty.SURE
         if is_whole and (has_label or has_concept) and (slip or is_near):
             return Certainty.SURE if is_headline or (slip and has_label) else Certainty.QUERY
-        return Certainty.QUERY if bits and is_near and (has_label or has_concept) else Certainty.GUESS
+        is_meant = bits >= _SURE or (bits and (has_label or has_concept)) or (is_bare and has_label)
+        return Certainty.QUERY if is_meant and is_near else Certainty.GUESS
 
     def _against(self, item: LineItem, fact: Fact, mention: Mention) -> Relation | None:
         """Return a figure against an item, in the first of the periods that it may mean in which it holds."""
@@ -103,6 +105,8 @@ def _is_plain(relation: Relation, mention: Mention, item: LineItem, held: list[R
     fact = relation.figure
     if mention.hedge or fact.dimensions.basis != item.first.dimensions.basis or not relation.is_far:
         return False
+    if (fact.sentence or "").endswith(fact.evidence.text) and fact.amount.scale == 1:
+        return False  # a page break may have parted it from its "million"
     if relation.operation == "growth":  # the sentence's own amounts must say what grew
         others = (quotient("growth", fact, *pair) for pair in permutations(item.figures.values(), 2))
         is_told = any(one.operands[0] is relation.operands[0] and _stand_together(one.figure, fact) for one in held)
