@@ -1,107 +1,76 @@
-"""What a mail is for, by cheap rules on its headers and its text."""
+"""What a mail is for. Rules set automatic mail aside, and a learned classifier judges the rest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Set
 
 from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
 from tieout.intake.noise import as_noise, names_a_case
-from tieout.intake.results import CLAIM, Classification
-from tieout.jobs.extract.agents.claim.confidence import GUESSED
-from tieout.jobs.extract.agents.claim.figures import COMPONENTS
-from tieout.jobs.extract.agents.claim.ledger import ledger_of
-from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
-from tieout.jobs.extract.cues import Cues
+from tieout.intake.results import CLAIM, NOISE, SKIP_ABOVE, Classification
+from tieout.jobs.debts.debt import Debt, debt_in
+from tieout.jobs.debts.papers import Paper
+from tieout.jobs.debts.stance import STANCE_NAMES
+from tieout.jobs.debts.weights import Described, shipped
+from tieout.jobs.debts.wording import ACTS
+from tieout.language.cues import Cues
 
-_DATA = load_toml("tieout.intake", "intents.toml")
-_CUES = Cues(_DATA["words"])
-_RULES = [
-    (intent, confidence, [(sign[0] != "-", set(sign.lstrip("-").split("|"))) for sign in signs.split()])
-    for intent, confidence, signs in _DATA["rules"]
-]
-_AMBIGUOUS = 0.5
+_WORDS = load_toml("tieout.intake", "intents.toml")
+_CUES = Cues(_WORDS)
+SIGN_NAMES = (*_WORDS, *STANCE_NAMES)
 _QUESTION = re.compile(r"[\w€)\"] ?\?(?!\S)")
-# A printed letter asks and warns as a matter of form.
-_ONLY_IN_MAIL = {
-    "question",
-    "request",
-    "undecided",
-    "assent",
-    "insistence",
-    "regret",
-    "asked_amount",
-    "negation",
-    "outdated",
-}
-_IN_ANY_FILE = {"money", "total", "components", "instalment", "count", "terms_add_up", "plan_words", "statement_words"}
-
-
-def sources_in(source: Source) -> Iterator[Source]:
-    """The body and every attachment, at any depth, but not the history that a mail quotes."""
-    yield source
-    for one in source.attached:
-        yield from () if one.document.is_history else sources_in(one)
-
-
-def history_of(source: Source) -> Source | None:
-    return next((one for one in source.attached if one.document.is_history), None)
+_STEPS = (0.15, 0.3, 0.5, 0.7, 0.9)  # a probability is a feature for each of these that it passes
 
 
 def classified(source: Source) -> Classification:
-    body, *attached = map(paper_of, sources_in(source))
-    own = _signs(body)
-    signs = own | _enclosed(attached, "total" in own) | ({"files"} if attached or source.document.unread else set())
-    if body.headers and (noise := as_noise(body, signs | ({"unread"} if source.document.unread else set()))):
+    debt = debt_in(source)
+    signs = signs_of(debt)
+    if debt.mail.body.headers and (noise := as_noise(debt.mail.body, signs)):
         return noise
-    if signs & {"acceptance", "assent", "confirmation"} and (history := history_of(source)):
-        quoted = paper_of(history)
-        signs |= _holding(quoted_terms=quoted.instalment, quoted_money=quoted.figures)
-    stated = [paper for paper in attached if paper.figures]
-    is_stale = stated and all(paper.is_stale_beside(body) for paper in stated)
-    signs |= _holding(case=names_a_case(body), outdated=is_stale)
-    for intent, confidence, conditions in _RULES:
-        if all(needed != signs.isdisjoint(names) for needed, names in conditions):
-            return Classification(intent, confidence, CLAIM, tuple(sorted(signs)))
-    return Classification("debt_statement", _AMBIGUOUS, CLAIM, tuple(sorted(signs)))
+    chances = shipped().intents.chances(describe_mail(debt, signs), SIGN_NAMES)
+    intent = max(chances, key=chances.__getitem__)
+    confidence = min(chances[intent], SKIP_ABOVE if intent in NOISE else 0.99)  # only the rules set a mail aside
+    return Classification(intent, round(confidence, 2), CLAIM, tuple(sorted(signs)))  # type: ignore[arg-type]
 
 
-def _signs(paper: Paper) -> set[str]:
-    said = {cue.name for cue in _CUES.find(paper.message)} | {stance.name for stance in paper.stances}
-    said |= {cue.name for cue in _CUES.find(paper.subject.folded)} & {"plan_words", "statement_words"}
-    said |= {"pending"} if paper.words & {"pending", "incomplete"} else set()
-    said |= {"outdated"} if paper.words & {"outdated", "incomplete"} and not paper.figures else set()
-    totals = [found for found in ledger_of(paper) if found.field == "total_claim" and found.confidence > GUESSED]
-    is_named = any(found.figures[0].role and "asked" not in found.figures[0].marks for found in totals)
-    return said | _holding(
-        money=paper.figures,
-        total=is_named,
-        sole_amount=totals and not is_named,
-        asked_amount=any("asked" in figure.marks for figure in paper.figures),
-        components=sum(found.field in COMPONENTS for found in ledger_of(paper)) > 1,
-        offer=any(
-            f.role in ("other", "instalment") and not f.in_row and not f.marks & {"past", "unpaid"}
-            for f in paper.figures
-        ),
-        principal=any(found.field == "principal" and found.confidence > GUESSED for found in ledger_of(paper)),
-        instalment=paper.instalment,
-        count=paper.instalment and paper.count,
-        terms_add_up=paper.instalment and "fits" in paper.instalment.marks,
-        counter_offer=paper.is_counter_offer,
-        question=_QUESTION.search(paper.message),
-    )
+def signs_of(debt: Debt) -> set[str]:
+    """Return the cues and stances of the new text, and what the mail holds. A letter with amounts asks as a form."""
+    mail, body, total = debt.mail, debt.mail.body, debt.total
+    worded = [paper for paper in mail.papers if paper is body or paper.headers or _is_a_reply(paper)]
+    said = {cue.name for paper in worded for cue in _CUES.find(paper.message)}
+    said |= {cue.name for cue in _CUES.find(body.subject.folded)} & {"plan_words", "statement_words"}
+    said |= mail.stances | {stance.name for paper in worded for stance in paper.stances}
+    holding = {
+        "money": any(item.value for paper in mail.papers for item in mail.items[paper]),
+        "total": total and (total.own[0].role == "total" or debt.is_sure),
+        "sole_amount": total,
+        "components": len(debt.components) > 1,
+        "enclosed_money": any(paper.entries for paper in mail.papers[1:]),
+        "enclosed_total": total and total.paper in mail.papers[1:] and total.terms,
+        "instalment": debt.instalment,
+        "count": debt.count,
+        "quoted_money": mail.history and mail.items.get(mail.history),
+        "question": any(_QUESTION.search(paper.message) for paper in worded),
+        "case": names_a_case(body),
+        "files": mail.papers[1:] or body.document.unread,
+        "unread": body.document.unread,
+    }
+    return said | {name for name, holds in holding.items() if holds}
 
 
-def _enclosed(papers: Sequence[Paper], has_total: bool) -> set[str]:
-    """A covering note leaves it to the letter that it encloses. Terms and conditions are about no case."""
-    signs = set[str]()
-    for paper in papers:
-        own = _signs(paper)
-        if not (paper.headers or names_a_case(paper)):
-            own &= {"money"} if has_total and "terms_add_up" not in own else _IN_ANY_FILE
-        signs |= own if paper.headers else own - (_ONLY_IN_MAIL if paper.figures else {"question"})
-        signs |= _holding(enclosed_money=paper.figures, enclosed_total="components" in own and "refusal" not in own)
-    return signs
+def _is_a_reply(paper: Paper) -> bool:
+    return not paper.entries and names_a_case(paper)
 
 
-def _holding(**facts: object) -> set[str]:
-    return {name for name, holds in facts.items() if holds}
+def describe_mail(debt: Debt, signs: Set[str]) -> Described:
+    """Return the features of a mail's intent."""
+    mail = debt.mail
+    chances = {act: mail.most(act) for act in ACTS}
+    chances |= {
+        f"amount {role}": max((item.chances[role] for items in mail.items.values() for item in items), default=0)
+        for role in ("total", "instalment", "offer")
+    }
+    return {
+        "sign": ("any", *signs),
+        "act": [f"{name} {step}" for name, chance in chances.items() for step in _STEPS if chance > step],
+        "with terms": signs if debt.instalment else (),
+    }

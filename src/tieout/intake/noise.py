@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
 from tieout.intake.results import CLAIM, Classification, Intent
-from tieout.jobs.extract.agents.claim.paper import Paper
-from tieout.jobs.extract.agents.claim.parties import client_of
-from tieout.jobs.extract.agents.claim.references import reference_of
-from tieout.jobs.extract.agents.claim.spots import Named
-from tieout.jobs.extract.cues import Cues, folded
+from tieout.jobs.debts.clients import client_of
+from tieout.jobs.debts.papers import Paper
+from tieout.jobs.debts.references import reference_of
+from tieout.jobs.debts.spots import Named
 from tieout.jobs.extract.results import REVIEW_BELOW
+from tieout.language.cues import Cues, folded
 
 _DATA = load_toml("tieout.intake", "noise.toml")
 _VOCABULARY = Cues(_DATA.pop("vocabulary"))
@@ -30,7 +30,7 @@ _LIKELY_POINTS, _SURE_REPLY, _SURE_SPAM = 2, 3, 6
 # A long text has more of any word by chance: so many characters ask for one more word, or one more point.
 _PER_WORD, _PER_POINT = 400, 4_000
 _PLAIN = 0.8  # the confidence of a name or a number that words lead to
-_SUBSTANCE = {"total", "components", "enclosed_total", "count", "counter_offer"}
+_SUBSTANCE = {"total", "components", "enclosed_total", "count"}
 _VERDICTS = {"refusal", "acceptance", "too_low", "claim_sold", "not_our_client", "fraud_alleged"}
 
 

@@ -8,9 +8,8 @@ from pydantic import BaseModel
 
 from tieout.core.knowledge import load_toml
 from tieout.facts.source import Source
-from tieout.intake.intents import sources_in
 from tieout.intake.results import NOISE, Classification
-from tieout.jobs.extract.agents.claim.paper import Paper, paper_of
+from tieout.jobs.debts.papers import Paper, paper_of, sources_in
 from tieout.llm import Models
 from tieout.llm.messages import Request
 

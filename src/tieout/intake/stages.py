@@ -11,11 +11,10 @@ from tieout.core.findings import Finding
 from tieout.facts.captions import caption_of
 from tieout.facts.source import Source
 from tieout.intake.consolidation import consolidated
-from tieout.intake.history import quoted, without_old_papers
-from tieout.intake.intents import classified, sources_in
+from tieout.intake.intents import classified
 from tieout.intake.opinion import with_opinion
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Classification, Extracted, ReviewReason, Triage
-from tieout.jobs.extract.agents.claim.paper import paper_of
+from tieout.jobs.debts.papers import paper_of, sources_in
 from tieout.jobs.extract.choice import chosen
 from tieout.jobs.extract.extract import extract_fields
 from tieout.jobs.extract.loading import load_schema
@@ -73,9 +72,10 @@ def extract(original: Original, kind: Classification) -> Extracted:
     schema, models = original.schema or load_schema(kind.schema), None if kind.intent in NOISE else original.models
     if kind.schema != CLAIM:
         return Extracted((extract_fields(*chosen(original.source, schema), models=models),))
-    found = _claims(original.source, schema, kind, None)
-    is_plain = kind.intent in ("rejection", "inquiry") or any(one.fields[TOTAL].status == "accepted" for one in found)
-    return Extracted(_claims(original.source, schema, kind, models) if models and not is_plain else found)
+    found = extract_fields(original.source, schema)
+    if not models or kind.intent in ("rejection", "inquiry") or found.fields[TOTAL].status == "accepted":
+        return Extracted((found,))
+    return Extracted(tuple(extract_fields(one, schema, models=models) for one in sources_in(original.source)))
 
 
 def consolidate(original: Original, kind: Classification, extracted: Extracted) -> Triage:
@@ -83,7 +83,7 @@ def consolidate(original: Original, kind: Classification, extracted: Extracted) 
     if not extracted.sources:
         found = Extraction(original.name, kind.schema or "", {}, (), False)
     elif kind.schema == CLAIM:
-        found = consolidated(original.name, original.schema or load_schema(CLAIM), kind, extracted.sources)
+        found = consolidated(kind, extracted.sources)
     else:
         [found] = extracted.sources
     spent = [usage for usage in (kind.usage, *(one.usage for one in extracted.sources)) if usage]
@@ -97,12 +97,6 @@ def run_stages(original: Original) -> Triage:
         raise UnreadableError(f"{original.name}: it is a mailbox of {count:,} mails; give it to `tieout ingest`")
     kind = classify(original)
     return consolidate(original, kind, extract(original, kind))
-
-
-def _claims(source: Source, schema: Schema, kind: Classification, models: Models | None) -> tuple[Extraction, ...]:
-    sources = list(sources_in(source))
-    found = without_old_papers(sources, [extract_fields(one, schema, models=models) for one in sources])
-    return (*found, *quoted(source, schema, kind, found))
 
 
 def _unsure(kind: Classification) -> list[Finding]:

@@ -25,6 +25,8 @@ def fields_of(source: Source, named: Schema | None) -> tuple[Extraction, Source]
 
 def chosen(source: Source, named: Schema | None) -> tuple[Source, Schema]:
     """The one that yields most, with its schema. If another is complete too, a person has to look."""
+    if named and _reads_whole_mail(source, named):
+        return source, named
     held = list(_held(source))
     tried: list[tuple[Source, Schema, Extraction]] = []
     for one in held if len(held) > 1 else ():
@@ -34,6 +36,8 @@ def chosen(source: Source, named: Schema | None) -> tuple[Source, Schema]:
     if not tried:
         return source, named or detect(source)
     best, schema, _ = max(tried, key=lambda trial: _yield(trial[2]))
+    if _reads_whole_mail(source, schema):
+        return source, schema
     others = [one for one in held if one is not best and one.document.blocks]
     rivals = any(not result.needs_review for one, _, result in tried if one is not best and not one.document.headers)
     message = f"Fields come from {best.name} alone, and not from {', '.join(one.name for one in others)}."
@@ -43,6 +47,11 @@ def chosen(source: Source, named: Schema | None) -> tuple[Source, Schema]:
     unread = (*(finding for one in held for finding in one.document.unread), *note * rivals)
     doubts = (*best.document.doubts, *note * (bool(others) and not rivals))
     return Source(replace(best.document, unread=unread, doubts=doubts)), schema
+
+
+def _reads_whole_mail(source: Source, schema: Schema) -> bool:
+    """A creditor's covering note may know better than the statement that it encloses."""
+    return bool(source.document.headers) and any(look.by == "claim" for look in schema.looks)
 
 
 def _held(source: Source) -> Iterator[Source]:

@@ -40,12 +40,18 @@ def suspicions(reading: Reading, spec: FieldSpec, source: Source) -> Iterator[Fi
         yield finding("impossible_date", "high", "a date that cannot belong to this document")
     if not reading.evidence:
         yield finding("no_evidence", "high", "with no evidence")
-    elif absent := next((e for e in reading.evidence if e.page and not _is_printed(e, source)), None):
+    elif absent := next((e for e in reading.evidence if e.page and not _is_printed(e, _holding(e, source))), None):
         yield finding("not_on_page", "high", f"but “{absent.text}” is not on page {absent.page}")
-    elif not _shown_by_evidence(reading, spec, source.document.convention):
+    elif not reading.is_calibrated and not _shown_by_evidence(reading, spec, source.document.convention):
         yield finding("not_on_page", "high", f"but {reading.place} says “{reading.evidence[0].text}”")
     if reading.period and source.period and not has_period(reading.period, spec, source):
         yield finding("report_year", "high", f"for {reading.period}, but the report is for {source.period}")
+
+
+def _holding(evidence: Evidence, source: Source) -> Source:
+    """Return the attachment that some evidence is in, or else the source itself."""
+    held = (one for one in source.attached if f"{evidence.source}/".startswith(f"{one.name}/"))
+    return next((_holding(evidence, one) for one in held), source)
 
 
 def _is_printed(evidence: Evidence, source: Source) -> bool:
@@ -79,7 +85,8 @@ def _shown_by_evidence(reading: Reading, spec: FieldSpec, convention: Convention
             return True
         spaced = Convention(convention.decimal, spaces=True)
         printed = [next((abs(n.value) for n in find_numbers(re.sub(r"^\D+", "", text), spaced)), 0) for text in texts]
-        return len(texts) > 1 or abs(value.value) == printed[0] * value.scale
+        in_pence = (value.unit or "").endswith("/share") and 100 * abs(value.value) == printed[0]
+        return len(texts) > 1 or in_pence or abs(value.value) == printed[0] * value.scale
     if isinstance(value, date):
         days = [span.value for text in texts for span in find_dates(text, convention)]
         return value in days or (not days and any(f"{value:%y}" in text for text in texts))  # a header's bare year

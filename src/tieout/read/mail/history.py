@@ -21,9 +21,16 @@ _FORWARDED = re.compile(
     r"vidarebefordrat (?:meddelande|mejl|brev)|message transféré|doorgestuurd bericht)[-_=: ]*",
     re.IGNORECASE,
 )
-_FROM = re.compile(r"\*{0,2}(?:from|von|från|de|van)\s?:", re.IGNORECASE)
-_SENT = re.compile(r"\*{0,2}(?:sent|date|gesendet|datum|skickat|envoyé|verzonden)\s?:", re.IGNORECASE)
-_SUBJECT = re.compile(r"\*{0,2}(?:subject|betreff|ämne|objet|onderwerp)\s?:", re.IGNORECASE)
+_FROM, _SENT, _SUBJECT, _TO = (
+    re.compile(rf"\*{{0,2}}(?:{names})\s?:", re.IGNORECASE)
+    for names in (
+        "from|von|från|fra|de|da|van|od|lähettäjä",
+        "sent|date|gesendet|datum|skickat|sendt|dato|envoyé|verzonden|enviado(?: el)?|fecha|inviato|data|wysłano",
+        "subject|betreff|ämne|emne|objet|onderwerp|asunto|assunto|oggetto|temat|aihe",
+        "to|an|till|til|à|aan|para|a|do|cc",
+    )
+)
+_MOMENT = re.compile(r"\b(?:19|20)\d\d\b.*\b\d\d?[:.]\d\d\b")
 _HEADER = re.compile(r"\*{0,2}[\w -]{1,16}\s?:")
 _FORWARDS = re.compile(r"\s*(?:\[[^\]]*\]\s*)?\[?(?:fwd?|wg|vb|tr|doorst)\s?:", re.IGNORECASE)
 _HEADER_LINES = 8
@@ -63,12 +70,24 @@ def _introduction(line: str, following: list[str]) -> int:
         return 0
     if _ORIGINAL.fullmatch(line) or _WROTE.fullmatch(line):
         return 1
-    if (_FROM.match(line) or _SENT.match(line)) and all(
-        any(map(key.match, [line, *following])) for key in (_FROM, _SENT, _SUBJECT)
-    ):
+    if _opens_headers(line, following):
         return 1
     wraps = following and len(following[0]) < 80 and line[-1] not in ".!?" and not _WROTE.fullmatch(following[0])
     return 2 if wraps and _WROTE.fullmatch(f"{line} {following[0]}") else 0
+
+
+def _opens_headers(line: str, following: list[str]) -> bool:
+    """Whether a mail's headers start here, in any order. In any language they give two addresses and a time."""
+    block = list(takewhile(_HEADER.match, filter(None, [line, *following])))
+    keys = (_FROM, _SENT, _SUBJECT)
+    if any(key.match(line) for key in (*keys, _TO)):
+        lines = [line, *following] if _FROM.match(line) or _SENT.match(line) else block
+        known = [key for key in keys if any(map(key.match, lines))]
+        is_addressed = any(_FROM.match(one) and "@" in one for one in block) and any(map(_TO.match, block))
+        if len(known) == len(keys) or (len(known) == 2 and is_addressed):
+            return True
+    has_parties = "@" in line and (sum("@" in one for one in block) > 1 or len(block) > 3)
+    return has_parties and len(block) > 2 and any(map(_MOMENT.search, block))
 
 
 def _attributes(line: str) -> bool:
@@ -79,7 +98,7 @@ def _attributes(line: str) -> bool:
 def _is_marked_later(lines: Sequence[str], start: int, marks: int, line: str) -> bool:
     """Whether the quotation has marks after all, so that new text may follow it."""
     first = next((one for one in lines[start : start + _HEADER_LINES] if one.strip()), "")
-    return not _FROM.match(line) and _split(first)[0] > marks
+    return not _HEADER.match(line) and _split(first)[0] > marks
 
 
 def _header_lines(following: list[str]) -> int:

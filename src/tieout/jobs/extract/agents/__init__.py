@@ -34,12 +34,13 @@ _MODULES: dict[Way, str] = {
     "signatures": "people",
     "sender": "sender",
     "einvoice": "einvoice",
-    "claim": "claim",
+    "claim": "debt",
 }
+_Reader = Callable[[Task], Iterable[Reading | Finding]]
 
 
-def _reader(way: Way) -> Callable[[Task], Iterable[Reading]]:
-    read: Callable[[Task], Iterable[Reading]] = getattr(import_module(f"{__name__}.{_MODULES[way]}"), f"read_{way}")
+def _reader(way: Way) -> _Reader:
+    read: _Reader = getattr(import_module(f"{__name__}.{_MODULES[way]}"), f"read_{way}")
     return read
 
 
@@ -53,28 +54,30 @@ def run_agents(source: Source, schema: Schema) -> tuple[list[Reading], list[Find
         for look in looks
         for name in look.fields
     ]
-    stated, failures = _run(task for task in tasks if task.look.by == "einvoice")
+    stated, findings = _run(task for task in tasks if task.look.by == "einvoice")
     if stated and isinstance(source.document, EInvoice):  # there is no page to hold it against
-        return stated, failures
+        return stated, findings
     printed, more = _run(task for task in tasks if task.look.by != "einvoice")
     printed = without_excluded(schema, _of_right_aspects(source, schema, printed))
     if not stated:
-        return printed, [*failures, *more]
+        return printed, [*findings, *more]
     from tieout.jobs.extract.agents.einvoice import reconciled
 
     readings, mismatches = reconciled(source, schema, stated, printed)
-    return readings, [*failures, *more, *mismatches]
+    return readings, [*findings, *more, *mismatches]
 
 
 def _run(tasks: Iterable[Task]) -> tuple[list[Reading], list[Finding]]:
-    readings, failures = list[Reading](), list[Finding]()
+    readings, findings = list[Reading](), list[Finding]()
     for task in tasks:
         try:
-            readings += list(_reader(task.look.by)(task))
+            found = list(_reader(task.look.by)(task))
+            readings += [one for one in found if isinstance(one, Reading)]
+            findings += [one for one in found if isinstance(one, Finding)]
         except Exception as error:  # one agent's failure must not cost the others' readings
             message = f"The {task.agent} agent failed while reading {task.name}: {type(error).__name__}: {error}"
-            failures.append(Finding("agent_failed", "medium", message, (task.name,), (task.agent,)))
-    return readings, failures
+            findings.append(Finding("agent_failed", "medium", message, (task.name,), (task.agent,)))
+    return readings, findings
 
 
 def _of_right_aspects(source: Source, schema: Schema, readings: list[Reading]) -> list[Reading]:

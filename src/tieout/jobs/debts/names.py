@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tieout.core.knowledge import load_toml
 from tieout.core.text import bare
-from tieout.jobs.extract.agents.claim.spots import Spot, is_common
-from tieout.jobs.extract.cues import folded
+from tieout.jobs.debts.spots import Spot, is_common
+from tieout.language.cues import folded
 
 TO_NAME = re.compile(r"[\s:./(\"'-]*(?:(?:ist|is|ar|in|allein|dr|prof|med|die|der|firma|the)\b[\s.:]*)*,? ?")
 _PARTICLES = "von|van|der|den|de|zu|af|al|el|di|da|dos|del|bin|la|le"
@@ -58,7 +58,7 @@ def _spelt_alike(name: str) -> str:
     return name.replace("oe", "o").replace("ue", "u")
 
 
-_GIVEN = frozenset(map(_spelt_alike, load_toml("tieout.jobs.extract.agents.claim", "names.toml")["given"].split()))
+_GIVEN = frozenset(map(_spelt_alike, load_toml("tieout.jobs.debts", "names.toml")["given"].split()))
 
 
 def _names_among(words: _Words, text: str) -> Iterator[_Words]:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from tieout.core.evidence import Evidence
 from tieout.core.knowledge import load_toml
-from tieout.jobs.extract.agents.claim.figures import Figure, Piece
-from tieout.jobs.extract.cues import Cue, Cues, within
+from tieout.jobs.debts.pieces import Piece
+from tieout.language.cues import Cue, Cues, within
 
 NOES = ("refusal", "too_low", "reluctance")
-_CUES = Cues(load_toml("tieout.jobs.extract.agents.claim", "stance.toml"))
+_WORDS = load_toml("tieout.jobs.debts", "stance.toml")
+STANCE_NAMES, _CUES = tuple(_WORDS), Cues(_WORDS)
 _REASONS = ("fraud_alleged", "not_our_client", "claim_sold", "missing_documents", "too_low")  # the most telling first
 _HINTS = {
     "fraud_words": "fraud_alleged",
@@ -44,7 +45,7 @@ class Stance(NamedTuple):
 
     @property
     def evidence(self) -> Evidence:
-        return self.piece.text.evidence(self.piece.source, self.start, self.end)
+        return self.piece.evidence(self.start, self.end)
 
 
 def stances_in(piece: Piece) -> Iterator[Stance]:
@@ -80,18 +81,18 @@ def _negates(other: Cue, cue: Cue, text: str) -> bool:
     return other.name == "negation" and not is_inside and len(between) < _NEAR and not _NEW_CLAUSE.search(between)
 
 
-def reason_in(stances: Sequence[Stance], figures: Sequence[Figure]) -> tuple[str, Stance] | None:
-    """The `reason_code`. Who cites the offer in turning it down finds it too low."""
+def reason_in(stances: Sequence[Stance], roles: Sequence[str]) -> tuple[str, Stance] | None:
+    """Return the `reason_code`, given the amounts' roles. Who cites an offer in turning it down finds it too low."""
     said = {stance.name: stance for stance in reversed(stances)}
     if reason := next((name for name in _REASONS if name in said), None):
         return "quota_too_low" if reason == "too_low" else reason, said[reason]
-    has_offer = any(figure.role in ("other", "instalment") for figure in figures)
+    has_offer = "offer" in roles or "instalment" in roles
     no = next((said[name] for name in NOES if name in said), None)
-    if not no and not ("negation" in said and len(figures) <= 1 + has_offer):
+    if not no and not ("negation" in said and len(roles) <= 1 + has_offer):
         return None
     hints = [name for name in _HINTS if name in said and not (_HINTS[name] == "quota_too_low" and "principle" in said)]
     if hints:
         return _HINTS[hints[0]], said[hints[0]]
-    if (has_offer or (no and len(figures) == 2)) and "principle" not in said:
+    if (has_offer or (no and len(roles) == 2)) and "principle" not in said:
         return "quota_too_low", no or said["negation"]
     return ("other", why) if (why := no or said.get("principle")) else None

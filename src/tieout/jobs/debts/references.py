@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from tieout.core.text import bare
-from tieout.jobs.extract.agents.claim.paper import Paper
-from tieout.jobs.extract.agents.claim.spots import Named, Spot, spots_of
+from tieout.jobs.debts.papers import Paper
+from tieout.jobs.debts.spots import Named, Spot, spots_of
 
 _TOKEN = r"(?=[\w/.-]*\d)[A-Za-z\d]+(?:[/._-][A-Za-z\d]+)*"
 _NOT_A_PART = r"(?!(?:EUR|SEK|GBP|CHF|USD|NR|NO|AZ|ID|RE|AW|REF|OCR|IBAN|BIC|HR[AB]|VAT)\b)"
@@ -57,7 +57,7 @@ def _mentions(paper: Paper) -> Iterator[tuple[str | None, Named]]:
             lead = spot.lead(match.start(), _TO_NUMBER)
             lead = _TURNED.get(lead or "") if is_quoted else lead
             unled = 0 if is_quoted else _by_its_look(match[0], spot.piece is paper.subject)
-            evidence = spot.evidence(*match.span())
+            evidence = spot.piece.evidence(*match.span())
             yield lead, Named(text[match.start() : match.end()], (evidence,), _CONFIDENCE.get(lead or "", unled))
 
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from tieout.core.evidence import Evidence
 from tieout.core.knowledge import load_toml
-from tieout.jobs.extract.agents.claim.figures import ROLES, Piece, cues_in
-from tieout.jobs.extract.agents.claim.paper import Paper
-from tieout.jobs.extract.cues import Cue, Cues, folded, outermost
+from tieout.jobs.debts.papers import Paper
+from tieout.jobs.debts.pieces import NOUNS, Piece, cues_in
+from tieout.language.cues import Cue, Cues, folded, outermost
 from tieout.read.document import Text
 
-_WORDS = load_toml("tieout.jobs.extract.agents.claim", "spots.toml")
+_WORDS = load_toml("tieout.jobs.debts", "spots.toml")
 _COMMON = Cues({"common": _WORDS.pop("common")})
 CUES = Cues(_WORDS)
 
@@ -43,15 +43,12 @@ class Spot:
         label = self.header or self.above
         return label.name if label and not self.piece.folded[:start].strip(" :") else None
 
-    def evidence(self, start: int, end: int) -> Evidence:
-        return self.piece.text.evidence(self.piece.source, start, end)
-
 
 def spots_of(paper: Paper) -> list[Spot]:
     """Paragraphs, and cells with the label to their left or above them."""
     spots, above = [Spot(paper.subject)], None
     for block in (*paper.document.blocks, *paper.document.margins):
-        pieces = paper.pieces_of(block)
+        pieces = paper.pieces_by_block[id(block)]
         if len(pieces) == 1 and len(block.lines[0].cells) == 1:
             spots.append(Spot(pieces[0], above=above))
             above = _label(pieces[0].text)
@@ -91,5 +88,5 @@ def _label(text: Text) -> Cue | None:
 @lru_cache(maxsize=4096)
 def is_common(word: str) -> bool:
     plain = folded(word)
-    named = len(plain) > 3 and any(cue.name in ROLES and cue.end - cue.start == len(plain) for cue in cues_in(plain))
+    named = len(plain) > 3 and any(cue.name in NOUNS and cue.end - cue.start == len(plain) for cue in cues_in(plain))
     return named or any(cue.end - cue.start == len(plain) for cue in (*_COMMON.find(plain), *CUES.find(plain)))

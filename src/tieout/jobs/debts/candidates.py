@@ -1,0 +1,236 @@
+"""The amounts that may be a mail's total, and for each what speaks for it and what it leaves unexplained."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate
+
+from tieout.core.amounts import Amount
+from tieout.jobs.debts.mails import Mail
+from tieout.jobs.debts.papers import Paper
+from tieout.jobs.debts.pieces import Entry, Sentence
+from tieout.jobs.debts.sums import Item, Term, amount_of, components_in, terms_of
+from tieout.jobs.debts.weights import Chances
+from tieout.jobs.debts.wording import ACTS, COMPONENTS, ROLES, UNSETTLING, unsettles
+from tieout.match.trees import Features, Table
+
+_MOST_CANDIDATES = 10
+_OWED = ("total", "rough", "principal", "part", "subtotal", "former")
+_AS_OF = re.compile(r"\b(?:\w*stand|stichtag|per|as of|as at|balance (?:at|on))\W+(?:\w+\W+){0,3}?20\d\d\b")
+_STANCES = ("claim_sold", "not_our_client", "refusal", "too_low", "acceptance", "confirmation", "assent")
+_CUES = ("now", "former", "whole", "rest", "arrears", "hedge", "condition", "correction", "plus", "total", "sum")
+_TERM_CUES = ("already", "including", "since")
+_MATTERS = ("correction", "settled", "time_bar", "credit", "somebody", "another", "runs_on", "incomplete", "doubt")
+_RESULTS = {"row's result", "column's sum", "running"}
+_ROUNDED = Decimal("0.1")  # the share by which a hedged figure may be off
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An amount that is printed in some places, or else is worked out from its terms."""
+
+    amount: Amount
+    paper: Paper
+    places: tuple[Item, ...] = ()  # the one that is likeliest to be a total first
+    terms: tuple[Term, ...] = ()
+
+    @cached_property
+    def own(self) -> tuple[Item, ...]:
+        return self.places or tuple(item for item, _ in self.terms)
+
+    @cached_property
+    def parts(self) -> set[Decimal]:
+        """Its terms, and the subtotals of neighbouring ones."""
+        values = [sign * abs(item.value) for item, sign in self.terms]
+        runs = (accumulate(values[start:]) for start in range(min(len(values), _MOST_CANDIDATES)))
+        return {abs(value) for run in (values, *runs) for value in run}
+
+    def explains(self, item: Item) -> bool:
+        """Return whether an item is this amount, give or take a rounding, or one of its terms."""
+        gap = abs(item.value - self.amount.value)
+        is_rounded = item.role == "rough" and not item.value % 10 and gap < _ROUNDED * self.amount.value
+        is_blank = not item.value and item.entry.is_listed and item.role != "total"
+        return gap <= 1 or is_blank or is_rounded or abs(item.value) in self.parts or self._is_working(item.entry)
+
+    def _is_working(self, entry: Entry) -> bool:
+        """Return whether a cell is a step of the table that arrives at this amount."""
+        table = entry.column and (entry.evidence.source, entry.column[0])
+        cells = (item.entry for item in self.places)
+        return any(
+            "running" in cell.marks or (self.terms and (entry.marks & _RESULTS or entry.sentence is cell.sentence))
+            for cell in cells
+            if cell.column and (cell.evidence.source, cell.column[0]) == table
+        )
+
+
+def _candidates_in(mail: Mail) -> list[Candidate]:
+    places: dict[Decimal, list[tuple[Item, Paper]]] = {}
+    pairs = [(item, paper) for paper, items in mail.items.items() for item in items]
+    for item, paper in sorted(pairs, key=lambda pair: -pair[0].chances["total"]):
+        places.setdefault(item.value, []).append((item, paper))
+    likeliest = sorted(places.values(), key=lambda same: -_most([same[0][0]], "total", *_OWED))
+    found = [_printed(same, mail) for same in likeliest[:_MOST_CANDIDATES]]
+    worked_out = {one.amount.value: one for one in _worked_out(mail, found) if one.amount.value not in places}
+    return [*found, *worked_out.values()]
+
+
+def _printed(same: Sequence[tuple[Item, Paper]], mail: Mail) -> Candidate:
+    """Its paper is one in which it adds up, if there is any."""
+    first = {paper: item for item, paper in reversed(same)}
+    sums = ((paper, terms) for paper, item in reversed(first.items()) if (terms := terms_of(item, mail.items[paper])))
+    paper, terms = next(sums, (same[0][1], []))
+    amount = next((item.entry.amount for item, _ in same if item.entry.amount.unit), same[0][0].entry.amount)
+    return Candidate(amount, paper, tuple(item for item, _ in same), tuple(terms))
+
+
+def _worked_out(mail: Mail, printed: Sequence[Candidate]) -> Iterator[Candidate]:
+    """Yield the sum of each paper's components, and the likeliest total with what was added or paid since."""
+    for paper, items in mail.items.items():
+        later = [item.term for item in items if item.role in ("added", "paid_since")]
+        if len(terms := [*components_in(items), *later]) > 1:
+            yield Candidate(amount_of(terms), paper, terms=tuple(terms))
+    later = [item.term for items in mail.items.values() for item in items if item.role in ("added", "paid_since")]
+    for total in (one for one in printed[:1] if later and one.places[0].role == "total"):
+        terms = [total.places[0].term, *later]
+        yield Candidate(amount_of(terms), total.paper, terms=tuple(terms))
+
+
+def unexplained_by(candidate: Candidate, mail: Mail) -> list[Item]:
+    """Return the items that it does not account for. An old paper's are accounted for by a debt that has grown."""
+    return [
+        item
+        for paper, items in mail.items.items()
+        for item in items
+        if not candidate.explains(item)
+        and not (paper in mail.old_papers and paper is not candidate.paper and item.value < candidate.amount.value)
+    ]
+
+
+def weighed(mail: Mail) -> tuple[list[Candidate], Table | None]:
+    """Return a mail's candidates, and the features of each."""
+    if not (candidates := _candidates_in(mail)):
+        return [], None
+    order = {item: at for at, item in enumerate(item for items in mail.items.values() for item in items)}
+    rows = [
+        _of_itself(one, mail) | _of_sums(one, candidates, mail) | _of_others(one, mail, order) | _of_words(one, mail)
+        for one in candidates
+    ]
+    cues = {cue.name for said in mail.said.values() for sentence in said for cue in sentence.cues}
+    shared = {
+        "amounts": len({item.value for item in order}),
+        "currencies": len({item.entry.amount.unit for item in order} - {None}),
+        **{f"mail {act}": mail.most(act) for act in ACTS[2:]},
+        **{f"mail says {name}": name in mail.stances for name in _STANCES},
+        **{f"mail has {name}": name in cues for name in _MATTERS},
+        "body encloses nothing": mail.most("encloses", lambda paper: paper is mail.body) * (len(mail.papers) == 1),
+    }
+    return candidates, Table.of(rows, shared)
+
+
+def _most(items: Iterable[Item], *roles: str) -> float:
+    return max((sum(map(item.chances.__getitem__, roles)) for item in items), default=0)
+
+
+def _of_itself(candidate: Candidate, mail: Mail) -> Features:
+    places, entry = candidate.places, candidate.own[0].entry
+    cues = {cue.name for item in candidate.own for cue in item.entry.sentence.cues}
+    return {
+        **{f"is {role}": _most(places, role) for role in ROLES[1:]},
+        "is otherwise": _most(places, "part", "rough", "foreign", "offer", "former") * (not candidate.terms),
+        "is owed": _most(places, "total", "principal") or min(_most([item], *COMPONENTS) for item in candidate.own),
+        **{f"is marked {mark}": all(mark in item.entry.marks for item in candidate.own) for mark in ("subject", "nil")},
+        **{f"has {name}": name in cues for name in _CUES},
+        "is worked out": not places,
+        "places": len({item.entry.column or item.entry.sentence for item in places}),
+        "is a cell": any(item.entry.column for item in candidate.own),
+        "is scaled": entry.amount.scale > 1,
+        "is negative": candidate.amount.value < 0,
+        "is zero": not candidate.amount.value,
+        "is quoted": candidate.paper is mail.history,
+        "is enclosed": candidate.paper is not mail.body,
+        "is in an old paper": candidate.paper in mail.old_papers,
+        "is asked": entry.sentence.text.endswith("?"),
+        "strangeness": min(mail.strangeness(item.entry.sentence) for item in candidate.own),
+        "age": _age(candidate, mail),
+    }
+
+
+def _age(candidate: Candidate, mail: Mail) -> int:
+    """Return how many years before the mail its balance was drawn up, where both are dated."""
+    own = " ".join(item.entry.sentence.text for item in candidate.places[:1])
+    dated = " ".join(_AS_OF.findall(own) or _AS_OF.findall(candidate.paper.text))
+    sent, years = (re.findall(r"\b20\d\d\b", text) for text in (mail.body.headers.get("date", ""), dated))
+    return max(0, int(sent[0]) - int(max(years))) if sent and years else 0
+
+
+def _fit(terms: Sequence[Term]) -> float:
+    return min((item.fit(sign) for item, sign in terms), default=0)
+
+
+def _of_sums(candidate: Candidate, candidates: Sequence[Candidate], mail: Mail) -> Features:
+    terms, value = candidate.terms, candidate.amount.value
+    others = [one for one in candidates if one is not candidate]
+    wholes = [one for one in others if value in one.parts]
+    cues = {cue.name for item, _ in terms for cue in item.entry.sentence.cues}
+    astray = [item for item, _ in components_in(mail.items[candidate.paper]) if not candidate.explains(item)]
+    return {
+        "terms": min(len(terms), 4),
+        "terms' signs": _fit(terms),
+        "terms as components": min((_most([item], *COMPONENTS) for item, _ in terms), default=0),
+        **{f"a term is {role}": _most((item for item, _ in terms), role) for role in ROLES},
+        **{f"a term has {name}": name in cues and not candidate.places for name in _TERM_CUES},
+        "a term is a sum": max((_fit(one.terms) for one in others if set(one.places) & set(candidate.own)), default=0),
+        "is a term of a total": max((_most(one.places, "total") * _fit(one.terms) for one in wholes), default=0),
+        "is a term of a sum": max((_fit(one.terms) for one in wholes if one.places), default=0),
+        "components astray": min(len(astray), 3),
+        "components astray in a list": sum(item.entry.is_listed for item in astray),
+        "components exceed it": amount_of([item.term for item in astray]).value > value,
+    }
+
+
+def _of_others(candidate: Candidate, mail: Mail, order: dict[Item, int]) -> Features:
+    others, value = unexplained_by(candidate, mail), candidate.amount.value
+    at, here = max(map(order.__getitem__, candidate.own)), set(mail.items[candidate.paper])
+    groups = {
+        "later": [item for item in others if item in here and order[item] > at],
+        "earlier": [item for item in others if item in here and order[item] < at],
+        "elsewhere": [item for item in others if item not in here],
+        "larger": [item for item in others if item.value > value],
+    }
+    later_cues = {cue.name for item in groups["later"] if item.role == "total" for cue in item.entry.sentence.cues}
+    return {
+        **{f"unexplained {role}": _most(others, role) for role in ROLES},
+        **{f"{name} {role}": _most(items, role) for name, items in groups.items() for role in ("total", "payments")},
+        **{f"{name} debt": _most(items, *_OWED[:4], "added") for name, items in groups.items()},
+        **{f"{name} amounts": min(len(items), 3) for name, items in groups.items()},
+        "unexplained unclear": max(
+            (1 - _most([item], "other", "offer", "instalment", "former") for item in others), default=0
+        ),
+        "later total is now": bool(later_cues & {"now", "whole", "correction"}),
+    }
+
+
+def sentences_around(candidate: Candidate, mail: Mail) -> dict[str, dict[Sentence, Chances]]:
+    """Return the acts of the sentences "before" it, of its "own" and of those "after" it.
+
+    A covering note has the last word on what it encloses, so it counts as coming after.
+    """
+    own = {item.entry.sentence for item in candidate.own}
+    papers = sorted(mail.said, key=lambda paper: paper is mail.body)
+    sentences = [(sentence, mail.said[paper].get(sentence)) for paper in papers for sentence in paper.sentences]
+    last = max((at for at, (sentence, _) in enumerate(sentences) if sentence in own), default=-1)
+    groups: dict[str, dict[Sentence, Chances]] = {"before": {}, "own": {}, "after": {}}
+    for at, (sentence, acts) in enumerate(sentences):
+        if acts:
+            groups["own" if sentence in own else "before" if at < last else "after"][sentence] = acts
+    return groups
+
+
+def _of_words(candidate: Candidate, mail: Mail) -> Features:
+    found: Features = {}
+    for name, said in sentences_around(candidate, mail).items():
+        found |= {f"{name} {act}": max((acts[act] for acts in said.values()), default=0) for act in UNSETTLING}
+        found[f"{name} unsettles"] = max(map(unsettles, said.values()), default=0)
+    return found

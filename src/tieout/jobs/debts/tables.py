@@ -1,0 +1,82 @@
+"""The facts of a creditor's table as entries, marked with what the table's own arithmetic shows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import product
+
+from tieout.core.facts import Fact
+from tieout.core.units import CURRENCIES
+from tieout.facts.tables import FactTable
+from tieout.jobs.debts.pieces import NOUNS, Entry, Sentence, cues_in
+from tieout.language.cues import folded
+
+_WIDEST = 6  # amounts in a row whose last is tried as the result of the others
+_Row = dict[int, Fact]
+
+
+def entries_by_row(table: FactTable, number: int) -> Iterator[list[Entry]]:
+    """Yield the entries of each row. A row without money has none."""
+    rows = [{at: fact for at, fact in enumerate(facts) if fact and _is_money(fact)} for facts in table.grid]
+    rows = _as_owed(_without_counts(rows))
+    filled = [at for at, row in enumerate(rows) if row]
+    sums, above = dict[int, Decimal](), dict[int, Decimal]()
+    for at, (printed, row) in enumerate(zip(table.table.rows, rows, strict=True)):
+        cells = (printed.label, *(cell for column, cell in enumerate(printed.cells) if column not in row))
+        text = folded(" ".join(cell.text for cell in cells if cell))
+        sentence = Sentence(text, next(iter(row.values())).evidence, True) if row else None
+        entries = []
+        for column, fact in row.items():
+            value, others = fact.amount.value, [one.amount.value for one in row.values() if one is not fact]
+            marks = {
+                "only row" if len(filled) == 1 else "last row" if at == filled[-1] else "row": True,
+                "only cell" if not others else "last cell" if column == max(row) else "cell": True,
+                "column's sum": value == sums.get(column) != above.get(column),
+                "repeated": value == above.get(column),
+                "running": column in above and abs(value - above[column]) in map(abs, others),
+                "row's result": column == max(row) and _is_result(value, others),
+            }
+            sums[column], above[column] = sums.get(column, 0) + value, value
+            held = frozenset(mark for mark, holds in marks.items() if holds)
+            assert sentence
+            entries.append(Entry(fact.amount, fact.evidence, sentence, len(text), len(text), (number, column), held))
+        yield entries
+
+
+def _is_money(fact: Fact) -> bool:
+    """A dash is none, and nor are bare digits in a row that is called a number."""
+    printed = fact.evidence.text
+    is_code = printed.isdigit() and "count" in _cues_of(fact.label)
+    return fact.amount.unit in (None, *CURRENCIES) and any(map(str.isdigit, printed)) and not is_code
+
+
+def _cues_of(label: str | None) -> set[str]:
+    return {cue.name for cue in cues_in(folded(label or ""))}
+
+
+def _without_counts(rows: list[_Row]) -> list[_Row]:
+    """Beside cents or currencies, a column of bare digits that no word calls money holds counts or codes."""
+    facts = [(at, fact) for row in rows for at, fact in row.items()]
+    marked = {at for at, fact in facts if not fact.evidence.text.isdigit()}
+    names = {at: _cues_of(fact.column) for at, fact in dict(facts).items()}
+    kept = {
+        at for at, named in names.items() if at in marked or ((named & NOUNS or not marked) and "count" not in named)
+    }
+    return [{at: fact for at, fact in row.items() if at in kept} for row in rows]
+
+
+def _as_owed(rows: list[_Row]) -> list[_Row]:
+    """Turn the signs of a bank's statement, which prints a debt and its interest with a minus."""
+    facts = [fact for row in rows for fact in row.values()]
+    if not facts or facts[-1].amount.value >= 0:
+        return rows
+    charges = [fact for fact in facts if _cues_of(fact.label) & {"interest", "costs"}]
+    if not charges or any(fact.amount.value > 0 for fact in charges):
+        return rows
+    return [{at: replace(fact, amount=-fact.amount) for at, fact in row.items()} for row in rows]
+
+
+def _is_result(value: Decimal, others: Sequence[Decimal]) -> bool:
+    if not 0 < len(others) < _WIDEST:
+        return False
+    return any(sum(terms) == value for terms in product(*((other, -other) for other in others)))

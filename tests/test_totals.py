@@ -1,0 +1,89 @@
+"""A total passes only as this client's whole, current debt. Every name is invented."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+import numpy as np
+import pytest
+from example_mail import ROWS, STATEMENT, TOTAL, letter, mail
+
+import tieout
+from tieout.jobs.debts import debt
+from tieout.jobs.debts.weights import shipped
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sie dürfte uns etwa 900,00 € schulden.",
+        "She owes €900.00 plus interest.",
+        "She owes more than €2,500.00.",
+        "Offen sind zwei Posten zu je 380,00 €.",
+        "We owe her €85.00.",
+        "Irma Tessloff signed an agreement for €14,500.00.",
+        "Hauptforderung: 2.000,00 €\nZinsen: 100,00 €\nÜbertrag: 2.100,00 €",
+        "Der Saldo beträgt 212,00 € zu ihren Gunsten.",
+        "The balance is €730.00. We have written it off.",
+        "Skulden är 7 300 kr. Vi efterskänker hela beloppet.",
+        "The total debt of €2,400.00 is her brother's.",
+        "The arrears are €310.00, and the rest of the loan is not yet due.",
+        "She owes €940.00 on the card and €3,100.00 on the loan.",
+        "The balance is €800.00. On top of that there is a loan of three thousand euros.",
+        "Die Forderung beträgt 1.820,00 €. Sie dürfte aber verjährt sein.",
+    ],
+)
+def test_what_is_not_the_whole_debt_never_passes(triaged, text):
+    result = triaged(text)
+    assert (result.fields["total_claim"].status != "accepted", result.needs_review) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("The balance is EUR 7.5k.", "7500"),
+        ("Sie schuldet mir noch dreitausendvierhundertzehn Euro.", "3410"),
+        ("The balance is €1,260.00.\n\nPS: Sorry, I meant €2,160.00.", "2160"),
+        ("Rückstand: 420,00 €\n\nDie gesamte Restschuld beträgt 9.870,15 €.", "9870.15"),
+        ("Die Forderung beträgt 640,00 €.\n\nThe total claim is EUR 640.00.", "640"),
+        ("Den totala skulden uppgår till 4 318,60 kr, varav 3 700,00 kr är kapital.", "4318.60"),
+        ("The last €402.18 was written off.\n\nCurrent balance: €0.00", "0"),
+        ("Die Rechnung über 2.480,00 € ist nicht beglichen. Mahnkosten von 10,00 € haben wir storniert.", "2480"),
+        ("HF 2.200,00\nZinsen 289,50\nZahlung 100,00\n= 2.389,50 EUR", "2389.50"),
+        ("Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.", "964.80"),
+        ("She owes €900.00. Since then she has paid €150.00.", "750"),
+    ],
+)
+def test_the_total_is_the_whole_current_debt(triaged, text, total):
+    assert triaged(text).fields["total_claim"].value == Decimal(total)
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        "Subject: Balance\nTo: post@kranwell.example\nDate: 2 June 2026\nFrom: desk@advice.example",
+        "Fra: desk@advice.example\nSendt: 2. juni 2026\nTil: post@kranwell.example\nEmne: Saldo",
+        "Feladó: desk@advice.example\nDátum: 2026. 06. 02. 10:14\nCímzett: post@kranwell.example\nTárgy: Saldo",
+    ],
+)
+def test_the_advisers_own_figure_is_history_under_any_headers(triaged, headers):
+    result = triaged(f"We will look into it.\n\n{headers}\n\nThe total balance is €1,900.00.")
+    assert result.fields["total_claim"].value is None
+
+
+def test_a_signature_starts_no_history(triaged):
+    result = triaged(f"Ann Lisk\nE-Mail: post@kranwell.example\nTel: 0123\nZeiten: 9:00 bis 12:00\n\n{STATEMENT}")
+    assert result.fields["total_claim"].value == Decimal("1000.5")
+
+
+def test_extract_heeds_the_covering_note_and_quotes_it(saved):
+    note = "Die Aufstellung ist leider veraltet."
+    result = tieout.extract(saved(mail(note, a_pdf=letter(*ROWS, TOTAL)), "a.eml"), schema="creditor-claim")
+    assert result.needs_review
+    assert any(note in (finding.suggestion or "") for finding in result.findings)
+
+
+def test_weights_for_other_features_are_an_error(triaged, monkeypatch):
+    roles = replace(shipped().roles, kinds=np.append(shipped().roles.kinds, "colour"))
+    monkeypatch.setattr(debt, "shipped", lambda: replace(shipped(), roles=roles))
+    with pytest.raises(tieout.TieoutError, match=r"other features \(colour\)"):
+        triaged(STATEMENT)
