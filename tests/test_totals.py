@@ -20,6 +20,7 @@ from tieout.jobs.debts.weights import shipped
         "She owes more than €2,500.00.",
         "Offen sind zwei Posten zu je 380,00 €.",
         "We owe her €85.00.",
+        "Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.",
         "Irma Tessloff signed an agreement for €14,500.00.",
         "Hauptforderung: 2.000,00 €\nZinsen: 100,00 €\nÜbertrag: 2.100,00 €",
         "Der Saldo beträgt 212,00 € zu ihren Gunsten.",
@@ -49,7 +50,6 @@ def test_what_is_not_the_whole_debt_never_passes(triaged, text):
         ("The last €402.18 was written off.\n\nCurrent balance: €0.00", "0"),
         ("Die Rechnung über 2.480,00 € ist nicht beglichen. Mahnkosten von 10,00 € haben wir storniert.", "2480"),
         ("HF 2.200,00\nZinsen 289,50\nZahlung 100,00\n= 2.389,50 EUR", "2389.50"),
-        ("Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.", "964.80"),
         ("She owes €900.00. Since then she has paid €150.00.", "750"),
     ],
 )

@@ -86,10 +86,11 @@ def _printed(same: Sequence[tuple[Item, Paper]], mail: Mail) -> Candidate:
 
 
 def _worked_out(mail: Mail, printed: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Yield the sum of each paper's components, and the likeliest total with what was added or paid since."""
+    """Yield the sum of components that list no total, and the likeliest total with what was added or paid since."""
     for paper, items in mail.items.items():
         later = [item.term for item in items if item.role in ("added", "paid_since")]
-        if len(terms := [*components_in(items), *later]) > 1:
+        has_total = any(item.role == "total" and item.value and item.entry.is_listed for item in items)
+        if not has_total and len(terms := [*components_in(items), *later]) > 1:
             yield Candidate(amount_of(terms), paper, terms=tuple(terms))
     later = [item.term for items in mail.items.values() for item in items if item.role in ("added", "paid_since")]
     for total in (one for one in printed[:1] if later and one.places[0].role == "total"):

@@ -25,7 +25,7 @@ def objection_to(total: Candidate, mail: Mail) -> Sentence | None:
     around = sentences_around(total, mail)
     for sentence, acts in (around["own"] | around["after"]).items():
         cues, chance, is_own = _cues_in([sentence]), unsettles(acts), sentence in around["own"]
-        is_paid = is_own and total.amount.value and "settled" in cues and "unpaid" not in cues
+        is_paid = is_own and total.amount.value and cues & {"settled", "past"} and not cues & {"unpaid", "rest"}
         is_warning = cues & _WARNINGS and "no_more" not in cues
         is_likely = not is_own and chance > (0.5 if "no_more" in cues else _MAY_WELL)
         if is_likely or (chance > _HARMLESS and (is_warning or is_paid)):
