@@ -43,7 +43,7 @@ def read_letter(letter: Letter, source: str, options: Options) -> Document:
 
 
 def _page(letter: Letter, source: str, options: Options) -> Document | None:
-    """HTML is read where it keeps a table or strikes a figure out, or where the plain text only says that there is HTML."""
+    """HTML is read where it keeps a table or strikes a figure out, or where the plain text only points to it."""
     if not any(html for _, html in letter.bodies):
         return None
     return read_html("".join(html or f"<pre>{escape(text)}</pre>" for text, html in letter.bodies), source, options)
