@@ -42,6 +42,7 @@ def test_what_is_not_the_whole_debt_never_passes(triaged, text):
     ("text", "total"),
     [
         ("The balance is EUR 7.5k.", "7500"),
+        ("She owes four hundred and ten pounds and sixty-five pence.", "410.65"),
         ("Sie schuldet mir noch dreitausendvierhundertzehn Euro.", "3410"),
         ("The balance is €1,260.00.\n\nPS: Sorry, I meant €2,160.00.", "2160"),
         ("Rückstand: 420,00 €\n\nDie gesamte Restschuld beträgt 9.870,15 €.", "9870.15"),
@@ -68,6 +69,16 @@ def test_the_total_is_the_whole_current_debt(triaged, text, total):
 def test_the_advisers_own_figure_is_history_under_any_headers(triaged, headers):
     result = triaged(f"We will look into it.\n\n{headers}\n\nThe total balance is €1,900.00.")
     assert result.fields["total_claim"].value is None
+
+
+def test_the_sum_of_a_list_of_clients_never_passes(triaged):
+    rows = "Name;Saldo\nUte Behr;410,00\nTom Quay;1.220,50\nSumme;1.630,50\n"
+    assert triaged("Anbei die Liste.", a_csv=rows).fields["total_claim"].status != "accepted"
+
+
+def test_an_accounts_number_in_a_table_is_no_amount(triaged):
+    rows = "Konto;200 417 993\nHauptforderung;600,00 €\nMahnkosten;5,00 €\nGesamtforderung;605,00 €\n"
+    assert triaged("Anbei die Aufstellung.", a_csv=rows).fields["principal"].value == 600
 
 
 def test_a_signature_starts_no_history(triaged):

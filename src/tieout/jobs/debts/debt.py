@@ -19,6 +19,7 @@ from tieout.jobs.debts.weights import shipped
 from tieout.jobs.debts.wording import COMPONENTS
 from tieout.match.trees import Trees, logistic
 
+_LIKELY = 0.8
 _SCHEDULE = 3  # rows of instalments, from which a table is a schedule
 
 
@@ -39,7 +40,8 @@ class Debt:
 
     @property
     def total(self) -> Candidate | None:
-        return next((candidate for candidate, score, _ in self._ranked[:1] if score > 0), None)
+        """The likeliest candidate, if it is likelier than there being none, or its confidence is high."""
+        return next((one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY), None)
 
     @property
     def confidence(self) -> float:

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from tieout.core.ambiguity import guesses
+from tieout.core.text import words
 from tieout.jobs.debts.candidates import Candidate, sentences_around, unexplained_by
 from tieout.jobs.debts.mails import Mail
+from tieout.jobs.debts.names import is_given
 from tieout.jobs.debts.pieces import Sentence
 from tieout.jobs.debts.wording import unsettles
 
@@ -38,7 +40,15 @@ def is_open(total: Candidate, mail: Mail) -> bool:
     is_unread = any(unread.severity != "low" for paper in mail.papers for unread in paper.document.unread)
     is_bare_yes = total.paper is mail.history and not mail.stances & {"confirmation", "acceptance"}
     is_loose = _is_loosely_stated(total, mail) if total.places else _is_loosely_summed(total, mail)
-    return is_unread or is_bare_yes or is_loose or total.amount.value < 0 or _is_contested(total, mail)
+    is_odd = is_loose or total.amount.value < 0 or _joins_accounts(total)
+    return is_unread or is_bare_yes or is_odd or _is_contested(total, mail)
+
+
+def _joins_accounts(total: Candidate) -> bool:
+    """Its terms are rows with balances of their own, or with the names of different people."""
+    rows = [item for item, _ in total.terms if item.entry.is_listed]
+    people = {tuple(filter(is_given, words(item.entry.sentence.text))) for item in rows} - {()}
+    return len(people) > 1 or sum(item.role == "total" and bool(item.entry.column) for item in rows) > 1
 
 
 def _cues_in(sentences: Iterable[Sentence]) -> set[str]:

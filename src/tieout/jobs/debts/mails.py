@@ -34,7 +34,7 @@ class Mail:
     @classmethod
     def of(cls, source: Source, roles: Classifier, acts: Classifier) -> "Mail":
         history = history_of(source)
-        return cls(tuple(map(paper_of, sources_in(source))), history and paper_of(history), roles, acts)
+        return cls(tuple(map(paper_of, sources_in(source))), paper_of(history) if history else None, roles, acts)
 
     @property
     def body(self) -> Paper:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 
 from tieout.core.amounts import Amount
@@ -10,6 +11,7 @@ from tieout.core.evidence import Evidence
 from tieout.core.knowledge import load_toml
 from tieout.core.numbers import Convention
 from tieout.core.units import CURRENCIES
+from tieout.facts.grammar import NUMBER_WORDS
 from tieout.facts.prose import sentences
 from tieout.facts.prose.figures import Figure, find_figures, find_worded
 from tieout.language.cues import Cue, Cues, folded, outermost
@@ -21,6 +23,7 @@ _LAYERS = [Cues(layer) for layer in _WORDS.values()]
 _LONGEST_ITEM = 10  # words
 _WORD = re.compile(r"[^\W_]+")
 _LOOKS_LIKE_MONEY = re.compile(r"-?(?:\d[\d.,' ]*[.,]\d\d|\d{1,3},\d{3}|\d{1,3}\.\d{3}|[\d.,]+ ?k)")
+_CENTS = re.compile(r",? (?:(?:and|und|och) )?(\w+(?:[ -][a-z]+)??) (?:pence|cents?|ore|rappen)\b| ([a-z]+)(?=[.,;]|$)")
 _NO_CENTS = re.compile(r"[.,:]--?(?!\d)")
 _DAY_OR_TIME = re.compile(r"[0-3]?\d\.[01]\d\.|\S+ ?(?:uhr|[ap]m)\b")
 _IN_A_NAME = re.compile(r"(?<=\w[-/])|[\d.,]+(?:[/:-]\d|[a-jl-z])")  # "RS 26/204", "KH-93.447"
@@ -49,7 +52,8 @@ class Piece:
         printed = find_figures(self.text.text, self.folded, self.convention)
         worded = find_worded(self.folded, list(_WORD.finditer(self.folded)))
         found = [*filter(self._is_money, printed), *(one for one in worded if one.amount.unit in CURRENCIES)]
-        return list(_apart(sorted(found, key=lambda figure: figure.start)))
+        whole = (_with_cents(figure, self.folded) for figure in found)
+        return list(_apart(sorted(whole, key=lambda figure: figure.start)))
 
     def evidence(self, start: int, end: int) -> Evidence:
         return self.text.evidence(self.source, start, end)
@@ -65,6 +69,17 @@ class Piece:
             or _NO_CENTS.match(text, figure.end)
             or _LEADS_TO_MONEY.search(text, max(0, start - 24), start)
         )
+
+
+def _with_cents(figure: Figure, text: str) -> Figure:
+    """Add the cents that are spelt out after a currency, as in "ten pounds and fifty pence" or "zehn Euro fünfzig"."""
+    said = _CENTS.match(text, figure.end) if figure.amount.unit and not figure.amount.value % 1 else None
+    spelt = (said[1] or said[2]).replace("-", " ") if said else ""
+    cents = int(spelt) if spelt.isdigit() else NUMBER_WORDS.get(spelt, 0)
+    if not said or not 0 < cents < 100:
+        return figure
+    amount = Amount.printed(figure.amount.value + Decimal(cents).scaleb(-2), figure.amount.unit)
+    return replace(figure, amount=amount, end=said.end(), digits=(figure.digits[0], said.end()))
 
 
 def _apart(figures: list[Figure]) -> Iterator[Figure]:

@@ -1,24 +1,26 @@
 """The facts of a creditor's table as entries, marked with what the table's own arithmetic shows."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 
 from tieout.core.facts import Fact
-from tieout.core.units import CURRENCIES
+from tieout.core.units import CURRENCIES, find_currencies
 from tieout.facts.tables import FactTable
 from tieout.jobs.debts.pieces import NOUNS, Entry, Sentence, cues_in
 from tieout.language.cues import folded
 
 _WIDEST = 6  # amounts in a row whose last is tried as the result of the others
+_LONG_DIGITS = re.compile(r"(?:\d\s?){6,}")
 _Row = dict[int, Fact]
 
 
 def entries_by_row(table: FactTable, number: int) -> Iterator[list[Entry]]:
     """Yield the entries of each row. A row without money has none."""
     rows = [{at: fact for at, fact in enumerate(facts) if fact and _is_money(fact)} for facts in table.grid]
-    rows = _as_owed(_without_counts(rows))
+    rows = _as_owed(_without_codes(_without_counts(rows)))
     filled = [at for at, row in enumerate(rows) if row]
     sums, above = dict[int, Decimal](), dict[int, Decimal]()
     for at, (printed, row) in enumerate(zip(table.table.rows, rows, strict=True)):
@@ -63,6 +65,15 @@ def _without_counts(rows: list[_Row]) -> list[_Row]:
         at for at, named in names.items() if at in marked or ((named & NOUNS or not marked) and "count" not in named)
     }
     return [{at: fact for at, fact in row.items() if at in kept} for row in rows]
+
+
+def _without_codes(rows: list[_Row]) -> list[_Row]:
+    """In a column that prints its currency, bare digits are an account's number."""
+    priced = {at for row in rows for at, fact in row.items() if any(find_currencies(fact.evidence.text))}
+    return [
+        {at: fact for at, fact in row.items() if at not in priced or not _LONG_DIGITS.fullmatch(fact.evidence.text)}
+        for row in rows
+    ]
 
 
 def _as_owed(rows: list[_Row]) -> list[_Row]:
