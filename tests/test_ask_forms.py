@@ -161,7 +161,7 @@ def test_a_question_gets_the_program_that_its_form_calls_for(sources, source, ki
 
 def test_what_builds_on_an_unsure_answer_is_unsure(sources):
     conversation = tieout.Conversation(sources["brf"])
-    first, second = map(conversation.ask, ("What did the mandatory facade repairs cost?", "and the year before?"))
+    first, second = map(conversation.ask, ("What did the facade repairs cost?", "and the year before?"))
     assert [(one.value, one.status) for one in (first, second)] == [(137_482, "unsure"), (96_240, "unsure")]
     assert "builds on a doubtful answer" in second.reasoning_chain[-2].text
 

@@ -74,7 +74,40 @@ LEDGER = """Date,Category,Amount (EUR)
 2024-03-21,Travel,135
 2024-04-02,Software,95
 """
+NOTES = """# Tarnwick Freight Lines, Inc. Form 10-K for the fiscal year ended December 31, 2023
+
+## Consolidated Balance Sheets (in millions)
+
+| | December 31, 2023 | December 31, 2022 |
+|---|---|---|
+| Inventories | $ 410 | $ 385 |
+| Total assets | 5,200 | 4,900 |
+| Long-term debt | 1,600 | 1,750 |
+
+## Consolidated Statements of Cash Flows (in millions)
+
+| | 2023 | 2022 | 2021 |
+|---|---|---|---|
+| Net cash provided by operating activities | 726 | 650 | 600 |
+| Repayment of long-term debt | (150) | (120) | (90) |
+
+## Effect of the Saltby acquisition (in millions)
+
+| December 31, 2023 | Harbour | Inland | Total |
+|---|---|---|---|
+| Inventories | 21 | 9 | 30 |
+
+## Unrecognized tax benefits (in millions)
+
+| | 2023 | 2022 |
+|---|---|---|
+| Additions for tax positions of a prior period | 14 | 6 |
+| Settlements | (3) | (8) |
+"""
 FILES = {
+    "notes.md": NOTES,
+    "parent.md": "| Parent company, SEK m | 2024 | 2023 |\n|-|-|-|\n| Total assets | 830 | 790 |\n| Equity | 310 | 295 |",
+    "budget.csv": "Item,Actual 2023,Budget 2024\nRevenue,8200,9100\nWages,3100,3300\n",
     "quarterly.md": QUARTERLY,
     "annual.md": ANNUAL,
     "rival.md": RIVAL,
@@ -227,6 +260,20 @@ TALKS = {
         ("What was unemployment in Chile in 2023?", None),
     ),
     "no other place": ("annual", ("What were net sales in Brazil in 2023?", None)),
+    "no product": ("annual", ("How much revenue did Grip-It gloves alone bring in?", None)),
+    "no unheard-of measure": ("annual", ("What was monthly attrition in 2023?", None)),
+    "no year before a budget": ("budget", ("What was revenue in 2024?", None)),
+    "the whole, not a note's total": ("notes", ("What were total inventories at December 31, 2023?", 410 * MILLION)),
+    "paying back": ("notes", ("How much long-term debt did they pay back in 2023?", 150 * MILLION)),
+    "a compound rate of a total": (
+        "notes",
+        ("What was the compound annual growth in total operating cash flow from 2021 to 2023?", 10),
+    ),
+    "a prior period in a label": (
+        "notes",
+        ("What were additions for prior period tax positions in 2023?", 14 * MILLION),
+    ),
+    "the parent's figures alone": ("parent", ("What were total assets in 2024?", 830 * MILLION)),
     "no later quarter": ("quarterly", ("What was net income in Q4 2024?", None)),
     "a company stays": (
         "rivals",

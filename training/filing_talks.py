@@ -42,6 +42,9 @@ def _questions(writer: Writer, count: int) -> Iterator[dict]:
             wording.concept and (wording.concept in had or concepts()[wording.concept].formulas)
         ):
             yield {"question": wording.text, "program": "", "answer": None}
+    for wording in (make() for make in (writer.unheard_of, writer.other_part) * (count // 10) if writer.keys):
+        if wording and wording.is_question:
+            yield {"question": wording.text, "program": "", "answer": None}
 
 
 def _figure(item: Item, true: Fact) -> Quantity | None:

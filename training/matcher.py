@@ -25,7 +25,7 @@ VOICES = 3  # folds of phrasings; the ranker learns how far to trust a lexicon t
 TREES = {"rounds": 300, "learning_rate": 0.09, "num_leaves": 40, "min_data_in_leaf": 40, "feature_fraction": 0.35}
 TREES |= {"lambda_l2": 10, "min_sum_hessian_in_leaf": 2, "max_delta_step": 2}
 _RISING = ("overlap", "covered", "label_in", "guessed_co", "guessed_label", "guessed_overlap", "owner_in", "shared_")
-_RISING += ("stems_", "pairs", "same_spelling", "is_anchor", "has_figure", "printed_again")
+_RISING += ("stems_", "pairs", "same_spelling", "is_anchor", "has_figure", "printed_again", "named", "head_")
 _FALLING = (
     "missing_listed",
     "missing_in",

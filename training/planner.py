@@ -24,6 +24,7 @@ ALL = FOLDS  # the number of the models that have seen every fold
 TREES = {"learning_rate": 0.1, "num_leaves": 48, "min_data_in_leaf": 30, "feature_fraction": 0.25, "extra_trees": True}
 TREES |= {"rounds": 350, "lambda_l2": 3, "min_sum_hessian_in_leaf": 0.5}
 CONFIDENCE = TREES | {"rounds": 300, "learning_rate": 0.05, "num_leaves": 16, "lambda_l2": 10}
+OF_ABSENCE = ("none", "unknown", "unknown_share", "head_unknown", "uncovered")  # they never speak against it
 REMOTE = 8  # most operands are plainly beside the point, and only one in so many of those is kept
 Models = dict[int, Weights]
 
@@ -105,16 +106,19 @@ def rehearsals(shard: Shard, models: Models) -> Iterator[Trial]:
 
 
 def with_confidence(trials: list[Trial], models: Models) -> Models:
-    def trees(labelled: Iterable[tuple[Features, bool]]):
+    def trees(labelled: Iterable[tuple[Features, bool]], rising: Sequence[str] = ()):
         rows, truth = zip(*labelled, strict=True)
         table = Table.of(rows, {})
-        return fit_trees([Lesson(ALL, table.values, np.array(truth, int), (), table.names)], apart, **CONFIDENCE)
+        lesson = Lesson(ALL, table.values, np.array(truth, int), (), table.names)
+        return fit_trees(
+            [lesson], apart, monotone_constraints=[int(one in rising) for one in table.names], **CONFIDENCE
+        )
 
     return refitted(
         models,
         [trial for trial in trials if trial.choices],
         lambda seen: {"right": trees(choice for one in seen if not one.is_absent for choice in one.choices)},
-        lambda seen: {"absent": trees((one.choices[0][0], one.is_absent) for one in seen)},
+        lambda seen: {"absent": trees(((one.choices[0][0], one.is_absent) for one in seen), OF_ABSENCE)},
     )
 
 

@@ -101,7 +101,8 @@ class Writer:
         moves = [self.whole] * 22 + [self.labelled] * 8 + [self.part] * 5 + [self.change] * 5
         moves += [self.hidden] * 3 + [
             self.other_period,
-            *[self.other_part, self.untagged, self.unheard_of] * 2,
+            *[self.other_part, self.unheard_of] * 3,
+            *[self.untagged] * 2,
             self.ratio,
         ]
         for _ in range(count if self.keys else 0):
@@ -180,7 +181,9 @@ class Writer:
     def other_part(self) -> Wording | None:
         name = self.chance.choice(FRAMES["words"]["foreign_parts"])
         is_foreign = all(name.casefold() not in item.title.casefold() for item in self.filing.items)
-        wording = self.part(name) if is_foreign else None
+        wording = self.part(name) if is_foreign and self.chance.random() < 0.5 else None
+        if is_foreign and not wording and "revenue" in self.wholes:
+            wording = self.filled(FRAMES["part_revenue"], self.pick(self.wholes["revenue"]), part=name)
         return wording and wording._replace(item=None, fact=None)
 
     def untagged(self) -> Wording | None:

@@ -7,25 +7,24 @@ from itertools import islice
 
 import numpy as np
 
-from tieout.match.features import Candidate, features_of
+from tieout.match.features import features_of
 from tieout.match.filters import allowed, of_the_whole
 from tieout.match.formulas import formulas_for, formulas_named, may_print
 from tieout.match.index import Index
 from tieout.match.items import Item
 from tieout.match.lexicon import Lexicon
 from tieout.match.query import Query
-from tieout.match.series import TimeSeries
-from tieout.match.sums import is_named_sum, over_records, sums_for, with_sums
+from tieout.match.series import Candidate, TimeSeries
+from tieout.match.sums import over_records, sums_for, with_sums
 from tieout.match.trees import Array, Trees, load_arrays, softmax
-from tieout.taxonomy import concepts
 
-__all__ = ["Index", "Match", "Query", "TimeSeries", "match"]
+__all__ = ["BY_CHANCE", "Index", "Match", "Query", "TimeSeries", "match"]
 
 _CANDIDATES, _LOOKED_AT = 40, 4000  # items
 _NEGLIGIBLE, _RARE = 1e-4, 0.05  # probabilities
-_BY_NAME = 3  # what it adds to the log-odds that a candidate goes by the very words of the subject
+_BY_NAME = 3  # log-odds, for a line that is just what the words name, and against a sentence that differs from it
 _REMEMBERED = 2000  # matches
-_BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
+BY_CHANCE = 50  # a place that is this many times less likely than another may agree with it by chance
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,22 +107,12 @@ def _match(query: Query, index: Index, ranker: Ranker) -> Match:
 def _ranked(query: Query, index: Index, ranker: Ranker) -> list[Candidate]:
     if not (candidates := candidates_for(query, index, ranker.lexicon)):
         return []
-    scores = ranker.trees.scores(features_of(query, candidates, index, ranker.lexicon))
-    chances: Array = softmax(np.append(scores + _BY_NAME * _by_name(query, candidates), 0))[:-1]
+    table = features_of(query, candidates, index, ranker.lexicon)
+    named, is_sentence = table.column("named"), table.column("is_sentence")
+    scores = ranker.trees.scores(table) + _BY_NAME * np.maximum(named, -is_sentence)
+    chances: Array = softmax(np.append(scores, 0))[:-1]
     ranked = zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True)
     return [one._replace(series=one.series.with_probability(p)) for p, one in sorted(ranked, key=lambda pair: -pair[0])]
-
-
-def _by_name(query: Query, candidates: Sequence[Candidate]) -> Array:
-    """Return 1 for a statement's line or a sum that is just what the subject names, and -1 for sentences beside it."""
-    items = [one.series.item if one.figures and not one.series.formula else None for one in candidates]
-    named = {item.concept for item in items if item and item.is_primary and item.concept in query.named_concepts}
-    named |= {twin for id in named if (twin := concepts()[id].twin)}
-    are_lines = [bool(item and item.concept and item.concept in named) for item in items]
-    found = [is_line or is_named_sum(query, one.series) for is_line, one in zip(are_lines, candidates, strict=True)]
-    return np.array(
-        [-any(found) if one.series.item.mentions else is_it for is_it, one in zip(found, candidates, strict=True)]
-    )
 
 
 def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:
@@ -144,7 +133,7 @@ def _pooled(found: Sequence[Candidate]) -> list[TimeSeries]:
     def backs(other: Candidate, one: Candidate) -> bool:
         theirs, ours = other.figures[0].amount, one.figures[0].amount
         is_same = theirs.slack >= ours.slack and ours.value and (ours.agrees(theirs) or ours.agrees(-theirs))
-        return one is other or bool(is_same and other.series.probability < _BY_CHANCE * one.series.probability)
+        return one is other or bool(is_same and other.series.probability < BY_CHANCE * one.series.probability)
 
     pooled = (
         replace(one.series, probability=sum(other.series.probability for other in found if backs(other, one)))

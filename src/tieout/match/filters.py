@@ -55,7 +55,8 @@ def _is_change(query: Query, item: Item) -> bool:
     """A row such as "Net increase in cash" may be meant by words for a flow, or by its own."""
     if item.is_change or item.mentions or not tells_change(item.facts[0].label):
         return item.is_change
-    return not (query.phrase.sign or "flow" in query.background or tells_change(" ".join(query.wording)))
+    is_flow = "flow" in query.own | (query.background - query.sentence)  # another clause has its own subject
+    return not (query.phrase.sign or is_flow or tells_change(" ".join(query.wording)))
 
 
 def _has_unit(query: Query, item: Item) -> bool:
@@ -107,7 +108,7 @@ def _is_not_denied(query: Query, item: Item) -> bool:
 def _has_owner(query: Query, item: Item, index: Index) -> bool:
     if query.is_parents and not item.mentions:
         return "parent company" in item.owners
-    if not item.owners or item.mentions:
+    if not item.owners or item.mentions or (index.is_parents and not query.is_whole):
         return True
     if item.group == STATISTICS:
         is_there = is_place_named(query.background, item.owners[0]) or len(index.places) == 1

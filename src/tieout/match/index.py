@@ -93,6 +93,11 @@ class Index:
         return frozenset(idea for item in self.items if not item.mentions for idea in item.names[0])
 
     @cached_property
+    def is_parents(self) -> bool:
+        """Whether its tables are the parent company's and no one else's."""
+        return {item.owners for item in self.items if not item.mentions} == {("parent company",)}
+
+    @cached_property
     def company_ideas(self) -> frozenset[str]:
         """The ideas of the names that the sources' owners go by."""
         names = (name for entity in self.entities for name in (entity.name, *entity.short_names, *entity.symbols))

@@ -148,7 +148,8 @@ def _item(
     headings = above.union(*map(ideas_in, (label, column, indicator, str(fact.dimensions))))
     headings = headings.union(*map(ideas_in, map(initials_of, (fact.dimensions.part or "").split(PART_SEPARATOR))))
     group = STATISTICS if fact.series and fact.series.entity else table
-    unsaid = bool(fact.evidence.span) and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
+    is_copied = bool(fact.evidence.span or fact.evidence.cell)  # and may have lost its caption, as a page has not
+    unsaid = is_copied and not table.setting.measure.scale and fact.amount.scale == 1 and not fact.series
     rows = 0 if group == STATISTICS else len(table.grid)
     return Item(
         names,

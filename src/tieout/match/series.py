@@ -1,10 +1,11 @@
 """Something that is measured over time: a printed item, or a formula over other series."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from tieout.core.amounts import PERCENT
 from tieout.core.periods import INSTANT, TO_DATE, Period
@@ -53,6 +54,11 @@ class TimeSeries:
     @property
     def is_sum(self) -> bool:
         return self.formula.startswith(SUM)
+
+    @property
+    def terms(self) -> Sequence[Item]:
+        """The rows that it is worked out from. A printed row has none."""
+        return [one.item for one in self.operands]
 
     @property
     def is_rate(self) -> bool:
@@ -151,6 +157,10 @@ class Total(TimeSeries):
 
     rows: tuple[Item, ...] = ()
 
+    @property
+    def terms(self) -> Sequence[Item]:
+        return self.rows
+
     @cached_property
     def key(self) -> object:
         return self.item, self.formula, self.rows
@@ -167,6 +177,11 @@ class Total(TimeSeries):
         is_whole = gaps.isdisjoint({None, wanted and wanted.year})
         result = computed(over_all(SUM, len(terms)), terms) if len(terms) > 1 and is_whole else None
         return [replace(result, period=wanted)] if result else []
+
+
+class Candidate(NamedTuple):
+    series: TimeSeries
+    figures: Sequence[Quantity]  # for the query's period; none if it has only others
 
 
 def printed(item: Item, wanted: Period | None) -> list[Quantity]:

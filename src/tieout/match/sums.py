@@ -7,11 +7,10 @@ from itertools import islice
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
 from tieout.facts.terms import WEAK, is_listed, places
-from tieout.match.features import Candidate
 from tieout.match.index import Index
 from tieout.match.items import Item, ideas_in
 from tieout.match.query import COUNT, Query
-from tieout.match.series import RATES, SUM, TimeSeries, Total
+from tieout.match.series import RATES, SUM, Candidate, TimeSeries, Total
 
 _OF_WHICH = re.compile(r"of which|varav|davon", re.IGNORECASE)
 _TABLES, _MOST_TERMS, _MOST_ENTRIES = 5, 12, 20_000  # how many of each are tried
@@ -50,10 +49,15 @@ def over_records(query: Query, index: Index) -> Total | None:
         rows = [item for item in items if said <= item.ideas] if measure and measure - WEAK <= query.background else []
         named = query.own.intersection(idea for item in rows for idea in ideas_in(item.owners[0]))
         rows = [item for item in rows if named <= item.ideas]
-        if rows[1:] and RATES.isdisjoint(measure) and all(map(_is_record, items)):
+        if rows[1:] and RATES.isdisjoint(measure) and _add_up(rows) and all(map(_is_record, items)):
             name = rows[0].title if named else series and series.indicator
             return Total(rows[0], name or "all rows", SUM, signed=rows[0].is_signed, rows=tuple(rows))
     return None
+
+
+def _add_up(rows: Sequence[Item]) -> bool:
+    units = {row.facts[0].amount.unit for row in rows}
+    return len(units) == 1 and sum(len(row.facts) for row in rows) <= _MOST_ENTRIES
 
 
 def _is_record(item: Item) -> bool:
@@ -63,9 +67,12 @@ def _is_record(item: Item) -> bool:
 
 
 def is_named_sum(query: Query, series: TimeSeries) -> bool:
-    """Return whether a sum has a row for each thing that the subject lists, or both parts of a line that it names."""
+    """Return whether a sum is of just what the subject names: both parts of a line, a column, or listed things."""
     if query.named_concepts and series.item.is_primary:
-        return _are_both_terms(query, [one.item for one in series.operands])
+        return _are_both_terms(query, series.terms)
+    if isinstance(series, Total):  # "total sales", of a column of sales that prints no total
+        is_said = "total" in query.subject or "sum" in query.phrase.operations
+        return is_said and not (ideas_in(series.item.column) - WEAK).isdisjoint(query.subject)
     things = {idea for idea in query.subject.keys() - WEAK if is_listed(idea)}
     terms = [things.intersection(one.item.names[0]) for one in series.operands] if query.phrase.lists else []
     return (
@@ -79,8 +86,7 @@ def with_sums(query: Query, candidates: Sequence[Candidate], chances: Sequence[f
     moved = list(chances)
     for at, (series, figures) in enumerate(candidates):
         if figures and series.is_sum and (share := _share_of_sum(query, series)):
-            rows = series.rows if isinstance(series, Total) else [one.item for one in series.operands]
-            for place in (places_of[row] for row in rows if row in places_of):
+            for place in (places_of[row] for row in series.terms if row in places_of):
                 moved[at] += share * moved[place]
                 moved[place] *= 1 - share
     return moved
@@ -88,7 +94,7 @@ def with_sums(query: Query, candidates: Sequence[Candidate], chances: Sequence[f
 
 def _share_of_sum(query: Query, series: TimeSeries) -> float:
     """A ledger's entries and a bank's loans go by one name. "Fees" may be "Fees, flats" or all such rows."""
-    rows = series.rows if isinstance(series, Total) else [one.item for one in series.operands]
+    rows = series.terms
     if series.item.mentions:  # "45 owned and 3 rented flats"
         return float(not any(set(row.names[0].values()) <= set(query.subject.values()) for row in rows))
     if series.unit not in CURRENCIES and not series.item.facts[0].evidence.cell:
@@ -151,7 +157,7 @@ def _total(lead: Item, telling: set[str], index: Index) -> Total | None:
     named = {idea for idea in telling if any(idea in row.ideas for row in column)}
     rows = [row for row in column if named <= row.ideas and row.facts[0].amount.unit == lead.facts[0].amount.unit]
     is_ledger = bool(lead.facts[0].evidence.cell) and any(row.facts[1:] for row in rows)
-    if not (rows[1:] or is_ledger) or sum(len(row.facts) for row in rows) > _MOST_ENTRIES:
+    if not (rows[1:] or is_ledger) or not _add_up(rows):
         return None
     name = rows[0].title if len({row.title for row in rows}) == 1 else lead.column or "all rows"
     return Total(rows[0], name, SUM, signed=rows[0].is_signed, rows=tuple(rows))

@@ -100,12 +100,25 @@ def _in_context(pieces: Sequence[Piece], names: Sequence[str]) -> Iterator[Piece
             yield Piece("per_period", spread)  # "per flat and month"
         elif before == "and" and _spread_over(piece) and "per" in (one.gloss for one in pieces[:at]):
             yield Piece("", piece.words)
+        elif piece.words == ("in", "total") and pieces[at + 1 :] and pieces[at + 1].names and pieces[at + 1].gloss:
+            yield Piece("total", ("total",), names=True)  # "the change in total debt"
+        elif _is_in_label(piece, pieces):
+            yield Piece(SUBJECT, piece.words, names=True)
         elif _is_effect(pieces, at, names):
             yield Piece("verb", piece.words)
         elif piece.words == ("add",) and moves:
             yield Piece("up", piece.words)
         else:
             yield Piece("", piece.words) if is_idle else piece
+
+
+def _is_in_label(piece: Piece, pieces: Sequence[Piece]) -> bool:
+    """In "prior period development in 2023" the year is named, so the prior period is no year of its own."""
+    if piece.gloss != "earlier" or piece.words[-2:] not in (("prior", "period"), ("prior", "year"), ("prior", "years")):
+        return False
+    named = sum(bool(one.period) for one in pieces)
+    compares = any(one.gloss in ("up", "down", "change", "versus", "and", "divided", "minus", "to") for one in pieces)
+    return named > compares
 
 
 def _spread_over(piece: Piece) -> Words:

@@ -29,6 +29,8 @@ _EMPTY = frozenset(
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _OPENING = re.compile("beginning|opening|january1|jan1|ingaende")
 _CLOSING = re.compile("end(?:of|ing)|periodend|closing|december31|utgaende")
+_ENDING = re.compile(r"(?<=\w{3})(?:est|ing|ed|es?|s)$")
+_PRICES, _COUNTS = frozenset(("pric", "per", "avera")), frozenset(("numbe", "shar", "optio", "unit"))  # stems
 _STEM, _BEFORE, _AFTER = 5, 9, 5  # letters of a word; words around a figure in a sentence
 _RANKED = ("own", "merged", "side", "label_recall", "recall", "near_recall", "pairs", "ever_recall", "inside")
 _RANKED_IN_TABLE = ("label_recall", "column_recall", "ever_column", "merged")
@@ -50,7 +52,7 @@ class Wording(NamedTuple):
 
 
 def stems(said: Iterable[str]) -> list[str]:
-    return [word.removesuffix("s")[:_STEM] for word in said if word not in _EMPTY and not _YEAR.fullmatch(word)]
+    return [_ENDING.sub("", word)[:_STEM] for word in said if word not in _EMPTY and not _YEAR.fullmatch(word)]
 
 
 def wording_of(operand: Operand) -> Wording:
@@ -115,6 +117,8 @@ def question_features(search: Search, operations: Mapping[Operation, float]) -> 
         **{f"says_{gloss}": question.says(gloss) for gloss in _GLOSSES},
         **{f"kind_{kind}": chance for kind, chance in kinds.items()},
         "turn": len(request.history),
+        "open_turns": len(request.open_turns),
+        "says_value": not {"value", "spent", "cost", "outflow", "worth"}.isdisjoint(question.words),
         "last_kind": earlier_kinds[0],
         "kind_before": earlier_kinds[1],
         "opens_with_and": question.glosses[:1] == ("and",),
@@ -216,6 +220,8 @@ def _word_features(
         "ever_precision": _precision(ever, wording.label),
         "ever_column": _precision(ever, wording.column),
         "label_length": len(wording.label),
+        "is_price": 2 * bool(wording.near & _PRICES) + bool(wording.near & _COUNTS),
+        "unsaid": len(wording.near.difference(ever)),
         "said_at": sum(at * w for at, w in places) / sum(w for _, w in places) / len(said) if places else NONE,
     }
 
@@ -296,6 +302,7 @@ def _history_features(operand: Operand, request: Request) -> Features:
 
     return {
         "answered_ago": ago(turn is operand.turn for turn in turns),
+        "open_ago": ago(turn is operand.turn for turn in request.open_turns),
         "its_kind": KINDS.index(operand.turn.kind) if operand.turn and operand.turn.kind in KINDS else NONE,
         "used_ago": ago(bool(turn.quantity) and any(f is fact for f in turn.quantity.facts) for turn in turns),  # type: ignore[union-attr]
         "in_last_at": ago(f is fact for f in facts),

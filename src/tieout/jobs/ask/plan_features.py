@@ -4,11 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cache, lru_cache
+from itertools import permutations
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
+from tieout.jobs.ask.forms import unaccounted
 from tieout.jobs.ask.operand_features import NONE, kinds_of, log_of, size_apart, stems, wording_of
 from tieout.jobs.ask.operands import Operand
 from tieout.match.quantities import Quantity
@@ -18,7 +20,8 @@ from tieout.programs.operations import KINDS, OPERATIONS, Operation
 # The features of its first and last operands that a program's own row repeats.
 REPEATED = """origin own own_gap merged_gap side side_gap side_at unit size is_negative is_total is_change is_hundred
     label_precision recall_gap label_recall_gap said_at year_asked year_asked_at after_latest age answered_ago its_kind
-    end_of_year inside_gap used_ago in_last_at series_ago rows_below part_asked""".split()  # noqa: SIM905
+    end_of_year inside_gap used_ago in_last_at series_ago rows_below part_asked open_ago is_price
+    label_recall column_recall unsaid""".split()  # noqa: SIM905
 
 
 def plan_features(
@@ -90,6 +93,12 @@ def plan_features(
             "sides_met": len({one.relevance.side_at for one in operands if one.relevance.side > 0.1}),
             "is_ratio_series": any("/" in one.series.formula for one in operands if one.series),
             "uses_last": any(one.turn is request.last for one in operands) if request.last else NONE,
+            "open_used": sum(one.turn is turn for one in operands for turn in request.open_turns),
+            "open_left": sum(_rounded(turn.quantity) not in used for turn in request.open_turns if turn.quantity),
+            "unaccounted": unaccounted(plan.draft, request.question),
+            "totals_added": sum(fact.is_total for fact in facts) / len(facts) if facts[1:] else NONE,
+            "has_total_and_term": any(_is_part(*pair) for pair in permutations(operands[:6], 2)),
+            "weakest_label": min((known[one]["recall_gap"] for one in operands if one in known), default=NONE),
             "turned": sum(one.amount.value != one.fact.amount.value for one in leaves if one.fact),
             "negatives": sum(one.amount.value < 0 for one in leaves) / len(leaves or [0]),
         }

@@ -11,19 +11,21 @@ from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operand_features import wording_of
 from tieout.jobs.ask.operands import CHOSEN, Operand
-from tieout.match import TimeSeries
+from tieout.match import Index, TimeSeries
 from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
 from tieout.match.periods import mismatch
 
 _CERTAIN = 0.98  # the probability from which no other row may stand in for the one that the words call for
-_LIKELY = 0.25  # and from which no other program may for an extreme or a product
+_LIKELY = 0.25  # and from which no other program may for an extreme, a product or a multiple
 
 
-def is_dated_for_sure(series: TimeSeries) -> bool:
+def is_dated_for_sure(series: TimeSeries, index: Index) -> bool:
     """Return whether its years head the columns of a table, or its source says whose and which report it is."""
     item = series.item
-    return not item.mentions and (len(series.periods) > 1 or bool(series.periods and item.source.entity))
+    row = (item, *index.row_of(item)) if item.table_rows else (item,)
+    periods = {fact.period for one in row for fact in one.facts if fact.period}
+    return not item.mentions and bool(series.periods) and (len(periods) > 1 or bool(item.source.entity))
 
 
 def other_period(operand: Operand, search: Search) -> str | None:
@@ -69,7 +71,17 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
         for fact in facts
         if not plan.draft.called and not makes_a_year and _is_other_length(fact, search, is_level)
     )
-    return next(map(_about, others), None)
+    return next(map(_about, others), None) or _other_quarter(plan, search)
+
+
+def _other_quarter(plan: Plan, search: Search) -> str | None:
+    """No arithmetic on other periods stands in for the quarter that is named."""
+    question, operands = search.request.question, plan.draft.operands
+    asked, found = question.periods, [one.quantity.period for one in operands if one.series]
+    if len(asked) != 1 or asked[0].months != QUARTER or plan.draft.called or question.says("earlier", "later"):
+        return None
+    is_other = found and all(one and one.months and mismatch(asked[0], one) is None for one in found)
+    return f"it has no figure for {asked[0]}" if is_other and not any(one.turn for one in operands) else None
 
 
 def _about(fact: Fact) -> str:
@@ -94,14 +106,11 @@ def _is_other_length(fact: Fact, search: Search, is_level: bool) -> bool:
 def other_row(plan: Plan, search: Search) -> str | None:
     """Where the words are sure to call for one row, a program must use it. A total is not its largest term."""
     draft = next(iter(search.called_for or ()), None)
-    if (
-        draft
-        and draft.operation.kind in ("max", "min", "product")
-        and draft.called >= _LIKELY
-        and not plan.draft.called
-    ):
+    kinds = ("max", "min", "product", *["ratio"] * ("factor" in search.request.question.senses))
+    if draft and draft.operation.kind in kinds and draft.called >= _LIKELY and not plan.draft.called:
         return f"the question asks for the {draft.operation.kind} of other figures"
-    if not {"cagr", "compound"}.isdisjoint(search.request.question.words) and plan.kind in ("difference", "sum"):
+    is_simple = plan.kind in ("difference", "sum") or (plan.kind == "growth" and _years_between(plan) > 1)
+    if is_simple and not {"cagr", "compound"}.isdisjoint(search.request.question.words):
         return "the question asks for a compound rate"
     if not draft or draft.called < _CERTAIN or not search.request.telling:
         return None
@@ -112,6 +121,11 @@ def other_row(plan: Plan, search: Search) -> str | None:
         (f"“{one.series.name}” fits the question better than any of its rows" for one in draft.operands if one.series),
         None,
     )
+
+
+def _years_between(plan: Plan) -> int:
+    years = [leaf.period.year for leaf in plan.quantity.leaves if leaf.period]
+    return max(years, default=0) - min(years, default=0)
 
 
 def group_left_out(plan: Plan, search: Search) -> str | None:

@@ -53,6 +53,16 @@ class Request:
         return next((turn for turn in self.history if turn.quantity), None)
 
     @cached_property
+    def open_turns(self) -> list[Turn]:
+        """The answers that no later one has built on, the latest first. A working goes on from those."""
+        found, used = [], list[Quantity]()
+        for turn in self.history:
+            if quantity := turn.quantity:
+                found += [turn] * (not any(one.amount.value == quantity.amount.value for one in used))
+                used += (quantity, *quantity.operands)
+        return found
+
+    @cached_property
     def telling(self) -> frozenset[str]:
         """The ideas of the question's own subject, less those that most labels have."""
         return frozenset(term.idea for term in terms_of(self.question.subject)) - WEAK

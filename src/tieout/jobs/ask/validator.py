@@ -1,6 +1,6 @@
 """The validator: it criticises a program that has been run, and says which role has to do better."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,6 +17,7 @@ from tieout.jobs.ask.substitutions import (
     other_row,
     other_years,
 )
+from tieout.match.quantities import Quantity
 
 _MOST_GROWTH, _MOST_SHARE = 1_000_000, 100_000  # percent
 _OF_ANY_PLAN = ("definition", "units", "magnitude", "aspects")  # one that is called for has the question's periods
@@ -48,7 +49,7 @@ def is_fatal(objection: Objection, plan: Plan, search: Search) -> bool:
     if objection.rule not in ("period", "year"):
         return objection.rule in ("definition", "aspects", "group")
     known = {period.year for series in plan.series for period in series.periods}
-    return all(map(is_dated_for_sure, plan.series)) and not known.issuperset(search.years)
+    return all(is_dated_for_sure(one, search.index) for one in plan.series) and not known.issuperset(search.years)
 
 
 def _formula_ignored(plan: Plan, search: Search) -> str | None:
@@ -69,12 +70,12 @@ def _that_ignored(plan: Plan, search: Search) -> str | None:
 
 
 def _wrong_type(plan: Plan, search: Search) -> str | None:
-    is_relative = plan.kind in ("growth", "ratio")
-    return (
-        "the question asks for points, and this gives a relative change"
-        if is_relative and search.request.question.says("points")
-        else None
-    )
+    question = search.request.question
+    if plan.kind in ("growth", "ratio") and question.says("points"):
+        return "the question asks for points, and this gives a relative change"
+    is_level = plan.kind == "level" and not any(one.item.is_change or one.item.label_is_change for one in plan.series)
+    is_gap = question.says("points") and question.direction and not plan.quantity.formula
+    return "the question asks for a gap in points, and this gives a level" if is_level and is_gap else None
 
 
 def _mixed_units(plan: Plan, search: Search) -> str | None:
@@ -91,12 +92,23 @@ def _implausible(plan: Plan, search: Search) -> str | None:
         return "no figure grows that much; the operands are of different scales"
     if plan.kind == "ratio" and amount.unit == PERCENT and abs(amount.value) > _MOST_SHARE:
         return "no part is that much larger than its whole"
+    if plan.kind in ("ratio", "difference") and _are_one_figure(quantity.operands):
+        return "it sets a figure against itself"
     only_adds = plan.kind == "sum" and all(
         one.formula.startswith("table_sum") for one in quantity.operands if one.formula
     )
     if only_adds and sum(bool(leaf.fact) for leaf in quantity.leaves) > len(quantity.facts):
         return "it counts a figure twice"
     return None
+
+
+def _are_one_figure(operands: Sequence[Quantity]) -> bool:
+    """A report prints one figure in several places. Two rows that are equal by chance have other concepts."""
+    first, last = (operands[0].fact, operands[-1].fact) if len(operands) == 2 else (None, None)
+    if not first or not last:
+        return False
+    ours, theirs = ((one.concept, one.entity, one.period, one.dimensions, one.amount.value) for one in (first, last))
+    return first is last or bool(first.concept and first.period and ours == theirs)
 
 
 OF_OPERANDS: dict[str, Callable[[Operand, Search], str | None]] = {"period": other_period}

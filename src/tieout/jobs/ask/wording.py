@@ -86,11 +86,7 @@ def refusal(lookup: Lookup) -> str:
 def nearest(lookup: Lookup) -> Iterator[Finding]:
     """Yield what the sources have in place of a figure that they lack: the likeliest rows that share a word with it."""
     said = {term.idea for term in terms_of(lookup.subjects[0])} - lookup.index.untelling
-    rows = (
-        one
-        for one in lookup.meant.nearest
-        if not one.formula and (not said or said & one.ideas or one.probability > 0.5)
-    )
+    rows = (one for one in lookup.meant.nearest if not one.formula and (not said or said & one.ideas))
     named = list({series.name: series for series in reversed(list(rows)) if series.name}.values())
     if found := sorted(named, key=lambda series: -series.probability)[:_NAMED]:
         message = f"The nearest that the sources have: {'; '.join(map(_held, found))}."

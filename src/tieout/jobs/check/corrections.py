@@ -39,7 +39,8 @@ def is_correctable(stated: Stated, judgement: Judgement) -> bool:
     if judgement.verdict != "contradicted" or not meant or not right:
         return False
     is_unrivalled = meant.quantity.fact and meant.series.probability >= _SURE and judgement.error != "row"
-    if judgement.confidence < (_SURE_IF_UNRIVALLED if is_unrivalled else _SURE):
+    has_digits = is_unrivalled and judgement.error == "scale"  # they agree with the one row that can be meant
+    if not has_digits and judgement.confidence < (_SURE_IF_UNRIVALLED if is_unrivalled else _SURE):
         return False
     item = meant.series.item
     is_dated = meant.quantity.fit <= PeriodFit.ALIKE or (not item.source.is_report and not meant.quantity.period)

@@ -10,13 +10,11 @@ from tieout.core.amounts import Amount
 from tieout.facts.terms import WEAK, is_listed
 from tieout.jobs.check.agreement import Stated, likeness
 from tieout.jobs.check.slips import Slip, slip_in
-from tieout.match import Query
+from tieout.match import BY_CHANCE, Query
 from tieout.match.items import ideas_in
 from tieout.match.trees import Features, Trees, load_arrays
 from tieout.programs import Interpretation
 from tieout.taxonomy import concepts
-
-_BY_CHANCE = 50  # an interpretation that is this many times less likely than another may agree with it by chance
 
 
 class Option(NamedTuple):
@@ -56,6 +54,9 @@ def weigh(stated: Stated, found: Sequence[Interpretation]) -> Weighing:
     roundings = [one for one in far if any(_rounds(one, other) for other in near)]
     far = [one for one in far if "count" not in one.meant.quantity.formula and not any(one is r for r in roundings)]
     against, rival = max(((_pooled(one, far), one) for one in far), key=lambda pair: pair[0], default=(0, None))
+    if rival and not rival.meant.quantity.fact:  # a printed figure stands, if it is as exact as the written one
+        printed = (one for one in far if one.meant.quantity.fact and one.amount.slack <= stated.amount.slack)
+        rival = next((one for one in printed if _rounds(one, rival)), rival)
     slip = slip_in(stated, *rival) if rival else None
     support, first = min(1, sum(one.meant.probability for one in (*near, *roundings))), next(iter(near), None)
     query = Query(stated.mention.phrase)
@@ -103,7 +104,7 @@ def _rounds(rough: Option, exact: Option) -> bool:
     """Return whether one is the other's figure, less exactly printed."""
     a, b = rough.amount, exact.amount
     is_same = a.slack > b.slack and (a.agrees(b) or a.agrees(-b))
-    return is_same and rough.meant.probability < _BY_CHANCE * exact.meant.probability
+    return is_same and rough.meant.probability < BY_CHANCE * exact.meant.probability
 
 
 def _pooled(option: Option, among: Sequence[Option]) -> float:

@@ -57,12 +57,13 @@ def called_for(lookup: Lookup) -> list[Draft] | None:
         return None
     forms = (comparisons.compared, over_time.change) if question.is_yes_or_no else _FORMS
     drafts = next((found for form in forms if (found := form(terms)) is not None), None)
-    fitting = [draft for draft in drafts or () if draft.called and not _unaccounted(draft, question)]
+    fitting = [draft for draft in drafts or () if draft.called and not unaccounted(draft, question)]
     return sorted(fitting, key=lambda draft: -draft.called)[:_MOST] if fitting or drafts == [] else None
 
 
-def _unaccounted(draft: Draft, question: Question) -> bool:
-    """Return whether a question has an operator that is neither the draft's own, nor a word of its rows' labels."""
-    labels = {word for one in draft.operands if one.series for word in words(one.series.name)}
-    others = _OPERATORS - _ACCOUNTS_FOR[draft.operation.kind]
-    return any(piece.gloss in others and not labels.issuperset(piece.words) for piece in question.pieces)
+def unaccounted(draft: Draft, question: Question) -> int:
+    """Return how many of a question's operators are neither the draft's own, nor words of its rows' labels."""
+    others = _OPERATORS - _ACCOUNTS_FOR.get(draft.operation.kind, _OPERATORS)
+    said = [piece.words for piece in question.pieces if piece.gloss in others]
+    labels = {word for one in draft.operands if said and one.series for word in words(one.series.name)}
+    return sum(not labels.issuperset(one) for one in said)

@@ -88,7 +88,8 @@ def extreme_row(terms: Terms) -> list[Draft] | None:
     if not lead:
         return []
     in_table = sum(one.own_probability for one in near if one.item.group is lead.item.group)
-    peers = _peers(terms, lead.with_probability(in_table / sum(one.own_probability for one in near)))
+    chance = max((one.probability for one in terms.found if one.key == lead.key), default=0)  # with its other places
+    peers = _peers(terms, lead.with_probability(max(chance, in_table / sum(one.own_probability for one in near))))
     is_by_size = ranked.is_named and not ranked.question.says("rate") and "interest" not in ranked.request.telling
     if wants_rate and is_by_size and asked.is_named and "dear" not in question.senses:
         sizes = [size(one) for rate in peers if rate.series for one in list(_beside(terms, rate.series, False))[:1]]
@@ -112,4 +113,5 @@ def _peers(terms: Terms, lead: TimeSeries) -> list[Operand]:
     among = item.terms or next((total.terms for total in rows if item.line in total.terms), frozenset())
     peers = [one for one in rows if (one.line in among if among else not one.facts[0].is_total)]
     found = (TimeSeries.of(one).with_probability(lead.probability) for one in peers if one.column == item.column)
-    return [terms.operand(series, one) for series in found for one in series.at(terms.period)[:1] if one.amount.value]
+    alike = (series for series in found if series.is_rate == lead.is_rate)
+    return [terms.operand(series, one) for series in alike for one in series.at(terms.period)[:1] if one.amount.value]

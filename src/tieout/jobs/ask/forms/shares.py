@@ -18,6 +18,8 @@ def share(terms: Terms) -> list[Draft] | None:
     question = terms.question
     if not question.says("portion") and not (question.says("percent") and not terms.is_named):
         return None
+    if question.says("return") and not question.says("divided"):  # "the percentage return" is a growth
+        return None
     pairs, is_another_country = (
         list[Pair](),
         terms.request.names_place_only and terms.last and terms.last.kind == "ratio",
