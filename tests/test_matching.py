@@ -106,7 +106,7 @@ NOTES = """# Tarnwick Freight Lines, Inc. Form 10-K for the fiscal year ended De
 """
 FILES = {
     "notes.md": NOTES,
-    "parent.md": "| Parent company, SEK m | 2024 | 2023 |\n|-|-|-|\n| Total assets | 830 | 790 |\n| Equity | 310 | 295 |",
+    "parent.md": "| Parent company, SEK m | 2024 | 2023 |\n|-|-|-|\n| Total assets | 830 | 790 |",
     "budget.csv": "Item,Actual 2023,Budget 2024\nRevenue,8200,9100\nWages,3100,3300\n",
     "quarterly.md": QUARTERLY,
     "annual.md": ANNUAL,

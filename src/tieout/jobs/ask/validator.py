@@ -17,6 +17,7 @@ from tieout.jobs.ask.substitutions import (
     other_row,
     other_years,
 )
+from tieout.match import Index, TimeSeries
 from tieout.match.quantities import Quantity
 
 _MOST_GROWTH, _MOST_SHARE = 1_000_000, 100_000  # percent
@@ -49,7 +50,14 @@ def is_fatal(objection: Objection, plan: Plan, search: Search) -> bool:
     if objection.rule not in ("period", "year"):
         return objection.rule in ("definition", "aspects", "group")
     known = {period.year for series in plan.series for period in series.periods}
-    return all(is_dated_for_sure(one, search.index) for one in plan.series) and not known.issuperset(search.years)
+    are_dated = all(is_dated_for_sure(one) or _is_beside_other_years(one, search.index) for one in plan.series)
+    return are_dated and not known.issuperset(search.years)
+
+
+def _is_beside_other_years(series: TimeSeries, index: Index) -> bool:
+    """As last year's outcome is, in a row that has this year's budget too."""
+    row = index.row_of(series.item) if series.item.table_rows and series.periods else ()
+    return len({fact.period.year for item in row for fact in item.facts if fact.period}) > 1
 
 
 def _formula_ignored(plan: Plan, search: Search) -> str | None:

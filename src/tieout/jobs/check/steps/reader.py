@@ -55,6 +55,8 @@ class _Reader:
         for at in range(len(self.statements)):
             self._enter_holding(at, operands, copies_bare)
         for at, statement in enumerate(self.statements):
+            if self.outcomes[at].is_cited:  # such a working has been run already, over the places that it cites
+                continue
             judged, results = self.outcomes[at].judged, {step.result.digits for step in statement.steps if step.result}
             failing = [one for one in judged if not judged[one].holds and one.figure.digits not in results]
             parts: list[Mention | Step] = [*failing, *statement.steps]
