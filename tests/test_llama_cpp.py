@@ -73,7 +73,7 @@ def test_extract(models, saved):
 
 
 def test_ask(models, saved, monkeypatch):
-    monkeypatch.setattr("tieout.jobs.ask.opinions._NO_NEED", 2)  # however sure the planner is
+    monkeypatch.setattr("tieout.jobs.ask.opinions.NO_NEED", 2)  # however sure the planner is
     accounts = saved(ACCOUNTS, "accounts.md")
     answer = tieout.Conversation(accounts, model=models).ask("How much did wages change from 2023 to 2024?")
     assert (failures(answer), answer.usage.output_tokens > 0) == ([], True)

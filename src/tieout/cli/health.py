@@ -136,7 +136,8 @@ def _model(names: list[str] | None, urls: list[str] | None) -> Part:
 
 def _keys() -> Part:
     names = [f"{provider['variables']}_API_KEY" for provider in load_toml("tieout.llm", "providers.toml").values()]
-    found = [name for name in names if os.environ.get(name)]
+    others = ("GOOGLE_API_KEY", "AZURE_OPENAI_API_KEY", "MISTRAL_API_KEY", "OPENROUTER_API_KEY")
+    found = [name for name in (*names, *others) if os.environ.get(name)]
     return Part("ok", f"set: {', '.join(found)}") if found else Part("absent", f"none of {', '.join(names)} is set")
 
 

@@ -39,6 +39,8 @@ def fault_in(plan: Plan, search: Search) -> str | None:
     """Return why a plan cannot be the answer. Other objections only make it less likely."""
     if _is_altered(plan, search):
         return "the question asks for no arithmetic on that figure"
+    if _is_of_other_time(plan, search):
+        return f"it is for {plan.quantity.period}, which is not the period in question"
     doubts = {*_DOUBTS, *(() if _has_other_year(plan, search) else _OF_TIME), *["aspects"] * _is_plain(plan, search)}
     return next((reason for rule, reason in objections(plan, search).items() if rule not in doubts), None)
 
@@ -48,6 +50,16 @@ def _is_altered(plan: Plan, search: Search) -> bool:
     question, operands = search.request.question, plan.draft.operands
     is_same_size = abs(plan.quantity.amount.value) == abs(operands[0].quantity.amount.value)
     return not (operands[1:] or is_same_size or question.numbers or question.says(*_ARITHMETIC))
+
+
+def _is_of_other_time(plan: Plan, search: Search) -> bool:
+    """A report's figure that is simply looked up is for the period named, the last one, or else the report's own."""
+    request, series, period = search.request, plan.draft.operands[0].series, plan.quantity.period
+    is_looked_up = plan.quantity.fact and period and _OPENING.isdisjoint(request.question.words)
+    if not is_looked_up or not series or not series.item.source.entity or series.item.mentions:
+        return False
+    meant = (search.period, *search.periods, *(() if request.question.periods else request.last_periods))
+    return not request.question.says("max", "min") and all(one.period != period for p in meant for one in series.at(p))
 
 
 def _has_other_year(plan: Plan, search: Search) -> bool:

@@ -99,8 +99,8 @@ def meaning_of(run: Run[Pick], query: Query, found: Sequence[Interpretation], in
     own = (*found, *(one for row in rows for one in readings_of(row, phrase)))
     same = [one for one in own if _ids(one.quantity) == _ids(run.quantity)]
     meant = min(same, key=lambda one: abs(one.quantity.amount.value) != abs(run.quantity.amount.value), default=None)
-    if any(meant is one for one in found):
-        return meant or ""
+    if meant and any(meant is one for one in found):
+        return meant
     if wrong := next((row for row in rows if not fits(row, query, index, is_operand=bool(rows[1:]))), None):
         return f"“{wrong.name}” is for another company, part, basis or kind of figure than the sentence"
     if meant:

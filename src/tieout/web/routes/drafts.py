@@ -93,5 +93,5 @@ def _checked(
         left_out += findings
     if not others:
         raise UsageError("the draft cannot be its own source; tick the documents that its figures come from")
-    result = claims.check_document(draft, sources := Sources(others), **how)
+    result = claims.check_document(draft, sources := Sources(others), model=jobs._setup.models, **how)
     return replace(result, findings=for_page((*left_out, *result.findings), _ADVICE)), sources
