@@ -44,9 +44,8 @@ class Opinions:
         made = attempt(
             self._models, ROLE, offer.prompt(message), offer, lambda run: fault_in(offer.plan(run), search), chain.add
         )
-        decision, remarks = offline, list[Finding]()
-        if made.run or made.finds_none:
-            plan = offer.plan(made.run) if made.run else None
+        decision, remarks, plan = offline, list[Finding](), offer.plan(made.run) if made.run else None
+        if plan or made.finds_none:
             decision, remarks = self._joined(offline, plan, search, made.is_swayed)
         elif made.rejection:
             said = "The validator accepted no program of the model's, so this is the offline answer."
@@ -62,7 +61,8 @@ class Opinions:
         if is_swayed and not (features["agrees"] and offline.status == "answered"):
             theirs = min(theirs, self._sure - 0.01)
         if features["agrees"]:
-            return offline._replace(confidence=theirs), []
+            # The planner may reach the same value without the earlier answer that the model built on.
+            return offline._replace(confidence=min((theirs, *(_inherited(plan, search) if plan else ())))), []
         ours = min(probability(trust.planner, features), offline.confidence)
         theirs = min(theirs, 1 - ours)
         other = (RankedPlan(plan, theirs, {}),) if plan else ()
@@ -99,7 +99,7 @@ def _inherited(plan: Plan, search: Search) -> Iterator[float]:
         return not request.telling or request.narrows or max(operand.relevance.own, operand.relevance.side) < _NAMED
 
     for operand in plan.draft.operands:
-        if operand.turn and not operand.series:
+        if operand.turn and (not operand.series or plan.kind != "level"):
             yield operand.turn.confidence
         elif operand.series and is_unnamed(operand):
             had = (turn for turn in request.history if any(one.key == operand.series.key for one in turn.series))
