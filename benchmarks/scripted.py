@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from random import Random
 from unittest.mock import patch
@@ -42,7 +42,7 @@ def name_of(fact: Fact) -> str:
 
 
 def knowing(value: float | None, sources: tieout.Sources, within: float = 0) -> Callable[[Asked], dict]:
-    """Return a model that points to a value: a figure, which it may look for by its label, or a row's change."""
+    """Return a model that points to a value: a figure, which it may look for by its label, a change or a share."""
 
     def say(asked: Asked) -> dict:
         if value is None:
@@ -53,7 +53,7 @@ def knowing(value: float | None, sources: tieout.Sources, within: float = 0) -> 
             return saying(own[0].id)
         if facts and "You looked for" not in asked.user:
             return saying(None, *dict.fromkeys(map(name_of, facts[:4])))
-        return saying(shown[0].id if shown else next(_changes(cells, value), None))
+        return saying(shown[0].id if shown else next(chain(_changes(cells, value), _shares(cells, value)), None))
 
     return say
 
@@ -66,6 +66,11 @@ def _changes(cells: Sequence[Cell], value: float) -> Iterator[str]:
                 form for form, result in results.items() if abs(abs(float(result)) - abs(value)) <= abs(value) / 1e4
             )
             yield from (form.format(a.id, b.id) for form in near)
+
+
+def _shares(cells: Sequence[Cell], value: float) -> Iterator[str]:
+    pairs = ((a, b) for a in cells for b in cells if a.period == b.period and b.value)
+    return (f"{a.id} / {b.id} * 100" for a, b in pairs if abs(100 * float(a.value / b.value) - value) < 1e-6)
 
 
 def is_settled(answer, turn: dict) -> bool:

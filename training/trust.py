@@ -44,8 +44,10 @@ from tieout.match.trees import Features, Trees, logistic
 from tieout.match.trust import NONE, Trust, label_features, probability
 from tieout.programs import Interpretation, interpretations
 
-# How often the simulated model does each. It is right on about 85 of 100 turns, and errs most where the planner does.
-HABITS = {"right": 0.65, "misled": 0.3, "slips": 0.05}
+# How often the simulated model does each. Public questions are often ambiguous, and mislead it as the planner.
+ON_PAGES = {"right": 0.65, "misled": 0.3, "slips": 0.05}
+ON_REPORTS = {"right": 0.93, "misled": 0.04, "slips": 0.03}
+_STUDIES = 1000  # of the shuffled sources
 TREES = {"rounds": 200, "learning_rate": 0.06, "num_leaves": 12, "min_data_in_leaf": 40, "lambda_l2": 5}
 TREES |= {"feature_fraction": 0.6, "min_sum_hessian_in_leaf": 1}
 _RISING = """support matched recall label_recall precision recall_lead label_recall_lead precision_lead is_concept
@@ -294,8 +296,9 @@ def fitted(name: str, labelled: Sequence[tuple[Trial, Case]]) -> Trees:
 def fit_trust(trials: Sequence[Trial]) -> Trust:
     pairs = defaultdict(list)
     for trial in as_unseen(trials):
+        habits = ON_REPORTS if trial.origin in ("filings", "generated") else ON_PAGES
         pairs[trial.job] += (
-            (trial, one._replace(weight=one.weight * HABITS[one.habit] * trial.weight)) for one in trial.cases
+            (trial, one._replace(weight=one.weight * habits[one.habit] * trial.weight)) for one in trial.cases
         )
     differing = [(t, case._replace(is_right=t.is_right)) for t, case in pairs["ask"] if not case.features["agrees"]]
     lessons = {"answer": pairs["ask"], "planner": differing, "claim": pairs["check"], "field": pairs["extract"]}
@@ -310,7 +313,7 @@ def trials_in(data: Path, kept: Path, over=each) -> list[Trial]:
     """The matcher is given the lexicon that lacks some phrasings, so that it misses as it does on a user's words."""
     ranker = match.Ranker(pickle.loads((kept / "lexicons.pickle").read_bytes())[0], match.shipped().trees)
     with patch.object(match, "shipped", lambda: ranker):
-        return [trial for some in over(trials_of, studies_in(data, kept)) for trial in some]
+        return [trial for some in over(trials_of, studies_in(data, kept)[:_STUDIES]) for trial in some]
 
 
 if __name__ == "__main__":

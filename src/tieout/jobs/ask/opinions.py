@@ -18,7 +18,7 @@ from tieout.match.trust import probability, shipped
 from tieout.programs.proposals import attempt
 
 ROLE = "ask"
-NO_NEED = 0.97  # the planner's confidence from which the model is not asked
+NO_NEED = 0.98  # the planner's confidence from which the model is not asked
 _NAMED = 0.5  # the probability from which a question names a row itself
 
 
