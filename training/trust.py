@@ -44,9 +44,9 @@ from tieout.match.trees import Features, Trees, logistic
 from tieout.match.trust import NONE, Trust, label_features, probability
 from tieout.programs import Interpretation, interpretations
 
-# How often the simulated model does each. Public questions are often ambiguous, and mislead it as the planner.
-ON_PAGES = {"right": 0.65, "misled": 0.3, "slips": 0.05}
-ON_REPORTS = {"right": 0.93, "misled": 0.04, "slips": 0.03}
+# How often the simulated model does each. Public questions, and the bare name of a field, are often ambiguous.
+AMBIGUOUS = {"right": 0.65, "misled": 0.3, "slips": 0.05}
+PLAIN = {"right": 0.93, "misled": 0.04, "slips": 0.03}
 _STUDIES = 1000  # of the shuffled sources
 TREES = {"rounds": 200, "learning_rate": 0.06, "num_leaves": 12, "min_data_in_leaf": 40, "lambda_l2": 5}
 TREES |= {"feature_fraction": 0.6, "min_sum_hessian_in_leaf": 1}
@@ -296,7 +296,7 @@ def fitted(name: str, labelled: Sequence[tuple[Trial, Case]]) -> Trees:
 def fit_trust(trials: Sequence[Trial]) -> Trust:
     pairs = defaultdict(list)
     for trial in as_unseen(trials):
-        habits = ON_REPORTS if trial.origin in ("filings", "generated") else ON_PAGES
+        habits = PLAIN if trial.origin in ("filings", "generated") and trial.job != "extract" else AMBIGUOUS
         pairs[trial.job] += (
             (trial, one._replace(weight=one.weight * habits[one.habit] * trial.weight)) for one in trial.cases
         )
