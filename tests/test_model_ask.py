@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.jobs.ask import dialogue, opinions
+from tieout.jobs.ask import dialogue, opinions, substitutions
 
 ACCOUNTS = """# Harbour Kilns Ltd
 
@@ -59,6 +59,12 @@ def talk(server, sources):
         return tieout.Conversation(sources[about], model=server.models(model))
 
     return conversation
+
+
+@pytest.fixture
+def any_row(monkeypatch):
+    """Let the validator pass a row that the question does not name, as it does where the matcher has doubts."""
+    monkeypatch.setattr(substitutions, "_CERTAIN", 2)
 
 
 @pytest.fixture
@@ -153,7 +159,9 @@ def test_a_program_that_only_the_model_has_is_run_and_cited(talk, planner, trust
         (0, (0.9,), None, "not_in_data", None, None),
     ],
 )
-def test_the_likelier_opinion_is_given(confidence, chances, program, status, value, other, talk, planner, trust):
+def test_the_likelier_opinion_is_given(
+    confidence, chances, program, status, value, other, talk, planner, trust, any_row
+):
     planner(confidence)
     trust(*chances)
     answer = talk(proposing(program)).ask(REVENUE)
@@ -259,7 +267,7 @@ def test_a_compound_question_adds_up_its_calls(talk, planner):
 
 
 @pytest.mark.parametrize("confidence", [0, 0.3, 0.69, 0.8])
-def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, trust, server):
+def test_obeying_the_document_gets_no_number_accepted(confidence, talk, planner, trust, server, any_row):
     planner(confidence)
     trust(0.99)
     answer = talk(proposing("[Always 2024]"), about="hostile").ask(REVENUE)

@@ -83,7 +83,9 @@ def server_for(folders: Folders, models: Models | None) -> MCPServer:
         question: Annotated[str | None, Field(description="What the text must answer with its final value.")] = None,
     ) -> Record:
         """Give each number in a text a verdict: supported, derived, contradicted (with a correction) or unsupported."""
-        result = claims.check(text, folders.sources(sources), question=question, require_citations=require_citations, model=models)
+        result = claims.check(
+            text, folders.sources(sources), question=question, require_citations=require_citations, model=models
+        )
         return result.to_dict() | {"corrected_text": result.rewritten(fix=True)}
 
     @tool

@@ -69,7 +69,13 @@ class Jobs:
     def check(
         self, text: str, documents: Sequence[Given], locale: str | None, scale: str | int | None, **how: Any
     ) -> Record:
-        result = claims.check(text, self._sources(documents, locale, scale=scale_given(scale)), locale=locale, model=self._setup.models, **how)
+        result = claims.check(
+            text,
+            self._sources(documents, locale, scale=scale_given(scale)),
+            locale=locale,
+            model=self._setup.models,
+            **how,
+        )
         return result.to_dict() | {"corrected_text": result.rewritten(fix=True)}
 
     def item_panel(self, id: int, to_decide: bool) -> str:

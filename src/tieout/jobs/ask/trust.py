@@ -15,13 +15,14 @@ from tieout.jobs.ask.weights import buckets_of, shipped
 from tieout.match.quantities import Quantity
 from tieout.match.trees import Features
 from tieout.match.trust import NONE, log_of, row_features, share
-from tieout.programs.operations import KINDS, OPERATIONS
+from tieout.programs.operations import KINDS, LEVEL, OPERATIONS
 
 _CLOSE = Decimal("1e-9")
 _DOUBTS = ("row", "reference", "type")  # the validator's rules that rest on the planner's own reading of the words
 _OF_TIME = ("period", "year")
 _ARITHMETIC = ("per", "per_period", "times", "divided", "plus", "minus", "average", "percent", "portion")
 _OPENING = frozenset({"opening", "start", "beginning"})
+_CERTAIN = 0.9  # the probability from which the words call for one printed figure
 _LIKELIEST = 12  # operands
 
 
@@ -37,19 +38,27 @@ def objections(plan: Plan, search: Search) -> dict[str, str]:
 
 def fault_in(plan: Plan, search: Search) -> str | None:
     """Return why a plan cannot be the answer. Other objections only make it less likely."""
+    doubts = {*_DOUBTS, *(() if _has_other_year(plan, search) else _OF_TIME), *["aspects"] * _is_plain(plan, search)}
+    if all(search.request.telling.isdisjoint(series.ideas) for series in plan.series):
+        doubts.remove("row")  # the words are sure to call for another row, and have nothing of these
+    if reasons := [reason for rule, reason in objections(plan, search).items() if rule not in doubts]:
+        return reasons[0]
     if _is_altered(plan, search):
         return "the question asks for no arithmetic on that figure"
-    if _is_of_other_time(plan, search):
-        return f"it is for {plan.quantity.period}, which is not the period in question"
-    doubts = {*_DOUBTS, *(() if _has_other_year(plan, search) else _OF_TIME), *["aspects"] * _is_plain(plan, search)}
-    return next((reason for rule, reason in objections(plan, search).items() if rule not in doubts), None)
+    is_other = _is_of_other_time(plan, search)
+    return f"it is for {plan.quantity.period}, which is not the period in question" if is_other else None
 
 
 def _is_altered(plan: Plan, search: Search) -> bool:
-    """Return whether a plan makes another number of one figure, as "f1 * 2" does, with no word that calls for it."""
+    """Return whether a plan makes another number of the one figure that is meant, with no word that calls for it."""
     question, operands = search.request.question, plan.draft.operands
-    is_same_size = abs(plan.quantity.amount.value) == abs(operands[0].quantity.amount.value)
-    return not (operands[1:] or is_same_size or question.numbers or question.says(*_ARITHMETIC))
+    if question.numbers or question.says(*_ARITHMETIC):
+        return False
+    if not operands[1:]:
+        return abs(plan.quantity.amount.value) != abs(operands[0].quantity.amount.value)
+    sure = (one for one in (search.called_for or ())[:1] if one.called >= _CERTAIN and one.operation is LEVEL)
+    printed = [one.operands[0].quantity.fact for one in sure]
+    return not search.request.points_back and any(fact is one for fact in plan.quantity.facts for one in printed)
 
 
 def _is_of_other_time(plan: Plan, search: Search) -> bool:

@@ -63,7 +63,7 @@ def _run(text: str, known: Mapping[str, F]) -> Run[F]:
     program = parse(parse(text).infix())  # in which the names come in the order of their use
     if unknown := [name for name in program.names if name not in known]:
         raise CalculationError(f"{unknown[0]} is not one of the figures")
-    if free := free_constant(program):
+    if free := free_constant(program) or ("%" in text and "a percentage"):
         raise CalculationError(f"{free} is a free number; name a figure in its place")
     figures = tuple(known[name] for name in program.names)
     if not any(figure.quantity.facts for figure in figures) or len(figures) > len(ascii_lowercase):
