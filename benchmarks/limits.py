@@ -2,7 +2,7 @@
 
 An input just under a limit is read and a sentence is checked against it, by the command in a process of its own. That
 must take under 60 s of processor time and 2 GB. One just over the limit must be refused, with exit status 2.
-It needs Linux and ten minutes of processor time. `--share` tries only inputs of that part of each limit, to see how they grow.
+It needs Linux and ten minutes of processor time. `--share` tries only inputs of that part of each limit.
 """
 
 import argparse
