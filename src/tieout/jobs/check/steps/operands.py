@@ -29,6 +29,7 @@ from tieout.programs import interpretations
 _LIKELY = 0.5  # the probability from which a name with no figure is taken for a row
 _READINGS = 3  # of a step's name, and figures beside it, whose operands are looked at
 _ALIKE = Decimal("0.5")
+_PLACEHOLDERS = ideas_in("new old initial final original value amount figure number")  # "new value" names no row
 _NO_FIGURE = Figure(Amount(Decimal(0)), 0, 0, (0, 0))
 
 
@@ -69,7 +70,8 @@ class Operands:
         is_parallel = definition and str(parse(definition.program)) == str(parse(formula.program))
         if not definition or not is_parallel or set(formula.program).isdisjoint("-/^"):
             return [term.name for term in formula.terms]
-        return [term.name or named.name for term, named in zip(formula.terms, definition.terms, strict=True)]
+        names = ("" if ideas_in(named.name) <= _PLACEHOLDERS else named.name for named in definition.terms)
+        return [term.name or name for term, name in zip(formula.terms, names, strict=True)]
 
     def _operand(self, term: Term, name: str, is_abstract: bool) -> Operand | None:
         figure = term.figure
