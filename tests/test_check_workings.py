@@ -95,6 +95,8 @@ $$
         "- Revenue:\n2023: $761.5 million\n2024: $842.3 million",
         "Cost of sales was 59.7% of revenue. Subtract that from 100%.\nGross margin = 100% - 59.7% = 40.3%",
         "Cash was $120,560,000. The balance sheet is in thousands, so the $120,560 has to be multiplied by 1,000.",
+        "Revenue was $761.45 million in 2023 and $842.31 million in 2024.\n\n(New Value - Old Value) / Old Value\n\n"
+        "(842.31 - 761.45) / 761.45 = 10.6%",
         "Soliditet = 655 100 / 1 204 600 = 54,4 %",
         "Revenue was $842.3 million [1], and net income $61.3 million [1][2].",
     ],

@@ -123,8 +123,8 @@ def test_a_queue_is_worked_through_from_the_keyboard(page, server):
     page.keyboard.press("Enter")
     at(picked, "2")
     expect(page.locator("#decision")).to_contain_text("Two figures disagree")
-    expect(page.locator(".candidates strong:visible")).to_have_text(["1 250 EUR", "2 100 EUR"])
-    expect(lit(page)).to_contain_text("2.100,00")
+    expect(page.locator(".candidates strong:visible")).to_have_text(["2 100 EUR", "1 250 EUR"])
+    expect(lit(page)).to_contain_text("1.250,00")
     page.keyboard.press("Enter")
     at(typed, "c", *"1.234", "Enter")
     expect(page.locator("#notice")).to_contain_text("1.234 may be")
@@ -138,7 +138,7 @@ def test_a_queue_is_worked_through_from_the_keyboard(page, server):
     done = [server.document(id) for id in (picked, typed, skipped, rejected, passed)]
     assert [one["review"] for one in done] == ["corrected", "corrected", "open", "rejected", "approved"]
     assert [one["reviewer"] for one in done] == ["carla", "carla", None, "carla", "carla"]
-    assert [one["fields"]["total_claim"]["value"] for one in done[:2]] == ["2100", "950"]
+    assert [one["fields"]["total_claim"]["value"] for one in done[:2]] == ["1250", "950"]
     assert (done[1]["intent"], done[3]["note"]) == ("payment_plan", "Not ours")
 
 

@@ -21,12 +21,12 @@ def cores() -> int:
 def _quotas() -> Iterator[int]:
     """Yield the cores that Linux allows this process's control groups, and the groups above them."""
     with suppress(OSError):
-        for line in _MEMBERSHIP.read_text().splitlines():
+        for line in _MEMBERSHIP.read_text("utf-8").splitlines():
             _, controllers, group = line.split(":", 2)
             files = ("cpu.cfs_quota_us", "cpu.cfs_period_us") if controllers else ("cpu.max",)  # version 1, or 2
             for above in (inside := PurePosixPath(group.lstrip("/")), *inside.parents):
                 with suppress(OSError, ValueError):  # it has no such file, or the quota is "max"
-                    told = " ".join((_GROUPS / controllers / above / name).read_text() for name in files)
+                    told = " ".join((_GROUPS / controllers / above / name).read_text("utf-8") for name in files)
                     quota, period = map(int, told.split())
                     if quota > 0:
                         yield math.ceil(quota / period)

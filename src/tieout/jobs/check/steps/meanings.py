@@ -22,7 +22,7 @@ from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.sentence import judge_together
 from tieout.jobs.check.steps.arithmetic import base_of, nearest_factor
 from tieout.jobs.check.steps.ledger import HUNDREDTH, SAME, SCALES, Entry, Fault, currency_of
-from tieout.match import Index, TimeSeries
+from tieout.match import Index, Query, TimeSeries
 from tieout.match.items import ideas_in, title_of
 from tieout.match.metrics import SHIPPED
 from tieout.match.periods import mismatch
@@ -197,7 +197,13 @@ def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry:
     if mention.is_change and set(meant.quantity.facts) != set(entry.facts) and said & names <= entry.made_of:
         return False  # its working says which years it is over
     is_exact = said and said - {"total"} <= names and judgement.error != "scale" and _is_of_kind(judgement, entry)
-    return bool(is_exact and (names_other or _is_misdefined(judgement, entry)))
+    is_vague = meant.quantity.fact and not _names_in_full(mention, said, meant.series)  # "outflows" are no one line
+    return bool(is_exact and not is_vague and (names_other or _is_misdefined(judgement, entry)))
+
+
+def _names_in_full(mention: Mention, said: frozenset[str], series: TimeSeries) -> bool:
+    item = series.item
+    return item.concept in Query(mention.phrase).concepts or any(name.keys() - WEAK <= said for name in item.names)
 
 
 def _is_of_kind(judgement: Judgement, entry: Entry) -> bool:
