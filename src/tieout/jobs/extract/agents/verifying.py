@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 from tieout.core.facts import Fact
 from tieout.core.text import words
+from tieout.facts.terms import WEAK
 from tieout.jobs.extract.agents.citations import Place
 from tieout.jobs.extract.agents.task import Task, spelt_out, synonyms_of
 from tieout.jobs.extract.aspects import has_dimensions, has_period
@@ -23,7 +24,7 @@ def chance_of(place: Place, task: Task, offline: Sequence[Reading]) -> float | N
     label, names = ideas_in(_label(place)), _names(task.name, task.spec)
     if (place.fact and not _has_aspects(place.fact, task)) or _is_anothers(label, task):
         return 0
-    if all(label.isdisjoint(name) for name in names):
+    if all(label.isdisjoint(name - WEAK or name) for name in names):
         return None if not place.fact else 0
     others = [one for one in offline if one.field == task.name and not same(one.value, place.value, task.spec)]
     rivals = {ideas_in(evidence.row or "") for one in others for evidence in one.evidence}
