@@ -14,7 +14,7 @@ from tieout.programs.over_time import evaluate
 
 Verdict = Literal["supported", "derived", "contradicted", "unsupported", "skipped"]
 Error = Literal["digits", "period", "row", "scale", "currency", "sign", "direction", "unit", "arithmetic", "citation"]
-_HOLDS = 0.6  # the probability from which a claim is taken to hold
+_HOLDS = 0.55  # the probability from which a claim is taken to hold
 _REFUTED = 0.5  # and from which another figure is taken to be the one that it should have had
 _NEAR_BEST = 0.2  # the share of the likeliest place's probability from which another may be shown instead
 
