@@ -62,9 +62,8 @@ def misread(citation: Citation, spec: FieldSpec, source: Source) -> Place | None
     fact = next((one for one in source.facts if (one.evidence.page, one.evidence.box) == (found.page, found.box)), None)
     if fact and (printed := parse_cell(fact.evidence.text, convention)) and printed[0]:
         amount = fitted(replace(fact.amount, value=abs(number[0]) * fact.amount.value / abs(printed[0])), spec)
-        return amount and Place(
-            amount, replace(fact.evidence, text=citation.printed, certainty=_UNSURE), fact.label, fact.period, fact
-        )
+        evidence = replace(fact.evidence, text=citation.printed, certainty=_UNSURE)
+        return Place(amount, evidence, fact.label, fact.period, fact) if amount else None
     value = parse_value(citation.printed, spec, convention, cell.measure)
     return Place(value, replace(found, text=citation.printed, certainty=_UNSURE), cell.line.text) if value else None
 
