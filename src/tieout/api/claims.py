@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 from decimal import Decimal
 from itertools import filterfalse
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tieout.api.sources import Inputs, Sources, each_source, file_of, load
 from tieout.api.texts import Text
@@ -74,9 +74,17 @@ async def acheck(
     """Run `check` in a thread, so that an event loop goes on meanwhile."""
     import asyncio
 
-    more: dict[str, Any] = {"question": question, "password": password, "locale": locale, "scale": scale}
     return await asyncio.to_thread(
-        check, text, sources, tolerance=tolerance, require_citations=require_citations, model=model, **more
+        check,
+        text,
+        sources,
+        question=question,
+        tolerance=tolerance,
+        require_citations=require_citations,
+        password=password,
+        locale=locale,
+        scale=scale,
+        model=model,
     )
 
 

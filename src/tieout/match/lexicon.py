@@ -50,15 +50,8 @@ class Lexicon:
     def _places(self) -> Mapping[str, int]:
         return {cue: at for at, cue in enumerate(self.cues.tolist())}
 
-    @cached_property
-    def _traits(self) -> Mapping[str, int]:
-        return {trait: at for at, trait in enumerate(self.traits.tolist())}
-
     def knows(self, cue: str) -> bool:
         return cue in self._places
-
-    def predicts(self, trait: str) -> bool:
-        return trait in self._traits
 
     def guess(self, query: Query) -> dict[str, float]:
         """Return the probability of each likely trait of the row that a query means."""

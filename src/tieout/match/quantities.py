@@ -29,6 +29,11 @@ class Quantity:
     fit: PeriodFit = PeriodFit.EXACT  # of its period to the one that was wanted
 
     @property
+    def year(self) -> int:
+        """That of its period, or 0 if it has none."""
+        return self.period.year if self.period else 0
+
+    @property
     def leaves(self) -> tuple["Quantity", ...]:
         """The printed and given figures that it rests on, as often as it uses them."""
         return tuple(leaf for operand in self.operands for leaf in operand.leaves) if self.operands else (self,)

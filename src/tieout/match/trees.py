@@ -1,5 +1,6 @@
 """Boosted trees over named features, run with NumPy alone."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -65,6 +66,11 @@ def load_arrays(package: str) -> Mapping[str, Array]:
     """Return the arrays of a package's weights.npz, which holds no pickles."""
     with files(package).joinpath("weights.npz").open("rb") as file, np.load(file, allow_pickle=False) as saved:
         return dict(saved)
+
+
+def log_of(probability: float) -> float:
+    """Return a probability on a scale that tells small ones apart."""
+    return math.log10(probability + 1e-7)
 
 
 def softmax(scores: Array) -> Array:

@@ -219,13 +219,10 @@ def _terms(quantity: Quantity) -> list[Quantity]:
 
 def _over_years(leads: Sequence[Operand], ranked: Sequence[Operand]) -> Iterator[Draft]:
     for series in dict.fromkeys(one.series for one in leads):
-        dated = sorted((one for one in ranked if one.series is series and one.quantity.period), key=_year, reverse=True)
+        dated = [one for one in ranked if one.series is series and one.quantity.period]
+        dated.sort(key=lambda one: one.quantity.year, reverse=True)
         if len(dated) > 2:
             yield Draft(operations.SHIFT_OF_AVERAGE, (dated[0], dated[1], dated[1], dated[2]), ALONG_ROW)
-
-
-def _year(operand: Operand) -> int:
-    return operand.quantity.period.year if operand.quantity.period else 0
 
 
 def _kind(draft: Draft) -> str:

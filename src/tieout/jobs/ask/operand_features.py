@@ -17,7 +17,7 @@ from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.question import NUMBER, PERIOD, SUBJECT, WORDING
 from tieout.jobs.ask.supervisor import Request
 from tieout.match.items import STATISTICS
-from tieout.match.trees import Features
+from tieout.match.trees import Features, log_of
 from tieout.programs.operations import KINDS, Operation
 
 _CUES = "is to from by of versus and later part cagr average sum span group sequential per_period"
@@ -100,11 +100,6 @@ def phrases_of(request: Request) -> list[str]:
 
 def kinds_of(operations: Mapping[Operation, float]) -> dict[str, float]:
     return {kind: sum(chance for one, chance in operations.items() if one.kind == kind) for kind in KINDS}
-
-
-def log_of(probability: float) -> float:
-    """Return a probability on a scale that tells small ones apart."""
-    return math.log10(probability + 1e-7)
 
 
 def question_features(search: Search, operations: Mapping[Operation, float]) -> Features:

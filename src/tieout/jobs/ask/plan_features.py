@@ -11,10 +11,10 @@ from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.forms import unaccounted
-from tieout.jobs.ask.operand_features import NONE, kinds_of, log_of, size_apart, stems, wording_of
+from tieout.jobs.ask.operand_features import NONE, kinds_of, size_apart, stems, wording_of
 from tieout.jobs.ask.operands import Operand
 from tieout.match.quantities import Quantity
-from tieout.match.trees import Features
+from tieout.match.trees import Features, log_of
 from tieout.programs.operations import KINDS, OPERATIONS, Operation
 
 # The features of its first and last operands that a program's own row repeats.

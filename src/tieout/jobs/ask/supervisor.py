@@ -58,7 +58,8 @@ class Request:
         found, used = [], list[Quantity]()
         for turn in self.history:
             if quantity := turn.quantity:
-                found += [turn] * (not any(one.amount.value == quantity.amount.value for one in used))
+                if all(one.amount.value != quantity.amount.value for one in used):
+                    found.append(turn)
                 used += (quantity, *quantity.operands)
         return found
 

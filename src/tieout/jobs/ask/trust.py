@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from tieout.core.amounts import PERCENT
 from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.judgement import Decision
@@ -12,9 +11,9 @@ from tieout.jobs.ask.operands import CHOSEN, Operand
 from tieout.jobs.ask.substitutions import is_dated_for_sure
 from tieout.jobs.ask.validator import OF_OPERANDS, OF_PLANS
 from tieout.jobs.ask.weights import buckets_of, shipped
-from tieout.match.quantities import Quantity
-from tieout.match.trees import Features
-from tieout.match.trust import NONE, log_of, row_features, share
+from tieout.jobs.check.steps.arithmetic import base_of
+from tieout.match.trees import Features, log_of
+from tieout.match.trust import NONE, row_features, share
 from tieout.programs.operations import KINDS, LEVEL, OPERATIONS
 
 _CLOSE = Decimal("1e-9")
@@ -99,7 +98,7 @@ def same_value(one: Plan, other: Plan) -> bool:
     """A share is the same as its percentage."""
     if isinstance(one.value, str) or isinstance(other.value, str):
         return one.value == other.value
-    a, b = _fraction(one.quantity), _fraction(other.quantity)
+    a, b = base_of(one.quantity.amount), base_of(other.quantity.amount)
     return abs(a - b) <= _CLOSE * abs(a)
 
 
@@ -136,7 +135,7 @@ def _beside_planner(plan: Plan, offline: Decision) -> Features:
         "same_rows": {one.key for one in plan.series} == {one.key for one in theirs.series},
         "shared_facts": len(facts & others) / len(facts | others),
         "more_facts": len(facts) - len(others),
-        "other_sign": _fraction(plan.quantity) == -_fraction(theirs.quantity),
+        "other_sign": base_of(plan.quantity.amount) == -base_of(theirs.quantity.amount),
     }
 
 
@@ -191,7 +190,3 @@ def _in_period(operands: Sequence[Operand], search: Search) -> float:
     dated = [one for one in operands if one.quantity.period]
     meant = (found.period for one in dated if one.series for found in one.series.at(search.period))
     return not {one.quantity.period for one in dated}.isdisjoint(meant) if dated else NONE
-
-
-def _fraction(quantity: Quantity) -> Decimal:
-    return quantity.amount.value / (100 if quantity.amount.unit == PERCENT else 1)

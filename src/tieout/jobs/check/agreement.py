@@ -22,7 +22,7 @@ _MANY_DIGITS = 6
 _MANY = 100_000  # a bare number of this size may be an amount whose currency goes unsaid
 _ALIKE = Decimal("0.05")
 _HALF_A_BASIS_POINT = Decimal("0.005")
-_THOUSANDS = tuple(Decimal(1000) ** power for power in range(4))
+SCALES = tuple(Decimal(1000) ** power for power in range(4))
 _SLIPS = tuple(Decimal(10) ** power for power in (3, -3, 6, -6, 9, -9, 2, -2))
 _RATE_LIKE = re.compile(
     r"(?i)\brates?\b|\bratios?\b|margin|percent|share of|change|growth|yield|return|ränt|zins|andel|quote|%"
@@ -79,7 +79,7 @@ class Stated:
         if is_unscaled and self.amount.scale == 1 and fact and self.is_near(bare):
             return bare  # a figure with no unit may be in the table's own scale, and a price never is
         if meant.series.item.scale_unsaid and found.value and not per and "/" not in wanted:
-            found = found.times(max(_THOUSANDS, key=lambda factor: likeness(found.value * factor, self.amount.value)))
+            found = found.times(max(SCALES, key=lambda factor: likeness(found.value * factor, self.amount.value)))
         if (
             meant.operation == "change" and wanted and not fact
         ):  # writers subtract figures that they have already rounded
@@ -115,7 +115,7 @@ class Stated:
 
     def is_of_order(self, found: Amount) -> bool:
         """Less than a thousand times apart, as an amount and the same per share are not."""
-        return not found.value or not self.amount.value or likeness(found.value, self.amount.value) > 1 / _THOUSANDS[1]
+        return not found.value or not self.amount.value or likeness(found.value, self.amount.value) > 1 / SCALES[1]
 
     def has_digits_of(self, found: Amount) -> bool:
         """In another scale."""

@@ -19,8 +19,8 @@ from tieout.llm.messages import Usage
 from tieout.match import Index, Query, TimeSeries, match
 from tieout.match.filters import allowed
 from tieout.match.quantities import Quantity
-from tieout.match.trees import Features
-from tieout.match.trust import log_of, probability, row_features, shipped
+from tieout.match.trees import Features, log_of
+from tieout.match.trust import probability, row_features, shipped
 from tieout.programs import Interpretation, applied, as_printed, interpretations
 from tieout.programs.over_time import evaluate
 from tieout.programs.proposals import WORDS, attempt

@@ -1,6 +1,5 @@
 """How far to trust a model's reading that code has found no fault in. `training/trust.py` makes the weights."""
 
-import math
 from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, fields
 from functools import cache
@@ -8,7 +7,7 @@ from functools import cache
 from tieout.facts.terms import WEAK
 from tieout.match import Index, Match, Query, TimeSeries
 from tieout.match.items import ideas_in
-from tieout.match.trees import Features, Trees, load_arrays
+from tieout.match.trees import Features, Trees, load_arrays, log_of
 from tieout.taxonomy import concepts
 
 NONE = -9.0  # stands for a feature that does not apply
@@ -38,10 +37,6 @@ def probability(trees: Trees, features: Features) -> float:
 def share(said: Set[str], found: Set[str], weight: Callable[[str], float] = lambda _: 1) -> float:
     """Return how much of some ideas is among others."""
     return sum(map(weight, sorted(said & found))) / sum(map(weight, sorted(said))) if said else NONE
-
-
-def log_of(probability: float) -> float:
-    return math.log10(probability + 1e-7)
 
 
 def row_features(series: TimeSeries, query: Query, found: Match, index: Index) -> Features:

@@ -78,12 +78,13 @@ class Catalogue(Generic[F]):
         for heading, row in rows.items():
             if heading in self._rows or len(self._rows) < most:
                 near = sorted(row, key=lambda key: self._distance(row[key]))[:_IN_A_ROW]
-                latest = sorted(near, key=lambda key: -_year(row[key]))
+                latest = sorted(near, key=lambda key: -row[key].quantity.year)
                 self._rows.setdefault(heading, {}).update({self.name("f", row[key], key): row[key] for key in latest})
         return [heading for heading in rows if heading in self._rows]
 
     def _distance(self, figure: F) -> int:
-        return min((abs(year - _year(figure)) for year in self._years), default=-_year(figure))
+        own = figure.quantity.year
+        return min((abs(year - own) for year in self._years), default=-own)
 
     def _heading(self, series: TimeSeries, quantity: Quantity) -> str:
         fact = quantity.facts[0]
@@ -111,7 +112,3 @@ def shown(quantity: Quantity) -> str:
     amount = quantity.amount
     is_long = quantity.formula and abs(amount.value) < 1e15
     return str(replace(amount, value=round(amount.value, 6)) if is_long else amount)
-
-
-def _year(figure: F) -> int:
-    return figure.quantity.period.year if figure.quantity.period else 0

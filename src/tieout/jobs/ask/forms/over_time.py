@@ -119,15 +119,9 @@ def relative_change(terms: Terms) -> list[Draft] | None:
         return None
     start = pair[1].quantity.period
     is_of_start = not question.periods or not start or start.year == question.periods[0].year
-    is_same_row = not terms.request.telling or terms.request.telling <= frozenset[str]().union(
-        *(one.ideas for one in turn.series), _unfound(terms)
-    )
+    of_rows = terms.request.telling & terms.lookup.index.label_ideas  # a word that no row has names no other row
+    is_same_row = not of_rows.difference(*(one.ideas for one in turn.series))
     return [called(GROWTH, *pair)] if is_of_start and is_same_row else []
-
-
-def _unfound(terms: Terms) -> frozenset[str]:
-    """Return the question's ideas that no row has, and that can thus name no other row."""
-    return terms.request.telling - terms.lookup.index.label_ideas
 
 
 def _operands_of(turn: Turn | None) -> tuple[Operand, Operand] | None:

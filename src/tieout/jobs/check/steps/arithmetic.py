@@ -10,7 +10,8 @@ from tieout.calc import execute, parse
 from tieout.calc.program import SYMBOLS, Earlier, Program
 from tieout.core.amounts import PERCENT, Amount, plain
 from tieout.core.errors import CalculationError
-from tieout.jobs.check.steps.ledger import HUNDREDTH, SCALES, Entry, currency_of, factors_of, is_rounding
+from tieout.jobs.check.agreement import SCALES
+from tieout.jobs.check.steps.ledger import HUNDREDTH, Entry, currency_of, factors_of, is_rounding
 from tieout.match.quantities import Quantity
 
 _CONVERSIONS = frozenset((Decimal(100), *SCALES[1:]))

@@ -12,11 +12,11 @@ from tieout.core.periods import Period
 from tieout.core.units import CURRENCIES
 from tieout.facts.prose.figures import Figure
 from tieout.facts.prose.mentions import Mention
+from tieout.jobs.check.agreement import SCALES
 from tieout.match.quantities import Quantity
 from tieout.read.document import Text
 
 HUNDREDTH = Decimal("0.01")
-SCALES = tuple(Decimal(1000) ** power for power in range(4))
 SAME = Decimal("1e-9")  # the share by which two ways to one result may differ
 _DRIFT = Decimal("0.0005")  # the share by which a long quotient may be off
 _TELLING = 100  # a bare figure must have three digits, or it is some figure's rounding by chance

@@ -15,13 +15,13 @@ from tieout.facts.prose.phrase import Words
 from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.terms import WEAK, terms_of
-from tieout.jobs.check.agreement import Stated
+from tieout.jobs.check.agreement import SCALES, Stated
 from tieout.jobs.check.corrections import is_correctable
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement
 from tieout.jobs.check.sentence import judge_together
 from tieout.jobs.check.steps.arithmetic import base_of, nearest_factor
-from tieout.jobs.check.steps.ledger import HUNDREDTH, SAME, SCALES, Entry, Fault, currency_of
+from tieout.jobs.check.steps.ledger import HUNDREDTH, SAME, Entry, Fault, currency_of
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.items import ideas_in, title_of
 from tieout.match.metrics import SHIPPED
