@@ -26,7 +26,8 @@ def test_nothing_of_an_erased_item_is_left(intake):
     worked(intake, statement(), PRIVATE)
     intake.correct(2, {"total_claim": "7654.33"}, "anna", "Zelda rang")
     (cached := Cache("ocr", str, PRIVATE, "engine", secret=False)).put("1", "Zelda")
-    traces = [b"zelda", b"geheim", b"40404", b"7654", b"vertraulich", b"mail.eml"]
+    # No trace is bare digits, which the times and hashes that stay in the store could hold by chance.
+    traces = [b"zelda", b"geheim", b"zg-40404", b"zg40404", b"7.654,32", b"7654.3", b"vertraulich", b"mail.eml"]
     assert all(trace in everything(intake) for trace in traces)
     assert cached.get("1") == "Zelda"
 
