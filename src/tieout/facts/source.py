@@ -1,9 +1,9 @@
 """A document with its facts: what every job works on."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from tieout.core.cache import Records
 from tieout.core.entities import Entity
@@ -25,6 +25,7 @@ from tieout.facts.tagged import left_over
 from tieout.read.document import Document, Line
 
 _SAMPLE = 300  # lines; enough to tell a language by
+T = TypeVar("T")
 
 
 class _Outline(NamedTuple):
@@ -39,6 +40,7 @@ class Source:
     def __init__(self, document: Document) -> None:
         self.attached = tuple(Source(attachment) for attachment in document.attachments)
         self._printed: dict[int, str] = {}
+        self._made: dict[object, Any] = {}
         self.document = document
         if document.slants:
             from tieout.facts.proofreading import proofread  # late, since it loads PDFium and OCR
@@ -47,6 +49,13 @@ class Source:
             self.document = proofread(document, (table for section in scanned for table in section.tables))
             if self.document is not document:
                 del self._parts, self._outline, self.sections
+
+    def once(self, make: Callable[["Source"], T]) -> T:
+        """Return what a function makes of this source. It is made once, and lives no longer than the source."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        made: T = self._made[make]
+        return made
 
     @cached_property
     def _parts(self) -> list[Part]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from tieout.core.currencies import currencies_in
 from tieout.core.dates import DATE, find_dates
@@ -118,17 +117,16 @@ def _shared_height(a: Line, b: Line) -> float:
     return (min(a.bottom, b.bottom) - max(a.top, b.top)) / min(a.height, b.height) if a.height and b.height else 0
 
 
-_SHEETS = WeakKeyDictionary[Source, Sheet]()
-
-
 def sheet_of(source: Source) -> Sheet:
-    if source not in _SHEETS:
-        rows = (
-            tuple(Cell(cell, line, row, index, block, measure) for index, cell in enumerate(cells))
-            for row, (cells, line, block, measure) in enumerate(_lines(source))
-        )
-        _SHEETS[source] = Sheet(tuple(rows), source.document.convention)
-    return _SHEETS[source]
+    return source.once(_sheet)
+
+
+def _sheet(source: Source) -> Sheet:
+    rows = (
+        tuple(Cell(cell, line, row, index, block, measure) for index, cell in enumerate(cells))
+        for row, (cells, line, block, measure) in enumerate(_lines(source))
+    )
+    return Sheet(tuple(rows), source.document.convention)
 
 
 def _lines(source: Source) -> list[tuple[list[Text], Line, Block, Measure]]:
