@@ -299,9 +299,22 @@ def test_spaces_that_a_server_adds_to_encoded_lines_split_no_amount(saved):
     assert result.fields["total_claim"].value == Decimal("1240.50")
 
 
-def test_the_creditor_is_the_sender_unless_it_acts_for_another(triaged):
-    assert values(triaged(STATEMENT))["creditor"] == "Kranwell Inkasso"
-    assert values(triaged(f"Wir vertreten die Funkwerk Ost GmbH. {STATEMENT}"))["creditor"] == "Funkwerk Ost GmbH"
+@pytest.mark.parametrize(
+    ("text", "creditor"),
+    [
+        ("Guten Tag,", "Kranwell Inkasso"),
+        ("Wir vertreten die Funkwerk Ost GmbH.", "Funkwerk Ost GmbH"),
+        ("Gläubiger: Stadtwerke Altenbrück, Am Markt 3\nUnser Zeichen: 4711/22", "Stadtwerke Altenbrück"),
+        ("Gläubigerin:\nBank für Handel AG", "Bank für Handel AG"),
+        ("Creditor: mobilo Ltd", "mobilo Ltd"),
+        ("Our client: Northgate Water. Please write to us only.", "Northgate Water"),
+        ("Original creditor: Funkwerk Ltd\nCurrent creditor: Tarn Capital Ltd", "Tarn Capital Ltd"),
+        ("Ursprünglicher Gläubiger: Funkwerk Ost GmbH", "Kranwell Inkasso"),
+        ("Gläubiger: siehe Anlage\nGläubiger-ID: DE98ZZZ09999999999", "Kranwell Inkasso"),
+    ],
+)
+def test_the_creditor_is_who_holds_the_claim_now_or_else_the_sender(triaged, text, creditor):
+    assert values(triaged(f"{text}\n\n{STATEMENT}"))["creditor"] == creditor
 
 
 def test_a_model_may_find_a_total_but_not_vouch_for_it(triaged):

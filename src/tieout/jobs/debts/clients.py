@@ -15,7 +15,8 @@ _IS_SUBJECT = re.compile(
     r"| (?:owes|schuldet|ar skyldig|has|hat|har|is|ist)\b"
 )
 _AFTER_NUMBER = re.compile(r"\d(?:,| [-/]) $")
-_POINTS = {"debtor": 8, "title": 3, "about": 2, "salutation": -9, "staff": -9, "creditor": -9, "farewell": -9}
+_POINTS = {"debtor": 8, "title": 3, "about": 2, "salutation": -9, "staff": -9, "farewell": -9}
+_POINTS |= {"creditor": -9, "former_creditor": -9}
 _RULED_OUT = -4  # points, after which no further mention helps
 _CONFIDENCE = {5: 0.9, 4: 0.85, 3: 0.8, 2: 0.72, 1: 0.65}
 _ONLY = 0.7

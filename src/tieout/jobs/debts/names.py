@@ -17,7 +17,7 @@ _WORD = r"(?:[OD]')?[A-Z][a-z]\w*(?:-[A-Za-z]\w+)*|[A-Z]{3,}(?:-[A-Z]+)?\b(?![-/
 _CAPITALISED = re.compile(rf"(?=[A-Z])(?<![\w@./-])(?:{_WORD})(?:(?: (?:{_PARTICLES})){{0,2}},? (?:{_WORD}))*")
 _PART = re.compile(r"[^\s,]+")
 _OWNS = re.compile(r"(?<=s) (?:\w*(?:skuld|konto|arende|lan\b|kredit)|lan|fordr)")  # a Swedish genitive
-_BEFORE_A_TITLE = ("debtor", "salutation", "staff", "creditor", "farewell")
+_BEFORE_A_TITLE = ("debtor", "salutation", "staff", "creditor", "former_creditor", "farewell")
 _MOST_WORDS = 4
 _Words = Sequence[re.Match[str]]
 
