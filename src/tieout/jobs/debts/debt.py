@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -112,12 +111,11 @@ class Debt:
         return max(ranked, key=lambda one: one[:2])[2] if ranked else None
 
 
-_DEBTS = WeakKeyDictionary[Source, Debt]()
-
-
 def debt_in(source: Source) -> Debt:
     """Return the debt of a source together with its attachments. Classification and extraction share it."""
-    if source not in _DEBTS:
-        weights = shipped()
-        _DEBTS[source] = Debt(Mail.of(source, weights.roles, weights.acts), weights.chosen, weights.sure)
-    return _DEBTS[source]
+    return source.once(_debt)
+
+
+def _debt(source: Source) -> Debt:
+    weights = shipped()
+    return Debt(Mail.of(source, weights.roles, weights.acts), weights.chosen, weights.sure)

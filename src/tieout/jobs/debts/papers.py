@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import groupby
 from typing import Any, TypeVar
-from weakref import WeakKeyDictionary
 
 from tieout.core.amounts import Amount
 from tieout.core.units import main_currency
@@ -148,13 +147,8 @@ def _joined(line: Line) -> Text:
     return Text.joined(line.cells, "\t")
 
 
-_PAPERS = WeakKeyDictionary[Source, Paper]()
-
-
 def paper_of(source: Source) -> Paper:
-    if source not in _PAPERS:
-        _PAPERS[source] = Paper(source)
-    return _PAPERS[source]
+    return source.once(Paper)
 
 
 def sources_in(source: Source) -> Iterator[Source]:
