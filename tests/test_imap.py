@@ -99,7 +99,7 @@ def test_a_watch_outlasts_a_restart_of_the_server(intake, dovecot, tmp_path):
     with running(*line, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watch:
         until(lambda: intake.status().done == 1, pause=0.3)
         dovecot.stop()
-        assert "waiting for the mail server" in watch.stderr.readline()
+        assert any("waiting for the mail server" in line for line in watch.stderr)
         dovecot.start()
         dovecot.deliver("Watched", numbered(2))
         until(lambda: intake.status().done == 2, pause=0.3)

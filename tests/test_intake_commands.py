@@ -2,6 +2,7 @@
 
 import csv
 import json
+from datetime import timedelta
 
 import pytest
 from example_inbox import AWAY, CONFLICT, QUESTION, WRONG_SUM, mbox, statement, worked
@@ -111,12 +112,13 @@ def test_debts_are_listed_with_their_sum_and_merged(intake, run):
 
 
 def test_erasing_asks_first(intake, run):
+    intake._db._skew -= timedelta(days=2)
     worked(intake, statement(), CONFLICT, QUESTION)
     with pytest.raises(TieoutError, match="nothing was erased"):
         run("erase", "1", typed="\n")
     assert "Ada Kolbe" in run("erase", "--client", "kolbe ada", typed="y\n")
     assert json.loads(run("erase", "1", "--yes", "--json"))["by"] == "anna"
-    assert "and 1 at once?" in run("erase", "--after", "0.00000001", typed="y\n")
+    assert "and 1 at once?" in run("erase", "--after", "1", typed="y\n")
     assert ("the retention period" in run("erase", "--log"), intake.status().items) == (True, 0)
 
 

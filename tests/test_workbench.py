@@ -308,6 +308,7 @@ def test_signing_in_opens_the_page_that_was_asked_for_and_signing_out_closes_it(
         for name, draft in (("anna", ""), ("bo", "Bo's draft")):
             page.click("text=Sign out")
             expect(page.locator("h1")).to_have_text("Sign in")
+            page.wait_for_load_state()
             page.fill("#token", TOKENS[name])
             page.keyboard.press("Enter")
             page.click("nav >> text=Check")
