@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tieout.core.numbers import Convention
-from tieout.core.patterns import lazy
+from tieout.core.patterns import any_of, lazy
 from tieout.core.text import bare
 
 _MONTH_NAMES = (
@@ -25,7 +25,7 @@ _MONTH_NAMES = (
     "december dezember decembre dec dez diciembre dicembre",
 )
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-MONTH_NAME = "(?:" + "|".join(_MONTHS) + r")\b\.?"
+MONTH_NAME = rf"{any_of(_MONTHS)}\b\.?"
 YEAR = r"(?:1[89]|20)\d\d"
 _DAY = r"[0-3]?\d"
 _FORMS = (
@@ -49,8 +49,9 @@ _LAST_CENTURY = 70  # a two-digit year from here on is 19xx
 _QUARTER_DAYS = 92
 _USUAL = Convention()
 _DATES = [lazy(rf"(?<![\da-z]){form}(?!\d)", re.IGNORECASE | re.ASCII) for form in _FORMS]
-_MAY_BE_DATED = lazy(r"\d\D{1,24}\d\d|\d{4}(?:[-/]|\d{4})")  # spares most texts the search for each form
+_MAY_BE_DATED = lazy(r"\d\D{1,24}\d\d|\d{4}(?:[-/]|\d{4})")  # spares most texts the search
 DATE = "(?:" + "|".join(re.sub(r"\?P<\w>", "?:", form) for form in _FORMS) + r")(?!\d)"
+_DATE_AHEAD = lazy(rf"(?<![\da-z])(?=\d|{MONTH_NAME})(?={DATE})", re.IGNORECASE | re.ASCII)
 DAY_OF_YEAR = lazy(
     rf"\b(?:(?P<m>{MONTH_NAME}) ?(?P<d>{_DAY})|(?P<d2>{_DAY})\.? (?P<m2>{MONTH_NAME}))(?!\d)", re.I | re.A
 )
@@ -76,9 +77,10 @@ def find_dates(text: str, convention: Convention = _USUAL) -> list[DateSpan]:
 def _dates_in(folded: str, convention: Convention) -> list[DateSpan]:
     found: list[DateSpan] = []
     taken: set[int] = set()
-    for form in _DATES:
-        for match in form.finditer(folded):
-            if taken.isdisjoint(range(*match.span())):
+    starts = [match.start() for match in _DATE_AHEAD.finditer(folded)]
+    for form in _DATES if starts else ():
+        for start in starts:
+            if start not in taken and (match := form.match(folded, start)) and taken.isdisjoint(range(*match.span())):
                 taken.update(range(*match.span()))
                 found.append(DateSpan(_matched_day(match, convention), *match.span()))
     return sorted(found, key=lambda span: span.start)

@@ -1,6 +1,8 @@
-"""Regular expressions that are compiled on first use, so that a command starts quickly."""
+"""Regular expressions that are quick: compiled on first use, and with long lists of words as trees."""
 
 import re
+from collections.abc import Iterable
+from itertools import groupby
 from typing import Any, cast
 
 
@@ -17,3 +19,16 @@ class _Lazy:
 def lazy(pattern: str, flags: int = 0) -> re.Pattern[str]:
     """Like `re.compile`, for a long pattern that a short command may never use. Only its own methods take it."""
     return cast("re.Pattern[str]", _Lazy(pattern, flags))
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a pattern for any of some words, the longest first.
+
+    Words that begin alike share their beginning, since `re` would otherwise try every word at every place.
+    """
+    ordered = sorted(set(words))
+    if len(ordered) == 1:
+        return re.escape(ordered[0])
+    by_letter = groupby(filter(None, ordered), key=lambda word: word[0])
+    branches = [re.escape(letter) + any_of(word[1:] for word in alike) for letter, alike in by_letter]
+    return f"(?:{'|'.join(branches)}{'|' if '' in ordered else ''})"

@@ -3,6 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import lru_cache
 
 INSTANT, MONTH, QUARTER, HALF, YEAR_LONG = 0, 1, 3, 6, 12  # lengths in months
 TO_DATE = -1  # the length of a year so far, where it is not known how far
@@ -125,6 +126,7 @@ class FiscalCalendar:
 UNKNOWN_CALENDAR, CALENDAR_YEARS = FiscalCalendar(), FiscalCalendar(12)
 
 
+@lru_cache(maxsize=1024)
 def month_end(year: int, month: int) -> date:
     return date(year, month, monthrange(year, month)[1])
 

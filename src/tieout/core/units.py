@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tieout.core.amounts import PERCENT
 from tieout.core.knowledge import load_toml
 from tieout.core.numbers import DIGITS, MINUS, Convention, parse_digits, parse_plain
-from tieout.core.patterns import lazy
+from tieout.core.patterns import any_of, lazy
 from tieout.core.text import bare
 
 
@@ -45,7 +45,7 @@ def _spellings(table: str) -> dict[str, str]:
 
 
 def _any_of(spellings: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(spellings, key=lambda s: (-len(s), s)))) + r")(?![a-z])"
+    return f"{any_of(spellings)}(?![a-z])"
 
 
 _MEANINGS = {
@@ -105,6 +105,7 @@ _OF_SHARES = lazy(
     rf"(?: (?:data|amounts|counts?|outstanding))?,? (?:(?:which )?are \w+ |are )?\(?in (?P<scale>{_SCALE_WORD})"
     rf"|(?:in )?(?P<scale_first>{_SCALE_WORD}) of (?:common )?shares"
 )
+_IN_SCALE = lazy(rf"in {_SCALE_WORD}|of (?:common )?shares")
 _OF_PER_SHARE = lazy(r"per[ -](?:common )?share (?:\w+ )?(?:are )?in (?:whole )?\w+")
 _EXCEPT_SHARES = lazy(r"except[^)]*?(?<!per )(?<!per-)(?<!per common )\bshares?\b(?! price)")
 _LETTERS = _spellings("letters") | {"000": "thousand"}
@@ -113,7 +114,7 @@ _SHORT_SCALE = lazy(  # "EUR m", "$bn", "£'000", "€ million"
     rf"(?<![a-z])(?P<currency>{_CURRENCY.removesuffix('(?![a-z])')}) ?(?P<in>in )?'?"
     rf"(?P<scale>{_any_of([*_LETTERS, *_spellings('scales')])})(?![0-9/.,]?[0-9]|/)"
 )
-_ABBREVIATED = lazy(r"\b(tsd|mio|mrd|milj)\.")
+_ABBREVIATED = lazy(r"\.(?:(?<=\b(?:tsd|mio|mrd)\.)|(?<=\bmilj\.))")  # the point after a scale
 _SHORT_AMOUNT = lazy(rf"((?:[{_SIGNS}]|[A-Z]{{3}} )[0-9.,]+|[0-9][.,][0-9]+(?=[KMB]))([kKmMbB]|MM)\b")  # "$1.2B"
 _MAY_MEASURE = lazy(rf"[^a-z ,.:&-]|\bper |(?<![a-z])(?:{_UNIT}|{_CURRENCY.removesuffix('(?![a-z])')})")
 _COUNTS_AMOUNTS = lazy(r"\b(?:belopp\w*|anges|betrage|angaben|all (?:amounts|figures))\b")
@@ -131,7 +132,7 @@ def _spelt_out(label: str) -> str:
     def spelt(found: re.Match[str]) -> str:
         return f"{found['in'] or ''}{_LETTERS.get(found['scale'], found['scale'])} {found['currency']}"
 
-    folded = _ABBREVIATED.sub(r"\1", _fold(label))
+    folded = _ABBREVIATED.sub("", _fold(label))
     return _SHORT_SCALE.sub(spelt, _CRORE.sub("crore", folded) if "cr" in folded and _RUPEES.search(folded) else folded)
 
 
@@ -242,9 +243,12 @@ def measure_in_label(label: str) -> Measure:
     return Measure(measure.unit, measure.scale or 1) if measure.unit else measure
 
 
+@lru_cache(maxsize=1024)
 def measure_declared(text: str) -> Measure:
     """What a caption or sentence declares for the amounts that follow: "(In millions, except per share)"."""
-    folded = _OF_SHARES.sub(lambda found: found[0] if found["with_money"] else " ", _spelt_out(text))
+    folded = _spelt_out(text)
+    if _may_count_shares(folded):
+        folded = _OF_SHARES.sub(lambda found: found[0] if found["with_money"] else " ", folded)
     folded = _OF_PER_SHARE.sub(" ", folded).lstrip()
     found = [match for match in _DECLARED.finditer(folded) if not match["whole"] or _is_declaration(folded)]
     if not found:
@@ -260,9 +264,14 @@ def measure_declared(text: str) -> Measure:
 def share_scale_declared(text: str) -> int | None:
     """Return the scale that a caption gives to counts of shares: "shares in thousands", "except share data"."""
     folded = _fold(text)
-    if found := _OF_SHARES.search(folded):
+    if found := _may_count_shares(folded) and _OF_SHARES.search(folded):
         return _MEANINGS[found["scale"] or found["scale_first"]].scale
     return 1 if _EXCEPT_SHARES.search(folded) and measure_declared(text).scale else None
+
+
+def _may_count_shares(folded: str) -> bool:
+    """Spares most texts a slow search."""
+    return any(map(folded.__contains__, ("share", "units", "options", "awards"))) and bool(_IN_SCALE.search(folded))
 
 
 def _is_declaration(folded: str) -> bool:

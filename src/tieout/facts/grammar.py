@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import Generic, TypeVar
 
 from tieout.core.knowledge import load_toml
+from tieout.core.patterns import lazy
 from tieout.core.text import words
 
 _DATA = load_toml("tieout.facts", "grammar.toml")
@@ -15,23 +16,27 @@ class Phrasebook(Generic[Meaning]):
     """Phrases of one or more words, each with a meaning."""
 
     def __init__(self, meanings: Mapping[str, Meaning]) -> None:
-        self._meanings = {tuple(words(phrase)): meaning for phrase, meaning in meanings.items()}
-        self._longest: dict[str, int] = {}
-        for phrase in self._meanings:
-            self._longest[phrase[0]] = max(len(phrase), self._longest.get(phrase[0], 0))
+        self._by_first: dict[str, dict[tuple[str, ...], Meaning]] = {}
+        for phrase, meaning in meanings.items():
+            said = tuple(words(phrase))
+            self._by_first.setdefault(said[0], {})[said] = meaning
+        # Most words that may begin a phrase are followed by none of its second words.
+        self._longest: dict[tuple[str, ...], int] = {}
+        for said in (said for phrases in self._by_first.values() for said in phrases if len(said) > 1):
+            self._longest[said[:2]] = max(len(said), self._longest.get(said[:2], 0))
 
     @property
     def first_words(self) -> Set[str]:
-        return self._longest.keys()
+        return self._by_first.keys()
 
     def at(self, folded: Sequence[str], start: int) -> tuple[Meaning, int] | None:
         """The longest phrase that starts at a word: its meaning, and how many words it has."""
-        if folded[start] not in self._longest:
+        if not (phrases := self._by_first.get(folded[start])):
             return None
-        for length in range(min(self._longest[folded[start]], len(folded) - start), 0, -1):
-            if (phrase := tuple(folded[start : start + length])) in self._meanings:
-                return self._meanings[phrase], length
-        return None
+        said = tuple(folded[start : start + self._longest.get(tuple(folded[start : start + 2]), 1)])
+        while said and said not in phrases:
+            said = said[:-1]
+        return (phrases[said], len(said)) if said else None
 
 
 def _entries(text: str) -> Iterator[str]:
@@ -67,6 +72,13 @@ def _number_words() -> dict[str, int]:
     return found | {"a hundred": 100, "a dozen": 12}
 
 
+def _either(patterns: Sequence[str]) -> re.Pattern[str]:
+    """Join patterns into one. Those that begin with a word test for that once, which is several times quicker."""
+    at_word = "|".join(pattern.removeprefix(r"\b") for pattern in patterns if pattern.startswith(r"\b"))
+    others = [pattern for pattern in patterns if not pattern.startswith(r"\b")]
+    return lazy("|".join([rf"\b(?:{at_word})", *others] if at_word else others))
+
+
 FILLER = frozenset(words(_DATA["filler"]))
 CLASSES = {name: frozenset(words(text)) for name, text in _DATA["classes"].items()}
 CUES = Phrasebook(
@@ -83,7 +95,7 @@ NUMBER_WORDS = {" ".join(words(spelt)): value for spelt, value in _number_words(
 NUMBERS = Phrasebook(NUMBER_WORDS)
 SHARES, GROWTHS = Phrasebook(meanings_in(_DATA["shares"])), Phrasebook(meanings_in(_DATA["growths"]))
 _BOTH_WAYS = [way for kind in _DATA["opposites"] for pair in _pairs(kind) for way in (pair, pair[::-1])]
-NAMES = {kind: re.compile("|".join(patterns)) for kind, patterns in _DATA["names"].items()}
+NAMES = {kind: _either(patterns) for kind, patterns in _DATA["names"].items()}
 
 
 def opposite_of(phrase: str, in_english: bool) -> str | None:

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from math import fsum
 
 from tieout.core.text import words
 
@@ -23,19 +24,24 @@ def weights_of(question: str) -> Weights:
 
 def score(question: str, features: Iterable[str]) -> float:
     """Return the log-odds that some features give for "yes". Those of a table, a column and a row add up."""
-    weights = weights_of(question)
-    return sum([weights.get(feature, 0) for feature in features])
+    return fsum(filter(None, map(weights_of(question).get, features)))  # `sum` would depend on the order of a set
 
 
 def word_features(role: str, *texts: str, pairs: bool = False) -> set[str]:
     """Return a feature for each word of some texts, and with `pairs` for each two neighbours and for the ends."""
-    found: set[str] = set()
-    for text in texts:
-        said = [
-            "#" if word[0].isdigit() else word if word == "shares" else word.removesuffix("s")
-            for word in words(text)[-_MOST_WORDS:]
-        ]
-        found.update(said)
-        if pairs:
-            found.update(map(" ".join, zip(["^", *said], [*said, "$"], strict=True)))
-    return {f"{role}={feature}" for feature in found}
+    return set[str]().union(*[_features_of(role, text, pairs) for text in texts])
+
+
+@lru_cache(maxsize=2048)
+def _features_of(role: str, text: str, pairs: bool) -> list[str]:
+    said = _singulars(text)
+    neighbours = zip(("^", *said), (*said, "$"), strict=True) if pairs else ()
+    return [f"{role}={feature}" for feature in (*said, *map(" ".join, neighbours))]
+
+
+@lru_cache(maxsize=2048)
+def _singulars(text: str) -> list[str]:
+    return [
+        "#" if word[0].isdigit() else word if word == "shares" else word.removesuffix("s")
+        for word in words(text)[-_MOST_WORDS:]
+    ]

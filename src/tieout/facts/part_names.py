@@ -89,9 +89,10 @@ def parts_said(text: str, known: Mapping[str, str]) -> tuple[str, ...]:
     """Return the known parts that a sentence names with a capital, the longest name where several start together."""
     said = [word for word in re.findall(r"[^\W_]+", text) if word.lower() != "and"] if known else []
     found: dict[str, None] = {}
-    at = 0
+    at, listed = 0, "\n".join(("", *known))
     while at < len(said):
-        lengths = range(min(_MOST_WORDS, len(said) - at), 0, -1) if said[at][0].isupper() else ()
+        may_start = said[at][0].isupper() and f"\n{key_of(said[at])}" in listed
+        lengths = range(min(_MOST_WORDS, len(said) - at), 0, -1) if may_start else ()
         keys = ((key_of(" ".join(said[at : at + length])), length) for length in lengths)
         key, length = next((pair for pair in keys if pair[0] in known), ("", 1))
         found |= {known[key]: None} if key else {}

@@ -10,7 +10,7 @@ from tieout.facts.setting import Setting
 from tieout.read.document import Table
 
 KINDS = ("shares", "per share", "count")
-_MAY_APPLY = re.compile(r"(?i)share|stock|option|\bunits?\b|award|[rp]su|\bEPS\b|number|price|warrant|dilut|dividend")
+_MAY_APPLY = re.compile(r"share|stock|option|\bunits?\b|award|[rp]su|\beps\b|number|price|warrant|dilut|dividend")
 _ONLY_SHARES = re.compile(r"(?i)\(?(?:number of shares|(?:number of )?shares,? in \w+|(?:in )?\w+ of shares)\)?:?")
 
 
@@ -28,7 +28,9 @@ class Quantities:
         if not (setting.report.has_statements and setting.report.is_english) or (setting.measure.scale or 1) == 1:
             return False
         texts = (*setting.intro, setting.title, table.stub, *table.headers, *(row.name for row in table.rows))
-        return any(map(_MAY_APPLY.search, texts)) or (setting.measure.unit == "USD" and not self._has_sign)
+        return bool(_MAY_APPLY.search(" ".join(texts).lower())) or (
+            setting.measure.unit == "USD" and not self._has_sign
+        )
 
     @cached_property
     def _has_sign(self) -> bool:

@@ -11,7 +11,8 @@ from tieout.read.document import Block, Document, Passage
 
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
 _ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
-_MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur", re.IGNORECASE)
+_MAY_HAVE_MONEY = re.compile(r"[\dKk](?:(?<=\d)|r)")
+_MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur")
 
 
 class Scales:
@@ -21,7 +22,7 @@ class Scales:
     """
 
     def __init__(self, document: Document) -> None:
-        texts = (line.text for block in document.blocks for line in block.lines if re.search(r"\d|[Kk]r", line.text))
+        texts = filter(_MAY_HAVE_MONEY.search, (line.text for block in document.blocks for line in block.lines))
         footers = (
             measure_declared(margin.text) for margin in document.margins if _ABOUT_ALL.search(margin.text.lower())
         )
@@ -48,7 +49,7 @@ class Scales:
             self._local, self.of_shares = Measure(), self._of_shares_in_statements  # it was one table's caption
         self._is_used = self._is_used or not isinstance(block, Passage)
         for text in _declaring(block):
-            if len(text) >= CAPTION and not _MAY_DECLARE.search(text):
+            if len(text) >= CAPTION and not _MAY_DECLARE.search(text.lower()):
                 continue
             declared, of_shares = measure_declared(text), share_scale_declared(text)
             self.of_shares = of_shares or (None if declared.scale else self.of_shares)

@@ -19,7 +19,9 @@ WEAK, SIGNED, UNSIGNED, BURDENS, QUALIFIERS, NARROWING, _PLAIN = (
 _IDEAS = frozenset(idea for key in (*_DATA["concepts"], *_DATA["words"]) for idea in key.split())
 _ENGLISH = ("", "s", "es", "d", "ed", "ing")
 _NORDIC = ("", *re.findall(r"\w+", "s n t a e en et er ar or na ns es em r ens ets erna arna orna ernas arnas ena"))
-_ENDINGS = sorted({*_ENGLISH, *_NORDIC, "ies", "ings", "y"}, key=len, reverse=True)
+_ENDINGS = {*_ENGLISH, *_NORDIC, "ies", "ings", "y"}
+_LONGEST_ENDING = max(map(len, _ENDINGS))
+_NORDIC_BY_LETTER = {last[-1:]: [one for one in _NORDIC if one[-1:] in ("", last[-1:])] for last in _NORDIC}
 _TELLING_CUES = ("average", "sum", "age", "word", "until")  # these are also words of labels
 _SHORT_WORDS = ("of", "and", "at", "from", "the")
 _KEPT = ("per", "year", "arets", "one")  # filler that tells phrases apart
@@ -30,8 +32,9 @@ class Term(NamedTuple):
     spelling: str  # two synonyms may be two rows of one table, so the very word counts a little more
 
 
+@lru_cache(maxsize=4096)
 def terms(text: str) -> tuple[Term, ...]:
-    return terms_of(tuple(words(re.sub(r"\bUS\b(?!\$)", "USA", text))))
+    return terms_of(tuple(words(re.sub(r"\bUS\b(?!\$)", "USA", text) if "US" in text else text)))
 
 
 @lru_cache(maxsize=65536)
@@ -162,15 +165,10 @@ def _is_plain(word: str) -> bool:
 
 
 def _inflected(word: str, listed: dict[str, tuple[str, ...]]) -> str | None:
-    stems = [word.removesuffix(ending) for ending in _endings_of(word[-5:], _NORDIC)]
+    stems = [word.removesuffix(ending) for ending in _NORDIC_BY_LETTER.get(word[-1:], ("",)) if word.endswith(ending)]
     return next(
         (form for stem in stems if len(stem) > 2 for form in (stem, f"{stem}a", f"{stem}e") if form in listed), None
     )
-
-
-@lru_cache(maxsize=16384)
-def _endings_of(tail: str, endings: tuple[str, ...]) -> list[str]:
-    return [ending for ending in endings if tail.endswith(ending)]
 
 
 @lru_cache(maxsize=65536)
@@ -234,6 +232,6 @@ def _rest(word: str) -> tuple[Term, ...]:
 def _stem(word: str) -> str:
     """Crude, and the same for all languages. It need only treat the forms of one word alike."""
     for shortest in (4, 4, 6, 6, 6):
-        endings = (ending for ending in _ENDINGS if word.endswith(ending) and len(word) - len(ending) >= shortest)
-        word = word.removesuffix(next(endings, ""))
+        cuts = range(max(shortest, len(word) - _LONGEST_ENDING), len(word))
+        word = word[: next((cut for cut in cuts if word[cut:] in _ENDINGS), None)]
     return word

@@ -12,10 +12,11 @@ from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.setting import Setting
 from tieout.read.document import Text
 
-_SENTENCE_END = re.compile(
-    r"(?<=[^\W\d_]{2}[.!?]|.[\d%€)\]][.!?]|\d[BMKbmk][.!?]) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} |[$€£]\d)"
+_SENTENCE_END = re.compile(  # it starts with the mark, which is quick to find, and then looks back
+    r"[.!?](?<=[^\W\d_]{2}.|.[\d%€)\]].|\d[BMKbmk].) (?=[A-ZÅÄÖÜ“\"•]|\d+[A-Z]|\d{4} |[$€£]\d)"
 )
-_LOWER_CASE_END = re.compile(r"(?<=[a-z]{2}[.!?]|.[\d%)][.!?]) (?=\w)")
+_LOWER_CASE_END = re.compile(r"[.!?](?<=[a-z]{2}.|.[\d%)].) (?=\w)")
+_DAY_BEFORE = re.compile(r"(?<![\d,.])\d\d?\.$")
 _MAY_COUNT = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|två|tre|fyra|fem|sex|sju|åtta|nio|tio)\b"
 )
@@ -29,13 +30,14 @@ _PER: dict[int | None, str] = {12: " per month", 52: " per week", 4: " per quart
 
 def sentences(text: str) -> Iterator[tuple[int, int]]:
     start = 0
-    for end in (_LOWER_CASE_END if text.islower() else _SENTENCE_END).finditer(text):
-        before = text[max(0, end.start() - 8) : end.start()]
-        day = re.search(r"(?<![\d,.])\d\d?\.$", before)
-        is_date = day and DAY_OF_YEAR.match(bare(day[0] + text[end.start() : end.end() + 12]))
+    for mark in (_LOWER_CASE_END if text.islower() else _SENTENCE_END).finditer(text):
+        end = mark.start() + 1
+        before = text[max(0, end - 8) : end]
+        day = _DAY_BEFORE.search(before)
+        is_date = day and DAY_OF_YEAR.match(bare(day[0] + text[end : end + 13]))
         if not is_date and not _ABBREVIATION.search(before):
-            yield start, end.start()
-            start = end.end()
+            yield start, end
+            start = end + 1
     yield start, len(text)
 
 
@@ -47,7 +49,7 @@ def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Menti
             continue
         tokens = tokens_of(sentence, setting.convention, calendar=calendar)
         mentions = mentions_in(sentence, tokens, carried)
-        carried = carried.after(tokens, mentions)
+        carried = carried.after(tokens, mentions) if end < len(content.text) else carried
         for mention in (mention for mention in mentions if not mention.is_denied):
             figure, period = mention.figure, mention.phrase.period
             evidence = content.evidence(setting.source, start + figure.start, start + figure.end)

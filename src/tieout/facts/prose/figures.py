@@ -7,13 +7,14 @@ from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.numbers import Convention, find_numbers
+from tieout.core.patterns import any_of
 from tieout.core.units import CURRENCIES, MINOR_UNITS, SCALE_LETTERS, measure_around
 from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
 
 _LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
 _INITIAL = re.compile(r"\d[A-Z]")  # one digit and a capital make a name, such as 5G
-_GLUED_CODE = re.compile(rf"\b(?:{'|'.join(CURRENCIES).lower()})(?=\d)")
+_GLUED_CODE = re.compile(rf"\b{any_of(map(str.lower, CURRENCIES))}(?=\d)")
 _THREE_DECIMALS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # money has none, so these are thousands
 _THOUSAND = ("thousand", "tusen", "tausend")
 _JOINTS = {"tausend": 1000, "tusen": 1000, "hundert": 100, "hundra": 100}
@@ -28,6 +29,8 @@ _OF_EACH = re.compile(
 _A_SHARE = re.compile(r" (?:an? (?:\w+ )?share\b(?! of| (?:re)?(?:purchase|buy|price|issue))|apiece\b)")
 _PER_SHARE = re.compile(r" per (?:\w+ )?(?:share|aktie)\b")
 _NAME_HAS = {  # spares most sentences the slowest patterns
+    "a name": ("-", ":", "+", "(k)", "s&p", *(f".{digit}" for digit in range(10))),
+    "a list number": (". ", ")"),
     "a web address": ("http", "www.", "@"),
     "a count of the writer's points": (
         "two ",

@@ -15,6 +15,7 @@ from tieout.language.periods.sentences import find_periods
 
 _WORD = re.compile(r"[^\W_]+")
 _PIECE = re.compile(r"[^\W_]+|[,;:()]| - |(?<=\d|%)-(?=[\d$€£])|%")
+_PER = re.compile(r"/| per | an? (?=.*share)| a(?=piece)")
 _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - ": "comma", "-": "dash", "%": "word"}
 _MOVES = ("hojning", "sankning", "okning", "minskning", "tillvaxt", "wachstum", "anstieg", "ruckgang", "steigerung")
 _MOVE_ENDINGS = (*_MOVES, "en")
@@ -81,9 +82,7 @@ def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalC
             name = folded[figure.start : glued.end()]
             yield Token("name", figure.start, glued.end(), tuple(words(name)), note="a name")
         else:
-            per = re.split(r"/| per | an? (?=.*share)| a(?=piece)", folded[figure.digits[1] : figure.end], maxsplit=1)[
-                1:
-            ]
+            per = _PER.split(folded[figure.digits[1] : figure.end], maxsplit=1)[1:]
             said = (
                 ("per", *words(per[0].replace("piece", "share")))
                 if per

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tieout.core.dates import DAY_OF_YEAR, MONTH_NAME, YEAR, find_dates, find_years, full_year, month_named
 from tieout.core.numbers import Convention
-from tieout.core.patterns import lazy
+from tieout.core.patterns import any_of, lazy
 from tieout.core.periods import HALF, MONTH, QUARTER, YEAR_LONG
 from tieout.language.periods.words import PeriodWords
 
@@ -27,9 +27,9 @@ COUNTS = {
     )
     for word in words.split()
 }
-_NTH = rf"(?:{'|'.join(ORDINALS)})"
-_COUNT = "(?:" + "|".join(sorted((word.replace("-", "[ -]") for word in COUNTS), key=len, reverse=True)) + ")"
-_FEW = r"(?:three|six|nine|twelve|tre|sex|nio|tolv|drei|sechs|neun|zwolf|[369]|12)"
+_NTH = any_of(ORDINALS)
+_COUNT = any_of(word.replace("-", joint) for word in COUNTS for joint in " -")
+_FEW = any_of(word for word, count in COUNTS.items() if count <= YEAR_LONG)
 _MONTHS = r"[ -]?(?:months?|mos\b\.?|manader(?:na)?|monaten?)(?: periods?)?"
 _ENDED = (
     r"(?= ?(?:then )?(?:end|to \d|to [a-z]{3,9} \d|through|(?:of|in|av) (?:the )?(?:fiscal|fy|year|\d{4})|\d{4}|fy))"
