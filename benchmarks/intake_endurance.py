@@ -1,13 +1,12 @@
-"""Many mails through PostgreSQL and Redis, while workers are killed and both servers are restarted.
+"""100,000 mails through PostgreSQL and Redis, while workers are killed and both servers crash. Linux only.
 
-    python benchmarks/intake_endurance.py [COUNT]     # 100,000 if left out
+Each mail is a generated plain-text statement with its own amount, and we tuned for speed on such mails. It passes all
+three stages and is filed, and two make a debt. At the end, every item's amount, the number of checkpoints and every
+debt's history are compared with the mails.
 
-Exits with 1 if a mail is lost, doubled or misfiled, or if a worker's memory does not level off. Linux only.
-
-Each mail is a plain-text statement with its own amount, which passes all three stages and is filed. Two make a debt.
 Two `tieout worker`s run, with one process each. One is killed with -9 again and again. The other is never touched, and
-its process must outlive both servers' crashes, so that its memory is that of one process over the whole run.
-The readers' bounded caches take some 20,000 mails in one process to fill, so memory is not yet level in a short run.
+its process must outlive both servers' crashes, so its resident memory is that of one process over the whole run. The
+readers' bounded caches take some 20,000 mails in one process to fill, so growth is measured over the second half.
 """
 
 import os
@@ -30,7 +29,6 @@ from servers import Postgres, Redis, running, until
 import tieout
 from tieout.store.tables import checkpoints, items
 
-MOST_GROWTH = 1.05  # over the second half
 # What happens when that many tenths of the mails are done.
 EVENTS = {
     1: "kill",
@@ -67,7 +65,7 @@ def endure(store, count, options, servers):
             until(lambda tenth=tenth: 10 * counted(store, done) >= tenth * count, 3600, max(0.2, count / 20_000))
             sizes.append(megabytes(watched))
             event, held = EVENTS.get(tenth, ""), counted(store, select(func.count(items.c.worker)))
-            print(f"{counted(store, done):>9,} done, {held:>2} held, {sizes[-1]:5.1f} MB  {event}", flush=True)
+            print(f"{counted(store, done):>9,} done, {held:>2} held, {sizes[-1]:5.1f} MB  {event}", file=sys.stderr)
             if event == "kill":
                 os.killpg(victim.pid, signal.SIGKILL)
                 victim = worker()
@@ -90,10 +88,25 @@ def faults(store, count):
         yield f"the {len(histories):,} debts are not the mails' pairs"
 
 
-def main(count: int) -> int:
+def rows(count, sizes, wrong):
+    """`sizes` are the untouched process's megabytes at each tenth, and `wrong` the faults that were found."""
+    kills = [*EVENTS.values()].count("kill")
+    measured = {
+        "mails": count,
+        "workers killed": kills,
+        "servers crashed": len(EVENTS) - kills,
+        "lost, doubled or misfiled": "; ".join(wrong) or "none",
+        "a worker's MB half way": sizes[4],
+        "its MB at the end": sizes[-1],
+        "their ratio": sizes[-1] / sizes[4],
+    }
+    return [("endurance", {"what": what, "measured": value}) for what, value in measured.items()]
+
+
+def measure(data: Path, count: int = 100_000):
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
     with tempfile.TemporaryDirectory() as folder, Postgres() as postgres, Redis() as redis:
-        db, box, started = postgres.new_database(), Path(folder, "inbox.mbox"), time.monotonic()
+        db, box = postgres.new_database(), Path(folder, "inbox.mbox")
         options = "--db", db, "--broker", redis.url
         box.write_bytes(mbox(map(numbered, range(count))))
         with running("ingest", box, *options, stdout=subprocess.DEVNULL) as ingest:
@@ -101,11 +114,4 @@ def main(count: int) -> int:
         with tieout.Intake(db) as store:
             sizes = endure(store, count, options, {"PostgreSQL": postgres, "Redis": redis})
             wrong = list(faults(store, count))
-    growth = sizes[-1] / sizes[4]
-    print("; ".join(wrong) or f"None of {count:,} was lost, doubled or misfiled.")
-    print(f"A worker's memory grew {growth:.3f} times over the second half. {time.monotonic() - started:.0f} s in all.")
-    return int(bool(wrong) or growth > MOST_GROWTH)
-
-
-if __name__ == "__main__":
-    sys.exit(main(2 * (int(sys.argv[1]) // 2) if sys.argv[1:] else 100_000))
+    yield from rows(count, sizes, wrong)
