@@ -11,6 +11,7 @@ from example_inbox import CONFLICT, QUESTION, WRONG_SUM, statement
 from model_server import ModelServer
 from playwright.sync_api import expect
 from saved_as import docx
+from servers import until
 from web_server import TOKENS, inline, report, serving
 
 MARKUP = "<img src=x onerror=alert()>"
@@ -107,6 +108,7 @@ def test_a_dropped_mail_and_a_sheet_show_their_span_and_cell_and_stay_text(page,
 
 
 def test_a_queue_is_worked_through_from_the_keyboard(page, server):
+    until(lambda: not server.get("/api/status").json()["pending"])
     for waiting in server.get("/api/review").json()["items"]:
         server.post(f"/api/review/{waiting['id']}/reject")
     mails = CONFLICT, WRONG_SUM, QUESTION, QUESTION + b"Danke.\n", QUESTION + b"Bitte.\n"

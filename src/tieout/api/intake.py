@@ -4,6 +4,7 @@ import io
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from itertools import filterfalse
 from pathlib import Path
@@ -248,13 +249,13 @@ class Intake:
         """Delete items for good, with their results, the conversations about them and this machine's cache."""
         return erasing.erase(self._db, self._existing(list(ids) if isinstance(ids, Iterable) else [ids]), _named(by))
 
-    def items_of(self, client: str) -> list[Item]:
+    def items_of(self, client: str, *, born: date | None = None) -> list[Item]:
         """Return a client's items, which are what `erase_client` would delete."""
-        return self._db.read(lambda connection: erasing.items_of_client(connection, client, self._db.now()))
+        return self._db.read(lambda connection: erasing.items_of_client(connection, client, born, self._db.now()))
 
-    def erase_client(self, client: str, by: str) -> list[erasing.Erasure]:
-        """Erase all of a client's items."""
-        if not (theirs := self.items_of(client)):
+    def erase_client(self, client: str, by: str, *, born: date | None = None) -> list[erasing.Erasure]:
+        """Erase all of a client's items. Where several have the name, `born` must say who is meant."""
+        if not (theirs := self.items_of(client, born=born)):
             raise NotFoundError(f"no item names the client {client!r:.60}; `tieout debts` lists the clients")
         return erasing.erase(self._db, [item.id for item in theirs], _named(by))
 

@@ -1,6 +1,7 @@
 """`tieout debts` and `tieout erase`."""
 
 import sys
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -47,6 +48,10 @@ def debts(
 def erase(
     ids: Annotated[list[int] | None, typer.Argument(metavar="[ITEM]...", help="The items to erase.")] = None,
     client: Annotated[str | None, typer.Option(metavar="NAME", help="Erase all of this client's items.")] = None,
+    born: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Which client, if several have that name."),
+    ] = None,
     after: Annotated[
         float | None,
         typer.Option(
@@ -62,6 +67,8 @@ def erase(
     """Delete items for good: their originals, their results and the conversations about them."""
     if bool(ids) + (client is not None) + (after is not None) + log != 1:
         raise UsageError("give items' numbers, or one of --client, --after and --log")
+    if born and client is None:
+        raise UsageError("--born says which client is meant; give --client too")
     with opened(db) as intake:
         from tieout.intake.erasing import count_older
         from tieout.render import stored
@@ -76,7 +83,8 @@ def erase(
             intake._remember("erase_after", after)
             erased = (newest := intake.erasures())[: len(newest) - before]
         else:
-            doomed = list(map(intake.item, ids)) if ids else intake.items_of(as_typed(client or ""))
+            name = as_typed(client or "")
+            doomed = list(map(intake.item, ids)) if ids else intake.items_of(name, born=born and born.date())
             if not doomed:
                 raise NotFoundError(f"no item names the client {client!r:.60}; `tieout debts` lists the clients")
             if not yes:

@@ -10,7 +10,7 @@ from tieout.jobs.debts.wording import COMPONENTS
 from tieout.jobs.extract.results import Extraction, Field, by_severity
 
 _ONLY_FOR = {"instalment_amount": "payment_plan", "instalment_count": "payment_plan", "reason_code": "rejection"}
-_OF_NO_ACCOUNT = ("missing_field", "ambiguous_date")  # the first is said anew, and no field is a date
+_OF_NO_ACCOUNT = ("missing_field", "ambiguous_date")  # the first is said anew, and no date in doubt is read
 
 
 def consolidated(kind: Classification, sources: Sequence[Extraction]) -> Extraction:

@@ -1,9 +1,9 @@
 """The debts on file as people see them: each with its history, and each client's with their sum."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import date, datetime
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
@@ -11,7 +11,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, select, true
 
 from tieout.core.amounts import Amount, plain
-from tieout.intake import identity, search
+from tieout.intake import identity, namesakes, search
+from tieout.intake.identity import commonest
 from tieout.store.tables import claims, items
 
 
@@ -43,6 +44,7 @@ class StoredClaim:
     id: int
     creditor: str | None
     client: str | None
+    born: date | None  # the client's date of birth
     reference: str | None
     may_be: tuple[int, ...]
     history: tuple[Statement, ...]  # the oldest first
@@ -66,6 +68,7 @@ class StoredClaim:
             "id": self.id,
             "creditor": self.creditor,
             "client": self.client,
+            "born": self.born and self.born.isoformat(),
             **self.current.to_dict(),
             "reference": self.reference,
             "may_be": list(self.may_be),
@@ -76,10 +79,18 @@ class StoredClaim:
 
 @dataclass(frozen=True, slots=True)
 class Client:
-    """One client's debts. Those that name no client stand together, under the name None."""
+    """One client's debts. Those that name no client stand together, under the name None.
+
+    `may_be` has the other clients who may be the same person. Their debts are not in this one's sum.
+    """
 
     name: str | None
+    born: date | None
     debts: tuple[StoredClaim, ...]
+    may_be: tuple["Client", ...] = ()
+
+    def __str__(self) -> str:
+        return (self.name or "No client named") + (f", born {self.born}" if self.born else "")
 
     @property
     def total(self) -> dict[str | None, Decimal]:
@@ -101,57 +112,74 @@ class Client:
             name: [{"amount": plain(amount), "currency": currency} for currency, amount in getattr(self, name).items()]
             for name in ("total", "provisional")
         }
-        return {"name": self.name, **sums, "debts": [debt.to_dict() for debt in self.debts]}
+        return {
+            **self._who(),
+            **sums,
+            "debts": [debt.to_dict() for debt in self.debts],
+            "may_be": [other._who() for other in self.may_be],
+        }
+
+    def _who(self) -> dict[str, Any]:
+        return {"name": self.name, "born": self.born and self.born.isoformat()}
 
 
 def claims_where(connection: Connection, which: ColumnElement[bool] = true()) -> list[StoredClaim]:  # noqa: B008
     """Return debts by client, and then the oldest first."""
-    return [debt for client in _clients(connection, which) for debt in client.debts]
+    return [debt for client in _clients(connection, which).values() for debt in client.debts]
 
 
 def clients(connection: Connection, about: str | None, skip: int, limit: int | None) -> list[Client]:
     """Return clients by name. With `about`, those who have a statement with these words."""
     keys = select(claims.c.debtor_key).distinct().order_by(claims.c.debtor_key).offset(skip).limit(limit)
     keys = keys.join(items).where(search.having(about)) if about else keys
-    return _clients(connection, claims.c.debtor_key.in_(keys.correlate(None)))
+    return _with_namesakes(connection, _clients(connection, claims.c.debtor_key.in_(keys.correlate(None))))
 
 
 def client_of(connection: Connection, id: int) -> Client | None:
     """Return the client of whom an item states a debt."""
     key = connection.scalar(select(claims.c.debtor_key).where(claims.c.item_id == id))
-    return None if key is None else _clients(connection, claims.c.debtor_key == key)[0]
+    return None if key is None else _with_namesakes(connection, _clients(connection, claims.c.debtor_key == key))[0]
 
 
-def _clients(connection: Connection, which: ColumnElement[bool]) -> list[Client]:
+def _with_namesakes(connection: Connection, shown: dict[str, Client]) -> list[Client]:
+    """Return clients, each with the others who may be the same person."""
+    alike = namesakes.alike(shown, connection.scalars(select(claims.c.debtor_key).distinct()))
+    missing = {key for keys in alike.values() for key in keys} - shown.keys()
+    known = shown | (_clients(connection, claims.c.debtor_key.in_(missing)) if missing else {})
+
+    def others(key: str) -> tuple[Client, ...]:
+        found = (known[other] for other in alike[key] if other in known)  # one may have been erased meanwhile
+        return tuple(other for other in found if len({shown[key].born, other.born} - {None}) < 2)
+
+    return [replace(client, may_be=others(key)) for key, client in shown.items()]
+
+
+def _clients(connection: Connection, which: ColumnElement[bool]) -> dict[str, Client]:
     order = claims.c["debtor_key", "debt", "dated", "item_id"]
     rows = connection.execute(select(claims, items.c.review).join(items).where(which).order_by(*order))
-    found = []
-    for _, theirs in groupby(rows, lambda row: row.debtor_key):
+    found = {}
+    for key, theirs in groupby(rows, lambda row: row.debtor_key):
         debts = tuple(_claim(list(history)) for _, history in groupby(theirs, lambda row: row.debt))
-        found.append(Client(_commonest(debt.client for debt in debts), debts))
+        born = commonest(debt.born for debt in debts) if key else None
+        found[key] = Client(commonest(debt.client for debt in debts), born, debts)
     return found
 
 
 def _claim(rows: Sequence[Row[*tuple[Any, ...]]]) -> StoredClaim:
     """A firm's name goes before a clerk's."""
-    firm = _commonest(row.creditor for row in rows if identity.has_legal_form(row.creditor))
+    firm = commonest(row.creditor for row in rows if identity.has_legal_form(row.creditor))
     return StoredClaim(
         rows[0].debt,
-        firm or _commonest(row.creditor for row in rows),
-        _commonest(row.client for row in rows if row.client_key == row.debtor_key),
-        _commonest(row.reference for row in reversed(rows)),
+        firm or commonest(row.creditor for row in rows),
+        commonest(row.client for row in rows if row.client_key == identity.name_in(row.debtor_key)),
+        commonest(row.born for row in rows),
+        commonest(row.reference for row in reversed(rows)),
         tuple(rows[0].rivals or ()),
         tuple(
             Statement(r.item_id, r.dated, r.amount, r.currency, r.reference, r.flagged, r.review, not r.trusted)
             for r in rows
         ),
     )
-
-
-def _commonest(names: Iterable[str | None]) -> str | None:
-    """Of names that are equally common, the first."""
-    counts = Counter(filter(None, names))
-    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _sums(statements: Iterable[Statement]) -> dict[str | None, Decimal]:

@@ -21,7 +21,7 @@ from tieout.store.tables import claims, decisions, items
 
 Outcome = Literal["approved", "corrected", "rejected"]
 Labels = dict[int, str | None]
-_OF_THE_CASE = ("creditor", "client_name", "reference")
+_OF_THE_CASE = ("creditor", "client_name", "client_born", "reference")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -13,6 +13,7 @@ from sqlalchemy import Connection, func, or_, select
 from tieout.core import cache
 from tieout.core.errors import UsageError
 from tieout.intake import identity, ledger, review, search
+from tieout.intake.debts import StoredClaim, claims_where
 from tieout.intake.items import ITEMS, Item, items_in
 from tieout.store import conversations
 from tieout.store.database import Database, all_settings, change_setting, insert_new, setting
@@ -77,25 +78,46 @@ def clear_cache(settings: Mapping[str, str]) -> None:
             note.write_text(last_erasure, "ascii")
 
 
-def items_of_client(connection: Connection, name: str, now: datetime) -> list[Item]:
-    """Return the items that name a client or state their debts, and those that name nobody else but cite them."""
+def items_of_client(connection: Connection, name: str, born: date | None, now: datetime) -> list[Item]:
+    """Return the items that name a client or state their debts, and those that name nobody else but cite them.
+
+    Where several people have the name, `born` must say who is meant, and an item that may be another's is left out.
+    """
     if not isinstance(name, str) or not (key := identity.client_key(name)):
         raise UsageError(f"{name!r:.40} is no client's name; see `tieout debts`")
-    filed = connection.execute(select(claims.c.item_id, claims.c.reference).where(claims.c.debtor_key == key)).all()
-    ids, numbers = {row.item_id for row in filed}, {row.reference for row in filed if row.reference}
+    if born is not None and type(born) is not date:
+        raise UsageError(f"born is {born!r:.40}; give a date")
+    debts = claims_where(connection, (claims.c.debtor_key == key) | claims.c.debtor_key.startswith(key + identity.BORN))
+    filed = {one.item: debt for debt in debts for one in debt.history}
+    numbers = {one.reference: debt for debt in debts for one in debt.history if one.reference}
+
+    def cited(item: Item) -> list[StoredClaim]:
+        subject, number = f" {search.folded(item.result and item.result.subject)} ", _value(item, "reference")
+        return [debt for one, debt in numbers.items() if number == one or f" {search.folded(one)} " in subject]
 
     def is_theirs(item: Item) -> bool:
-        if item.id in ids or not item.result:
-            return item.id in ids
-        named, number = (getattr(item.result.fields.get(one), "value", None) for one in ("client_name", "reference"))
-        if named or item.debt:
+        if item.id in filed or not item.result:
+            return item.id in filed
+        if (named := _value(item, "client_name")) or item.debt:
             return identity.client_key(named) == key
-        subject = f" {search.folded(item.result.subject)} "
-        cites = any(number == one or f" {search.folded(one)} " in subject for one in numbers)
-        return cites or (" " in key and set(key.split()) <= set(subject.split()))
+        return bool(cited(item)) or (" " in key and set(key.split()) <= set(search.folded(item.result.subject).split()))
 
-    likely = or_(items.c.id.in_(ids), *map(search.having, (key, *numbers)))
-    return list(filter(is_theirs, items_in(connection, ITEMS.where(likely).order_by(items.c.id), now)))
+    def birth_in(item: Item) -> date | None:
+        if item.id in filed:
+            return filed[item.id].born
+        return _value(item, "client_born") or identity.commonest(debt.born for debt in cited(item))
+
+    likely = or_(items.c.id.in_(filed), *map(search.having, (key, *numbers)))
+    found = list(filter(is_theirs, items_in(connection, ITEMS.where(likely).order_by(items.c.id), now)))
+    births = sorted(set(filter(None, map(birth_in, found))))
+    if len(births) > 1 and not born:
+        days = " and ".join(map(str, births))
+        raise UsageError(f"{len(births)} clients are called {name!r:.60}, born {days}; give the date of birth too")
+    return found if not born or births == [born] else [item for item in found if birth_in(item) == born]
+
+
+def _value(item: Item, field: str) -> Any:
+    return item.result and getattr(item.result.fields.get(field), "value", None)
 
 
 def log_of(connection: Connection, skip: int = 0, limit: int | None = None) -> list[Erasure]:

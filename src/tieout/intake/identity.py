@@ -4,21 +4,24 @@ Statements are placed in a fixed order, so the debts are the same in whatever or
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from enum import IntEnum
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from tieout.intake.results import CLAIM
 from tieout.intake.search import folded
 from tieout.jobs.extract.loading import built_in
 from tieout.jobs.extract.values import same_person
 
+T = TypeVar("T")
 LONGEST_KEY = 200  # an index entry has a limit
 UNNAMED = "#"  # starts the key of a party that a statement does not name
+BORN = "/"  # in a debtor's key, between the name and the date of birth
 
 
 @dataclass(slots=True)
@@ -29,6 +32,7 @@ class Entry:
     creditor: str | None
     client: str | None
     reference: str | None
+    born: date | None
     domain: str | None
     creditor_key: str
     client_key: str
@@ -75,6 +79,7 @@ class Debt:
 
     entries: list[Entry] = field(default_factory=list)
     rivals: list["Debt"] = field(default_factory=list)
+    born: date | None = None
     _cases: dict[_Case, None] = field(default_factory=dict)
     _amounts: set[tuple[Decimal, str | None]] = field(default_factory=set)
 
@@ -89,10 +94,16 @@ class Debt:
         self._cases[case._replace(client=case.client or first.client, number=case.number or first.number)] = None
         self._amounts.add((entry.amount, entry.currency))
         self.entries.append(entry)
+        self.born = self.born or entry.born
 
     def match(self, entry: Entry) -> _Match:
+        """Another date of birth is another person, or under the same file number perhaps a slip."""
         case, repeats = _case_of(entry), (entry.amount, entry.currency) in self._amounts
-        return max(_match(case, known, entry.amount if repeats else None) for known in self._cases)
+        best = max(_match(case, known, entry.amount if repeats else None) for known in self._cases)
+        if not (self.born and entry.born) or self.born == entry.born:
+            return best
+        is_cited = case.number and any(known.number == case.number for known in self._cases)
+        return min(best, _Match.MAYBE if is_cited else _Match.OTHER)
 
 
 def debts_among(entries: Iterable[Entry]) -> list[Debt]:
@@ -177,6 +188,16 @@ def client_key(name: str | None) -> str:
     return " ".join(sorted(_words(name, "client_name")))[:LONGEST_KEY]
 
 
+def debtor_key(client: str, born: date | None, has_namesake: bool) -> str:
+    """Return what a client's debts are gathered by: their name's key, and their date of birth if they need it."""
+    return f"{client}{BORN}{born or ''}" if has_namesake else client
+
+
+def name_in(debtor: str) -> str:
+    """Return the name's key in a debtor's key."""
+    return debtor.partition(BORN)[0]
+
+
 def reference_key(reference: str | None) -> str | None:
     return "".join(folded(reference).split())[:LONGEST_KEY] or None
 
@@ -185,6 +206,12 @@ def domain_of(sender: str | None) -> str | None:
     """Return the domain in a From header."""
     found = re.findall(r"@([\w-]+(?:\.[\w-]+)+)", sender or "")
     return found[-1].lower() if found else None
+
+
+def commonest(values: Iterable[T | None]) -> T | None:
+    """Return the value that is given most often. Of those that are equally common, the first."""
+    counts = Counter(filter(None, values))
+    return max(counts, key=counts.__getitem__, default=None)
 
 
 def _case_of(entry: Entry) -> _Case:

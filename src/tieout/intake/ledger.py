@@ -11,7 +11,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from tieout.core.amounts import Amount
 from tieout.intake import identity
-from tieout.intake.identity import UNNAMED, Creditor, Debt, Entry
+from tieout.intake.identity import UNNAMED, Creditor, Debt, Entry, commonest
 from tieout.intake.results import CLAIM, NOISE, TOTAL, Triage, are_far_apart
 from tieout.jobs.extract.results import Field
 from tieout.store.database import exclude, storable
@@ -48,6 +48,7 @@ def entry_of(
     sent, doubted = result.sent or received_at, bool(result.review_reason)
     return Entry(
         *(id, creditor, client, reference),
+        born=result.fields.get("client_born", Field()).value,
         domain=identity.domain_of(result.sender),
         creditor_key=identity.creditor_key(creditor) or f"{UNNAMED}{id}",
         client_key=identity.client_key(client) or f"{UNNAMED}{id}",
@@ -90,8 +91,9 @@ def statements_with(connection: Connection, id: int) -> list[Entry]:
 
 def _regroup(connection: Connection, changed: Sequence[Entry], new: Entry | None) -> set[int]:
     stored, touched = _around(connection, changed), set[int]()
-    for debt in identity.debts_among([*stored.values(), new] if new else stored.values()):
-        for entry in _linked(debt):
+    debts = identity.debts_among([*stored.values(), new] if new else stored.values())
+    for debt, debtor in zip(debts, _debtors(debts), strict=True):
+        for entry in _linked(debt, debtor):
             if entry == (was := stored.get(entry.item_id)):
                 continue
             row = {name: getattr(entry, name) for name in Entry.__match_args__}
@@ -136,11 +138,26 @@ def _sharing(connection: Connection, numbers: Collection[tuple[str, Creditor]]) 
     return found
 
 
-def _linked(debt: Debt) -> Iterable[Entry]:
+def _debtors(debts: Sequence[Debt]) -> list[str]:
+    """Return the key of each debt's client. People of one name are told apart where they were born on other days."""
+    people = [
+        (
+            commonest(one.client_key for one in history if not one.client_key.startswith(UNNAMED)) or "",
+            commonest(one.born for one in history),
+        )
+        for history in map(_history, debts)
+    ]
+    births = Counter(name for name, born in set(people) if name and born)
+    return [identity.debtor_key(name, born, births[name] > 1) for name, born in people]
+
+
+def _history(debt: Debt) -> list[Entry]:
+    return sorted(debt.entries, key=lambda entry: (entry.dated, entry.item_id))
+
+
+def _linked(debt: Debt, debtor: str) -> Iterable[Entry]:
     """Yield a debt's statements from the oldest on, each compared with the last trusted one before it."""
-    history = sorted(debt.entries, key=lambda entry: (entry.dated, entry.item_id))
-    named = Counter(entry.client_key for entry in history if not entry.client_key.startswith(UNNAMED))
-    number, debtor = debt.number, max(named, key=named.__getitem__, default="")
+    history, number = _history(debt), debt.number
     rivals = sorted(rival.number for rival in debt.rivals) or None
     last_dated = max((at for at, entry in enumerate(history) if not entry.misdated), default=0)
     previous: Entry | None = None

@@ -15,7 +15,7 @@ ENDINGS = (".jsonl", ".csv", ".xlsx")
 _BEFORE = ("item", "source", "received_at", "status", "intent", "review", "reviewer", "closed_at")
 _AFTER = ("units", "fields_to_review", "corrected", "note", "error", "subject")
 _CLAIM = ("creditor", "client", "reference", "amount", "currency", "dated", "item", "flagged", "review", "current")
-_DEBT = ("provisional", "debt")
+_DEBT = ("provisional", "debt", "born")
 
 
 def export(path: Path, records: Iterable[Item] | Iterable[StoredClaim], claims: bool) -> None:
@@ -64,7 +64,7 @@ def _claim_sheet(claims: Iterable[StoredClaim]) -> Sheet:
                 one.review,
                 "yes" if one is claim.current and not one.provisional else "no",
             ),
-            *("yes" if one.provisional else "no", claim.id),
+            *("yes" if one.provisional else "no", claim.id, claim.born and claim.born.isoformat()),
         ]
         for claim in claims
         for one in reversed(claim.history)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from pathlib import PurePath
 from typing import NamedTuple
@@ -95,6 +95,10 @@ def client(item: Item) -> str | None:
     return item.result.fields.get("client_name", Field()).value if item.result else None
 
 
+def born(item: Item) -> date | None:
+    return item.result.fields.get("client_born", Field()).value if item.result else None
+
+
 def correction(name: str, value: object) -> str:
     return (
         f"same debt as item {value}" if name == "debt" and value else f"{name}: {'emptied' if value is None else value}"
@@ -120,7 +124,8 @@ def debts(clients: Sequence[Client]) -> RenderableType:
     columns = Column("client, creditor", overflow="fold"), "file number", Column("owed", justify="right"), "as of"
     table = grid(*columns, Column("items", overflow="fold"), "")
     for one in clients:
-        table.add_row(text(one.name or "No client named", "bold"), "", text(sums(one.total) or "–", "bold"))
+        twin = f"may be the same person as {' or '.join(map(str, one.may_be))}" if one.may_be else ""
+        table.add_row(text(str(one), "bold"), "", text(sums(one.total) or "–", "bold"), "", "", text(twin, "yellow"))
         for debt in one.debts:
             doubt = f"provisional: {debt.newer} (item {debt.newer.item})" if debt.newer else ""
             doubt = "provisional, not counted" if debt.current.provisional else doubt

@@ -9,6 +9,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     Double,
@@ -25,7 +26,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-VERSION = "2"  # the last migration
+VERSION = "3"  # the last migration
 
 
 class _Moment(TypeDecorator[datetime]):
@@ -177,6 +178,7 @@ claims = Table(
     Column("dated", _Moment, nullable=False),  # the mail's date, or its arrival if that is earlier
     Column("creditor", Text),
     Column("client", Text),
+    Column("born", Date),  # the client's date of birth
     Column("reference", Text),
     Column("amount", _Money, nullable=False),
     Column("currency", Text),
@@ -187,7 +189,7 @@ claims = Table(
     Column("misdated", Boolean, nullable=False),  # its mail was dated in the future
     # These follow from the other rows.
     Column("debt", _ID),  # the lowest number among the items of its debt
-    Column("debtor_key", Text),  # the debt's client; empty if none is named
+    Column("debtor_key", Text),  # the debt's client, as `identity.debtor_key` writes it; empty if none is named
     Column("rivals", _JSON),  # the debts that its own may be the same as
     Column("previous_id", _ID),  # the last trusted item before it
     Column("flagged", Boolean, nullable=False),  # it is far from that one

@@ -1,5 +1,6 @@
 """The debts on file, by client; and erasing."""
 
+from datetime import date
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
@@ -14,6 +15,7 @@ from tieout.web.views import Json
 
 router = APIRouter()
 Name = Annotated[str, Query(min_length=1, max_length=400, description="The client's name, in any case and order.")]
+Born = Annotated[date | None, Query(description="Their date of birth, which is needed if several have the name.")]
 
 
 class Sum(BaseModel):
@@ -21,11 +23,16 @@ class Sum(BaseModel):
     currency: str | None
 
 
-class Client(BaseModel):
+class Person(BaseModel):
     name: str | None
+    born: date | None
+
+
+class Client(Person):
     total: list[Sum] = Field(description="Of the trusted figures.")
     provisional: list[Sum] = Field(description="Of the debts that have no trusted figure.")
     debts: list[dict[str, Any]] = Field(description="Each as `tieout export --claims` gives it.")
+    may_be: list[Person] = Field(description="Other clients who may be the same person.")
 
 
 class Erasure(BaseModel):
@@ -62,9 +69,9 @@ def erase_document(id: Id, service: Served, user: User) -> Response:
 
 
 @router.delete("/clients", response_model=Erased, tags=["erasing"])
-def erase_client(name: Name, service: Served, user: User) -> Response:
+def erase_client(name: Name, service: Served, user: User, born: Born = None) -> Response:
     """Delete all of a client's documents for good."""
-    return Json({"erased": [erasure.to_dict() for erasure in service.intake.erase_client(name, user)]})
+    return Json({"erased": [erasure.to_dict() for erasure in service.intake.erase_client(name, user, born=born)]})
 
 
 @router.get("/erasures", response_model=shapes.Page[Erasure], tags=["erasing"])

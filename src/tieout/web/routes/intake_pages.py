@@ -14,7 +14,7 @@ from tieout.jobs.extract.loading import built_in
 from tieout.store.database import setting
 from tieout.web.bodies import Number
 from tieout.web.jobs import Jobs
-from tieout.web.routes.debts import clients_page, erasures_page
+from tieout.web.routes.debts import Born, clients_page, erasures_page
 from tieout.web.routes.documents import About
 from tieout.web.service import PAGE, Cursor, Id, Served, User
 from tieout.web.views import page
@@ -68,9 +68,11 @@ def client_page(request: Request, id: Id, service: Served) -> Response:
 
 
 @router.get("/erase")
-def erase_page(request: Request, service: Served, document: Number | None = None, client: str = "") -> Response:
-    doomed = [service.intake.item(document)] if document else service.intake.items_of(client)
-    return page(request, "erase.html", doomed=doomed, client="" if document else client)
+def erase_page(
+    request: Request, service: Served, document: Number | None = None, client: str = "", born: Born = None
+) -> Response:
+    doomed = [service.intake.item(document)] if document else service.intake.items_of(client, born=born)
+    return page(request, "erase.html", doomed=doomed, client="" if document else client, born=born)
 
 
 @router.get("/erased")
