@@ -93,6 +93,14 @@ def test_a_second_command_lays_out_nothing_and_gives_the_same(saved, laid_out, j
     assert not laid_out
 
 
+def test_a_report_that_is_packed_away_among_many_files_gives_the_same(saved):
+    path, sentence = saved(long_report(*STATEMENTS)), "Revenue was $5 million in 2024."
+    notes = [tieout.Text("Nothing to report.", name=f"note {n}") for n in range(9)]
+    packed, plain = (tieout.check(sentence, sources).claims[0] for sources in ([*notes, path], [path, *notes]))
+    assert packed == plain
+    assert packed.evidence[0].page == 13
+
+
 def test_a_copy_is_cited_by_its_own_name_and_a_changed_file_is_read_again(saved):
     report = filing(appendices=40)
     tieout.extract(saved(report, "first.pdf"))

@@ -134,6 +134,7 @@ def check_document(
     if not others:
         raise UsageError(OWN_SOURCE if left_out else "there are no sources to check against; give a file or a folder")
     sources, share = Sources(others) if left_out else given, Decimal(str(tolerance))
+    near = sources._about(sources._portfolio.named_in(f"{question or ''}\n{draft.text}"))
     markers, opinions = Markers(draft, given._sources), None
     if model is not None:
         from tieout.jobs.check.opinions import Opinions  # late, since its prompts are slow to import
@@ -141,17 +142,17 @@ def check_document(
         opinions = Opinions(model, is_secret=bool(draft.options.password))
     review = opinions.reviewed if opinions else None
 
-    def claims(document: Document = markers.draft, index: Index = sources._index) -> tuple[Claim, ...]:
+    def claims(document: Document = markers.draft, index: Index = near._index) -> tuple[Claim, ...]:
         return check_draft(document, sources._sources, index, share, require_citations, review=review).claims
 
     if question is None:
-        result = check_draft(markers.draft, sources._sources, sources._index, share, require_citations, review=review)
+        result = check_draft(markers.draft, sources._sources, near._index, share, require_citations, review=review)
     else:
         from tieout.api.questions import check_answer  # late, since it loads all that answers a question
 
-        result = check_answer(question, markers.draft, sources, share, require_citations, review)
-    result = with_json(result, draft, sources._index, claims)
-    result = with_margins(markers.applied(result, sources._index, lambda index: claims(index=index)), draft, claims)
+        result = check_answer(question, markers.draft, near, share, require_citations, review)
+    result = with_json(result, draft, near._index, claims)
+    result = with_margins(markers.applied(result, near._index, lambda index: claims(index=index)), draft, claims)
     if opinions:
         result = replace(result, findings=(*result.findings, *opinions.findings), usage=opinions.usage)
     return replace(result, findings=(*result.findings, *left_out))

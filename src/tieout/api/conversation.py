@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
 
-from tieout.api.sources import Inputs, load
+from tieout.api.sources import Inputs, Sources, load
 from tieout.core.errors import UsageError
 from tieout.jobs.ask.chain import Chain
 from tieout.jobs.ask.dialogue import Dialogue
@@ -40,8 +40,10 @@ class Conversation:
         self._sources, models = load(sources, password=password, locale=locale, scale=scale), as_models(model)
         if not self._sources:
             raise UsageError("there are no sources to ask about; give a file or a folder")
-        self._dialogue = Dialogue(self._sources._fields, models=models)
-        self._router = PanelRouter(self._sources._sources, self._sources._index, panel, models)
+        first = Sources(()) if self._sources._portfolio.is_large else self._sources  # until a question says whose
+        self._dialogue = Dialogue(first._fields, models=models)
+        self._router = PanelRouter(first._sources, first._index, panel, models)
+        self._named: frozenset[str] | None = None  # the companies that were last named; None before any question
         self._unread = tuple(finding for source in self._sources._sources for finding in source.document.unread)
         self._listeners = [on_event] if on_event else []
         self._one_at_a_time = threading.Lock()
@@ -55,7 +57,20 @@ class Conversation:
 
     def _recall(self, question: str) -> Answer | None:
         """Go over an earlier question, so that the next can build on it. The panel need not run again for that."""
+        self._turn_to(question)
         return None if self._router.taken(question) else self._dialogue.answer(question)
+
+    def _turn_to(self, question: str) -> None:
+        """Among many companies, open the reports of those that a question names, and of those that it goes on from."""
+        portfolio, before = self._sources._portfolio, self._named
+        if not portfolio.is_large or (not (named := portfolio.asked_about(question)) and before is not None):
+            return
+        self._named = named
+        if before is not None and self._dialogue.goes_on(question, portfolio.covers):
+            named = before and before | named
+        sources = self._sources._about(named)
+        self._dialogue.turn_to(sources._fields)
+        self._router.turn_to(sources._sources, sources._index)
 
     def _answer(self, question: str, *listeners: Listener, overhear: Listener | None = None) -> Answer | Briefing:
         if not isinstance(question, str) or not question.strip():
@@ -64,6 +79,7 @@ class Conversation:
             raise UsageError(f"the question has {len(question)} characters; shorten it to {_LONGEST_QUESTION}")
         timeline = Timeline([*listeners, *self._listeners], overhear)
         with self._one_at_a_time:
+            self._turn_to(question.strip())
             if briefing := self._router.briefing(question.strip(), timeline):
                 return briefing
             with timeline.step("ask") as step:

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Container, Iterable, Iterator
+from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
+from tieout.api.portfolio import FEW, Portfolio, packed_away
 from tieout.api.texts import Text, as_text, bytes_in, name_of, source_of, texts_among
 from tieout.core import extras
 from tieout.core.errors import UsageError
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from tieout.jobs.ask.fields import Fields
 
 _LONGEST_NAME = 255  # characters
+_KEPT_OPEN = 32  # choices of companies
 _PROSE = re.compile(
     r"[\n\0]|\w[.!?]\s*$|^(?:\S+ +){5}(?!.*\.\w{2,4}$)"
 )  # a break, a full stop, or many words and no ending
@@ -42,6 +44,25 @@ class Sources:
         from tieout.jobs.ask.fields import Fields
 
         return Fields(self._sources, self._index)
+
+    @cached_property
+    def _portfolio(self) -> Portfolio:
+        return Portfolio(self._sources)
+
+    def _about(self, companies: frozenset[str]) -> "Sources":
+        """Return those of some companies, or with none named, all of them."""
+        return self._narrowed(companies) if companies else self
+
+    @cached_property
+    def _narrowed(self) -> Callable[[frozenset[str]], "Sources"]:
+        @lru_cache(_KEPT_OPEN)
+        def narrowed(companies: frozenset[str]) -> Sources:
+            few = Sources(self._portfolio.of(companies))
+            if not all(source.entity for source in few._sources):  # it may be another company's, so a name still tells
+                few._index.rival_entities = few._index.entities
+            return few
+
+        return narrowed
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -75,8 +96,11 @@ def load(
     for one in each_source(paths):
         if isinstance(one, Text):
             sources.append(source_of(one, unused(name_of(one, len(sources) + 1), names), options))
+        elif isinstance(one, Source):
+            sources.append(one)
         else:
-            sources.append(one if isinstance(one, Source) else Source(read_file(one, options)))
+            source = Source(read_file(one, options))
+            sources.append(packed_away(source) if sources[FEW:] else source)
         names.add(sources[-1].name)
     return Sources(sources if queries is None else [*sources, queried(queries, options)])
 

@@ -30,6 +30,7 @@ def reading_options(password: str | None, locale: str | None, scale: str | None,
 
 
 def read_each(names: Sequence[str], options: "Options") -> list["Source | Failure"]:
+    from tieout.api.portfolio import FEW, packed_away
     from tieout.facts.source import Source
 
     read: list[Source | Failure] = []
@@ -37,7 +38,8 @@ def read_each(names: Sequence[str], options: "Options") -> list["Source | Failur
         for name in names:
             try:
                 with bars.file(name) as progress:
-                    read.append(Source(read_input(name, replace(options, progress=progress))))
+                    source = Source(read_input(name, replace(options, progress=progress)))
+                    read.append(packed_away(source) if read[FEW:] else source)
             except Exception as error:
                 from tieout.render import wording
 

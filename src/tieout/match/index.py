@@ -35,12 +35,12 @@ class Index:
         self.rival_entities = self.entities if len(self.entities) > 1 else ()  # then a name chooses between them
         self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
         self.memory: dict[Hashable, Any] = {}  # what has been worked out from it, for later queries
-        self.groups: dict[int, list[Item]] = defaultdict(list)
+        self.groups: dict[int, list[Item]] = {}
         named, under = defaultdict(list), defaultdict(list)
         namesakes: dict[Hashable, list[Item]] = defaultdict(list)
         summaries: dict[Source, list[Item]] = defaultdict(list)
         for at, item in enumerate(self.items):
-            self.groups[id(item.group)].append(item)
+            self.groups.setdefault(id(item.group), []).append(item)
             own = {idea for name in item.names for idea in name}
             for idea in own:
                 named[idea].append(at)
@@ -152,13 +152,13 @@ class Index:
             latest[key] = max(latest[key], end)
         return frozenset(source for source, key, end in dated if end < latest[key])
 
+    def group_of(self, item: Item) -> list[Item]:
+        """Return the items of an item's table or sentence. One of other sources, from an earlier turn, has none."""
+        return self.groups.get(id(item.group), [])
+
     def row_of(self, item: Item) -> list[Item]:
         """Return an item with the others of its row or its sentence."""
-        return (
-            [item]
-            if item.group == STATISTICS
-            else [one for one in self.groups[id(item.group)] if one.line == item.line]
-        )
+        return [item] if item.group == STATISTICS else [one for one in self.group_of(item) if one.line == item.line]
 
     def places_of(self, fact: Fact) -> tuple[Evidence, ...]:
         """Return where a fact is printed, and then the other tables of its report that print it too."""

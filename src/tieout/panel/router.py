@@ -23,6 +23,10 @@ class PanelRouter:
         self._forced = None if panel is None else load_panel(panel)
         self._last = ""  # the question before this one, if the panel took it
 
+    def turn_to(self, sources: Sequence[Source], index: Index) -> None:
+        """Go on with other sources."""
+        self._library = Library(sources, index)
+
     def briefing(self, text: str, timeline: Timeline) -> Briefing | None:
         """Return the panel's briefing, or None for a question that wants one figure."""
         if not (whole := self.taken(text)):

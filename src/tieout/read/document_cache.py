@@ -47,6 +47,13 @@ def kept_or_read(data: bytes, source: str, options: Options, read: Callable[[], 
     return document.known_as(f"{key} {_CORE if document.skipped else _WHOLE} {options.scale}")
 
 
+def packed(document: Document) -> Document:
+    """Return a kept document with its pages packed, so that it takes little room until they are looked at."""
+    assert document.cache_key
+    kept = document.blocks.kept if isinstance(document.blocks, _PackedBlocks) else _packed(document)
+    return _restored(kept, document.original, document.source, document.options).known_as(document.cache_key)
+
+
 def _engine() -> int:
     """Tells one installation of PDFium from another, without loading it."""
     found = find_spec("pypdfium2")
@@ -86,14 +93,14 @@ class _PackedBlocks(Sequence[Block]):
     """A page is unpacked when it is first looked at. Most commands look at few."""
 
     def __init__(self, kept: _Kept) -> None:
-        self._packed, self._starts = kept.pages, [0, *accumulate(kept.counts)]
+        self.kept, self._starts = kept, [0, *accumulate(kept.counts)]
         self._unpacked: dict[int, tuple[Block, ...]] = {}
 
     def __len__(self) -> int:
         return self._starts[-1]
 
     def __iter__(self) -> Iterator[Block]:
-        return (block for page in range(len(self._packed)) for block in self._page(page))
+        return (block for page in range(len(self.kept.pages)) for block in self._page(page))
 
     @overload
     def __getitem__(self, index: int) -> Block: ...
@@ -110,5 +117,5 @@ class _PackedBlocks(Sequence[Block]):
 
     def _page(self, page: int) -> tuple[Block, ...]:
         if page not in self._unpacked:  # threads must all get the same blocks, since some are told apart by identity
-            self._unpacked.setdefault(page, pickling.loads(zlib.decompress(self._packed[page])))
+            self._unpacked.setdefault(page, pickling.loads(zlib.decompress(self.kept.pages[page])))
         return self._unpacked[page]

@@ -193,7 +193,7 @@ def _along_row(series: TimeSeries, search: Search) -> list[Quantity]:
 
 def _down_column(lead: Operand, search: Search) -> Iterator[tuple[Quantity, TimeSeries]]:
     fact, item = lead.quantity.fact, lead.series.item if lead.series else None
-    peers = search.index.groups[id(item.group)] if fact and item and item.group != STATISTICS else []
+    peers = search.index.group_of(item) if fact and item and item.group != STATISTICS else []
     for series in (TimeSeries.of(peer) for peer in peers[: 4 * _LONGEST_LIST] if item and peer.column == item.column):
         for quantity in series.throughout():
             other = quantity.fact

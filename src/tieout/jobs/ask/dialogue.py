@@ -13,11 +13,12 @@ from tieout.jobs.ask.message import AnswerFormat, read_message
 from tieout.jobs.ask.planner import ROUNDS, Planner, turn_of
 from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.results import Answer
-from tieout.jobs.ask.supervisor import Turn
+from tieout.jobs.ask.supervisor import Request, Turn
 from tieout.jobs.ask.weights import shipped
 from tieout.jobs.ask.wording import answer_of, doubting, nearest, refusal
 from tieout.llm import Models
 from tieout.llm.messages import Usage
+from tieout.match import Index
 
 _WORTH_SHOWING = 0.02  # the other reading's support
 
@@ -33,6 +34,15 @@ class Dialogue:
             from tieout.jobs.ask.opinions import Opinions  # late, since its prompts are slow to import
 
             self._opinions = Opinions(models, SURE)
+
+    def turn_to(self, fields: Fields) -> None:
+        """Go on with other sources."""
+        self._fields = fields
+
+    def goes_on(self, text: str, index: Index) -> bool:
+        """Return whether a message has to be read with the one before it, as "And Acme?" has."""
+        question = read_message(text, index).questions[0]
+        return names_only_company(question, index) or Request.after(self._turns, question).points_back
 
     def answer(self, text: str, chain: Chain | None = None) -> Answer:
         index, pending, self._pending = self._fields.index, self._pending, None

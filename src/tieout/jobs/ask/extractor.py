@@ -81,7 +81,7 @@ class Search(Lookup):
         likeliest = _likeliest(self._probabilities)[:_SERIES]
         carried = [series for turn in answered for series in turn.series]
         lead = next((one.item for one in (*likeliest, *carried) if one.item.table_rows), None)
-        rows = self.index.groups[id(lead.group)] if lead and lead.group != STATISTICS else []
+        rows = self.index.group_of(lead) if lead and lead.group != STATISTICS else []
         middle = rows.index(lead) if lead and rows else 0
         start = max(0, min(middle - _ROWS_BESIDE // 2, len(rows) - _ROWS_BESIDE))
         near = map(TimeSeries.of, allowed(self.query(self.subjects[0]), rows[start : start + _ROWS_BESIDE], self.index))

@@ -35,7 +35,7 @@ def slip_in(stated: Stated, meant: Interpretation, amount: Amount) -> Slip | Non
 def other_row(stated: Stated, meant: Interpretation, index: Index) -> Interpretation | None:
     """Return the row of the meant's table that has the written figure."""
     item, phrase = meant.series.item, stated.mention.phrase
-    others = [other for other in index.groups[id(item.group)] if other is not item]
+    others = [other for other in index.group_of(item) if other is not item]
     if item.group == STATISTICS:  # the same country's other indicators, then the same indicator's other countries
         own = item.facts[0]
         others = [o for o in others if o.facts[0].label == own.label] + [o for o in others if o.source is item.source]

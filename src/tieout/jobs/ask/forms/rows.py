@@ -107,7 +107,7 @@ def _beside(terms: Terms, series: TimeSeries, wants_rate: bool) -> Iterator[Oper
 
 def _peers(terms: Terms, lead: TimeSeries) -> list[Operand]:
     """Return a total's terms, or else the rows of a list that are no totals. A statement's rows are no list."""
-    item, rows = lead.item, terms.lookup.index.groups[id(lead.item.group)]
+    item, rows = lead.item, terms.lookup.index.group_of(lead.item)
     if not item.terms and (item.is_primary or item.facts[0].is_total):
         return []
     among = item.terms or next((total.terms for total in rows if item.line in total.terms), frozenset())

@@ -65,7 +65,7 @@ def _name(found: re.Match[str], clause: Clause) -> Sequence[Token]:
 
 def _parts(series: TimeSeries, own: Quantity, index: Index) -> list[tuple[TimeSeries, Quantity]]:
     """Return the same line for each part in a table, if they add up to a total there, and so are all and only parts."""
-    item, table = series.item, index.groups[id(series.item.group)]
+    item, table = series.item, index.group_of(series.item)
     figures = [(one, found[0]) for row in table if (found := (one := TimeSeries.of(row)).at(own.period))]
     alike = [
         (one, figure)
