@@ -14,6 +14,7 @@ from tieout.jobs.debts.papers import history_of, paper_of, sources_in
 from tieout.jobs.debts.references import reference_of
 from tieout.jobs.debts.stance import reason_in
 from tieout.jobs.debts.sums import Term, amount_of
+from tieout.jobs.extract.agents.births import read_birth
 from tieout.jobs.extract.agents.creditor import creditor_of
 from tieout.jobs.extract.agents.sender import read_sender
 from tieout.jobs.extract.agents.task import Task
@@ -31,6 +32,9 @@ def read_claim(task: Task) -> Iterator[Reading | Finding]:
     name = task.name
     if name in ("client_name", "reference", "creditor"):
         yield from _named(task)
+        return
+    if name == "client_born":
+        yield from read_birth(task)
         return
     debt = debt_in(task.source)
     if name == "total_claim":
