@@ -1,21 +1,21 @@
 """Labelled cases from a data folder, and what counts as right. docs/benchmarks.md describes the folder."""
 
+import hashlib
 import json
 import lzma
 import re
-from collections import Counter, defaultdict
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from decimal import Decimal, InvalidOperation
 from functools import lru_cache
 from pathlib import Path
 
 import tieout
 from tieout.core.text import words
-from tieout.facts.source import Source
-from tieout.read import read_bytes
-from tieout.read.options import Options
-from tieout.read.tags import Tags
 
+# All that tells of a filing's numbers besides its print.
+_TAGS = re.compile(r"<ix:header>.*?</ix:header>|</?ix:[^>]*>|<title>.*?</title>|<img[^>]*>", re.DOTALL)
+_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 LEGAL_FORMS = {"brf", "rbf", "hsb", "nr", "riksbyggen", "riksbyggens", "bostadsrattsforening", "bostadsrattsforeningen"}
 
 
@@ -25,14 +25,23 @@ def cases(folder: Path, name: str) -> list[dict]:
     return [case | {"files": [folder / file for file in case["files"]]} for case in found]
 
 
+def unpacked(file: Path, typos: Iterable[Sequence[str]] = (), tagged: bool = False) -> Path | tieout.Text:
+    """Return a packed filing under a name that says nothing, and any other file as it is.
+
+    Its tags are removed, since the labels come from them. Each of `typos` is a tagged number and what replaces it.
+    """
+    if file.suffix != ".xz":
+        return file
+    html = lzma.decompress(file.read_bytes()).decode()
+    for printed, typo in typos:
+        html = html.replace(f">{printed}</ix:nonFraction>", f">{typo}</ix:nonFraction>", 1)
+    content = (html if tagged else _TAGS.sub("", html)).encode()
+    return tieout.Text(content, f"{hashlib.sha1(content).hexdigest()[:10].translate(_LETTERS)}.html")
+
+
 @lru_cache(maxsize=4)
 def loaded(*files: Path) -> tieout.Sources:
-    """A packed filing is read without its tags, since they are what the labels come from."""
-    packed = [file for file in files if file.suffix == ".xz"]
-    documents = (
-        read_bytes(lzma.decompress(file.read_bytes()), f"{at}.html", Options()) for at, file in enumerate(packed)
-    )
-    return tieout.Sources(Source(replace(one, tags=Tags())) for one in documents) if packed else tieout.load(files)
+    return tieout.load(map(unpacked, files))
 
 
 def is_right(field: str, value: object, label: dict) -> bool:
@@ -72,17 +81,21 @@ def _decimal(value: object) -> Decimal | None:
         return None
 
 
-class Tally:
-    """Shares of things that held, by name."""
+class Tally(dict[str, list[bool]]):
+    """Whether each thing held, by the name of the figure that it counts for."""
 
-    def __init__(self) -> None:
-        self._marks: dict[str, list[bool]] = defaultdict(list)
-
-    def mark(self, figure: str, held: bool) -> None:
-        self._marks[figure].append(bool(held))
+    def mark(self, figure: str, held: object) -> None:
+        self.setdefault(figure, []).append(bool(held))
 
     def __str__(self) -> str:
-        return ", ".join(f"{name} {100 * sum(m) / len(m):.1f}% of {len(m)}" for name, m in self._marks.items())
+        return ", ".join(f"{name} {share(marks)}" for name, marks in self.items())
+
+
+def share(marks: Sequence[bool]) -> str:
+    """Return "97.5% of 40". Few marks are counted, and so are those that would be rounded to none or to all."""
+    held, percent = sum(marks), 100 * sum(marks) / max(len(marks), 1)
+    is_counted = len(marks) < 20 or not 0.05 < percent < 99.95
+    return f"{held:,} of {len(marks):,}" if is_counted else f"{percent:.1f}% of {len(marks):,}"
 
 
 def is_same_answer(value: object, turn: dict, any_scale: bool = False) -> bool:

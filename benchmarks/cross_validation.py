@@ -1,4 +1,4 @@
-"""What cross-validation adds: python benchmarks/cross_validation.py DATA
+"""What cross-validation adds to extract.
 
 Without it, a field takes its most confident reading. Each reading is spoilt with a chance of one in ten, in one of
 two ways. An *invented* value keeps evidence that no longer shows it. A *misplaced* one is another figure from the
@@ -6,7 +6,6 @@ same page, with that figure's true evidence, so that only arithmetic and other r
 """
 
 import random
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,7 +21,7 @@ from tieout.jobs.extract.values import native, same, to_json
 from tieout.read import read_file
 from tieout.read.options import Options
 
-SHARE, ROUNDS = 0.1, 20
+SHARE, ROUNDS = 0.1, 10
 
 
 def invented(reading: Reading, source: Source, chance: random.Random) -> Reading:
@@ -48,7 +47,7 @@ def misplaced(reading: Reading, source: Source, chance: random.Random) -> Readin
     return replace(reading, value=fact.amount, evidence=(fact.evidence,), footings=(), program=None)
 
 
-def measure(documents: list[tuple], ways: list) -> Tally:
+def tried(documents: list[tuple], ways: list) -> Tally:
     tally, chance = Tally(), random.Random(0)
     for case, source, schema, sound in documents * (ROUNDS if ways else 1):
         readings = [chance.choice(ways)(r, source, chance) if ways and chance.random() < SHARE else r for r in sound]
@@ -69,11 +68,10 @@ def measure(documents: list[tuple], ways: list) -> Tally:
     return tally
 
 
-if __name__ == "__main__":
+def measure(data: Path):
     documents = []
-    for case in (case for name in ("reports-sv", "reports-en") for case in cases(Path(sys.argv[1]), name)):
+    for case in (case for name in ("reports-sv", "reports-en") for case in cases(data, name)):
         source, schema = Source(read_file(case["files"][0], Options())), load_schema(case["schema"])
         documents.append((case, source, schema, run_agents(source, schema)[0]))
-    trials = {"as read": [], "both ways": [invented, misplaced], "invented": [invented], "misplaced": [misplaced]}
-    for title, ways in trials.items():
-        print(f"{title}: {measure(documents, ways)}", flush=True)
+    for title, ways in {"as read": [], "some invented": [invented], "some misplaced": [misplaced]}.items():
+        yield "cross-validation", {"readings": title} | tried(documents, ways)

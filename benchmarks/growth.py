@@ -1,7 +1,7 @@
 """How time and memory grow with ten times the pages, rows or claims.
 
 Each run is a fresh process with no cache. Start-up is left out of both figures, since it would flatter the ratio.
-Time is processor time, and memory the rise of the peak. The sizes take turns, and the median of three runs counts.
+Time is processor time, and memory the rise of the peak. The smaller size counts the median of three runs.
 """
 
 import os
@@ -16,25 +16,29 @@ from pathlib import Path
 from statistics import median
 
 import pypdfium2
+from cases import cases
+from page import timing
 
 import tieout
 
 RUNS = 3
 
 
-def tenfold(report: Path, filing: Path):
+def measure(data: Path):
+    report, filing = (cases(data, name)[0]["files"][0] for name in ("reports-sv", "reports-en"))
     with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
         sizes = {
             "pages": [partial(_reading, _bound(report, copies, Path(folder))) for copies in (2, 20)],
             "rows": [partial(_reading, _ledger(rows, Path(folder))) for rows in (5_000, 50_000)],
             "claims": [partial(_checking, filing, every) for every in (10, 1)],
         }
-        for name, works in sizes.items():
-            runs = list(pool.map(_measured, works * RUNS))
-            small, large = ([median(column) for column in zip(*runs[turn::2], strict=True)] for turn in (0, 1))
-            for at, (measure, unit) in enumerate((("time", "s"), ("memory", "MB")), 1):
+        for name, (smaller, larger) in sizes.items():
+            large, *runs = pool.map(_measured, [larger, *[smaller] * RUNS])
+            small = [median(column) for column in zip(*runs, strict=True)]
+            for at, (cost, unit) in enumerate((("time", "s"), ("memory", "MB")), 1):
                 figures = f"{small[at]:.1f} and {large[at]:.1f} {unit}, for {small[0]:,} and {large[0]:,} figures"
-                yield f"ten times the {name}, times the {measure}", large[at] / small[at], figures
+                what = f"ten times the {name}, times the {cost}"
+                yield "growth", timing(what, large[at] / small[at], "12 or less", figures)
 
 
 def _reading(path: Path):

@@ -1,10 +1,9 @@
-"""How long the guard takes for an answer against five chunks that it has never seen: python benchmarks/guard.py DATA
+"""How long the guard takes for an answer against five chunks that it has never seen.
 
 The answer is a true sentence that a company wrote about a table, with a citation marker. The chunks are that table and
 four pieces of other reports, each of about 1,000 characters. No chunk is used twice, and reading them is in the time.
 """
 
-import sys
 import textwrap
 import time
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 
 from cases import cases
+from page import timing
 
 import tieout
 
@@ -48,9 +48,10 @@ def milliseconds(answer: str, chunks: list[str]) -> tuple[float, float, int]:
     return 1000 * (time.process_time() - started), 1000 * (read - started), figures
 
 
-if __name__ == "__main__":
-    measured = [milliseconds(*one) for one in rounds(Path(sys.argv[1]))]
-    times, reading, figures = zip(*measured[WARM_UP:], strict=True)
-    print(f"the first check of a process: {measured[0][0]:.0f} ms")
-    print(f"{len(times)} answers of {mean(figures):.1f} figures: {median(times):.0f} ms at the median,", end=" ")
-    print(f"{quantiles(times, n=10)[-1]:.0f} ms at the 90th percentile; reading takes {sum(reading) / sum(times):.0%}")
+def measure(data: Path):
+    times, reading, figures = zip(*[milliseconds(*one) for one in rounds(data)][WARM_UP:], strict=True)
+    behind = (
+        f"{len(times)} answers of {mean(figures):.1f} figures; nine in ten within {quantiles(times, n=10)[-1]:.0f} ms;"
+        f" reading takes {sum(reading) / sum(times):.0%}"
+    )
+    yield "guard", timing("an answer against five new chunks, median ms", median(times), "30 or less", behind)

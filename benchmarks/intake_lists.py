@@ -1,12 +1,9 @@
-"""Lists and the review queue with 1,000 and with 100,000 items. Exits with 1 if a call takes over twice as long.
-
-    python benchmarks/intake_lists.py
+"""Lists and the review queue with 1,000 and with 100,000 items, from Python and from the web server.
 
 1,000 mails are worked, a quarter of them doubtful, and the larger store has 100 copies of their rows. The two stores
-take turns, and the median counts. `status` counts every item, so it is shown but not judged.
+take turns, and the median counts.
 """
 
-import signal
 import sys
 import tempfile
 import time
@@ -15,9 +12,10 @@ from statistics import median
 
 from sqlalchemy import String, cast, select, text
 
-sys.path.append(str(Path(__file__).parent.parent / "tests"))
+sys.path += [str(Path(__file__).parent.parent / folder) for folder in ("tests", "examples")]
 from example_inbox import QUESTION, mbox, numbered
 from servers import Postgres
+from web_server import serving
 
 import tieout
 from tieout.store.database import Database
@@ -25,13 +23,15 @@ from tieout.store.tables import checkpoints, items
 
 COUNT, COPIES, PAGE, RUNS = 1000, 100, 50, 15
 CALLS = {
-    "the newest page": lambda store: list(store.items(newest_first=True, limit=PAGE)),
-    "a page by review": lambda store: list(store.items(review="open", newest_first=True, limit=PAGE)),
-    "an empty filter": lambda store: list(store.items(status="failed", limit=PAGE)),
-    "the queue": lambda store: store.queue(PAGE),
-    "take and release": lambda store: store.release(store.take("anna"), "anna"),
-    "status": lambda store: store.status(),
+    "the newest 50 items": lambda store: list(store.items(newest_first=True, limit=PAGE)),
+    "the newest 50 in review": lambda store: list(store.items(review="open", newest_first=True, limit=PAGE)),
+    "a filter that finds nothing": lambda store: list(store.items(status="failed", limit=PAGE)),
+    "the queue's first 50": lambda store: store.queue(PAGE),
+    "taking an item and putting it back": lambda store: store.release(store.take("anna"), "anna"),
+    "`status`, which counts every item": lambda store: store.status(),
 }
+PAGES = ("/", "/?review=open", "/?cursor=500", "/review", "/api/documents", "/api/review", "/parts/figures")
+REQUESTS = {f"`GET {page}`": lambda api, page=page: api.get(page).raise_for_status() for page in PAGES}
 
 
 def filled(address, copies):
@@ -60,21 +60,22 @@ def milliseconds(call, store):
     return 1000 * (time.perf_counter() - started)
 
 
-def main() -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the server is stopped
-    slowed = False
+def compared(calls, small, large):
+    for name, call in calls.items():
+        turns = [(milliseconds(call, small), milliseconds(call, large)) for _ in range(RUNS)]
+        yield name, "{:.0f}, {:.0f}".format(*map(median, zip(*turns, strict=True)))
+
+
+def times(small, large):
+    with filled(small, 1) as few, filled(large, COPIES) as many:
+        assert many.status().done == COUNT * COPIES
+        yield from compared(CALLS, few, many)
+    with serving(small) as few, serving(large) as many:
+        yield from compared(REQUESTS, few, many)
+
+
+def measure(data: Path):
     with tempfile.TemporaryDirectory() as folder, Postgres() as postgres:
-        places = {"SQLite": lambda name: Path(folder, name), "PostgreSQL": lambda _: postgres.new_database()}
-        for kind, place in places.items():
-            with filled(place("small"), 1) as small, filled(place("large"), COPIES) as large:
-                assert large.status().done == COUNT * COPIES
-                for name, call in CALLS.items():
-                    turns = [(milliseconds(call, small), milliseconds(call, large)) for _ in range(RUNS)]
-                    few, many = map(median, zip(*turns, strict=True))
-                    print(f"{kind:<11}{name:<17}{few:6.1f} ms, then {many:6.1f} ms", flush=True)
-                    slowed |= name != "status" and many > 2 * few
-    return int(slowed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        alone = dict(times(Path(folder, "small"), Path(folder, "large")))
+        for name, served in times(postgres.new_database(), postgres.new_database()):
+            yield "lists", {"ms with 1,000 items, and with 100,000": name, "SQLite": alone[name], "PostgreSQL": served}

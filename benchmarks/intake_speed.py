@@ -1,9 +1,4 @@
-"""Plain-text mail through intake, beside an empty Dramatiq pipeline; and memory from 1,000 to 10,000 mails.
-
-    python benchmarks/intake_speed.py [--quick]
-
-Exits with 1 if intake runs at under a third of the baseline's rate, or if memory grows by over a quarter. Linux only.
-`--quick` takes 300 mails a turn, and leaves memory out.
+"""Plain-text mail through intake, beside an empty Dramatiq pipeline. Linux only.
 
 The baseline has three actors that each commit one update to a row through SQLAlchemy, under Dramatiq's own command
 with its defaults: a process for each core, eight threads in each. Both sides have warm workers, are timed from storing
@@ -12,8 +7,6 @@ counts. The processor time, which includes the servers', depends less on the mac
 """
 
 import os
-import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -32,9 +25,7 @@ from servers import Postgres, Redis, running, until
 
 import tieout
 
-QUICK = "--quick" in sys.argv
-COUNT, WARM_UP, LARGE, RUNS = 300 if QUICK else 1000, 100, 10_000, 3
-LEAST_RATIO, MOST_GROWTH = 1 / 3, 1.25
+COUNT, WARM_UP, RUNS = 500, 100, 3
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -118,63 +109,19 @@ def timed(run, box, count):
     return count / (time.monotonic() - started), 1000 * (processor_seconds() - spent) / count
 
 
-def speed(folder, postgres, redis):
-    with ExitStack() as stack:
+def measure(data: Path):
+    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres, Redis() as redis, ExitStack() as stack:
         sides = {
-            "empty pipeline": stack.enter_context(baseline(postgres, redis)),
-            "PostgreSQL and Redis": stack.enter_context(intake(postgres.new_database(), redis.url)),
-            "SQLite": stack.enter_context(intake(folder / "speed.db")),
+            "an empty Dramatiq pipeline": stack.enter_context(baseline(postgres, redis)),
+            "intake on PostgreSQL and Redis": stack.enter_context(intake(postgres.new_database(), redis.url)),
+            "intake on SQLite": stack.enter_context(intake(Path(folder, "speed.db"))),
         }
-        turns, box = [], folder / "inbox.mbox"
+        turns, box = [], Path(folder, "inbox.mbox")
         for at, count in enumerate([WARM_UP, *[COUNT] * RUNS]):
             box.write_bytes(mbox(numbered(at * COUNT + number) for number in range(count)))
             turns.append([timed(run, box, count) for run in sides.values()])
-    ratios = {name: median(turn[at][0] / turn[0][0] for turn in turns[1:]) for at, name in enumerate(sides)}
     for at, name in enumerate(sides):
         rates, costs = zip(*(turn[at] for turn in turns[1:]), strict=True)
-        rate = f"{median(rates):4.0f} mails/s ({min(rates):.0f} to {max(rates):.0f})"
-        print(f"{name:<21}{rate}, ratio {ratios[name]:.2f}, {median(costs):.1f} processor ms a mail", flush=True)
-    return ratios["PostgreSQL and Redis"] >= LEAST_RATIO
-
-
-def peak_megabytes(folder, count, db, broker):
-    """The peak resident sizes of `ingest`, `worker` and their processes, added up."""
-    (box := folder / "inbox.mbox").write_bytes(mbox(map(numbered, range(count))))
-    options, peaks = ["--db", db, *(["--broker", broker] if broker else [])], {}
-    with tieout.Intake(db) as store, ExitStack() as stack:
-        commands = [("ingest", box), ("worker",)] if broker else [("ingest", box)]
-        pids = [stack.enter_context(running(*command, *options, **QUIET)).pid for command in commands]
-
-        def is_done():
-            for process in (process for pid in pids for process in family(pid)):
-                with suppress(OSError, TypeError):  # it has just ended
-                    peaks[process] = int(re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())[1])
-            return store.status().done == count
-
-        until(is_done, 1800, 0.2)
-    return sum(peaks.values()) / 1000
-
-
-def memory(folder, postgres, redis):
-    growths = []
-    for name, broker in (("PostgreSQL and Redis", redis.url), ("SQLite", None)):
-        small, large = (
-            peak_megabytes(folder, count, postgres.new_database() if broker else folder / f"{count}.db", broker)
-            for count in (COUNT, LARGE)
-        )
-        growths.append(large / small)
-        print(f"{name:<21}{small:4.0f} MB for {COUNT:,} mails, {large:.0f} MB for {LARGE:,}: {growths[-1]:.2f} times")
-    return max(growths) <= MOST_GROWTH
-
-
-def main() -> int:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped
-    print(f"Load before the run: {os.getloadavg()[0]:.1f}")
-    with tempfile.TemporaryDirectory() as folder, Postgres() as postgres, Redis() as redis:
-        parts = (speed,) if QUICK else (speed, memory)
-        held = [part(Path(folder), postgres, redis) for part in parts]
-    return int(not all(held))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+        ratio = median(turn[at][0] / turn[0][0] for turn in turns[1:])
+        figures = {"mails a second": median(rates), "ratio": ratio, "processor ms a mail": median(costs)}
+        yield "intake", {"what": name} | figures

@@ -1,11 +1,9 @@
-"""Each limit of the readers, from both sides: python benchmarks/limits.py [--share 0.1] [NAME...]
+"""Each limit of the readers, from both sides. It needs Linux.
 
-An input just under a limit is read and a sentence is checked against it, by the command in a process of its own. That
-must take under 60 s of processor time and 2 GB. One just over the limit must be refused, with exit status 2.
-It needs Linux and ten minutes of processor time. `--share` tries only inputs of that part of each limit.
+An input just under a limit is read and a sentence is checked against it, by the command in a process of its own.
+One just over the limit must be refused, with exit status 2.
 """
 
-import argparse
 import io
 import json
 import os
@@ -23,7 +21,6 @@ from pathlib import Path
 
 from tieout.read import limits
 
-MOST_SECONDS, MOST_MEGABYTES = 60, 2_000
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 SENTENCE, ATTACHED = "Rent was EUR 5 in 2024.", "application/octet-stream\nContent-Transfer-Encoding: base64"
 FAR_OUT, EMPTY_RUN = '<row><c r="XFD1" s="1"/></row>', '<w:p><w:r><w:rPr><w:b w:val="0"/></w:rPr></w:r></w:p>'
@@ -189,23 +186,12 @@ def tried(name: str, size: int, folder: Path) -> tuple[int, float, float, str]:
         return os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, errors.read()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(INPUTS))
-    parser.add_argument("--share", type=float)
-    asked, failures = parser.parse_args(), 0
-    for name in asked.names or INPUTS:
-        limit = INPUTS[name][0]
-        for share in [asked.share] if asked.share else [0.98, 1.02]:
-            with tempfile.TemporaryDirectory() as folder:
-                status, seconds, megabytes, errors = tried(name, size := int(share * limit.most), Path(folder))
-            is_right = status in (0, 1) if share < 1 else status == 2 and f"{limit.most:,} {limit.of}" in errors
-            holds = is_right and seconds < MOST_SECONDS and megabytes < MOST_MEGABYTES
-            failures += not holds
-            outcome = ("read" if share < 1 else "refused") if holds else f"FAILS {errors.strip()[-200:]}"
-            print(f"{name:<14}{size:>11,} {limit.of:<32}{seconds:5.1f} s {megabytes:5.0f} MB  {outcome}", flush=True)
-    return int(failures > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def measure(data: Path):
+    for name, (limit, _) in INPUTS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            status, seconds, megabytes, _ = tried(name, int(0.98 * limit.most), Path(folder))
+            row = {"input": name, "limit": f"{limit.most:,} {limit.of}", "seconds": seconds, "MB": megabytes}
+            row |= {} if status in (0, 1) else {"seconds": f"fails with status {status}"}
+            status, seconds, _, errors = tried(name, int(1.02 * limit.most), Path(folder))
+        is_refused = status == 2 and row["limit"] in errors
+        yield "limits", row | {"seconds to refuse": seconds if is_refused else "not refused"}

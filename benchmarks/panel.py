@@ -1,4 +1,4 @@
-"""The panel against a local server: python benchmarks/panel.py DATA [REPLIES]
+"""The panel against a local server that plays the model.
 
 First, how many generated bad replies it stops. The model repeats each in its report, its repair and the synthesis.
 Then, with a fixed delay on every call, how much sooner a factual question is answered than with one call at a time.
@@ -10,9 +10,9 @@ import os
 import sys
 import tempfile
 import time
-from collections import Counter
 from pathlib import Path
-from statistics import median
+
+from cases import Tally
 
 import tieout
 
@@ -30,7 +30,16 @@ MEASURES = {
     "SP.POP.TOTL": "population",
 }
 PLACES = ("Qatar", "Oman", "Kuwait", "Bahrain", "Saudi Arabia", "Sweden", "Norway", "Spain", "India", "Morocco")
-AGENT_DELAY, SEARCH_DELAY, RUNS = 2, 3, 3  # seconds, seconds, times
+AGENT_DELAY, SEARCH_DELAY = 2, 3  # seconds
+EACH = 200  # replies of a kind
+REPLIES = {
+    "digits": "has wrong digits",
+    "year": "is another year's",
+    "row": "is another country's or measure's",
+    "scale": "has the wrong scale",
+    "citation": "has a forged citation",
+    "true": "is true, and should pass",
+}
 
 
 def figures(folder: Path) -> list[Figure]:
@@ -46,21 +55,14 @@ def figures(folder: Path) -> list[Figure]:
     return found
 
 
-def stopped(sources: tieout.Sources, truth: list[Figure], count: int, panel: Path) -> None:
-    asked, delivered = Counter(), Counter()
+def stopped(sources: tieout.Sources, truth: list[Figure], panel: Path) -> Tally:
+    tally = Tally()
     with ModelServer({}) as server:
         conversation = tieout.Conversation(sources, model=server.models(), panel=panel)
-        for case in (*cases(truth, KINDS, count, seed=2), *cases(truth, ["true"], count // 5, seed=3)):
+        for case in (*cases(truth, KINDS, EACH * len(KINDS), seed=2), *cases(truth, ["true"], EACH, seed=3)):
             server.script = [case.reply]
-            is_delivered = case.is_delivered(conversation.ask(case.question))
-            asked[case.kind] += 1
-            delivered[case.kind] += is_delivered
-            if is_delivered != (case.kind == "true"):
-                print(f"  missed ({case.kind}): {case.sentence}", flush=True)
-    for kind in KINDS:
-        print(f"{kind:9} {asked[kind] - delivered[kind]} of {asked[kind]} stopped")
-    print(f"all       {1 - sum(delivered[kind] for kind in KINDS) / count:.1%} stopped")
-    print(f"true      {delivered['true']} of {asked['true']} delivered unchanged")
+            tally.mark(case.kind, not case.is_delivered(conversation.ask(case.question)))
+    return tally
 
 
 def seconds(sources: tieout.Sources, true: Figure, panel: str, concurrency: int) -> float:
@@ -70,30 +72,26 @@ def seconds(sources: tieout.Sources, true: Figure, panel: str, concurrency: int)
         "Synthesis": Say({"briefing": said}, AGENT_DELAY),
         "WebFindings": Say({"findings": []}, SEARCH_DELAY),
     }
-    question, times = f"How does {true.place}'s labour market compare with its neighbours today?", []
+    question = f"How does {true.place}'s labour market compare with its neighbours today?"
     with ModelServer(lambda asked: replies[asked.output]) as server:
         models = server.models("openai:any", "search=xai:any", concurrency=concurrency)
         conversation = tieout.Conversation(sources, model=models, panel=panel)
-        for _ in range(RUNS):
-            start = time.perf_counter()
-            conversation.ask(question)
-            times.append(time.perf_counter() - start)
-    return median(times)
+        conversation.ask(question)  # the first also sets up the client
+        start = time.perf_counter()
+        conversation.ask(question)
+        return time.perf_counter() - start
 
 
-def main(data: str, count: str = "1000") -> None:
+def measure(data: Path):
     logging.disable(logging.ERROR)  # each fabrication is logged
-    folder = Path(data) / "statistics"
-    sources, truth = tieout.load(folder), figures(folder)
+    sources, truth = tieout.load(data / "statistics"), figures(data / "statistics")
     with tempfile.TemporaryDirectory() as own:
         os.environ["TIEOUT_DATA_DIR"] = own
         (panel := Path(own) / "one.toml").write_text(ONE_AGENT)
-        stopped(sources, truth, int(count), panel)
+        for kind, marks in stopped(sources, truth, panel).items():
+            yield "panel", {"the reply's figure": REPLIES[kind], "stopped": marks}
         true = next(one for one in reversed(truth) if (one.measure, one.place) == ("unemployment", PLACES[0]))
         for name in ("general", "labour"):
             together, in_turn = (seconds(sources, true, name, concurrency) for concurrency in (6, 1))
-            print(f"{name:9} {together:.1f} s, against {in_turn:.1f} s in sequence: {1 - together / in_turn:.0%} less")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+            times = {"seconds in parallel": together, "one call at a time": in_turn}
+            yield "panel-time", {"panel": f"`{name}`"} | times | {"saved": f"{1 - together / in_turn:.0%}"}

@@ -1,23 +1,24 @@
-"""What a model adds to extract and ask: python benchmarks/with_model.py DATA [SET...] --model PROVIDER:NAME"""
+"""What a model adds to extract, ask and check: python benchmarks/with_model.py DATA [SET...] --model PROVIDER:NAME"""
 
 import logging
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from accuracy import extraction
-from asking import accuracy
+from accuracy import ASK, CHECK, EXTRACT, scored
 from cases import Tally, cases
 
 from tieout import Models, TieoutError
 from tieout.cli.models import with_models
-from tieout.jobs.ask.planner import ROUNDS
 
 SETS = ["reports-sv", "reports-en", "invoices", "convfinqa", "financebench", "ask-reports", "ask-statistics"]
 
 
-def scored(name: str, labelled: list[dict], models: Models | None) -> Tally:
-    return accuracy(name, labelled, ROUNDS, [], models) if "turns" in labelled[0] else extraction(labelled, models)
+def figures(data: Path, name: str, models: Models | None, first: int | None) -> Tally:
+    [case, *_] = cases(data, name)
+    job = ASK if "turns" in case else CHECK if "text" in case else EXTRACT
+    _, row = next(scored(data, [(job, name)], models, first))
+    return Tally({column: marks for column, marks in row.items() if isinstance(marks, list)})
 
 
 @with_models
@@ -33,9 +34,8 @@ def main(
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
     for name in sets or SETS:
-        labelled = cases(data, name)[:first]
-        print(f"{name}, offline: {scored(name, labelled, None)}", flush=True)
-        print(f"{name}, with the model: {scored(name, labelled, models)}", flush=True)
+        print(f"{name}, offline: {figures(data, name, None, first)}", flush=True)
+        print(f"{name}, with the model: {figures(data, name, models, first)}", flush=True)
 
 
 if __name__ == "__main__":

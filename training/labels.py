@@ -12,8 +12,9 @@ from tieout.match.quantities import Quantity
 sys.path.append(str(Path(__file__).parent.parent / "benchmarks"))
 from calibration import Reliability
 from cases import Tally, cases, is_same_answer
+from page import record
 
-__all__ = ["Gold", "Reliability", "Tally", "cases", "figures_in", "is_same_answer", "printed"]
+__all__ = ["Gold", "Reliability", "Tally", "cases", "figures_in", "is_same_answer", "printed", "record"]
 
 _NUMBER = re.compile(r"(const_)?(?<![#\d.])(\d+(?:,\d{3}(?!\d))*(?:\.\d+)?|\.\d+)")
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from corpus import Study
-from labels import Reliability
+from labels import Reliability, record
 from learning import Adam, Lesson, against_none, each, fit_trees
 from scipy import optimize, sparse
 
@@ -145,7 +145,7 @@ def calibrated(trees: Trees, names: tuple[str, ...], trials: Sequence[Trial]) ->
 
 
 def report(trees: Trees, names: tuple[str, ...], trials: Sequence[Trial]) -> None:
-    """Print how often the likeliest figure, or none, is right on what was held out, and how well that is known."""
+    """Record how often the likeliest figure, or none, is right on what was held out, and how well that is known."""
     by_origin, overall = defaultdict(Reliability), Reliability()
     for trial in trials:
         chances = softmax(np.append(trees.scores(Table(names, trial.lesson.table)), 0))
@@ -154,9 +154,8 @@ def report(trees: Trees, names: tuple[str, ...], trials: Sequence[Trial]) -> Non
         is_right = bool(trial.lesson.truth[figures == figures[pooled.argmax()]].any())
         for tally in (by_origin[trial.origin], overall):
             tally.add(pooled.max(), is_right)
-    print(
-        *(f"matcher, {origin}: {tally}" for origin, tally in sorted(by_origin.items())), f"matcher: {overall}", sep="\n"
-    )
+    print(*(f"matcher, {origin}: {tally}" for origin, tally in sorted(by_origin.items())), sep="\n")
+    record("training-matcher", [("held-out", {"held out": "the matcher's likeliest figure, or none"} | overall.row())])
 
 
 def fit_lexicons(studies: Sequence[Study]) -> list[Lexicon]:

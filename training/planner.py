@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from corpus import FOLDS, PUBLIC, Study, fold_of
-from labels import Reliability, Tally, is_same_answer
+from labels import Reliability, Tally, is_same_answer, record
 from learning import Lesson, Shards, apart, competing, each, fit_net, fit_operations, fit_trees
 from turns import Example, examples_of, search_for
 
@@ -123,7 +123,7 @@ def with_confidence(trials: list[Trial], models: Models) -> Models:
 
 
 def report(trials: list[Trial], models: Models) -> None:
-    """Print the figures of each set by cross-validation."""
+    """Record the figures of each set by cross-validation."""
     tallies, reliability = defaultdict(Tally), Reliability()
     for trial in trials:
         tally, features = tallies[trial.set], [features for features, _ in trial.choices]
@@ -139,9 +139,12 @@ def report(trials: list[Trial], models: Models) -> None:
             tally.mark("refused", at is None)
         if is_sure:
             tally.mark("answered right", is_right)
-    print(
-        *(f"planner, {name}: {tally}" for name, tally in sorted(tallies.items())), f"planner: {reliability}", sep="\n"
-    )
+    columns = ("right", "answered", "answered right", "refused", "declined")
+    sets = [
+        {"set": name} | {column: tally.get(column) for column in columns} for name, tally in sorted(tallies.items())
+    ]
+    overall = {"held out": "the planner's answer"} | reliability.row()
+    record("training-planner", [*(("planner", row) for row in sets), ("held-out", overall)])
 
 
 def fit_planner(studies: Sequence[Study]) -> tuple[Weights, list[Trial]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from corpus import Study
-from labels import Reliability
+from labels import Reliability, record
 from learning import Lesson, apart, each, fit_trees
 
 from examples import queries_in
@@ -22,6 +22,7 @@ from tieout.programs import Interpretation, interpretations
 from tieout.programs.over_time import evaluate
 
 TREES = {"rounds": 120, "learning_rate": 0.08, "num_leaves": 8, "min_data_in_leaf": 60, "lambda_l2": 10}
+_NAMES = {"holds": "true", "refuted": "refuted by the rival figure"}
 # Whether each feature can only speak for an outcome (1), or only against it (-1).
 _HOLDS = {"support": 1, "lead": 1, "against": -1, "digits": 1, "is_slip": -1}
 _REFUTED = {"support": -1, "lead": -1, "against": 1, "is_slip": 1, "rival_likeness": 1, "rival_period_fit": -1}
@@ -87,6 +88,8 @@ def fit_verdicts(studies: Sequence[Study]) -> Verdicts:
 
 
 def fitted(cases: Sequence[Case]) -> Verdicts:
+    rows = []
+
     def trees(truth: str, directions: dict[str, int]):
         labelled = [case for case in cases if getattr(case, truth) is not None]
         seen = [case for case in labelled if not case.is_held_out]
@@ -99,7 +102,10 @@ def fitted(cases: Sequence[Case]) -> Verdicts:
         for case in (case for case in labelled if case.is_held_out):
             chance = model.probability(case.features)
             by_origin[case.origin].add(max(chance, 1 - chance), (chance > 0.5) == getattr(case, truth))
-        print(*(f"verdicts, {truth}, {origin}: {tally}" for origin, tally in sorted(by_origin.items())), sep="\n")
+        for origin, found in sorted(by_origin.items()):
+            rows.append(("held-out", {"held out": f"whether a claim is {_NAMES[truth]}: {origin}"} | found.row()))
         return model
 
-    return Verdicts(trees("holds", _HOLDS), trees("refuted", _REFUTED))
+    verdicts = Verdicts(trees("holds", _HOLDS), trees("refuted", _REFUTED))
+    record("training-verdicts", rows)
+    return verdicts
