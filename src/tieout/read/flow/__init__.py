@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import compress, groupby
+from operator import attrgetter, not_
 from typing import NamedTuple
 
 from tieout.read.document import Block, Line, Passage, Text
@@ -37,7 +38,7 @@ class Paragraph(NamedTuple):
     italic: bool = False
 
 
-@dataclass
+@dataclass(slots=True)
 class Cell:
     items: list["Item"] = field(default_factory=list)
     across: int = 1
@@ -82,11 +83,11 @@ class Flow:
             for item in run:
                 yield from self._paragraph(item) if isinstance(item, Paragraph) else self._table(item)
 
-    def _write(self, text: str, end: str, start: str = "") -> Text:
+    def _write(self, text: str, end: str, start: str = "", columns: tuple[int, int] = (0, 1)) -> Text:
         at = self._length + len(start)
         self._parts.append(start + text + end)
         self._length = at + len(text) + len(end)
-        return Text(text, places=range(at, at + len(text)))
+        return Text(text, places=range(at, at + len(text)), columns=columns)
 
     def _lines(self, paragraph: Paragraph) -> list[Text]:
         lines = [self._write(line, "\n", "> " * paragraph.quoted) for line in paragraph.text.split("\n")]
@@ -96,8 +97,9 @@ class Flow:
     def _place_marks(self, paragraphs: Sequence[Paragraph], written: Sequence[Text]) -> None:
         if not any(paragraph.marks for paragraph in paragraphs):
             return
-        letters = (pair for text in written for pair in zip(text.text, text.places, strict=True))
-        places, before = [place for letter, place in letters if not letter.isspace()], 0
+        places, before = list[int](), 0
+        for text in written:
+            places += compress(text.places, map(not_, map(str.isspace, text.text)))
         for paragraph in paragraphs:
             for start, end, meaning in paragraph.marks:
                 self.marked[places[before + start], places[before + end - 1] + 1] = meaning
@@ -113,10 +115,11 @@ class Flow:
             if runs[-1] and not (line.text and runs_on(runs[-1][-1].text, line.text)):
                 runs.append([])
             runs[-1] += [line] if line.text else []
-        for passage in (Passage.of([Line((line,), bold=paragraph.bold) for line in run]) for run in runs if run):
+        for run in filter(None, runs):
+            passage = Passage.of([Line((line,), bold=paragraph.bold) for line in run])
             prominence = paragraph.size, passage.text.isupper(), paragraph.bold, not paragraph.italic
-            stands_out = paragraph.bold or paragraph.italic
-            yield replace(passage, heading=paragraph.heading or could_head(passage, stands_out), prominence=prominence)
+            heading = paragraph.heading or could_head(passage, paragraph.bold or paragraph.italic)
+            yield Passage(passage.content, passage.lines, heading, prominence)
 
     def _table(self, grid: Grid) -> Iterator[Block]:
         if _is_layout(grid):
@@ -131,18 +134,26 @@ class Flow:
         for at, row in enumerate(grid):
             hanging = {column: held for column, held in hanging.items() if held[0] > at}
             cells, column = [text for _, text in hanging.values() if not is_figure(text.text)], 0
-            self._write("", "> " * any(item.quoted for cell in row for item in _paragraphs(cell)))
+            self._write("", "> " * any(item.quoted for cell in row if cell.items for item in _paragraphs(cell)))
             for cell in row:
                 while column in hanging:
                     column = hanging[column][1].columns[1]
-                words = " ".join(word for item in _paragraphs(cell) for word in re.split(r"[\n\t]", item.text))
-                extent = column, column + min(max(cell.across, 1), _WIDEST_SPAN)
-                cells.append(replace(self._write(words.strip(), "\t"), columns=extent))
-                self._place_marks(_paragraphs(cell), cells[-1:])
-                hanging[column], column = (at + cell.down, cells[-1]), extent[1]
+                start, column = column, column + min(max(cell.across, 1), _WIDEST_SPAN)
+                if cell.items or cell.down > 1:
+                    cells.append(self._cell(_paragraphs(cell), (start, column)))
+                    hanging[start] = at + cell.down, cells[-1]
+                else:  # as most of a filing's cells are
+                    self._parts.append("\t")
+                    self._length += 1
             self._write("", "\n")
-            rows.append(sorted(cells, key=lambda text: text.columns))
+            rows.append(sorted(cells, key=attrgetter("columns")))
         yield from blocks_of_grid(rows)
+
+    def _cell(self, paragraphs: list[Paragraph], columns: tuple[int, int]) -> Text:
+        words = " ".join([paragraph.text for paragraph in paragraphs]).replace("\n", " ").replace("\t", " ")
+        written = self._write(words.strip(), "\t", columns=columns)
+        self._place_marks(paragraphs, [written])
+        return written
 
 
 def _paragraphs(cell: Cell) -> list[Paragraph]:
@@ -151,7 +162,7 @@ def _paragraphs(cell: Cell) -> list[Paragraph]:
 
 def _is_layout(grid: Grid) -> bool:
     """A table that only places things on the page: it holds tables or long texts, or has a single column."""
-    cells = [cell for row in grid for cell in row]
+    cells = [cell for row in grid for cell in row if cell.items]
     if any(len(_paragraphs(cell)) < len(cell.items) for cell in cells) or all(len(row) < 2 for row in grid):
         return True
     texts = ["\n".join(item.text for item in _paragraphs(cell)) for cell in cells]
@@ -161,10 +172,10 @@ def _is_layout(grid: Grid) -> bool:
 
 def _is_tabbed(item: Item) -> bool:
     """Columns set with tabs. A tab after a bullet or a number only indents."""
-    if not isinstance(item, Paragraph) or item.preformatted or item.heading:
+    if not isinstance(item, Paragraph) or "\t" not in item.text or item.preformatted or item.heading:
         return False
     cells = [cell.strip() for cell in re.split(r"[\t\n]", item.text) if cell.strip()]
-    return "\t" in item.text and len(cells) > 1 and all(len(cell) < 80 for cell in cells)
+    return len(cells) > 1 and all(len(cell) < 80 for cell in cells)
 
 
 def _tabbed(line: Text) -> list[Text]:

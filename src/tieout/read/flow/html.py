@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
-from html.parser import HTMLParser
 from itertools import pairwise
 from typing import NamedTuple
 
+from tieout.core.machine import collector_paused
 from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document
 from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, check_size
@@ -24,9 +24,11 @@ _BLOCKS = _HEADINGS | set(
     "main nav ol p pre section table td th tr ul".split()
 )
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
-_UNSEEN = {"script", "style", "title", "template", "svg", "select", "xml", "ix:header"}
+_UNSEEN = {"script", "style", "x-title", "template", "svg", "select", "xml", "ix:header"}
 _STRUCK = {"del", "s", "strike"}
 _ENDED_BY = {"p": _BLOCKS, "li": {"li"}, "dt": {"dt", "dd"}, "dd": {"dt", "dd"}}  # tags that need no end tag
+_ENDED_WITH = {"td": ("td", "th"), "th": ("td", "th"), "tr": ("tr",)}  # by either of its tags
+_LEAST_LEVEL = size_of_level(6)  # inside a heading, no size of type counts
 _HIDDEN = re.compile(  # the last as mail hides its preview text
     r"display\s*:\s*none|(?<![\w-])(?:max-)?height\s*:\s*0[a-z]*\s*[;!].*overflow\s*:\s*hidden",
     re.IGNORECASE,
@@ -40,7 +42,13 @@ _ITALIC = re.compile(r"font-style:\s*italic|text-decoration:\s*underline", re.IG
 _SIZE = re.compile(r"font-size:\s*(\d{1,3}(?:\.\d+)?)p", re.IGNORECASE)
 _PAGE_BREAK = re.compile(r"break-(?:before|after):\s*(?:always|page)", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align:\s*super|position:\s*relative;\s*top:\s*-", re.IGNORECASE)
-_WHITESPACE = re.compile(r"[ \t\r\n\f]+")
+_WHITESPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_CONDITIONAL = re.compile(r"<!\[(?!CDATA)[^<>]*>")  # Word's, which are no HTML
+# After these tags a tokenizer takes all for plain text, even where XHTML closes them at once. So they are renamed.
+_VERBATIM = re.compile(
+    r"<(/?)(?=(?:title|noscript|noframes|noembed|iframe|textarea|xmp|plaintext)[\s/>]|(?:script|style)\b[^<>]*/>)",
+    re.IGNORECASE,
+)
 
 
 class _Open(NamedTuple):
@@ -53,19 +61,32 @@ class _Open(NamedTuple):
     size: float = 0
 
 
+class _Styled(NamedTuple):
+    """What an element's own tag and style do."""
+
+    looks: frozenset[str]
+    size: float | None
+    breaks_page: bool
+
+
+@collector_paused()
 def read_html(markup: str, source: str, options: Options) -> Document:
+    from turbohtml import Tokenizer  # late, since it is slow to import and a PDF needs none
+
     TAGS.check(markup.count("<") - markup.count("</"), source)
-    parser = _Parser(source)
-    parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*>", "", markup))  # Word's conditionals, which are no HTML
-    parser.close()
+    parser, tokenizer = _Parser(source), Tokenizer()
+    tokenizer.feed(_VERBATIM.sub(r"<\1x-", _CONDITIONAL.sub("", markup)))
+    tokenizer.close()
+    tokenizer.dispatch(parser)
     parser.end_paragraph()
     check_size(parser.open[0].items, source)
     return parser.document(options)
 
 
-class _Parser(HTMLParser):
+class _Parser:
+    """Is told of each tag and text in turn. No tree is built, so time and memory do not depend on the nesting."""
+
     def __init__(self, source: str) -> None:
-        super().__init__()
         self.source = source
         self.open = [_Open("", [])]
         self.pieces: list[str] = []
@@ -84,36 +105,44 @@ class _Parser(HTMLParser):
         doubts = (*document.doubts, *left_out_text(self.left_out))
         return replace(document, margins=tuple(margins), doubts=doubts, tags=self.xbrl.tags(flow.marked))
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        said = {name: value or "" for name, value in attrs}
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
+        said = dict(attrs)
         self.xbrl.start(tag, said)
+        style = self.sheet.style_of(tag, said)
+        own = _styled(tag, style, "hidden" in said, tag == "blockquote" and _is_quote(said))
         if tag in _BLOCKS:
             self.end_paragraph()
-            if _PAGE_BREAK.search(said.get("style", "")):
+            if own.breaks_page:
                 self.breaks.append(len(self.open[0].items))
-        if tag == "br" and "hidden" not in self.open[-1].looks:
+        if tag in _ENDED_WITH:
+            self._end(_ENDED_WITH[tag])
+        elif tag == "br" and "hidden" not in self.open[-1].looks:
             self.pieces.append("\n")
-        if tag in ("td", "th", "tr"):
-            self._end(("tr",) if tag == "tr" else ("td", "th"))
         if tag in _ENDED_BY.get(self.open[-1].tag, ()):
             self.open.pop()
-        if tag in _EMPTY or (len(self.open) > DEPTH.most / 2 and tag not in ("table", "tr", "td", "th")):
-            return  # old pages never close their <font>s
-        DEPTH.check(len(self.open), self.source)
+        if tag in _EMPTY:
+            return
+        if 2 * len(self.open) > DEPTH.most:
+            if tag != "table" and tag not in _ENDED_WITH:
+                return  # old pages never close their <font>s
+            DEPTH.check(len(self.open), self.source)
         _, items, grid, looks, size = self.open[-1]
-        said["style"] = self.sheet.style_of(tag, said)
-        looks = _unless_shown_again(looks, tag, said) | _looks(
-            tag, said["style"], "hidden" in said, _is_quote(tag, said)
-        )
+        looks = _unless_shown_again(looks, tag, style, said) | own.looks if looks else own.looks
+        if own.size is not None and (size < _LEAST_LEVEL or own.size >= _LEAST_LEVEL):
+            size = own.size
         if tag == "table":
             items.append(grid := [])
-        elif grid is not None and tag in ("tr", "td", "th") and "hidden" not in looks:
+        elif grid is not None and tag in _ENDED_WITH and "hidden" not in looks:
             grid += [[]] if tag == "tr" or not grid else []
             if tag != "tr":
-                grid[-1].append(Cell(items := [], _count(said, "colspan"), _count(said, "rowspan")))
+                grid[-1].append(Cell(items := [], _count(said.get("colspan")), _count(said.get("rowspan"))))
         elif tag == "caption" and items and items[-1] is grid:
             items.insert(-1, [[Cell(items := [])]])
-        self.open.append(_Open(tag, items, grid, looks, _size(tag, said, size)))
+        self.open.append(_Open(tag, items, grid, looks, size))
+
+    def handle_startendtag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
+        self.handle_starttag(tag, attrs)
+        self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
         number = self.xbrl.end(tag)
@@ -123,7 +152,12 @@ class _Parser(HTMLParser):
                 self.marks.append(Mark(len(shown) - len(printed), len(shown), number))
         if tag in _BLOCKS:
             self.end_paragraph()
-        self._end(("td", "th") if tag in ("td", "th") else (tag,))
+        self._end(_ENDED_WITH.get(tag) or (tag,))
+
+    def handle_comment(self, data: str) -> None:
+        """Nothing of it shows, nor of a declaration or an instruction."""
+
+    handle_decl = handle_pi = handle_comment
 
     def handle_data(self, data: str) -> None:
         self.xbrl.data(data)
@@ -135,7 +169,7 @@ class _Parser(HTMLParser):
             joins_number = "tiny" in looks and self.pieces and self.pieces[-1][-1:] in tuple("0123456789,.")
             self.pieces += [" "] * (looks.isdisjoint(("hidden", "void")) and not joins_number)
             return
-        text = data.replace("\r\n", "\n") if "pre" in looks else _WHITESPACE.sub(" ", data)
+        text = data if "pre" in looks else _WHITESPACE.sub(" ", data)
         if "raised" in looks:
             text = raised(text, "".join(self.pieces[-2:]))
         self.pieces.append(text)
@@ -147,7 +181,7 @@ class _Parser(HTMLParser):
         if (looks := self.shared) is not None:
             text = "".join(self.pieces)
             text = text if "pre" in looks else "\n".join(line.strip(" ") for line in text.strip().split("\n"))
-            heading, bold, quoted, preformatted = (look in looks for look in ("heading", "bold", "quote", "pre"))
+            heading, bold, quoted, preformatted = "heading" in looks, "bold" in looks, "quote" in looks, "pre" in looks
             marks, italic = tuple(self.marks), "italic" in looks
             self.open[-1].items.append(Paragraph(text, heading, bold, quoted, preformatted, marks, self.size, italic))
         self.pieces, self.shared, self.marks = [], None, []
@@ -155,16 +189,20 @@ class _Parser(HTMLParser):
     def _end(self, tags: tuple[str, ...]) -> None:
         """End the innermost such element, but nothing outside the table that we are in."""
         for depth in range(len(self.open) - 1, 0, -1):
-            if self.open[depth].tag in tags:
+            if (tag := self.open[depth].tag) in tags:
                 if self.open[depth - 1].items is not self.open[-1].items:
                     self.end_paragraph()
                 del self.open[depth:]
                 return
-            if self.open[depth].tag == "table":
+            if tag == "table":
                 return
 
 
 @lru_cache(maxsize=4096)
+def _styled(tag: str, style: str, is_hidden: bool, is_quote: bool) -> _Styled:
+    return _Styled(_looks(tag, style, is_hidden, is_quote), _size(tag, style), bool(_PAGE_BREAK.search(style)))
+
+
 def _looks(tag: str, style: str, is_hidden: bool, is_quote: bool) -> frozenset[str]:
     """What is "hidden" takes no room, not even a cell's. What is "invisible" or "tiny" may show again further in."""
     visibility, size = _VISIBILITY.search(style), _TYPE_SIZE.search(style)
@@ -184,26 +222,26 @@ def _looks(tag: str, style: str, is_hidden: bool, is_quote: bool) -> frozenset[s
     return frozenset(look for look, holds in looks.items() if holds)
 
 
-def _unless_shown_again(looks: frozenset[str], tag: str, said: dict[str, str]) -> frozenset[str]:
+def _unless_shown_again(looks: frozenset[str], tag: str, style: str, said: dict[str, str]) -> frozenset[str]:
     """Return the looks that an element inherits. A class may set a size, and so may a table or a <font>."""
-    if "invisible" in looks and _VISIBILITY.search(said["style"]):
+    if "invisible" in looks and _VISIBILITY.search(style):
         looks -= {"invisible"}
-    if "tiny" in looks and ("font" in said["style"] or "class" in said or tag in ("table", "font")):
+    if "tiny" in looks and ("font" in style or "class" in said or tag in ("table", "font")):
         looks -= {"tiny"}
     return looks
 
 
-def _is_quote(tag: str, said: dict[str, str]) -> bool:
-    return tag == "blockquote" and (said.get("type") == "cite" or "quote" in said.get("class", ""))
+def _is_quote(said: dict[str, str]) -> bool:
+    return said.get("type") == "cite" or "quote" in said.get("class", "")
 
 
-def _size(tag: str, said: dict[str, str], around: float) -> float:
+def _size(tag: str, style: str) -> float | None:
     if tag in _HEADINGS and tag[1].isdigit():
         return size_of_level(int(tag[1]))
-    stated = _SIZE.search(said.get("style", ""))
-    return float(stated[1]) if stated and around < size_of_level(6) else around
+    return float(stated[1]) if (stated := _SIZE.search(style)) else None
 
 
-def _count(said: dict[str, str], name: str) -> int:
-    digits = re.match(r"\s*([1-9][0-9]{0,3})", said.get(name, ""))
+@lru_cache(maxsize=256)
+def _count(stated: str | None) -> int:
+    digits = re.match(r"\s*([1-9][0-9]{0,3})", stated or "")
     return int(digits[1]) if digits else 1
