@@ -264,6 +264,12 @@ class Intake:
         keep_up(self._db)
         return self._db.read(erasing.log_of)
 
+    def _spelt_otherwise(self, theirs: Iterable[Item]) -> tuple[debts.Client, ...]:
+        """Return the other clients who may be the one whose items these are."""
+        id = next((item.id for item in theirs if item.debt), None)
+        client = id and self._db.read(lambda connection: debts.client_of(connection, id))
+        return client.may_be if client else ()
+
     def _decide(self, by: str, decision: Callable[[Decider], Item]) -> Item:
         return self._db.write(lambda connection: decision(Decider(connection, _named(by), self._db.now())))
 

@@ -72,6 +72,7 @@ def erase(
     with opened(db) as intake:
         from tieout.intake.erasing import count_older
         from tieout.render import stored
+        from tieout.render.terminal import text
 
         if log:
             erased = intake.erasures()
@@ -87,6 +88,8 @@ def erase(
             doomed = list(map(intake.item, ids)) if ids else intake.items_of(name, born=born and born.date())
             if not doomed:
                 raise NotFoundError(f"no item names the client {client!r:.60}; `tieout debts` lists the clients")
+            for other in () if ids else intake._spelt_otherwise(doomed):
+                display([text(f"{other} may be the same person, and is not erased.", "yellow")], stderr=True)
             if not yes:
                 display([stored.titles(doomed)], stderr=True)
                 _ask(f"Erase {'this item' if len(doomed) == 1 else f'these {len(doomed):,} items'} for good?")

@@ -72,7 +72,8 @@ def erase_page(
     request: Request, service: Served, document: Number | None = None, client: str = "", born: Born = None
 ) -> Response:
     doomed = [service.intake.item(document)] if document else service.intake.items_of(client, born=born)
-    return page(request, "erase.html", doomed=doomed, client="" if document else client, born=born)
+    others = () if document else service.intake._spelt_otherwise(doomed)
+    return page(request, "erase.html", doomed=doomed, others=others, client="" if document else client, born=born)
 
 
 @router.get("/erased")
