@@ -1,6 +1,7 @@
 """Statistics in the formats of the agencies. The figures are invented."""
 
 import json
+from random import Random
 
 import pytest
 from saved_as import findings_of, source_of, xlsx
@@ -100,3 +101,29 @@ def test_breakdowns_units_and_half_years(saved):
 def test_what_cannot_be_meant_is_refused(content, cause):
     with pytest.raises(tieout.TieoutError, match=cause):
         source_of(content)
+
+
+def wide_file(odd_cell=""):
+    """Forty countries over sixty years, with blanks, losses, zeros and figures that look like years."""
+    random, years = Random(3), range(1965, 2025)
+    kinds = ["", "", "0", "2019", "19850312", "-3.25", "8.291", "1234567.5", "17"]
+    header = ["Country Name", "Country Code", "Indicator Name", "Indicator Code", *map(str, years)]
+    names = ["Sweden", "Euro area", *(f"Land of {a}{b}ia" for a in "BCDFG" for b in "aeiouyrl")]
+    rows = [[name, "XYZ", "Exports (current US$)", "EX.CD", *random.choices(kinds, k=len(years))] for name in names]
+    rows[0][-3:], rows[5][4:] = ["100.5", "", "120.6"], [""] * len(years)
+    rows[-1][-1] = odd_cell
+    return "\n".join(",".join(row) for row in [["Data Source", "Norvale Institute"], [], header, *rows])
+
+
+def test_rows_that_are_kept_as_text_give_the_facts_that_the_whole_file_has(saved):
+    sources = tieout.load(saved(wide_file().encode(), "exports.csv"))
+    [source] = sources._sources
+    assert source.sketch
+    assert [fact for item in sources._index.items for fact in item.facts] == list(source.facts)
+
+
+@pytest.mark.parametrize("odd_cell", ["", "tbd"])
+def test_a_long_file_of_statistics_answers_for_any_year(saved, odd_cell):
+    conversation = tieout.Conversation(saved(wide_file(odd_cell).encode(), "exports.csv"))
+    answer = conversation.ask("By what percent did Sweden's exports grow from 2022 to 2024?")
+    assert (answer.value, {one.cell for one in answer.evidence}) == (20, {"BJ4", "BL4"})

@@ -1,6 +1,7 @@
 """A document with its facts: what every job works on."""
 
 from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
@@ -16,13 +17,14 @@ from tieout.facts.calendars import calendar_of
 from tieout.facts.duplicates import Duplicates, duplicates_in
 from tieout.facts.entities import entity_of
 from tieout.facts.parts import OTHER_DOCUMENT, STATEMENTS, Part, parts_of
-from tieout.facts.records import origin_of
+from tieout.facts.records import Keys, origin_of
 from tieout.facts.sections import Section
 from tieout.facts.segments import part_names
 from tieout.facts.setting import Report
 from tieout.facts.settings import cut_at_sheets, sections_of
 from tieout.facts.tagged import left_over
-from tieout.read.document import Document, Line
+from tieout.read.document import Document, Line, Table
+from tieout.read.thinning import ThinnedBlocks
 
 _SAMPLE = 300  # lines; enough to tell a language by
 T = TypeVar("T")
@@ -58,6 +60,16 @@ class Source:
         return made
 
     @cached_property
+    def sketch(self) -> "Source | None":
+        """For a long file of statistics, its thin copy. That says all but most of its figures, and is quick to read."""
+        blocks = self.document.blocks
+        if type(self) is not Source or not isinstance(blocks, ThinnedBlocks):
+            return None
+        tables = [block for block in blocks.thin if isinstance(block, Table)]
+        is_statistics = len(tables) == 1 and Keys(tables[0], None).is_statistics
+        return Source(replace(self.document, blocks=blocks.thin, attachments=())) if is_statistics else None
+
+    @cached_property
     def _parts(self) -> list[Part]:
         return list(cut_at_sheets(parts_of(tuple(self.document.blocks), self.document.skipped)))
 
@@ -67,6 +79,8 @@ class Source:
             second = next((part.blocks[0].lines[0] for part in self._parts if part.kind == OTHER_DOCUMENT), None)
             return _Outline(calendar_of(self._parts, self.document), entity_of(self.document, self._parts), second)
 
+        if self.sketch:
+            return self.sketch._outline
         return Records[_Outline](self.document.cache_key).remembered(f"outline of {self.name}", outline)
 
     @cached_property

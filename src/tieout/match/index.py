@@ -223,7 +223,7 @@ def _restated(items: Sequence[Item], reports: Sequence[tuple[Source, dict[Hashab
     latest_first = (report for _, report in sorted(dated, key=lambda pair: recency(pair[0]), reverse=True))
     current = {id(old): new for old, new in restatements(latest_first)}
     earlier = []
-    for item in items if current else ():
+    for item in (item for item in items if not item.facts[0].series) if current else ():
         if old := [fact for fact in item.facts if id(fact) in current and current[id(fact)].restates == fact.evidence]:
             facts = [replace(fact, dimensions=fact.dimensions._replace(basis="previously reported")) for fact in old]
             earlier += (

@@ -41,7 +41,7 @@ class Entry:
 
     names: tuple[Name, ...]
     around: frozenset[str]  # the ideas of its headings and caption
-    facts: list[Fact] = field(default_factory=list)
+    facts: Sequence[Fact] = field(default_factory=list)
     column: str = ""  # the words of its columns' headers, less their periods
     is_change: bool = False
     statement: str = ""  # the kind of the report's part that prints it, for a table's row

@@ -8,11 +8,12 @@ from tieout.core.cache import Records
 from tieout.facts.source import Source
 from tieout.match.itemising import read_items
 from tieout.match.items import Entry, Item
+from tieout.match.lazy_rows import lazy_items
 
 
 def items_of(source: Source) -> Iterator[Item]:
     """Those of its attachments too."""
-    yield from _kept(source) if source.document.cache_key else read_items(source)
+    yield from _kept(source) if source.document.cache_key else lazy_items(source) or read_items(source)
     for attached in source.attached:
         yield from items_of(attached)
 

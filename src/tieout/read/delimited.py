@@ -8,19 +8,21 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from string import ascii_uppercase
 
 from tieout.core.errors import UnreadableError
 from tieout.core.machine import collector_paused
-from tieout.read.assembly import document_of, listed
-from tieout.read.document import Document, Table, Text
+from tieout.read.assembly import convention_of, document_of, doubts_about_cells, listed
+from tieout.read.document import Block, Document, Table, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import column_name, extent_of, figures_in, is_piece, is_value
 from tieout.read.limits import ALL_CELLS, CELLS, COLUMNS, FIGURES, OBSERVATIONS
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.statistics import TOP, heads_observations
+from tieout.read.thinning import Records, ThinnedBlocks, thinned
 
 _SEPARATORS = "\t;|,"
 _STATED = re.compile(r"\"?sep=(.)\"?[,;\t]*\r?\n", re.IGNORECASE)
@@ -37,19 +39,25 @@ def separator_of(text: str, named_so: bool) -> str | None:
     sample = re.sub(r"\r\n?", "\n", "".join(islice(io.StringIO(text[:_HEAD], newline=""), _SAMPLE_LINES)))
     if _MARKDOWN.search(sample) and not named_so:
         return None
-    scores = {separator: _score(sample, separator, named_so) for separator in _SEPARATORS}
+    present = [separator for separator in _SEPARATORS if separator in sample]
+    cutting = [separator for separator in present if any(len(row) > 1 for row in _sampled(sample, separator))]
+    if not cutting or (named_so and not cutting[1:]):
+        return next(iter(cutting), None)
+    scores = {separator: _score(sample, separator, named_so) for separator in cutting}
     best = max(scores, key=lambda separator: scores[separator])
     return best if scores[best] > 0 else None
 
 
-def _score(sample: str, separator: str, named_so: bool) -> float:
+def _sampled(sample: str, separator: str) -> list[list[str]]:
     try:
-        rows = [row for row in islice(_reader(sample, separator), _SAMPLE_ROWS) if any(row)]
+        return [row for row in islice(_reader(sample, separator), _SAMPLE_ROWS) if any(row)]
     except csv.Error:
-        return 0
+        return []
+
+
+def _score(sample: str, separator: str, named_so: bool) -> float:
+    rows = _sampled(sample, separator)
     cut = [row for row in rows if len(row) > 1]
-    if not cut:
-        return 0
     if any(map(heads_observations, cut[:TOP])) and not any("\t" in cell for cell in cut[0]):
         return math.inf
     values = sum(is_value(cell.strip()) for row in cut for cell in row[1:])
@@ -83,17 +91,16 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
         return document_of_sheets([Sheet("", {**cells})], source, options)
     CELLS.check(sum(len(record) - record.count("") for record in records), source)
     FIGURES.check(figures_in(records), source)
-    rows = [
-        [
-            Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=extent_of(at, at + 1))
-            for at, cell in enumerate(row)
-            if cell
-        ]
-        for number, row in enumerate(records, 1)
-    ]
+    thin = thinned(records)
+    rows = _cells(thin or records)
     widths = Counter(len(record) for record in records if len(record) > 1)
     ragged = len(widths) > 2 and any(is_piece(cell) for row in rows[:_SAMPLE_ROWS] for cell in row)
-    document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)
+    if thin:
+        blocks = tuple(blocks_of_grid(rows, ragged=ragged))
+        convention, doubts = convention_of("\n".join(filter(None, chain.from_iterable(records))), options)
+        document = Document(source, blocks, convention, options=options, doubts=doubts + doubts_about_cells(blocks))
+    else:
+        document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)
     broken = [cell for row in rows for cell in row if "\n" in cell.text]
     swallowed = [cell.cell or "" for cell in broken if _holds_rows(cell.text, separator)]
     unread = listed(
@@ -105,7 +112,24 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
         [] if ragged else _overlong(records, document),
         "Put quotation marks around cells that hold the separator.",
     )
-    return replace(document, unread=unread, doubts=(*document.doubts, *overlong))
+    whole = ThinnedBlocks(partial(_blocks, records, ragged), document.blocks, records) if thin else document.blocks
+    return replace(document, blocks=whole, unread=unread, doubts=(*document.doubts, *overlong))
+
+
+def _cells(records: Records) -> list[list[Text]]:
+    return [
+        [
+            Text(_plain(cell), cell=f"{column_name(at)}{number}", columns=extent_of(at, at + 1))
+            for at, cell in enumerate(row)
+            if cell
+        ]
+        for number, row in enumerate(records, 1)
+    ]
+
+
+@collector_paused()
+def _blocks(records: Records, ragged: bool) -> tuple[Block, ...]:
+    return tuple(blocks_of_grid(_cells(records), ragged=ragged))
 
 
 def _plain(cell: str) -> str:

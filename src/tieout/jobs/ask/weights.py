@@ -35,8 +35,12 @@ class Net:
         """It is stored at half the width, which is slow to multiply."""
         return self.inner.astype(np.float32)
 
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {bucket: at for at, bucket in enumerate(self.buckets.tolist())}
+
     def scores(self, table: Table, buckets: Sequence[int]) -> Array:
-        said = self.words[np.isin(self.buckets, buckets)].sum(axis=0, dtype=np.float32)
+        said = self.words[[self._places[one] for one in buckets if one in self._places]].sum(axis=0, dtype=np.float32)
         passed = (table.values[:, self.columns] > self.thresholds).astype(np.float32)
         scores: Array = np.maximum(passed @ self._inner + self.bias + said, 0) @ self.outer
         return scores

@@ -27,6 +27,8 @@ def without_copies(draft: Document, is_file: bool, sources: Sequence[Source]) ->
 
     def is_draft(source: Source) -> bool:
         document, most = source.document, int(len(whole) / _ALIKE) + 1
+        if source.sketch and any(islice(_words(source.sketch.document.blocks), most, None)):
+            return False  # even its thin copy is too long
         said = list(islice(_words(document.blocks), most + 1))
         if not said or (may_quote and (isinstance(source, Chunk) or len(sources) == 1)):
             return False
