@@ -9,6 +9,7 @@ _BARE |= zip(map(ord, "øØłŁđĐ’‘`´“”–—−‐‑\xa0\u202f\u200
 _LATIN_1 = bytes(ord(_BARE.get(code, chr(code))) for code in range(256))
 _FOREIGN = re.compile("[^\0-\x5f\x61-\x7f]")
 _WORD = re.compile(r"[^\W_]+")
+_ONLY_WORDS = re.sub(rb"[\W_]", b" ", bytes(range(256)).lower())
 
 
 def bare(text: str) -> str:
@@ -26,4 +27,6 @@ def bare(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """The folded words of a text, without punctuation."""
-    return _WORD.findall(bare(text).casefold())
+    if (text := bare(text)).isascii():  # several times quicker than the pattern
+        return text.encode().translate(_ONLY_WORDS).decode().split()
+    return _WORD.findall(text.casefold())

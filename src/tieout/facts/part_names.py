@@ -87,11 +87,12 @@ def parts_in_headings(headings: Iterable[str], known: Mapping[str, str]) -> tupl
 
 def parts_said(text: str, known: Mapping[str, str]) -> tuple[str, ...]:
     """Return the known parts that a sentence names with a capital, the longest name where several start together."""
-    said = [word for word in re.findall(r"[^\W_]+", text) if word.lower() != "and"] if known else []
+    firsts = {key.partition(" ")[0] for key in known}.intersection(words(text))
+    said = [word for word in re.findall(r"[^\W_]+", text) if word.lower() != "and"] if firsts else []
     found: dict[str, None] = {}
-    at, listed = 0, "\n".join(("", *known))
+    at = 0
     while at < len(said):
-        may_start = said[at][0].isupper() and f"\n{key_of(said[at])}" in listed
+        may_start = said[at][0].isupper() and key_of(said[at]) in firsts
         lengths = range(min(_MOST_WORDS, len(said) - at), 0, -1) if may_start else ()
         keys = ((key_of(" ".join(said[at : at + length])), length) for length in lengths)
         key, length = next((pair for pair in keys if pair[0] in known), ("", 1))

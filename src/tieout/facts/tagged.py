@@ -44,7 +44,7 @@ def with_tag(fact: Fact, tag: Tag, report: Report) -> Fact:
     So does its printed sign, since a tag counts a cost as positive however it is printed. Only a loss takes its minus.
     """
     members, concept = tag.context.members, concept_tagged(tag.name)
-    is_narrowed = any(not _is_dimension(member) and not _NARROWS_NOTHING.search(member.axis) for member in members)
+    is_narrowed = any(_narrows(member.axis) for member in members)
     return replace(
         fact,
         amount=_amount(
@@ -88,8 +88,10 @@ def spaced(name: str) -> str:
     return territories("en").get(name) or _CAMEL.sub(" ", name.removesuffix("Member"))
 
 
-def _is_dimension(member: Member) -> bool:
-    return bool(_PART_AXIS.search(member.axis) or _BASIS_AXIS.search(member.axis))
+@lru_cache(maxsize=1024)
+def _narrows(axis: str) -> bool:
+    """Return whether an axis makes a figure another line, as against giving its part or its basis."""
+    return not any(pattern.search(axis) for pattern in (_PART_AXIS, _BASIS_AXIS, _NARROWS_NOTHING))
 
 
 def _dimensions(members: tuple[Member, ...], fact: Fact) -> Dimensions:

@@ -46,6 +46,7 @@ def has_subject(label: str) -> bool:
     return bool(_SURELY_SAYS.match(label) or subject(label))
 
 
+@lru_cache(maxsize=4096)
 def is_total(label: str) -> bool:
     return bool(_MAY_BE_TOTAL.search(label.lower())) and _normal(label)[1]
 

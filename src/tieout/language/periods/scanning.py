@@ -36,7 +36,7 @@ _ENDED = (
 )
 _SHORT_YEAR = r"(?P<yy>(?:[ /-]?(?:fy|f|cy)? ?'|[ /-]?(?:fy|f|cy)|[/-]|)\d\d(?![\d%]|[.,]\d)| \d\d$)?"
 _LENGTH = lazy(
-    r"(?<![a-z$€£])(?:"
+    r"(?<![a-z$€£])(?=[a-z\d])(?:"
     rf"(?:(?:f|fy|(?<=\d{{4}})|(?<![\d.,]))q(?P<q>[1-4])|(?<=\d{{4}})k(?P<k>[1-4])|(?<![\d.,])f?(?P<q2>[1-4])f?q"
     r"|h(?P<h>[12])|(?<![\d.,])(?P<h2>[12])h"
     r"|(?<![\d.,])(?<![a-z]{3} )(?P<m>[369]|12)m(?=[ ']?(?:20)?\d\d(?![\d%]|[.,]\d)))"
@@ -65,6 +65,7 @@ _MAY_HAVE_LENGTH = lazy(
     r"q|h[12]|\d[hkm]|kv|hal[fvb]|tm|r12|ytd|mo[ns]|manad|rull|week|year|hel|jahr|hitt|- ?[a-z]{3}"
     r"| (?:to|through|till|bis) [adfjmnos]"
 )
+_SHORT_NUMBER = re.compile(r"\d(?<!\d\d)\d?(?!\d)")
 _FISCAL = lazy(r"(?<![a-z0-9])(?:(?:fy|cy) ?'?|f|fiscal ')(\d\d)(?:/(\d\d))?(?![\d%]|[.,-]\d)")
 _MONTH_BEFORE = re.compile(r"\b([a-z]{3,9})\.?(?:,? (?:of )?|-|)$")
 _TURN_OF_YEAR = re.compile(r"(?:skiftet|turn of(?: the year)?|jahreswechsel) $")
@@ -107,7 +108,7 @@ def words_of(day: date) -> PeriodWords:
 
 def _days(folded: str, convention: Convention) -> Iterator[Piece]:
     yield from (Piece(words_of(day), start, end) for day, start, end in find_dates(folded, convention) if day)
-    for found in DAY_OF_YEAR.finditer(folded):
+    for found in DAY_OF_YEAR.finditer(folded) if _SHORT_NUMBER.search(folded) else ():
         day = int(found["d"] or found["d2"])
         if 0 < day <= 31:
             yield Piece(PeriodWords(None, month_named((found["m"] or found["m2"]).rstrip(".")), day), *found.span())
