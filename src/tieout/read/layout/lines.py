@@ -28,6 +28,7 @@ _PROSE = 30  # characters; a cell this long is running text
 _PROSE_SHARE, _ROW_SHARE = 0.6, 0.4  # of the lines in a column of the page
 _ROWS_BESIDE_PROSE = 0.2  # a narrow table wraps its labels over many lines
 _TEXT, _LEFT, _BOLD = attrgetter("text"), attrgetter("left"), attrgetter("bold")
+_EDGES = attrgetter("top", "bottom")
 
 
 def lines_of(words: Sequence[Word], page: int) -> list[Line]:
@@ -78,16 +79,18 @@ def _lines(words: Sequence[Word], page: int) -> list[Line]:
 
 def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
     """Words whose middles are level, each group in the order that it was printed."""
-    alike: dict[tuple[float, float], list[int]] = {}  # most words of a line are exactly level, and move together
-    for index, word in enumerate(words):
-        alike.setdefault((word.top, word.bottom), []).append(index)
+    runs: list[list[Word]] = []  # most words of a line are exactly level, and move together
+    alike: dict[tuple[float, float], list[int]] = {}
+    for edges, run in groupby(words, _EDGES):
+        alike.setdefault(edges, []).append(len(runs))
+        runs.append(list(run))
     level: list[int] = []
     middle = reach = first = smallest = 0.0
     for top, bottom in sorted(alike, key=sum):
         centre, height = (top + bottom) / 2, bottom - top
         stacked = centre - first > 0.85 * max(smallest, height)  # two small lines beside one large one
         if level and (stacked or centre - middle > 0.36 * min(max(reach, height), 2 * height)):
-            yield [words[i] for i in sorted(level)]
+            yield [word for at in sorted(level) for word in runs[at]]
             level = []
         if not level:
             first, smallest = centre, height
@@ -95,7 +98,7 @@ def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
             middle, reach = centre, height
         level += alike[top, bottom]
     if level:
-        yield [words[i] for i in sorted(level)]
+        yield [word for at in sorted(level) for word in runs[at]]
 
 
 def _without_marks_of(below: list[Word], level: list[Word]) -> list[Word]:

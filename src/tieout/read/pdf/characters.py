@@ -11,16 +11,19 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 Rect = tuple[float, float, float, float]  # PDF space: left, bottom, right, top
+Colour = tuple[int, int, int]  # red, green and blue, up to 255
 
 _BOLD = re.compile(rb"bold|black|heavy|demi", re.IGNORECASE)
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe\xad]")
-_SLOT = 4  # bytes of a C float, and of an unsigned int
+_BATCH = 512  # calls
+_NUMBERS = (ctypes.c_uint * (6 * _BATCH))()  # where PDFium writes, as floats too. Its lock guards this as well
+_SLOTS = [ctypes.byref(_NUMBERS, at) for at in range(0, ctypes.sizeof(_NUMBERS), ctypes.sizeof(ctypes.c_uint))]
 
 
 def unchecked(function: Any, result: Any, *arguments: Any) -> Any:
@@ -28,6 +31,20 @@ def unchecked(function: Any, result: Any, *arguments: Any) -> Any:
     direct = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
     direct.argtypes = arguments or None  # type: ignore[assignment]
     return direct
+
+
+def written(
+    getter: Any, subjects: Sequence[Any], kind: Literal["f", "I"], width: int, pointers: int = 1, owner: Any = None
+) -> list[list[Any]]:
+    """Return a column for each of the `width` numbers that a getter writes of a subject. A failure leaves zeros."""
+    values: list[Any] = []
+    for start in range(0, len(subjects), _BATCH):
+        batch = subjects[start : start + _BATCH]
+        ctypes.memset(_NUMBERS, 0, ctypes.sizeof(_NUMBERS))
+        targets = [_SLOTS[at : width * len(batch) : width] for at in range(pointers)]
+        deque(map(getter, repeat(owner), batch, *targets) if owner else map(getter, batch, *targets), maxlen=0)
+        values += memoryview(_NUMBERS).cast("B").cast(kind)[: width * len(batch)].tolist()
+    return [values[at::width] for at in range(width)]
 
 
 _get_box = unchecked(raw.FPDFText_GetLooseCharBox, ctypes.c_int)
@@ -44,6 +61,7 @@ class Style(NamedTuple):
     pale: bool
     unpainted: bool
     hidden: bool  # either of those two
+    colour: Colour
 
 
 class Characters:
@@ -68,8 +86,12 @@ class Characters:
         return bool(raw.FPDFText_IsGenerated(self._page, index))
 
     def boxes(self, indices: Sequence[int]) -> list[Rect]:
-        edges = self._filled(_get_box, indices, ctypes.c_float, 4)
-        return list(zip(edges[0::4], edges[3::4], edges[2::4], edges[1::4], strict=True))
+        return list(zip(*self.edges(indices), strict=True))
+
+    def edges(self, indices: Sequence[int]) -> list[list[float]]:
+        """Return the lefts, bottoms, rights and tops of the boxes."""
+        lefts, tops, rights, bottoms = written(_get_box, indices, "f", 4, owner=self._handle)
+        return [lefts, bottoms, rights, tops]
 
     def ink(self, index: int) -> Rect:
         """Return the box of a character's own outline, where `boxes` gives that of its line."""
@@ -80,33 +102,24 @@ class Characters:
         """The address of the text object that draws each."""
         return list(map(_get_object, repeat(self._handle), indices))
 
-    def styles(self, indices: Sequence[int]) -> list[Style]:
-        objects = self.objects(indices)
+    def styles(self, indices: Sequence[int], objects: Sequence[int | None] = ()) -> list[Style]:
+        """Return the style of each. Their `objects` may be given, if they are at hand."""
+        objects = objects or self.objects(indices)
         each = dict(zip(objects, indices, strict=True))  # one character tells for its whole text object
         styles = dict(zip(each, self._read_styles(list(each), list(each.values())), strict=True))
         return list(map(styles.__getitem__, objects))
 
     def _read_styles(self, objects: list[int | None], indices: list[int]) -> Iterable[Style]:
-        matrices = self._filled(_get_matrix, indices, ctypes.c_float, 6)
-        colours = self._filled(_get_colour, indices, ctypes.c_uint, 4, pointers=4)
+        a, b, *_ = written(_get_matrix, indices, "f", 6, owner=self._handle)
+        channels = written(_get_colour, indices, "I", 4, pointers=4, owner=self._handle)
         fonts = list(map(_get_font, objects))
         bold = {font: self._is_bold(index) for font, index in dict(zip(fonts, indices, strict=True)).items()}
-        channels = (colours[channel::4] for channel in range(4))
-        return map(_style, matrices[0::6], matrices[1::6], map(bold.get, fonts), map(_get_mode, objects), *channels)
+        return map(_style, a, b, map(bold.get, fonts), map(_get_mode, objects), *channels)
 
     def _is_bold(self, index: int) -> bool:
         name = ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._page, index, name, len(name), None)
         return bool(_BOLD.search(name.value))
-
-    def _filled(self, getter: Any, indices: Sequence[int], kind: Any, width: int, pointers: int = 1) -> list[Any]:
-        """The `width` numbers that a getter writes for each index, all in a row. One that fails leaves zeros."""
-        array = (kind * (width * len(indices)))()
-        offsets = (range(_SLOT * at, _SLOT * len(array), _SLOT * width) for at in range(pointers))
-        targets = (map(ctypes.byref, repeat(array), each) for each in offsets)
-        deque(map(getter, repeat(self._handle), indices, *targets), maxlen=0)
-        values: list[Any] = memoryview(array).cast("B").cast(kind._type_).tolist() if indices else []
-        return values
 
 
 @lru_cache(maxsize=1024)
@@ -120,4 +133,5 @@ def _style(a: float, b: float, bold: bool, mode: int, red: int, green: int, blue
         pale,
         unpainted,
         pale or unpainted,
+        (red, green, blue),
     )

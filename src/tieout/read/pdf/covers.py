@@ -4,11 +4,12 @@ import ctypes
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 
 import pypdfium2.raw as raw
 
-from tieout.read.pdf.characters import Characters, Rect
-from tieout.read.pdf.drawing import Drawing, Shape, handle_of
+from tieout.read.pdf.characters import Characters, Colour, Rect, Style
+from tieout.read.pdf.drawing import Drawing, Shape, fills, handle_of
 
 _THICKEST_RULE = 4  # points
 _MOST_SEGMENTS = 20  # of a box with round corners
@@ -19,53 +20,64 @@ _SLIVER = 0.3  # of the height: a word of which less shows cannot be read
 _WORTH_STRIKING = re.compile(r"\d|\w\w")  # a line through one letter is a part of it
 
 
-class Words:
-    """The boxes of a page's words, to be found by where they stand. `starts` has each one's first character."""
+Token = tuple[str, Rect, Style, int, int | None]  # a word's text, box, style, first character and text object
 
-    def __init__(self, boxes: Sequence[Rect], starts: Sequence[int], characters: Characters) -> None:
-        self.boxes, self.starts, self.characters = boxes, starts, characters
-        self._middles = sorted([((box[1] + box[3]) / 2, at) for at, box in enumerate(boxes)])
+
+class Words:
+    """A page's words as columns, to be found by where they stand."""
+
+    def __init__(self, tokens: Sequence[Token], characters: Characters) -> None:
+        self.tokens, self.characters = tokens, characters
+        _, self.boxes, self.styles, self.starts, self.objects = list(zip(*tokens, strict=True)) or [()] * 5
+
+    @cached_property
+    def _upward(self) -> tuple[list[int], list[float]]:
+        middles = [(bottom + top) / 2 for _, bottom, _, top in self.boxes]
+        return sorted(range(len(middles)), key=middles.__getitem__), sorted(middles)
 
     def between(self, bottom: float, top: float) -> list[int]:
         """Return the words whose middles are between two heights."""
-        return [
-            at for _, at in self._middles[bisect_left(self._middles, (bottom,)) : bisect_left(self._middles, (top,))]
-        ]
-
-    def objects(self, places: Sequence[int]) -> list[int | None]:
-        return self.characters.objects([self.starts[at] for at in places])
+        places, middles = self._upward
+        return places[bisect_left(middles, bottom) : bisect_left(middles, top)]
 
 
 def clipped(words: Words, drawing: Drawing) -> Iterator[int]:
     """Yield the words that lie outside their clip, as the rest of a cropped table does."""
-    places = range(len(words.boxes) if drawing.clips else 0)
-    for at, clip in enumerate(map(drawing.clips.get, words.objects(places))):
+    clips = drawing.clips(words.objects)
+    for at, clip in enumerate(map(clips.get, words.objects) if clips else ()):
         if clip:
             left, bottom, right, top = words.boxes[at]
+            if clip[0] <= left <= right <= clip[2] and clip[1] <= bottom <= top <= clip[3]:
+                continue
             across, down = min(right, clip[2]) - max(left, clip[0]), min(top, clip[3]) - max(bottom, clip[1])
             if min(across, down) < _SLIVER * min(top - bottom, right - left):
                 yield at
 
 
 def maybe_covered(words: Words, drawing: Drawing) -> Iterator[tuple[Shape, list[int]]]:
-    """Yield each box or picture with the words that it is drawn over, and each black box with the words on it."""
-    for shape in drawing.shapes:
+    """Yield each box or picture with the words that it is drawn over, and each box with those that may not show on it."""
+    boxes = words.boxes
+    shapes = [one for one in drawing.shapes if one.rect[3] - one.rect[1] > _THICKEST_RULE < one.rect[2] - one.rect[0]]
+    for shape, fill in zip(shapes, fills(shapes), strict=True):
         left, bottom, right, top = shape.rect
-        if top - bottom > _THICKEST_RULE < right - left and (level := words.between(bottom + 2, top - 2)):
-            inside = [at for at in level if left - 2 < words.boxes[at][0] and words.boxes[at][2] < right + 2]
-            if not inside:
-                continue
-            own, orders = drawing.order[shape.address], map(drawing.order.get, words.objects(inside))
-            under = [at for at, order in zip(inside, orders, strict=True) if (order or 0) < own]
-            suspects = under if shape.is_picture or not _is_black(shape) else inside
-            if suspects and (shape.is_picture or _is_filled_box(shape)):
-                yield shape, suspects
+        level = words.between(bottom + 2, top - 2)
+        if not (inside := [at for at in level if left - 2 < boxes[at][0] and boxes[at][2] < right + 2]):
+            continue
+        order, fill = drawing.order, None if shape.is_picture else fill
+        suspects = [
+            at
+            for at in inside
+            if order.get(words.objects[at], 0) < order[shape.address]
+            or (fill and _hides(fill, words.styles[at].colour))
+        ]
+        if suspects and (shape.is_picture or _is_filled_box(shape)):
+            yield shape, suspects
 
 
 def struck(words: Words, drawing: Drawing, text: str, is_turned: bool) -> Iterator[int]:
     """Yield the characters that a line strikes out: it runs through their middle, and ends where they do."""
     if is_turned:
-        words = Words([_transposed(box) for box in words.boxes], words.starts, words.characters)
+        words = Words([(token[0], _transposed(token[1]), *token[2:]) for token in words.tokens], words.characters)
     rects = (_transposed(shape.rect) if is_turned else shape.rect for shape in drawing.shapes)
     for left, bottom, right, top in (rect for rect in rects if rect[3] - rect[1] <= _THICKEST_RULE < rect[2] - rect[0]):
         height, crossed = (bottom + top) / 2, list[int]()
@@ -98,10 +110,9 @@ def _transposed(rect: Rect) -> Rect:
     return rect[1], rect[0], rect[3], rect[2]
 
 
-def _is_black(shape: Shape) -> bool:
-    *colour, alpha = channels = [ctypes.c_uint() for _ in range(4)]
-    is_known = raw.FPDFPageObj_GetFillColor(handle_of(shape.address), *channels)
-    return bool(is_known) and alpha.value == 255 and max(channel.value for channel in colour) < _DARK
+@lru_cache(maxsize=256)
+def _hides(fill: Colour, letters: Colour) -> bool:
+    return max(fill) < _DARK
 
 
 def _is_filled_box(shape: Shape) -> bool:

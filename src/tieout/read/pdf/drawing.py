@@ -1,27 +1,29 @@
 """What a page draws beside its text, and in which order: rules, boxes, pictures, and the clips around text."""
 
 import ctypes
-from collections import deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import compress, repeat
 from typing import Any, NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tieout.read.pdf.characters import Rect, unchecked
+from tieout.read.pdf.characters import Colour, Rect, unchecked, written
 
 _ADDRESS, _INT = ctypes.c_void_p, ctypes.c_int
 _get_object = unchecked(raw.FPDFPage_GetObject, _ADDRESS)
 _get_inner = unchecked(raw.FPDFFormObj_GetObject, _ADDRESS, _ADDRESS, ctypes.c_ulong)
 _get_kind = unchecked(raw.FPDFPageObj_GetType, _INT, _ADDRESS)
 _get_bounds = unchecked(raw.FPDFPageObj_GetBounds, _INT)
+_get_fill = unchecked(raw.FPDFPageObj_GetFillColor, _INT)
 _get_clip = unchecked(raw.FPDFPageObj_GetClipPath, _ADDRESS, _ADDRESS)
 _count_paths = unchecked(raw.FPDFClipPath_CountPaths, _INT, _ADDRESS)
 _count_points = unchecked(raw.FPDFClipPath_CountPathSegments, _INT, _ADDRESS, _INT)
 _get_point = unchecked(raw.FPDFClipPath_GetPathSegment, _ADDRESS, _ADDRESS, _INT, _INT)
-_SHAPES = (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)
+_get_place = unchecked(raw.FPDFPathSegment_GetPoint, _INT)
+_SHAPES = frozenset((raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE))
 
 
 class Shape(NamedTuple):
@@ -42,20 +44,37 @@ class _Space(NamedTuple):
         return rect if self.matrix is None else self.matrix.on_rect(*rect)
 
 
+_PAGE = _Space()
+
+
 class Drawing:
     """The objects of an open page, by their addresses."""
 
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self.order: dict[int | None, int] = {}
         self.shapes: list[Shape] = []
-        self.clips: dict[int | None, Rect] = {}  # of the text objects that have one
+        self._objects: list[int | None] = []
+        self._spaces: dict[int | None, _Space] = {}  # of the objects in forms
         self._outlines: dict[int, Rect] = {}  # of each clipping path, by its first point; objects share them
         count, handle = raw.FPDFPage_CountObjects(page.raw), ctypes.byref(page.raw.contents)
-        self._add(list(map(_get_object, repeat(handle), range(count))), _Space())
+        self._add(list(map(_get_object, repeat(handle), range(count))), _PAGE)
+
+    @cached_property
+    def order(self) -> dict[int | None, int]:
+        """The place of each object in the order of drawing."""
+        return dict(zip(self._objects, range(len(self._objects)), strict=True))
+
+    def clips(self, objects: Iterable[int | None]) -> dict[int | None, Rect]:
+        """Return the clips of those of some objects that have one."""
+        asked = list(filter(None, set(objects)))
+        paths, clips = list(map(_get_clip, asked)), dict[int | None, Rect]()
+        for address, path, count in zip(asked, paths, map(_count_paths, paths), strict=True):
+            if (count > 0 or address in self._spaces) and (rect := self._clip(path, self._spaces.get(address, _PAGE))):
+                clips[address] = rect
+        return clips
 
     def _add(self, objects: list[int], space: _Space) -> None:
-        kinds, done = list(map(_get_kind, objects)), 0
-        for at in (at for at, kind in enumerate(kinds) if kind == raw.FPDF_PAGEOBJ_FORM):
+        kinds, done = bytes(map(_get_kind, objects)), 0
+        while (at := kinds.find(raw.FPDF_PAGEOBJ_FORM, done)) >= 0:
             self._add_plain(objects[done:at], kinds[done:at], space)
             form, matrix, done = handle_of(objects[at]), raw.FS_MATRIX(), at + 1
             raw.FPDFPageObj_GetMatrix(form, matrix)
@@ -66,20 +85,15 @@ class Drawing:
             self._add(list(map(_get_inner, repeat(objects[at]), range(raw.FPDFFormObj_CountObjects(form)))), inner)
         self._add_plain(objects[done:], kinds[done:], space)
 
-    def _add_plain(self, objects: list[int], kinds: list[int], space: _Space) -> None:
-        self.order.update(zip(objects, range(len(self.order), len(self.order) + len(objects)), strict=True))
-        is_shape = [kind in _SHAPES for kind in kinds]
-        shapes, pictures = (
-            list(compress(objects, is_shape)),
-            map(raw.FPDF_PAGEOBJ_IMAGE.__eq__, compress(kinds, is_shape)),
-        )
-        rects = map(space.placed, _bounds(shapes)) if space.matrix else _bounds(shapes)
-        self.shapes += map(Shape, shapes, rects, pictures)
-        texts = list(compress(objects, map(raw.FPDF_PAGEOBJ_TEXT.__eq__, kinds)))
-        clips = list(map(_get_clip, texts))
-        for text, clip, count in zip(texts, clips, map(_count_paths, clips), strict=True):
-            if (count > 0 or space.clip) and (rect := self._clip(clip, space)):
-                self.clips[text] = rect
+    def _add_plain(self, objects: list[int], kinds: bytes, space: _Space) -> None:
+        self._objects += objects
+        if space is not _PAGE:
+            self._spaces.update(zip(objects, repeat(space)))
+        if places := list(compress(range(len(kinds)), map(_SHAPES.__contains__, kinds))):
+            shapes = [objects[at] for at in places]
+            rects = zip(*written(_get_bounds, list(map(_ADDRESS, shapes)), "f", 4, pointers=4), strict=True)
+            pictures = [kinds[at] == raw.FPDF_PAGEOBJ_IMAGE for at in places]
+            self.shapes += map(Shape, shapes, map(space.placed, rects) if space.matrix else rects, pictures)
 
     def _clip(self, clip: int, space: _Space) -> Rect | None:
         """Return the rectangle outside which nothing of an object shows."""
@@ -88,9 +102,8 @@ class Drawing:
             if not (first := _get_point(clip, path, 0)):
                 continue
             if first not in self._outlines:
-                xs, ys = zip(
-                    *(_point(_get_point(clip, path, at)) for at in range(_count_points(clip, path))), strict=True
-                )
+                points = [_ADDRESS(_get_point(clip, path, at)) for at in range(_count_points(clip, path))]
+                xs, ys = written(_get_place, points, "f", 2, pointers=2)
                 self._outlines[first] = min(xs), min(ys), max(xs), max(ys)
             own = space.placed(self._outlines[first])
             rect = own if rect is None else (*map(max, rect[:2], own[:2]), *map(min, rect[2:], own[2:]))  # type: ignore[assignment]
@@ -119,15 +132,7 @@ def handle_of(address: int | None) -> Any:
     return ctypes.cast(address or 0, raw.FPDF_PAGEOBJECT)
 
 
-def _point(address: int) -> tuple[float, float]:
-    x, y = ctypes.c_float(), ctypes.c_float()
-    raw.FPDFPathSegment_GetPoint(ctypes.cast(address, raw.FPDF_PATHSEGMENT), x, y)
-    return x.value, y.value
-
-
-def _bounds(objects: Sequence[int]) -> list[Rect]:
-    array = (ctypes.c_float * (4 * len(objects)))()
-    edges = (map(ctypes.byref, repeat(array), range(4 * at, 4 * len(array), 16)) for at in range(4))
-    deque(map(_get_bounds, map(_ADDRESS, objects), *edges), maxlen=0)
-    values: list[float] = array[:]
-    return list(zip(values[0::4], values[1::4], values[2::4], values[3::4], strict=True))
+def fills(shapes: Sequence[Shape]) -> list[Colour | None]:
+    """Return the colour that each shape is filled with, if that is opaque."""
+    channels = written(_get_fill, [_ADDRESS(shape.address) for shape in shapes], "I", 4, pointers=4)
+    return [(red, green, blue) if alpha == 255 else None for red, green, blue, alpha in zip(*channels, strict=True)]

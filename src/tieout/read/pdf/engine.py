@@ -1,5 +1,6 @@
 """Opening and drawing PDFs. PDFium is not thread-safe, so all use of it goes through one lock."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -12,6 +13,8 @@ from tieout.core.errors import UnreadableError
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+Pixels = tuple[int, int, int, int]  # left, top, right, bottom
 
 _LOCK = threading.RLock()
 _LONGEST_SIDE = 5000  # pixels; a poster-sized page is drawn smaller rather than filling the memory
@@ -53,11 +56,19 @@ def bare_text(pdf: pdfium.PdfDocument, number: int) -> str | None:
         return None
 
 
-def draw(page: pdfium.PdfPage, scale: float) -> tuple["Image", float]:
-    """A picture of the page, and the pixels per point that it really has."""
-    scale = min(scale, _LONGEST_SIDE / max(page.get_size()))
-    bitmap = page.render(scale=scale)
-    try:
-        return bitmap.to_pil().convert("RGB"), scale
-    finally:
-        bitmap.close()
+def fitting_scale(page: pdfium.PdfPage, scale: float) -> float:
+    return float(min(scale, _LONGEST_SIDE / max(page.get_size())))
+
+
+def size_at(page: pdfium.PdfPage, scale: float) -> tuple[int, int]:
+    return math.ceil(page.get_width() * scale), math.ceil(page.get_height() * scale)
+
+
+def draw(page: pdfium.PdfPage, scale: float, mode: str = "RGB", part: Pixels | None = None) -> tuple["Image", float]:
+    """A picture of the page or of a part of it, and the pixels per point that it really has."""
+    scale = fitting_scale(page, scale)
+    width, height = size_at(page, scale)
+    left, top, right, bottom = part or (0, 0, width, height)
+    crop = [max(cut - 0.5, 0) / scale for cut in (left, height - bottom, width - right, top)]  # which is rounded up
+    with closing(page.render(scale=scale, crop=crop)) as bitmap:
+        return bitmap.to_pil().convert(mode), scale

@@ -1,6 +1,6 @@
 """Questions that only a picture of the page can answer. It is drawn when the first one is asked."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ import pypdfium2.raw as raw
 
 from tieout.core.evidence import Box
 from tieout.read.pdf.drawing import without_objects
-from tieout.read.pdf.engine import draw
+from tieout.read.pdf.engine import Pixels, draw, fitting_scale, size_at
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -20,45 +20,44 @@ _FAINT = 12  # grey levels; a smaller difference cannot be read
 
 class Ink:
     def __init__(self, page: pdfium.PdfPage) -> None:
-        self._page = page
+        self._page, self._scale = page, fitting_scale(page, 1)
 
     @cached_property
-    def _drawn(self) -> tuple["Image", float]:
-        picture, scale = draw(self._page, 1)
-        return picture.convert("L"), scale
+    def _picture(self) -> "Image":
+        return draw(self._page, 1, "L")[0]
 
-    def _pixels(self, box: Box) -> tuple[int, int, int, int]:
-        left, top, right, bottom = (round(edge * self._drawn[1]) for edge in box)
+    def _pixels(self, box: Box) -> Pixels:
+        left, top, right, bottom = (round(edge * self._scale) for edge in box)
         return left, top, max(right, left + 1), max(bottom, top + 1)
 
     def is_dark(self, box: Box) -> bool:
         """Whether white letters would show here, as they do in a coloured table header."""
-        levels = self._drawn[0].crop(self._pixels(box)).histogram()
+        levels = self._picture.crop(self._pixels(box)).histogram()
         return sum(levels[:_PAPER]) > 0.55 * sum(levels)
 
     def has_marks(self, box: Box) -> bool:
         """Whether anything is drawn here. Unpainted text over a scan is that scan's text layer."""
-        levels = [level for level, count in enumerate(self._drawn[0].crop(self._pixels(box)).histogram()) if count]
+        levels = [level for level, count in enumerate(self._picture.crop(self._pixels(box)).histogram()) if count]
         return levels[-1] - levels[0] > 40
 
-    def without(self, objects: Collection[int | None]) -> "Ink":
-        """Return the page's ink as it would be without some of its objects."""
-        rest = Ink(self._page)
-        with without_objects(objects):
-            _ = rest._drawn
-        return rest
-
-    def differs(self, other: "Ink", box: Box) -> bool:
-        """Whether two pictures of the page differ in a word's box. Its edges may hold a neighbour's ink."""
+    def look_same_without(self, objects: Collection[int | None], boxes: Sequence[Box]) -> list[bool]:
+        """Return whether each word's box looks the same without some objects. Its edges may hold a neighbour's ink."""
         from PIL.ImageChops import difference
 
-        margin = min(box.bottom - box.top, box.right - box.left) / 5
-        pixels = self._pixels(Box(box.left + margin, box.top + margin, box.right - margin, box.bottom - margin))
-        return any(difference(self._drawn[0].crop(pixels), other._drawn[0].crop(pixels)).histogram()[_FAINT:])
+        inner = [self._pixels(_inset(box)) for box in boxes]
+        lefts, tops, rights, bottoms = zip(*inner, strict=True)
+        width, height = size_at(self._page, self._scale)
+        x, y = min(max(min(lefts), 0), width - 1), min(max(min(tops), 0), height - 1)
+        part = x, y, max(x + 1, min(max(rights), width)), max(y + 1, min(max(bottoms), height))
+        whole, _ = draw(self._page, 1, "L", part)
+        with without_objects(objects):
+            change = difference(whole, draw(self._page, 1, "L", part)[0])
+        crops = (change.crop((left - x, top - y, right - x, bottom - y)) for left, top, right, bottom in inner)
+        return [not any(crop.histogram()[_FAINT:]) for crop in crops]
 
     def share_outside(self, boxes: Iterable[Box]) -> float:
         """How much of the page is inked apart from these boxes."""
-        picture = self._drawn[0].copy()
+        picture = self._picture.copy()
         for box in boxes:
             picture.paste(255, self._pixels(Box(box.left - 2, box.top - 2, box.right + 2, box.bottom + 2)))
         levels = picture.histogram()
@@ -72,5 +71,10 @@ class Ink:
 
     def is_photograph(self) -> bool:
         """Print leaves most of the paper its own shade, whichever that is."""
-        levels = self._drawn[0].histogram()
+        levels = self._picture.histogram()
         return max(sum(levels[start : start + 48]) for start in range(209)) < 0.75 * sum(levels)
+
+
+def _inset(box: Box) -> Box:
+    margin = min(box.bottom - box.top, box.right - box.left) / 5
+    return Box(box.left + margin, box.top + margin, box.right - margin, box.bottom - margin)

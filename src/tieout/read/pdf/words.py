@@ -5,30 +5,26 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import compress, starmap
-from operator import ne
+from itertools import accumulate, compress, starmap
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
 from tieout.core.evidence import Box
 from tieout.read.document import Word
-from tieout.read.pdf.characters import Characters, Rect, Style
-from tieout.read.pdf.covers import Words, clipped, maybe_covered, struck
+from tieout.read.pdf.characters import Characters, Rect
+from tieout.read.pdf.covers import Token, Words, clipped, maybe_covered, struck
 from tieout.read.pdf.drawing import Drawing, move_away
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.ink import Ink
 
-_TOKEN = re.compile(r"[^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+")
+_TOKEN = re.compile(r"([^ \t\r\n\xa0\u2000-\u200b\u202f\ufeff]+)")
 _LIGATURE = re.compile("ff[il]|f[fijlt]|t[it]")  # browsers give its letters the box of its ink, not that of the line
 _ONE_NUMBER = re.compile(r"[$€£(−-]*\d[\d.,']*[)%.,]*")
 _AT_SEPARATOR = re.compile(r"\d [.,]\d|[.,] \d")
 _ORDINAL = re.compile(r"\d (?:st|nd|rd|th|er|ère|ème|ste|de),?", re.IGNORECASE)
 _MOST_UNDER_A_PATCH = 150  # words
 _SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
-
-# A word's text, box and style, and the index of its first character. Plain tuples, since a filing has 100,000.
-_Token = tuple[str, Rect, Style, int]
 
 
 class PageWords(NamedTuple):
@@ -50,63 +46,60 @@ def _page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> tuple[PageWords, set[in
     with closing(page.get_textpage()) as text_page:
         characters = Characters(text_page)
         text = glyphs.mark(text_page, characters.text())
-        if not (directions := _directions(tokens := _mended(_tokens(characters, text), characters))):
+        words = Words(_mended(_tokens(characters, text), characters), characters)
+        if not (directions := _directions(words)):
             return PageWords([], ""), set()
-        drawing, words = Drawing(page), _located(tokens, characters)
+        drawing, ink = Drawing(page), Ink(page)
         if crossed := set(struck(words, drawing, text, bool(directions[0] % 2))):
             standing = "".join(" " if at in crossed else character for at, character in enumerate(text))
-            words = _located(tokens := _mended(_tokens(characters, standing), characters), characters)
-        ink = Ink(page)
-        taken = {*clipped(words, drawing), *_covered(page, tokens, words, drawing, ink)}
+            words = Words(_mended(_tokens(characters, standing), characters), characters)
+        taken = {*clipped(words, drawing), *_covered(page, words, drawing, ink)}
         shown = (index for index in range(len(text) if taken else 0) if bisect(words.starts, index) - 1 not in taken)
-        idle = set(words.objects(list(taken))).difference(characters.objects(shown))
+        idle = {words.objects[at] for at in taken}.difference(characters.objects(shown))
     left, bottom, right, top = page.get_bbox()
-    outside = (
+    outside = [
         at for at, (x0, y0, x1, y1) in enumerate(words.boxes) if x1 <= left or x0 >= right or y1 <= bottom or y0 >= top
-    )
-    unseen = {*outside, *_unseen(page, tokens, ink)}
+    ]
+    tokens, unseen = words.tokens, {*outside, *_unseen(page, words, ink)}
     gone = "".join(text[at] if at - 1 in crossed else f" {text[at]}" for at in sorted(crossed))
     left_out = " ".join([gone, *(tokens[at][0] for at in sorted(taken - unseen))]).strip()
-    tokens = [token for at, token in enumerate(tokens) if at not in unseen and at not in taken]
-    return PageWords(
-        [_words(page, [t for t in tokens if t[2].turns == way], way) for way in directions], left_out
-    ), idle
+    if dropped := unseen | taken:
+        tokens = [token for at, token in enumerate(tokens) if at not in dropped]
+    ways = [_words(page, [token for token in tokens if token[2].turns == way], way) for way in directions]
+    return PageWords(ways, left_out), idle
 
 
-def _words(page: pdfium.PdfPage, tokens: list[_Token], direction: int) -> list[Word]:
+def _words(page: pdfium.PdfPage, tokens: list[Token], direction: int) -> list[Word]:
     bounds, turns, displayed = page.get_bbox(), -direction % 4, page.get_rotation() // 90
     boxes = [token[1] for token in tokens]
     level = _placed(boxes, bounds, turns)
     shown = [None] * len(boxes) if turns == displayed else [Box(*box) for box in _placed(boxes, bounds, displayed)]
+    made = tuple.__new__  # three times as quick as a call of `Word`, and a filing has 100,000
     return [
-        Word(text, left, top, right, bottom, style.bold, place, _SCANNERS_OWN if style.unpainted else None)
-        for (text, _, style, _), (left, top, right, bottom), place in zip(tokens, level, shown, strict=True)
+        made(Word, (text, left, top, right, bottom, style.bold, place, _SCANNERS_OWN if style.unpainted else None))
+        for (text, _, style, _, _), (left, top, right, bottom), place in zip(tokens, level, shown, strict=True)
     ]
 
 
-def _located(tokens: list[_Token], characters: Characters) -> Words:
-    return Words([token[1] for token in tokens], [token[3] for token in tokens], characters)
-
-
-def _directions(tokens: list[_Token]) -> list[int]:
+def _directions(words: Words) -> list[int]:
     """Return the ways in which a page's text runs, that of the most letters first."""
-    directions = {token[2].turns for token in tokens}
+    directions = {style.turns for style in words.styles}
     if len(directions) < 2:
         return [way for way in directions if way is not None]
     letters = Counter[int]()
-    for text, _, style, _ in tokens:
+    for text, _, style, _, _ in words.tokens:
         if style.turns is not None:
             letters[style.turns] += len(text)
     return [way for way, _ in letters.most_common()]
 
 
-def _shown(page: pdfium.PdfPage, tokens: list[_Token], places: Sequence[int]) -> Iterator[tuple[int, Box]]:
-    boxes = _placed([tokens[at][1] for at in places], page.get_bbox(), page.get_rotation() // 90)
-    return zip(places, starmap(Box, boxes), strict=True)
+def _shown(page: pdfium.PdfPage, words: Words, places: Sequence[int]) -> dict[int, Box]:
+    boxes = _placed([words.boxes[at] for at in places], page.get_bbox(), page.get_rotation() // 90) if places else []
+    return dict(zip(places, starmap(Box, boxes), strict=True))
 
 
-def _covered(page: pdfium.PdfPage, tokens: list[_Token], words: Words, drawing: Drawing, ink: Ink) -> Iterator[int]:
-    """Yield the tokens under a box or a picture without which the page looks the same.
+def _covered(page: pdfium.PdfPage, words: Words, drawing: Drawing, ink: Ink) -> Iterator[int]:
+    """Yield the words under a box or a picture without which the page looks the same.
 
     A scan may be drawn over its own text layer, so under a large picture any mark is taken for the word.
     """
@@ -114,27 +107,28 @@ def _covered(page: pdfium.PdfPage, tokens: list[_Token], words: Words, drawing: 
     for shape, places in maybe_covered(words, drawing):
         left, bottom, right, top = shape.rect
         is_large = 2 * (right - left) * (top - bottom) > width * height or len(places) > _MOST_UNDER_A_PATCH
-        painted = (at for at in places if not tokens[at][2].hidden)
+        painted = (at for at in places if not words.styles[at].hidden)
         (under_scan if shape.is_picture and is_large else suspects).update(painted)
-    yield from (at for at, box in _shown(page, tokens, sorted(under_scan)) if _is_blank(tokens[at], box, ink))
-    if places := sorted(suspects - under_scan):
-        bare = ink.without(set(words.objects(places)))
-        same = {at for at, box in _shown(page, tokens, places) if not ink.differs(bare, box)}
-        is_scan = len(same) == len(tokens)  # in strips, or of a small paper
-        yield from (at for at, box in _shown(page, tokens, sorted(same)) if not is_scan or not ink.has_marks(box))
+    yield from (
+        at for at, box in _shown(page, words, list(under_scan)).items() if _is_blank(words.tokens[at], box, ink)
+    )
+    if boxes := _shown(page, words, list(suspects - under_scan)):
+        same = list(compress(boxes, ink.look_same_without({words.objects[at] for at in boxes}, list(boxes.values()))))
+        is_scan = len(same) == len(words.tokens)  # in strips, or of a small paper
+        yield from (at for at in same if not is_scan or not ink.has_marks(boxes[at]))
 
 
-def _is_blank(token: _Token, box: Box, ink: Ink) -> bool:
+def _is_blank(token: Token, box: Box, ink: Ink) -> bool:
     """A dash or a dot is too thin to show in a small picture."""
     return any(map(str.isalnum, token[0])) and not ink.has_marks(box)
 
 
-def _unseen(page: pdfium.PdfPage, tokens: list[_Token], ink: Ink) -> Iterator[int]:
-    """Yield the tokens that are pale or unpainted, and that a picture of the page does not show."""
-    doubtful = [at for at, token in enumerate(tokens) if token[2].hidden and token[2].turns is not None]
-    inked = [box for _, box, style, _ in tokens if not style.hidden] if doubtful else []
-    for at, place in _shown(page, tokens, doubtful):
-        _, box, style, _ = tokens[at]
+def _unseen(page: pdfium.PdfPage, words: Words, ink: Ink) -> Iterator[int]:
+    """Yield the words that are pale or unpainted, and that a picture of the page does not show."""
+    doubtful = [at for at, style in enumerate(words.styles) if style.hidden and style.turns is not None]
+    inked = [box for _, box, style, _, _ in words.tokens if not style.hidden] if doubtful else []
+    for at, place in _shown(page, words, doubtful).items():
+        box, style = words.boxes[at], words.styles[at]
         if (
             _overlaps_any(box, inked)  # the ink there is another word's
             or (style.pale and not ink.is_dark(place))
@@ -155,56 +149,60 @@ def _placed(boxes: Iterable[Rect], bounds: Rect, turns: int) -> list[tuple[float
     return [(top - y1, right - x1, top - y0, right - x0) for x0, y0, x1, y1 in boxes]
 
 
-def _tokens(characters: Characters, text: str) -> list[_Token]:
+def _tokens(characters: Characters, text: str) -> list[Token]:
     """Asking only for each word's first and last box is what makes reading fast."""
-    spans = _spans(characters, text)
-    starts = [start for start, _ in spans]
-    firsts, lasts = characters.boxes(starts), characters.boxes([end - 1 for _, end in spans])
-    tokens: list[_Token] = []
-    for (start, end), first, last, style in zip(spans, firsts, lasts, characters.styles(starts), strict=True):
-        left, bottom, right, top = first
-        level = bottom == last[1] and top == last[3] and right <= last[2]
-        if level and 0 <= last[0] - left <= 0.8 * (top - bottom) * (end - start - 1):  # nearly every word
-            tokens.append((text[start:end], (left, bottom, last[2], top), style, start))
-        elif style.turns != 0 or _in_one_piece(first, last, end - start):
-            tokens.append((text[start:end], _union(first, last), style, start))
+    texts, starts, objects = _spans(characters, text)
+    ends = [start + len(word) - 1 for start, word in zip(starts, texts, strict=True)]
+    edges = *characters.edges(starts), *characters.edges(ends)
+    tokens: list[Token] = []
+    for word, start, drawn_by, style, left, bottom, right, top, x0, y0, x1, y1 in zip(
+        texts, starts, objects, characters.styles(starts, objects), *edges, strict=True
+    ):
+        if bottom == y0 and top == y1 and right <= x1 and 0 <= x0 - left <= 0.8 * (top - bottom) * (len(word) - 1):
+            tokens.append((word, (left, bottom, x1, top), style, start, drawn_by))  # nearly every word
+            continue
+        first, last = (left, bottom, right, top), (x0, y0, x1, y1)
+        if style.turns != 0 or _in_one_piece(first, last, len(word)):
+            tokens.append((word, _union(first, last), style, start, drawn_by))
         else:
-            pieces = _pieces(text[start:end], iter(characters.boxes(range(start, end))))
-            tokens += ((piece, box, style, start) for piece, box in pieces)
+            pieces = _pieces(word, iter(characters.boxes(range(start, start + len(word)))))
+            tokens += ((piece, box, style, start, drawn_by) for piece, box in pieces)
     return tokens
 
 
-def _spans(characters: Characters, text: str) -> list[tuple[int, int]]:
-    """Where each token is, with a number cut where hidden digits touch visible ones."""
-    spans = [match.span() for match in _TOKEN.finditer(text)]
-    numbers = [(start, end) for start, end in spans if text[end - 1].isdigit()]
-    drawn_by = characters.objects([s for s, _ in numbers]), characters.objects([e - 1 for _, e in numbers])
-    mixed = list(compress(numbers, map(ne, *drawn_by)))
-    ends = characters.styles([index for start, end in mixed for index in (start, end - 1)]) if mixed else []
-    for (start, end), first, last in zip(mixed, ends[0::2], ends[1::2], strict=True):
+def _spans(characters: Characters, text: str) -> tuple[list[str], list[int], list[int | None]]:
+    """Return each token's text, start and text object, with a number cut where hidden digits touch visible ones."""
+    parts = _TOKEN.split(text)
+    texts, starts = parts[1::2], list(accumulate(map(len, parts)))[:-1:2]
+    objects = characters.objects(starts)
+    numbers = {at: starts[at] + len(word) - 1 for at, word in enumerate(texts) if word[-1].isdigit()}  # their ends
+    mixed = [at for at, last in zip(numbers, characters.objects(numbers.values()), strict=True) if last != objects[at]]
+    ends = characters.styles([index for at in mixed for index in (starts[at], numbers[at])]) if mixed else []
+    for at, first, last in reversed(list(zip(mixed, ends[0::2], ends[1::2], strict=True))):
         if first.hidden != last.hidden:
-            cut = start + [style.hidden for style in characters.styles(range(start, end))].index(last.hidden)
-            at = spans.index((start, end))
-            spans[at : at + 1] = (start, cut), (cut, end)
-    return spans
+            cut = [style.hidden for style in characters.styles(range(starts[at], numbers[at] + 1))].index(last.hidden)
+            texts[at : at + 1] = texts[at][:cut], texts[at][cut:]
+            starts.insert(at + 1, starts[at] + cut)
+            objects[at + 1 : at + 1] = characters.objects([starts[at + 1]])
+    return texts, starts, objects
 
 
-def _mended(tokens: list[_Token], characters: Characters) -> list[_Token]:
+def _mended(tokens: list[Token], characters: Characters) -> list[Token]:
     """Make whole the words with a break that PDFium guessed or that has no width, and those with a raised "rd"."""
     whole = tokens[:1]
     for token in tokens[1:]:
-        text, before, style, start = whole[-1]
-        after = token[1]
+        before, after = whole[-1][1], token[1]
         gap, height = after[0] - before[2], after[3] - after[1]
-        if -0.15 * height < gap < 0.12 * height and style.hidden == token[2].hidden:
+        if 0.12 * height > gap > -0.15 * height and whole[-1][2].hidden == token[2].hidden:
+            text, rest = whole[-1][0], whole[-1][2:]
             joint, is_level = f"{text[-1]} {token[0]}", abs(after[1] - before[1]) < 0.15 * height
             is_number = _ONE_NUMBER.fullmatch(text + token[0])
             is_close = gap < 0.06 * height and (is_number or characters.is_guessed(token[3] - 1))
             if is_level and (is_close or (is_number and _AT_SEPARATOR.match(joint))):
-                whole[-1] = text + token[0], _union(before, after), style, start
+                whole[-1] = text + token[0], _union(before, after), *rest
                 continue
             if _ORDINAL.fullmatch(joint) and before[1] < after[1] < before[3]:
-                whole[-1] = text + token[0], (*before[:2], after[2], before[3]), style, start
+                whole[-1] = text + token[0], (*before[:2], after[2], before[3]), *rest
                 continue
         whole.append(token)
     return whole
