@@ -76,12 +76,14 @@ class _Shelf(ABC, Generic[Entry]):
         _attempt(self._path(part).touch)
         return entry
 
-    def put(self, part: str, entry: Entry) -> None:
+    def put(self, part: str, entry: Entry, *, is_packed: bool = False) -> None:
+        """An entry that `is_packed` already is not compressed again."""
+
         def write() -> None:
             path = self._path(part)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with tempfile.NamedTemporaryFile(dir=path.parent, suffix=self._suffix, delete=False) as file:
-                file.write(zlib.compress(self._encoded(entry), level=1))
+                file.write(zlib.compress(self._encoded(entry), level=0 if is_packed else 1))
             Path(file.name).replace(path)  # so that no other process sees half an entry
 
         if self._key:
@@ -127,8 +129,8 @@ class Records(_Shelf[Entry]):
     def __init__(self, key: str | None) -> None:
         super().__init__("documents", key and f"{key} {_version()}")
 
-    def put(self, part: str, entry: Entry) -> None:
-        super().put(part, entry)
+    def put(self, part: str, entry: Entry, *, is_packed: bool = False) -> None:
+        super().put(part, entry, is_packed=is_packed)
         self.trim()
 
     def remembered(self, part: str, make: Callable[[], Entry]) -> Entry:

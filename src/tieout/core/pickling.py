@@ -16,9 +16,10 @@ _HOMES = tuple(f"tieout.{package}." for package in ("core", "read", "facts", "ca
 
 
 def dumps(record: object) -> bytes:
-    file = io.BytesIO()
+    pickler = pickle.Pickler(file := io.BytesIO(), protocol=5)
+    pickler.dispatch_table = _REDUCERS
     with collector_paused():
-        _Pickler(file, protocol=5).dump(record)
+        pickler.dump(record)
     return file.getvalue()
 
 
@@ -34,22 +35,27 @@ def read_only(mapping: dict[Any, Any]) -> MappingProxyType[Any, Any]:
     return MappingProxyType(mapping)
 
 
-class _Pickler(pickle.Pickler):
-    def reducer_override(self, record: object) -> Any:
-        """A record is saved as a call of its class, which is several times quicker than pickle's own way."""
-        if isinstance(record, MappingProxyType):
-            return read_only, (dict(record),)
-        values = _values_of(type(record))  # type: ignore[arg-type]
-        return (type(record), values(record)) if values else NotImplemented
+class _Reducers(dict[type, Callable[[Any], Any]]):
+    """Pickle's table of how to save each kind of object, filled as the kinds are met."""
+
+    def __missing__(self, kind: type) -> Callable[[Any], Any]:
+        if not (reducer := _reducer_of(kind)):
+            raise KeyError(kind)
+        return self.setdefault(kind, reducer)
 
 
 @cache
-def _values_of(kind: type) -> Callable[[Any], tuple[Any, ...]] | None:
+def _reducer_of(kind: type) -> Callable[[Any], Any] | None:
+    """A record is saved as a call of its class, which is several times quicker than pickle's own way."""
     if hasattr(kind, "_fields"):
-        return tuple
+        return lambda record: (kind, record[:])
     if is_dataclass(kind) and len(fields(kind)) > 1 and all(one.init and not one.kw_only for one in fields(kind)):
-        return attrgetter(*(one.name for one in fields(kind)))
+        values = attrgetter(*(one.name for one in fields(kind)))
+        return lambda record: (kind, values(record))
     return None
+
+
+_REDUCERS = _Reducers({MappingProxyType: lambda proxy: (read_only, (dict(proxy),))})
 
 
 class _Unpickler(pickle.Unpickler):

@@ -120,16 +120,20 @@ class Text:
             return Evidence(source, text, self.page, None, self.cell, span, row, column, None, line)
         if text != self.text:
             end = len(self.text) if end is None else end
-            words = tuple([word for at, word in self._offsets() if at < end and at + len(word.text) > start])
+            words = tuple([word for at, word in self._offsets(end) if at + len(word.text) > start])
         box = Box.around([word.shown or word[1:5] for word in words]) if words else None
         certainties = [word.certainty for word in words if word.certainty is not None]
         return Evidence(source, text, self.page, box, None, None, row, column, min(certainties, default=None))
 
-    def _offsets(self) -> Iterator[tuple[int, Word]]:
-        offset = 0
+    def _offsets(self, end: int) -> Iterator[tuple[int, Word]]:
+        """Yield the words that start before `end`, each with where it does."""
+        offset, find = 0, self.text.find
         for word in self.words:
             stem = word.text.removesuffix("-") or word.text
-            offset = max(offset, self.text.find(stem, offset))
+            if (found := find(stem, offset)) > offset:
+                offset = found
+            if offset >= end:
+                return
             yield offset, word
             offset += len(stem)
 

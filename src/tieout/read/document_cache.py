@@ -42,7 +42,7 @@ def kept_or_read(data: bytes, source: str, options: Options, read: Callable[[], 
         document = read()
         if not key or document.page_count < LONG or document.unread or document.attachments:
             return document
-        records.put(_CORE if document.skipped else _WHOLE, _packed(document))
+        records.put(_CORE if document.skipped else _WHOLE, _packed(document), is_packed=True)
     # A given scale changes the facts, but not how the pages are read.
     return document.known_as(f"{key} {_CORE if document.skipped else _WHOLE} {options.scale}")
 
