@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tieout.read.colours import Colour
+
 _FOOTNOTE_MARK = re.compile(r"[\s(]*(?:\d{1,2}|[a-z*†‡])(?:[\s,()]+(?:\d{1,2}|[a-z]))*[\s)]*")
 SYMBOL_FONT = re.compile("[\uf025\uf028\uf029\uf02b-\uf02e\uf030-\uf039]")  # its digits and signs, as Word numbers them
 
@@ -12,6 +14,7 @@ class Run(NamedTuple):
     text: str
     is_struck: bool = False
     is_raised: bool = False
+    ink: Colour = None
 
 
 def symbol_meant(sign: re.Match[str]) -> str:

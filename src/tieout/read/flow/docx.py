@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 from tieout.core.findings import Finding
 from tieout.read.archives import Archive
 from tieout.read.assembly import document_of, left_out_text
+from tieout.read.colours import WHITE, Colour
 from tieout.read.document import Document, Passage
 from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, check_size
 from tieout.read.flow.styles import Styles, setting
@@ -25,6 +26,8 @@ _SYMBOLS = dict(
 )  # by their codes in Symbol
 _NOTES, _PICTURES = ("word/footnotes.xml", "word/endnotes.xml"), ("blip", "chart", "OLEObject", "altChunk")
 _PAGE_FIELD = re.compile(r"\s*(?:PAGE|PAGEREF|NUMPAGES|SECTIONPAGES)\b", re.IGNORECASE)
+_RUNNING = re.compile(r"word/(?:head|foot)er\d*\.xml")
+_BEHIND_TEXT = (b'behindDoc="1"', b'behindDoc="true"', b"z-index:-", b":background ")  # a picture, a shape or a colour
 _NAME = "tieout-run"  # an attribute that tells a run's part and number
 
 
@@ -61,12 +64,13 @@ def runs_of(archive: Archive, main: str) -> list[Run]:
 
 def _read(archive: Archive, main: str, options: Options, flow: Flow, is_marked: bool) -> Document:
     """The text has the body, then the notes, and last the headers and footers."""
-    reader = _Reader(archive, is_marked)
+    running = list(filter(_RUNNING.fullmatch, archive.names))
+    paper = None if any(archive.count(name, *_BEHIND_TEXT) for name in (main, *running)) else WHITE
+    reader = _Reader(archive, is_marked, paper)
     TEXT_CELLS.check(archive.count(main, b"</w:tc>"), archive.source)
     check_size(items := [item for name in (main, *_NOTES) for item in reader.items_of(name)], archive.source)
     blocks = tuple(flow.blocks(items))
     pictures = reader.pictures
-    running = [name for name in archive.names if re.fullmatch(r"word/(?:head|foot)er\d*\.xml", name)]
     around = flow.blocks([item for name in running for item in reader.items_of(name)])
     margins = [Passage.of([line]) for block in around for line in block.lines]
     once_each = margins if options.as_prose else {margin.text: margin for margin in margins}.values()
@@ -83,7 +87,8 @@ def _read(archive: Archive, main: str, options: Options, flow: Flow, is_marked: 
 class _Reader:
     """Reads a file's parts a paragraph or a table at a time, and counts what it passes over."""
 
-    def __init__(self, archive: Archive, is_marked: bool) -> None:
+    def __init__(self, archive: Archive, is_marked: bool, paper: Colour) -> None:
+        self._paper = paper
         self._archive, self._is_marked, self._styles = archive, is_marked, Styles(archive.xml("word/styles.xml"))
         self.pictures, self.left_out, self._characters = 0, list[str](), 0
 
@@ -93,21 +98,21 @@ class _Reader:
             for run in element.iter("r") if self._is_marked else ():
                 run.set(_NAME, f"{name} {next(numbers)}")
             self.pictures += sum(inner.tag in _PICTURES for inner in element.iter())
-            yield from self._items([element])
+            yield from self._items([element], self._paper)
 
-    def _items(self, elements: Iterable[Element]) -> Iterator[Item]:
+    def _items(self, elements: Iterable[Element], ground: Colour) -> Iterator[Item]:
         for element in _found(elements, "p", "tbl"):
             if element.tag == "tbl":
-                yield self._grid(element)
+                yield self._grid(element, self._styles.ground_of(element, ground))
                 continue
-            yield from self._paragraph(element)
+            yield from self._paragraph(element, self._styles.ground_of(element, ground))
             for box in _found(element, "txbxContent") if element.find(".//txbxContent") is not None else ():
-                yield from self._items(box)
+                yield from self._items(box, None)  # it may have a fill, or float over anything
 
-    def _paragraph(self, element: Element) -> Iterator[Paragraph]:
+    def _paragraph(self, element: Element, ground: Colour) -> Iterator[Paragraph]:
         texts, bold, pieces, style = list[str](), True, [], setting(element, "pPr/pStyle")
         for run in _runs_but_page_numbers(element):
-            look, piece = self._styles.look_of(run, style), "".join(map(_characters, run))
+            look, piece = self._styles.look_of(run, style, ground), "".join(map(_characters, run))
             if look.is_hidden or look.is_struck:
                 self.left_out.append(piece)
                 continue
@@ -120,7 +125,7 @@ class _Reader:
             marks = (Mark(0, len("".join(text.split())), (len(text) - len(text.lstrip()), pieces)),) if pieces else ()
             yield Paragraph(text, self._styles.is_heading(element), bold, marks=marks)
 
-    def _grid(self, table: Element) -> Grid:
+    def _grid(self, table: Element, ground: Colour) -> Grid:
         grid: Grid = []
         above: dict[int, Cell] = {}
         for row in (row for row in _found(table, "tr") if row.find("trPr/del") is None):
@@ -131,7 +136,7 @@ class _Reader:
                 if setting(cell, "tcPr/vMerge") in ("true", "continue") and column in above:
                     above[column].down += 1
                 else:
-                    above[column] = Cell(list(self._items(cell)), across)
+                    above[column] = Cell(list(self._items(cell, self._styles.ground_of(cell, ground))), across)
                     grid[-1].append(above[column])
                 column += across
         return grid

@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import cache
 from itertools import product, takewhile
 from math import dist
 from xml.etree.ElementTree import Element
@@ -14,9 +15,10 @@ from tieout.core.errors import UnreadableError
 from tieout.core.findings import Finding
 from tieout.core.numbers import Convention
 from tieout.read.archives import Archive
-from tieout.read.assembly import document_of
+from tieout.read.assembly import document_of, left_out_text
 from tieout.read.document import Document, Passage
 from tieout.read.flow import Cell, Flow, Grid, Item, Paragraph
+from tieout.read.flow.slide_colours import remove_unseen
 from tieout.read.grid.cells import is_figure
 from tieout.read.limits import CELLS, PAGES
 from tieout.read.options import Options
@@ -39,13 +41,16 @@ def read_pptx(archive: Archive, options: Options) -> Document:
     if not names:
         raise UnreadableError(f"{archive.source}: the presentation has no slides; download or save it again")
     PAGES.check(len(names), archive.source)
-    slides = [_Slide(archive, name) for name in dict.fromkeys(names)]
+    shared = cache(archive.xml)  # many slides have one layout, master and theme
+    slides = [_Slide(archive, name, shared) for name in dict.fromkeys(names)]
     convention = Convention.of(" ".join(slide.words for slide in slides), options.locale)
     flow = Flow()
     blocks = tuple(block for slide in slides for block in flow.blocks(list(slide.items(convention))))
     footers = flow.blocks(list(dict.fromkeys(footer for slide in slides for footer in slide.footers)))
     margins = tuple(Passage.of([line]) for block in footers for line in block.lines)
-    document = replace(document_of(archive.source, blocks, options, flow.text), margins=margins)
+    document = document_of(archive.source, blocks, options, flow.text)
+    unseen = left_out_text([piece for slide in slides for piece in slide.unseen])
+    document = replace(document, margins=margins, doubts=(*document.doubts, *unseen))
     if count := sum(slide.pictures for slide in slides):
         message = f"Pictures and embedded files were not read: the slides have {count}."
         finding = Finding("unread_picture", "low", message, suggestion="If they hold figures, look at those yourself.")
@@ -54,8 +59,10 @@ def read_pptx(archive: Archive, options: Options) -> Document:
 
 
 class _Slide:
-    def __init__(self, archive: Archive, name: str) -> None:
+    def __init__(self, archive: Archive, name: str, shared: Callable[[str], Element]) -> None:
         self._archive, self._parts, root = archive, _related(archive, name), archive.xml(name)
+        *beneath, theme = map(shared, _beneath(archive, name))
+        self.unseen = remove_unseen(root, beneath, theme)
         notes = [archive.xml(part) for kind, part in self._parts.values() if kind == "notesSlide"]
         self._shapes = [shape for one in (root, *notes) for shape in sorted(_shapes(one), key=_reading_order)]
         self.words = " ".join(item.text for item in _paragraphs(root))
@@ -92,6 +99,12 @@ def _related(archive: Archive, name: str) -> dict[str, tuple[str, str]]:
         )
         for one in archive.xml(f"{folder}/_rels/{file}.rels")
     }
+
+
+def _beneath(archive: Archive, name: str) -> Iterator[str]:
+    """Yield the names of a slide's layout, master and theme, with an empty one for each that it lacks."""
+    for wanted in ("slideLayout", "slideMaster", "theme"):
+        yield (name := next((part for kind, part in _related(archive, name).values() if kind == wanted), ""))
 
 
 def _shapes(element: Element) -> Iterator[Element]:

@@ -17,7 +17,10 @@ def without_hidden(sheets: list[Sheet]) -> tuple[list[Sheet], tuple[Finding, ...
     shown, places = [], list[str]()
     for sheet in (sheet for sheet in sheets if not sheet.hidden):
         unseen = {place for place, value in sheet.values.items() if _is_hidden(sheet, place, value)}
-        places += _named(sheet, unseen)
+        blended = {at: rest for at, rest in sheet.blended.items() if at in sheet.values and rest != sheet.values[at]}
+        places += _named(sheet, unseen | blended.keys())
+        unseen |= {place for place, rest in blended.items() if not rest}
+        sheet.values |= blended
         shown.append(_closed_up(sheet, unseen) if unseen or sheet.hidden_columns else sheet)
     names = [f"“{sheet.name}”" for sheet in sheets if sheet.hidden and sheet.values]
     return shown, (

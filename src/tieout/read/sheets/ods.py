@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 
 from tieout.core.errors import UnreadableError
 from tieout.read.archives import Archive
+from tieout.read.colours import WHITE, Colour
 from tieout.read.limits import CELLS, COLUMNS
 from tieout.read.runs import Run
 from tieout.read.sheets.figures import Figure, day_written
@@ -27,6 +28,8 @@ class _Look(NamedTuple):
     code: str = ""
     is_struck: bool = False
     is_raised: bool = False
+    ink: Colour = None
+    ground: Colour = WHITE
 
 
 def ods_sheets(archive: Archive) -> Iterator[Sheet]:
@@ -77,6 +80,7 @@ class _Table:
                 sheet.put_uncalculated((rows[0], columns[0]))
             for place in product(rows, columns) if value else ():
                 sheet.put(place, value, look.is_struck)
+                sheet.colour(place, value, look.ink, look.ground)
             down, across = (int(cell.get(f"number-{way}-spanned", 1)) for way in ("rows", "columns"))
             if down * across > 1:
                 sheet.merged[rows[0], columns[0]] = rows[0] + down, columns[0] + across
@@ -100,11 +104,12 @@ class _Table:
         return [run for paragraph in cell.iterfind("p") for run in (Run(" "), *self._runs(paragraph, look))][1:]
 
     def _runs(self, element: Element, look: _Look) -> Iterator[Run]:
-        yield Run(" " if element.tag in _SPACES else element.text or "", look.is_struck, look.is_raised)
+        yield Run(" " if element.tag in _SPACES else element.text or "", look.is_struck, look.is_raised, look.ink)
         for child in element:
             own = self._look(child.get("style-name"))
-            yield from self._runs(child, _Look("", look.is_struck or own.is_struck, look.is_raised or own.is_raised))
-            yield Run(child.tail or "", look.is_struck, look.is_raised)
+            inner = _Look("", look.is_struck or own.is_struck, look.is_raised or own.is_raised, own.ink or look.ink)
+            yield from self._runs(child, inner)
+            yield Run(child.tail or "", look.is_struck, look.is_raised, look.ink)
 
 
 def _run(element: Element, way: str, start: int) -> range:
@@ -114,10 +119,14 @@ def _run(element: Element, way: str, start: int) -> range:
 def _look_of(style: Element, inherited: _Look, styles: _Styles) -> _Look:
     said = {key: value for text in style.iterfind("text-properties") for key, value in text.items()}
     line, position = said.get("text-line-through-style"), said.get("text-position")
+    fill = next((one.get("background-color") for one in style.iterfind("table-cell-properties")), None)
+    ground = inherited.ground if not fill else WHITE if fill == "transparent" else fill.removeprefix("#")
     return _Look(
         _code(styles.get(style.get("data-style-name", "")), styles) or inherited.code,
         line != "none" if line else inherited.is_struck,
         position.startswith(("super", *"123456789")) if position else inherited.is_raised,
+        None if said.get("use-window-font-color") == "true" else said.get("color", "")[1:] or inherited.ink,
+        ground if style.find("map") is None else None,  # a conditional style may give it another
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from tieout.core.findings import Finding
+from tieout.read.colours import Colour, blends_in
 from tieout.read.grid.cells import column_name
 from tieout.read.runs import Run, standing
 from tieout.read.sheets.figures import Figure
@@ -21,6 +22,7 @@ class Sheet:
     paths: dict[Place, str] = field(default_factory=dict)  # for cells that have another name than "Sheet!B7"
     uncalculated: list[Place] = field(default_factory=list)
     struck: list[Place] = field(default_factory=list)  # wholly or in part; what is struck out is not in `values`
+    blended: dict[Place, str] = field(default_factory=dict)  # what shows of cells with text in their ground's colour
     hidden: bool = False
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
@@ -46,6 +48,13 @@ class Sheet:
             self.struck.append(place)
         if value != "":
             self.values[place] = value
+
+    def colour(self, place: Place, value: str | Figure | Sequence[Run], ink: Colour, ground: Colour) -> None:
+        """Note a cell whose colour hides all or some of it. `ink` is that of the runs that have none of their own."""
+        if isinstance(value, str | Figure):
+            self.blended |= {place: ""} if blends_in(ink, ground) else {}
+        elif len(shown := [run for run in value if not blends_in(run.ink or ink, ground)]) < len(value):
+            self.blended[place] = standing(shown).strip()
 
     def put_uncalculated(self, place: Place) -> None:
         """Mark a formula that has no value. It keeps its place, so that no sum passes over it."""

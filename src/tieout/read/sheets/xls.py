@@ -6,11 +6,12 @@ from collections.abc import Iterator
 import xlrd
 
 from tieout.core.errors import UnreadableError
+from tieout.read.colours import WHITE, Colour, in_digits
 from tieout.read.runs import Run
 from tieout.read.sheets.figures import LAST_DAY, Figure, day_written
 from tieout.read.sheets.sheet import Sheet
 
-_SUPERSCRIPT = 1
+_SUPERSCRIPT, _SOLID = 1, 1
 
 
 def xls_sheets(data: bytes, source: str) -> Iterator[Sheet]:
@@ -28,11 +29,13 @@ def xls_sheets(data: bytes, source: str) -> Iterator[Sheet]:
         sheet.hidden_columns = {at for at, column in columns if column.hidden or not column.width}
         for row in range(worksheet.nrows):
             for column, cell in ((at, cell) for at, cell in enumerate(worksheet.row(row)) if cell.value != ""):
-                font = book.xf_list[cell.xf_index or 0].font_index
-                if changes := worksheet.rich_text_runlist_map.get((row, column)):
-                    sheet.put((row, column), _runs(str(cell.value), [(0, font), *changes], book))
-                else:
-                    sheet.put((row, column), _value(cell, book), bool(book.font_list[font].struck_out))
+                style = book.xf_list[cell.xf_index or 0]
+                font, changes = book.font_list[style.font_index], worksheet.rich_text_runlist_map.get((row, column))
+                value = (
+                    _runs(str(cell.value), [(0, style.font_index), *changes], book) if changes else _value(cell, book)
+                )
+                sheet.put((row, column), value, bool(font.struck_out))
+                sheet.colour((row, column), value, _colour(font.colour_index, book), _ground(style, book))
         yield sheet
 
 
@@ -40,7 +43,25 @@ def _runs(text: str, changes: list[tuple[int, int]], book: xlrd.Book) -> list[Ru
     """Return a text's runs, from the offset at which each font takes over."""
     ends = [*(start for start, _ in changes[1:]), len(text)]
     fonts = [(text[start:end], book.font_list[font]) for (start, font), end in zip(changes, ends, strict=True)]
-    return [Run(piece, bool(font.struck_out), font.escapement == _SUPERSCRIPT) for piece, font in fonts]
+    return [
+        Run(piece, bool(font.struck_out), font.escapement == _SUPERSCRIPT, _colour(font.colour_index, book))
+        for piece, font in fonts
+    ]
+
+
+def _colour(index: int, book: xlrd.Book) -> Colour:
+    return in_digits(book.colour_map.get(index))
+
+
+def _ground(style: xlrd.formatting.XF, book: xlrd.Book) -> Colour:
+    fill = style.background
+    return (
+        _colour(fill.pattern_colour_index, book)
+        if fill.fill_pattern == _SOLID
+        else None
+        if fill.fill_pattern
+        else WHITE
+    )
 
 
 def _value(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str | Figure:

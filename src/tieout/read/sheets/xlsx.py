@@ -2,9 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -14,13 +15,17 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_I
 
 from tieout.core.errors import UnreadableError
 from tieout.read.archives import Archive
+from tieout.read.colours import Colour
 from tieout.read.limits import CELLS, COLUMNS
 from tieout.read.runs import Run
 from tieout.read.sheets.figures import LAST_DAY, Figure, day_written
 from tieout.read.sheets.sheet import Place, Sheet
+from tieout.read.sheets.xlsx_colours import Palette, styled_ranges
 
 _ON = ("1", "true")
+_ROWS = 2**20  # of a sheet
 _ESCAPE = re.compile(r"_x(00[0-7][0-9A-Fa-f])_")  # of a character that XML cannot hold
+_COLOURED = re.compile(r"\[(?:black|blue|cyan|green|magenta|red|yellow|color ?\d+)\]", re.IGNORECASE)  # by its format
 _LOCAL_CURRENCY = range(5, 9)  # built-in formats whose sign is that of whoever opens the file
 
 _Text = str | tuple[Run, ...]
@@ -30,6 +35,8 @@ class _Style(NamedTuple):
     code: str = ""
     is_date: bool = False
     is_struck: bool = False
+    ink: Colour = None
+    ground: Colour = None
 
 
 class _Book(NamedTuple):
@@ -37,6 +44,7 @@ class _Book(NamedTuple):
 
     strings: list[_Text]
     styles: dict[str, _Style]
+    palette: Palette
     epoch: datetime
     to_calculate: bool  # whether it asks to be calculated when it is opened
 
@@ -48,9 +56,12 @@ def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
     index = archive.xml("xl/workbook.xml")
     entries = [(entry, paths.get(entry.get("id"), "")) for entry in index.iterfind("sheets/sheet")]
     CELLS.check(sum(archive.count(path, b"</c>", b":c>") for _, path in entries), archive.source)
+    palette = Palette(styles := archive.xml(parts.get("styles", "xl/styles.xml")))
+    strings = archive.elements(parts.get("sharedStrings", "xl/sharedStrings.xml"), {"si"})
     book = _Book(
-        [_text(item) for item in archive.elements(parts.get("sharedStrings", "xl/sharedStrings.xml"), {"si"})],
-        _styles(archive.xml(parts.get("styles", "xl/styles.xml"))),
+        [_text(item, palette) for item in strings],
+        _styles(styles, palette),
+        palette,
         MAC_EPOCH if any(one.get("date1904") in _ON for one in index.iterfind("workbookPr")) else WINDOWS_EPOCH,
         any(one.get("fullCalcOnLoad") in _ON for one in index.iterfind("calcPr")),
     )
@@ -58,7 +69,8 @@ def xlsx_sheets(archive: Archive) -> Iterator[Sheet]:
         sheet = Sheet(entry.get("name", ""), hidden=entry.get("state", "visible") != "visible")
         if path and path not in archive.names:  # a sheet of macros has no part
             raise UnreadableError(f"{archive.source}: the sheet “{sheet.name}” is damaged; save the file again")
-        _fill(sheet, archive.elements(path, {"col", "row", "mergeCell"}), book)
+        _fill(sheet, archive.elements(path, {"col", "row", "mergeCell", "conditionalFormatting"}), book)
+        _recolour(sheet, styled_ranges(archive, path) if sheet.blended else ())
         yield sheet
 
 
@@ -66,17 +78,20 @@ def _path(link: Element) -> str:
     return posixpath.normpath(posixpath.join("/xl", link.get("Target", ""))).lstrip("/")
 
 
-def _styles(root: Element) -> dict[str, _Style]:
+def _styles(root: Element, palette: Palette) -> dict[str, _Style]:
     """Return each cell style by its number, as cells give it."""
     codes = {
         str(at): code.replace('"$"', "") if at in _LOCAL_CURRENCY else code for at, code in BUILTIN_FORMATS.items()
     }
     codes |= {one.get("numFmtId", ""): one.get("formatCode", "") for one in root.iterfind("numFmts/numFmt")}
     struck = {str(at) for at, font in enumerate(root.iterfind("fonts/font")) if _is_struck(font)}
+    inks = {str(at): palette.ink(font) for at, font in enumerate(root.iterfind("fonts/font"))}
+    grounds = {str(at): palette.ground(fill) for at, fill in enumerate(root.iterfind("fills/fill"))}
     styles = {}
     for at, style in enumerate(root.iterfind("cellXfs/xf")):
-        code = codes.get(style.get("numFmtId", "0"), "")
-        styles[str(at)] = _Style(code, is_date_format(code), style.get("fontId", "0") in struck)
+        code, font = codes.get(style.get("numFmtId", "0"), ""), style.get("fontId", "0")
+        ink = None if _COLOURED.search(code) else inks.get(font)
+        styles[str(at)] = _Style(code, is_date_format(code), font in struck, ink, grounds.get(style.get("fillId", "0")))
     return styles
 
 
@@ -84,14 +99,15 @@ def _is_struck(font: Element) -> bool:
     return any(one.get("val", "1") in _ON for one in font.iterfind("strike"))
 
 
-def _text(item: Element) -> _Text:
+def _text(item: Element, palette: Palette) -> _Text:
     """Return a text, or its runs if it has several styles. A guide to its pronunciation is no part of it."""
     if item.find("r") is None:
         return _unescaped(item.findtext("t", ""))
     runs = [Run(_unescaped(item.findtext("t", "")))]
     for run in item.iterfind("r"):
         is_raised = run.find("rPr/vertAlign[@val='superscript']") is not None
-        runs.append(Run(_unescaped(run.findtext("t", "")), any(map(_is_struck, run.iterfind("rPr"))), is_raised))
+        is_struck, ink = any(map(_is_struck, run.iterfind("rPr"))), palette.ink(run.find("rPr"))
+        runs.append(Run(_unescaped(run.findtext("t", "")), is_struck, is_raised, ink))
     return tuple(runs)
 
 
@@ -105,6 +121,8 @@ def _fill(sheet: Sheet, elements: Iterator[Element], book: _Book) -> None:
         if element.tag == "mergeCell":
             left, top, beyond, below = (edge or 1 for edge in range_boundaries(element.get("ref", "")))
             sheet.merged[top - 1, left - 1] = below, beyond
+        elif element.tag == "conditionalFormatting":
+            _recolour(sheet, (element.get("sqref") or element.findtext("sqref", "")).split())
         elif element.tag == "col":
             first, last = int(element.get("min", 1)), min(int(element.get("max", 1)), COLUMNS.most)
             sheet.hidden_columns.update(range(max(first - 1, 0), last) if _is_hidden(element, "width") else ())
@@ -119,9 +137,20 @@ def _fill(sheet: Sheet, elements: Iterator[Element], book: _Book) -> None:
                     sheet.put_uncalculated((row, column))
                 else:
                     style = book.styles.get(cell.get("s", "0"), _Style())
-                    sheet.put((row, column), _value(cell, stored or "", style, book), style.is_struck)
+                    sheet.put((row, column), value := _value(cell, stored or "", style, book), style.is_struck)
+                    sheet.colour((row, column), value, style.ink, style.ground)
     for place in zeros if book.to_calculate and len(zeros) == formulas else ():
         sheet.put_uncalculated(place)  # some libraries make every formula 0 and ask for a calculation
+
+
+def _recolour(sheet: Sheet, ranges: Iterable[str]) -> None:
+    """Count the cells in some ranges as shown, since their colours are not all their own."""
+    for left, top, right, bottom in map(range_boundaries, ranges if sheet.blended else ()):
+        rows, columns = range((top or 1) - 1, bottom or _ROWS), range((left or 1) - 1, right or COLUMNS.most)
+        is_small = len(rows) * len(columns) < len(sheet.blended)
+        for row, column in product(rows, columns) if is_small else list(sheet.blended):
+            if row in rows and column in columns:
+                sheet.blended.pop((row, column), None)
 
 
 def _is_hidden(line: Element, size: str) -> bool:
@@ -145,7 +174,7 @@ def _column(letters: str) -> int:
 def _value(cell: Element, stored: str, style: _Style, book: _Book) -> _Text | Figure:
     kind = cell.get("t", "n")
     if not stored.strip():
-        return "" if (inline := cell.find("is")) is None else _text(inline)
+        return "" if (inline := cell.find("is")) is None else _text(inline, book.palette)
     if kind == "s":
         return book.strings[int(stored)]
     if kind == "d" and (moment := from_ISO8601(stored)):
