@@ -21,6 +21,9 @@ class Flaw(NamedTuple):
     severity: Severity = "medium"
 
 
+BENT = Flaw("not read: too curved or tilted to follow its rows", "Lay it flat, and scan or photograph it from above.")
+
+
 def flaw_in(scanned: list[Line]) -> Flaw | None:
     certainties = [word.certainty or 0 for line in scanned for word in line.words]
     if not certainties:

@@ -1,8 +1,11 @@
 """A second look at amounts on scanned pages. It only reports what it saw: the callers' arithmetic chooses."""
 
 import logging
+import math
 from collections.abc import Sequence
 from itertools import groupby
+
+from pypdfium2.raw import FPDF_PAGEOBJ_IMAGE
 
 from tieout.core.cache import Cache
 from tieout.core.evidence import Box, Evidence
@@ -10,7 +13,9 @@ from tieout.read.document import Document
 from tieout.read.ocr import tesseract
 from tieout.read.ocr.mending import tidied_amount
 from tieout.read.ocr.pages import engine_version
+from tieout.read.ocr.pictures import Pictures
 from tieout.read.pdf import draw_pages
+from tieout.read.pdf.engine import opened
 
 _RESOLUTION = 320 / 72
 _Spot = tuple[int, Box]  # a page, and a box on it
@@ -44,3 +49,19 @@ def _seen(document: Document, spots: set[_Spot]) -> dict[_Spot, list[str]]:
             seen[page, box] = texts
             cache.put(str((page, box)), texts)
     return seen
+
+
+def resolution(document: Document, page: int) -> float:
+    """Return the pixels per point that a scanned page really has, or infinity if it is drawn and not a picture."""
+    if not document.original.startswith(b"%PDF-"):
+        return Pictures(document.original, document.source).draw(page, math.inf, enlarge=False)[1]
+    with opened(document.original, document.source, document.options.password) as pdf:
+        images = [
+            (one.get_px_size(), one.get_bounds())
+            for one in pdf[page - 1].get_objects([FPDF_PAGEOBJ_IMAGE], max_depth=1)
+        ]
+    areas = [
+        (width * height, (right - left) * (top - bottom)) for (width, height), (left, bottom, right, top) in images
+    ]
+    pixels, points = max(areas, default=(0, 0))  # a scanner may lay sharp text over a coarse picture
+    return math.sqrt(pixels / points) if points else math.inf

@@ -36,7 +36,7 @@ def look_at(picture: Image) -> OcrPage:
     missed = [_Place(box, 0.0) for box in leftovers.patches([place.box for place in places])]
 
     def read(places: list[_Place]) -> list[Strip]:
-        strips = (_strip(_line_at(grey, place, angle), place.box, unit) for place in places)
+        strips = (_strip(_line_at(grey, place, angle), place.box, unit)._replace(slope=place.slope) for place in places)
         return [strip for strip in strips if strip.text.strip()]
 
     dashes = [_rounded(*(edge / unit for edge in box)) for box in leftovers.dashes()]

@@ -17,6 +17,7 @@ class Strip(NamedTuple):
     certainties: list[float]  # of each character
     blots: list[Box]  # connected pieces of ink
     stroke: float  # how thick the ink is
+    slope: float = 0  # by which it was turned to be read, beyond the page's own angle
 
 
 class OcrPage(NamedTuple):

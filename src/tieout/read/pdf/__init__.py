@@ -12,7 +12,7 @@ from tieout.read.document import LONG, Document
 from tieout.read.limits import PAGES
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.options import Options, Skim
-from tieout.read.paged import Flaw, document_of, flaw_in
+from tieout.read.paged import Flaw, document_of
 from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.engine import bare_text, draw, opened
 from tieout.read.pdf.scanned import is_garbled, is_surely_typed, layered, scanned_pages, without_text
@@ -29,13 +29,13 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
         pages, flaws, gone = typed_pages(pdf, skipped, source)
         causes = {number: cause for number, cause in without_text(pdf, pages, skipped) if number not in flaws}
         try:
-            scanned, slants = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {})
+            scanned, slants, unread = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {}, {})
         except ImportError as error:
             remedy = f"OCR cannot start ({error}); {extras.remedy('ocr')}"
             flaws |= {number: Flaw(f"not read: {cause}", remedy) for number, cause in causes.items()}
             scanned, slants = {number: [] for number in causes if is_garbled(pages[number - 1])}, {}
         else:
-            flaws |= {number: flaw for number, lines in scanned.items() if (flaw := flaw_in(lines))}
+            flaws |= unread
     pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
     document = document_of(source, data, options, pages, flaws, layered(pages) | slants, skipped)
     return replace(document, doubts=(*document.doubts, *left_out(gone, "Struck-out, clipped or covered text")))

@@ -10,10 +10,12 @@ import pypdfium2 as pdfium
 
 from tieout.read.document import Line
 from tieout.read.layout import lines_of, without_margins
+from tieout.read.ocr.bends import is_bent
 from tieout.read.ocr.page import pixels_per_point
 from tieout.read.ocr.pages import RESOLUTION, sights_of
 from tieout.read.ocr.words import words_of
 from tieout.read.options import Options
+from tieout.read.paged import BENT, Flaw, flaw_in
 from tieout.read.pdf.engine import draw
 from tieout.read.pdf.ink import Ink
 
@@ -58,8 +60,8 @@ def _is_picture(pdf: pdfium.PdfDocument, number: int, count: int, printed: list[
 
 def scanned_pages(
     pdf: pdfium.PdfDocument, numbers: list[int], data: bytes, options: Options
-) -> tuple[dict[int, list[Line]], dict[int, float]]:
-    """Their lines, and how their text slants."""
+) -> tuple[dict[int, list[Line]], dict[int, float], dict[int, Flaw]]:
+    """Return their lines, how their text slants, and why some were not read in full."""
     sizes = {number: pixels_per_point(*pdf.get_page_size(number - 1)) for number in numbers}  # 1 for A4
 
     def picture(number: int) -> "Image":
@@ -67,8 +69,10 @@ def scanned_pages(
             return draw(page, RESOLUTION / sizes[number])[0]
 
     sights = sights_of(data, numbers, picture, options)
-    lines = {number: lines_of(words_of(sights[number], sizes[number]), number) for number in numbers}
-    return lines, {number: sights[number].angle for number in numbers}
+    bent = {number: BENT for number in numbers if is_bent(sights[number])}
+    lines = {n: [] if n in bent else lines_of(words_of(sights[n], sizes[n]), n) for n in numbers}
+    flaws = {number: flaw for number in numbers if (flaw := flaw_in(lines[number]))}
+    return lines, {number: sights[number].angle for number in numbers}, flaws | bent
 
 
 def layered(pages: list[list[Line]]) -> dict[int, float]:
