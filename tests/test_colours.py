@@ -29,6 +29,10 @@ def in_word(own=WHITE, around="", table=None, cell="", more=""):
     return word(body + paragraph(FEES, more or run("")), styles=STYLES)
 
 
+def in_html(own="color:#fff", around="", head=""):
+    return f'<html><head>{head}</head><div {around}><p class="a" style="{own}">{RENTS}</p></div><p>{FEES}</p></html>'
+
+
 def in_rtf(around=""):
     colours = r"{\colortbl;\red255\green255\blue255;\red0\green0\blue128;}"
     return rf"{{\rtf1{colours}{around}\cf1 {RENTS}\cf0\par\par {FEES}\par}}"
@@ -76,6 +80,11 @@ UNSEEN = {
     "Word, navy on navy": lambda: in_word('<w:color w:val="000080"/>', NAVY),
     "Word, highlighted in black": lambda: in_word('<w:highlight w:val="black"/>'),
     "Word, in a plain table": lambda: in_word(table="Grid"),
+    "HTML, white": in_html,
+    "HTML, transparent": lambda: in_html("color: transparent"),
+    "HTML, white by a class": lambda: in_html("", head="<style>.a { color: white }</style>"),
+    "HTML, navy on navy": lambda: in_html("color: rgb(0, 0, 128)", 'bgcolor="navy"'),
+    "HTML, blacked out": lambda: in_html("background-color: black"),
     "RTF": in_rtf,
     "slide, white": on_slide,
     "slide, navy on navy": lambda: on_slide("000080", "000080"),
@@ -93,6 +102,12 @@ SEEN = {
     "Word, a table's style": lambda: in_word(table="Dark"),
     "Word, over a picture": lambda: in_word(more='<w:r><w:drawing><w:anchor behindDoc="1"/></w:drawing></w:r>'),
     "Word, automatic on black": lambda: in_word('<w:color w:val="auto"/><w:shd w:val="clear" w:fill="000000"/>'),
+    "HTML, on a band": lambda: in_html(around='style="background: #008"'),
+    "HTML, on a picture": lambda: in_html(around='style="background: #fff url(a.png)"'),
+    "HTML, positioned": lambda: in_html(around='style="position: absolute"'),
+    "HTML, coloured again": lambda: in_html("color: #111", 'style="color: white"'),
+    "HTML, by a longer rule": lambda: in_html(head="<style>html > div { background: navy }</style>"),
+    "HTML, by another sheet": lambda: in_html(head='<link rel="stylesheet" href="a.css">'),
     "RTF": lambda: in_rtf(r"\cbpat2"),
     "slide, on a fill": lambda: on_slide(fill="000080"),
     "slide, over a picture": lambda: on_slide(beside="<p:pic/>"),

@@ -1,11 +1,14 @@
-"""The rules of a page's own style sheets that hide, strike out or raise text. Nothing is fetched."""
+"""The rules of a page's own style sheets that hide, colour, strike out or raise text. Nothing is fetched."""
 
 import re
 
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _PIECE = re.compile(r"([^{}]*)([{}]|\Z)")
 _SIMPLE = re.compile(r"([a-z][a-z0-9]*)?([.#][\w-]+)?", re.IGNORECASE)
-_TELLING = re.compile(r"(display|visibility|opacity|text-decoration(?:-line)?|vertical-align)\s*:\s*([^;]*)", re.I)
+_PAINTING = "color|background(?:-color|-image)?|position|text-shadow"
+_TELLING = re.compile(
+    rf"(?<![\w-])(display|visibility|opacity|text-decoration(?:-line)?|vertical-align|{_PAINTING})\s*:\s*([^;]*)", re.I
+)
 
 
 class StyleSheet:
@@ -14,10 +17,13 @@ class StyleSheet:
     def __init__(self) -> None:
         self._rules: dict[str, list[tuple[int, str, str]]] = {}  # by selector: place in the sheet, property and value
         self._shown_elsewhere: set[str] = set()
+        self._painted_elsewhere: set[str] = set()
         self._count = 0
+        self.is_partial = False  # the page has other sheets, which are not fetched
 
     def add(self, css: str) -> None:
         around: list[str] = []
+        self.is_partial |= "@import" in css
         for text, bracket in _PIECE.findall(_COMMENT.sub(" ", css)):
             if bracket == "{":
                 around.append(text.rpartition(";")[2].strip())
@@ -34,6 +40,15 @@ class StyleSheet:
                 self._rules.setdefault(key, []).append((self._count, name, value))
             elif name in ("display", "visibility", "opacity") and not re.match(r"none|hidden|0\b(?!\.)", value):
                 self._shown_elsewhere.update(re.findall(r"[.#]?[\w-]+", selector.rpartition(" ")[2]))
+            elif re.fullmatch(_PAINTING, name):
+                self._painted_elsewhere.update(re.findall(r"[.#]?[\w-]+|\*", selector.rpartition(" ")[2]))
+
+    def may_paint(self, tag: str, said: dict[str, str]) -> bool:
+        """Return whether a rule that is not known may colour an element."""
+        if not self._painted_elsewhere or self.is_partial:
+            return self.is_partial
+        names = (tag, "*", f"#{said.get('id')}", *(f".{name}" for name in said.get("class", "").split()))
+        return not self._painted_elsewhere.isdisjoint(names)
 
     def style_of(self, tag: str, said: dict[str, str]) -> str:
         """Return an element's own style, after what the rules set and it does not."""

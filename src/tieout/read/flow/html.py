@@ -12,6 +12,7 @@ from tieout.read.document import Document
 from tieout.read.flow import Cell, Flow, Grid, Item, Mark, Paragraph, check_size
 from tieout.read.flow.css import StyleSheet
 from tieout.read.flow.furniture import without_furniture
+from tieout.read.flow.html_colours import UNKNOWN, Paint, paint_of
 from tieout.read.flow.xbrl import Collector
 from tieout.read.limits import DEPTH, TAGS
 from tieout.read.options import Options
@@ -59,6 +60,7 @@ class _Open(NamedTuple):
     grid: Grid | None = None
     looks: frozenset[str] = frozenset()
     size: float = 0
+    paint: Paint = Paint()
 
 
 class _Styled(NamedTuple):
@@ -121,12 +123,14 @@ class _Parser:
         if tag in _ENDED_BY.get(self.open[-1].tag, ()):
             self.open.pop()
         if tag in _EMPTY:
+            self.sheet.is_partial |= tag == "link" and "stylesheet" in said.get("rel", "").lower()
             return
         if 2 * len(self.open) > DEPTH.most:
             if tag != "table" and tag not in _ENDED_WITH:
                 return  # old pages never close their <font>s
             DEPTH.check(len(self.open), self.source)
-        _, items, grid, looks, size = self.open[-1]
+        _, items, grid, looks, size, paint = self.open[-1]
+        paint = paint_of(UNKNOWN if self.sheet.may_paint(tag, said) else paint, tag, style, said)
         looks = _unless_shown_again(looks, tag, style, said) | own.looks if looks else own.looks
         if own.size is not None and (size < _LEAST_LEVEL or own.size >= _LEAST_LEVEL):
             size = own.size
@@ -138,7 +142,7 @@ class _Parser:
                 grid[-1].append(Cell(items := [], _count(said.get("colspan")), _count(said.get("rowspan"))))
         elif tag == "caption" and items and items[-1] is grid:
             items.insert(-1, [[Cell(items := [])]])
-        self.open.append(_Open(tag, items, grid, looks, size))
+        self.open.append(_Open(tag, items, grid, looks, size, paint))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
         self.handle_starttag(tag, attrs)
@@ -164,7 +168,7 @@ class _Parser:
         looks = self.open[-1].looks
         if self.open[-1].tag == "style":
             self.sheet.add(data)
-        if not looks.isdisjoint(_UNREAD):
+        if not looks.isdisjoint(_UNREAD) or self.open[-1].paint.hides:
             self.left_out += [data] * ("unseen" not in looks)
             joins_number = "tiny" in looks and self.pieces and self.pieces[-1][-1:] in tuple("0123456789,.")
             self.pieces += [" "] * (looks.isdisjoint(("hidden", "void")) and not joins_number)
