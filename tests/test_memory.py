@@ -79,6 +79,16 @@ def test_evidence_names_the_source_and_points_into_its_text():
     assert tieout.check(RIGHT, pd.DataFrame(RECORDS)).claims[0].evidence[0].cell == "B3"
 
 
+def test_triage_takes_what_the_other_jobs_take():
+    letter, rows = "Gesamtforderung: 1.234,50 EUR", {"Posten": ["Miete", "Gesamtforderung"], "EUR": [1234.5, 1234.5]}
+    given = [Text(letter)], Document(letter), tieout.load(Text(letter)), pd.DataFrame(rows), Text(mail(letter).decode())
+    assert [tieout.triage(one, "creditor-claim").fields["total_claim"].value for one in given] == [
+        Decimal("1234.5")
+    ] * len(given)
+    with pytest.raises(tieout.TieoutError, match="one mail or document, not 2"):
+        tieout.triage([Text(letter), Text(letter)])
+
+
 def test_every_job_takes_them():
     report = io.BytesIO(filing())
     assert tieout.extract(report).fields["revenue"].value == 1_234_000_000

@@ -118,6 +118,12 @@ def name_of(text: Text, number: int = 1) -> str:
     return f"{'text' if isinstance(text.text, str) else 'file' if _is_file(text.text) else 'table'} {number}"
 
 
+def may_be_mail(text: Text) -> bool:
+    """Return whether it is a file's bytes or text, and no table or chunk that is described from outside."""
+    is_described = any(said is not None for said in (text.entity, text.period, text.scale))
+    return (isinstance(text.text, str) or _is_file(text.text)) and not is_described
+
+
 def bytes_in(text: Text) -> bytes:
     """Return a string, bytes or a whole stream as a file's bytes."""
     content = text.text

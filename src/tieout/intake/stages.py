@@ -38,10 +38,11 @@ class Original:
     schema: Schema | None = None
     options: Options = field(default_factory=Options)
     models: Models | None = None
+    loaded: Source | None = field(default=None, repr=False)  # a source in memory, which may have no bytes
 
     @cached_property
     def source(self) -> Source:
-        return Source(read_bytes(self.data, self.name, self.options))
+        return self.loaded or Source(read_bytes(self.data, self.name, self.options))
 
 
 def classify(original: Original) -> Classification:
