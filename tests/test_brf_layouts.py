@@ -255,3 +255,20 @@ def test_a_group_of_dashes_with_an_unlabelled_total_is_nil(saved):
         pdf.row("", *cells)
     fields = tieout.extract(saved(pdf.finish()), "brf").fields
     assert (fields["long_term_liabilities"].value, fields["short_term_liabilities"].value) == (0, 8400)
+
+
+@pytest.mark.parametrize(
+    ("printed", "meant"),
+    [
+        (("Berg, Anna Karin", "Lind Holm, Per", "von Ek, Maja"), ("Anna Karin Berg", "Per Lind Holm", "Maja von Ek")),
+        (("Anna Berg, Lund", "Per Lind, Malmö", "Maja Ek, Lund"), ("Anna Berg", "Per Lind", "Maja Ek")),
+    ],
+)
+def test_a_board_that_is_listed_by_surname(saved, printed, meant):
+    pdf = Typesetter()
+    pdf.title("Förvaltningsberättelse")
+    pdf.heading("Styrelse")
+    for name, office in zip(printed, ("Ordförande", "Ledamot", "Ledamot"), strict=True):
+        pdf.cells(name, office)
+    fields = tieout.extract(saved(pdf.finish()), "brf").fields
+    assert (fields["chairman"].value, fields["board_members"].value) == (meant[0], meant)

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 import pytest
+from example_bills import BILLS, GERMAN, printed
 from saved_as import markdown, source_of
 
 import tieout
@@ -22,7 +23,9 @@ def fields(saved):
         ("Credit note", "-", "credit_note", -120),
         ("Credit memo no. 17", "", "credit_note", -120),
         ("Kreditfaktura", "", "credit_note", -120),
-        ("Gutschrift", "", "credit_note", -120),
+        ("Gutschrift\nzur Rechnung A-12", "", "credit_note", -120),
+        ("Gutschrift-Nr. 17\nRetoure vom 2. Mai", "", "credit_note", -120),
+        ("Kaufmännische Gutschrift", "", "credit_note", -120),
         ("Gutschrift\nAbrechnung im Gutschriftverfahren", "", "invoice", 120),
         ("Self-billing invoice", "", "invoice", 120),
         ("INVOICE\nCredit note no: C-3\nA credit note will follow any return.", "", "invoice", 120),
@@ -36,6 +39,42 @@ def test_the_title_tells_the_kind_and_the_sign(fields, title, sign, kind, due):
         due,
         "accepted",
     )
+
+
+def test_a_gutschrift_may_be_either_kind(fields):
+    found = fields("Gutschrift\nProvision für Mai\n" + BODY.format(""))
+    assert [found[name].status for name in ("document_type", "amount_due", "total")] == ["review", "review", "accepted"]
+
+
+def test_a_prepayment_in_an_unknown_language_is_not_passed_over(fields):
+    found = fields("Faktura\n" + BODY.format("") + "Zapłacono   50.00\nPozostaje   70.00\n")
+    assert (found["total"].status, found["amount_due"].status) == ("accepted", "review")
+
+
+def numbered(number, net):
+    return f"Invoice\nInvoice no: {number}\nDate: 14 May 2025\n\nNet  {net}.00\nVAT  20.00\nTotal  {net + 20}.00\n"
+
+
+def till(total):
+    return f"Alder Stores\nReceipt\nDate: 14 May 2025\n\nCheese  {total}\nTotal  {total}\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "are_several"),
+    [
+        (printed(numbered("A-17", 100) + "=\n" + numbered("A-18", 300)), True),
+        (printed(GERMAN + "=\n" + BILLS["subscription"][0]), True),
+        (printed(till("8.01") + "=\n" + till("4.50")), True),
+        (numbered("A-17", 100) + "\n" + numbered("A-18", 300), True),
+        (printed(numbered("A-17", 100) + "=\nCOPY\n" + numbered("A-17", 100)), False),
+        (printed(numbered("A-17", 100) + "=\nHours by week\nWeek 1  60.00\nWeek 2  40.00\nTotal  100.00"), False),
+    ],
+    ids=["two pages", "two senders", "two receipts", "no pages", "a copy", "an enclosure"],
+)
+def test_no_field_is_accepted_from_a_file_of_several_bills(saved, content, are_several):
+    result = tieout.extract(saved(content, "bills"), "invoice")
+    assert ("several_bills" in [finding.rule for finding in result.findings]) == are_several
+    assert any(field.status == "accepted" for field in result.fields.values()) != are_several
 
 
 def test_an_audit_holds_a_credit_note_to_its_sign(saved):

@@ -10,6 +10,7 @@ import pytest
 from example_report import ASSETS, CASH, DEBT, EQUITY, RESULT, REVENUE, Report
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from saved_as import facts_of, findings_of
 from typer.testing import CliRunner
 from typeset import HEIGHT, LEFT, WIDTH, Typesetter
 
@@ -209,6 +210,28 @@ def test_initials_and_a_stamp_in_the_margin_add_no_facts(saved, shown):
     pdf.canvas.restoreState()
     pdf.canvas.bezier(LEFT + 200, 640, LEFT + 230, 690, LEFT + 180, 690, LEFT + 225, 645)
     assert values(shown(saved(as_file(scanned(table(pdf=pdf))), "scan.png"))) == VALUES
+
+
+@pytest.mark.parametrize(("sag", "kind"), [(8, "PNG"), (90, "PDF")])
+def test_a_curved_page_is_read_right_or_not_at_all(saved, sag, kind):
+    flat = scanned(table())[0]
+    page = Image.new("L", flat.size, 255)
+    for x in range(flat.width):  # as a book's page sinks towards its spine
+        page.paste(flat.crop((x, 0, x + 1, flat.height)), (x, round(sag * (x / flat.width) ** 3)))
+    content = as_file([page], kind)
+    assert [fact[2] for fact in facts_of(content)] == (VALUES if sag < 10 else [])
+    assert ("too curved" in findings_of(content).get("unread_page", "")) == (sag > 10)
+
+
+@pytest.mark.parametrize(
+    ("dpi", "kind", "status"), [(90, "PNG", "review"), (90, "PDF", "review"), (150, "PDF", "accepted")]
+)
+def test_a_name_on_a_coarse_scan_is_left_for_review(saved, dpi, kind, status):
+    pdf = Typesetter()
+    pdf.text("Tenant: Ines Marsden")
+    path = saved(as_file(scanned(pdf.finish(), dpi), kind, resolution=dpi), "scan")
+    result = tieout.extract(path, saved('[fields]\ntenant = "name"', "own.toml"))
+    assert (result.fields["tenant"].status, len(result.findings)) == (status, status == "review")
 
 
 def test_lost_diacritics_do_not_lose_a_field(saved):

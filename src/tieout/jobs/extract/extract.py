@@ -14,6 +14,7 @@ from tieout.facts.source import Source
 from tieout.jobs.extract.agents import run_agents
 from tieout.jobs.extract.agents.exclusions import unfinished
 from tieout.jobs.extract.agents.task import synonyms_of
+from tieout.jobs.extract.bills import doubts_about_bill
 from tieout.jobs.extract.checks import Arithmetic, Outcome, footing_gaps
 from tieout.jobs.extract.consensus import Decision, decide
 from tieout.jobs.extract.fabrication import suspicions
@@ -125,7 +126,7 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     bereft = {r.field for r in readings if r.role == "proposes"} - {r.field for r in sound if r.role == "proposes"}
     sound = [replace(r, role="backup") if r.field in bereft else r for r in sound]
     if source.document.slants:
-        from tieout.jobs.extract.rereading import reread  # late, since it loads PDFium and OCR
+        from tieout.jobs.extract.rereading import coarse_names, reread  # late, since it loads PDFium and OCR
 
         sound = list(reread(source, schema, sound, year))
     decisions = decide(schema, sound, year)
@@ -139,6 +140,8 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     ]
     found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
     found += (*lost_minuses(source, decisions), *unfinished(schema, decisions, arithmetic))
+    found += doubts_about_bill(source, sound, decisions, arithmetic)
+    found += coarse_names(source, schema, decisions) if source.document.slants else ()
     guesses = list(guessed(source, schema, decisions))  # these say for a field what the reader said of the whole
     general = [finding for finding in source.findings if all(finding.rule != guess.rule for guess in guesses)]
     return Verdicts(decisions, arithmetic, outcomes, [*found, *guesses, *findings, *general])

@@ -96,5 +96,5 @@ def _shown_by_evidence(reading: Reading, spec: FieldSpec, convention: Convention
         return value in spec.choices
     if isinstance(value, tuple) or spec.type == "yes_no":
         names = [item for item in value if isinstance(item, str)] if isinstance(value, tuple) else []
-        return all(name in texts for name in names)
+        return all(sorted(words(name)) in [sorted(words(text)) for text in texts] for name in names)  # "Berg, Anna"
     return set(words(value)) <= {word for text in texts for word in words(text)}

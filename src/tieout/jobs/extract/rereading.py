@@ -1,18 +1,21 @@
-"""Where a check fails on a scan, its amounts are read again, and consensus gets whatever else was seen."""
+"""Values from scans: amounts are read again where a check fails, and names are doubted where the scan is coarse."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from tieout.core.amounts import Amount
+from tieout.core.findings import Finding
 from tieout.core.units import parse_cell
 from tieout.facts.source import Source
 from tieout.jobs.extract.checks import Arithmetic, Outcome
 from tieout.jobs.extract.consensus import Decision, decide
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.schema import Schema
-from tieout.read.rereading import read_again
+from tieout.read.rereading import read_again, resolution
 
 _SECOND_CHOICE = 0.9  # of the first reading's confidence
+_LEGIBLE = 20  # pixels in the height of a line: ordinary type at 120 dpi. With fewer, OCR is sure of wrong letters
 
 
 def reread(source: Source, schema: Schema, readings: Sequence[Reading], year: int | None) -> list[Reading]:
@@ -28,6 +31,22 @@ def reread(source: Source, schema: Schema, readings: Sequence[Reading], year: in
         if second in trial[first.field].winner.readings and first not in trial[first.field].winner.readings
     }
     return [better.get(id(reading), reading) for reading in readings]
+
+
+def coarse_names(source: Source, schema: Schema, decisions: Mapping[str, Decision]) -> Iterator[Finding]:
+    """Yield a finding for the names and references that only coarse print shows, since no sum can check them."""
+    pixels = cache(partial(resolution, source.document))
+
+    def is_coarse(reading: Reading) -> bool:
+        scanned = ((one.page, one.box) for one in reading.evidence if one.page in source.document.slants)
+        sides = ((page, min(box.bottom - box.top, box.right - box.left)) for page, box in scanned if page and box)
+        return any(height * pixels(page) < _LEGIBLE for page, height in sides)
+
+    specs = ((name, schema.fields[name]) for name in decisions)
+    spelt = (name for name, spec in specs if spec.type in ("name", "names", "text", "reference") and not spec.choices)
+    if fields := tuple(name for name in spelt if all(map(is_coarse, decisions[name].winner.readings))):
+        message = f"The scan is too coarse to be sure of each letter in {', '.join(fields)}."
+        yield Finding("coarse_scan", "high", message, fields, suggestion="Look at the page, or scan it at 200 dpi.")
 
 
 def _second_readings(

@@ -25,12 +25,19 @@ _PARTICLE = "|".join([*_DATA["words"]["particle"], "&", "i"])
 _TWO_CAPITALS = re.compile(rf"[A-Z]\S* (?:(?:{_PARTICLE}) )*[A-Z]")
 _KNOWN_FIRM = lazy(rf"(?=[A-Z])(?i:{_any_word(_DATA['words']['known_firm'])})")
 _RUN = lazy(rf"(?<![\w.-]){_CAPITALISED}(?: (?:(?:{_PARTICLE}) )*{_CAPITALISED})*")
+_HALF = rf"(?:(?:{_PARTICLE}) )*{_CAPITALISED}(?: {_CAPITALISED})?"
+_SURNAME_FIRST = lazy(rf"(?:^|(?<=\t)){_HALF}, {_HALF}(?= *(?:$|\t|[,(–-]? *[|a-z]))")
 
 
 class RoleSpan(NamedTuple):
     kind: str  # "person", "firm", or an office
     start: int
     end: int
+
+
+def given_first(name: str) -> str:
+    """Return "Anna Berg" for "Berg, Anna"."""
+    return " ".join(reversed(name.split(", ")))
 
 
 def offices(text: str) -> list[RoleSpan]:
@@ -42,14 +49,18 @@ def main_office(found: list[RoleSpan]) -> str | None:
     return min((mention.kind for mention in found), key=_PRECEDENCE.index, default=None)
 
 
-def names(text: str) -> Iterator[RoleSpan]:
-    """Runs of capitalised words, less those that say what someone is."""
+def names(text: str, surname_first: bool = False) -> Iterator[RoleSpan]:
+    """Runs of capitalised words, less those that say what someone is. With `surname_first`, "Berg, Anna" is one."""
     folded = bare(text)
     if not _TWO_CAPITALS.search(folded) and not _KNOWN_FIRM.search(folded):
         return
     for pattern in (_OFFICE, WORDS["filler"]):
         for found in pattern.finditer(folded):
             folded = folded[: found.start()] + "|" * len(found[0]) + folded[found.end() :]
+    for turned in _SURNAME_FIRST.finditer(folded) if surname_first else ():
+        if not WORDS["firm"].search(turned[0]) and not WORDS["known_firm"].search(turned[0]):
+            yield RoleSpan("person", *turned.span())
+            folded = folded[: turned.start()] + "|" * len(turned[0]) + folded[turned.end() :]
     for run in _RUN.finditer(folded):
         start, end = run.span()
         known = WORDS["known_firm"].search(run[0])

@@ -10,7 +10,7 @@ from tieout.core.dates import find_dates
 from tieout.core.evidence import Evidence
 from tieout.core.text import bare
 from tieout.facts.prose import sentences
-from tieout.jobs.extract.agents.names import WORDS, RoleSpan, main_office, names, offices
+from tieout.jobs.extract.agents.names import WORDS, RoleSpan, given_first, main_office, names, offices
 from tieout.jobs.extract.agents.task import Task, labels_of
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.values import same_person
@@ -21,6 +21,7 @@ _TO_OFFICE = re.compile(
     r"[\s,(–-]*(?:som |as |har varit )?(?!och |samt |med |and )(?:\w+ )?"
 )  # between a name and its office
 _LOWER_CASE = re.compile(r"\b[a-z]{2,}")
+_LONE_SURNAME = re.compile(r"(?:[a-z]{2,3} )?[A-ZÅÄÖ][^\s,]+, [A-ZÅÄÖ]")
 _SHORT = 60  # characters: a heading or a line of a list
 
 
@@ -36,6 +37,7 @@ class _Roster:
 
     source: str
     year_end: date | None
+    surname_first: bool
     context: str | None = None
     boards: list[list[Seat]] = field(default_factory=lambda: [[]])
     former: set[int] = field(default_factory=set)
@@ -46,7 +48,7 @@ class _Roster:
 
     def read(self, text: Text, start: int, end: int, line: Line | None) -> None:
         words = text.text[start:end]
-        folded, mentioned, found = bare(words), list(names(words)), offices(words)
+        folded, mentioned, found = bare(words), list(names(words, self.surname_first)), offices(words)
         people = [mention for mention in mentioned if mention.kind == "person"]
         is_list = line is not None and len(_LOWER_CASE.findall(folded.partition("\t")[0])) < 5
         opens_board = self._opens_board(folded, line, bool(mentioned or found))
@@ -188,7 +190,15 @@ def read_signatures(task: Task) -> Iterator[Reading]:
 
 
 def _listed(task: Task) -> list[Seat]:
-    roster = _Roster(task.source.name, task.source.period.end if task.source.period else None)
+    """Names are taken as "Surname, Given" if that seats several, as "Anna Berg, Lund" alone does not."""
+    lines = (line.text for block in task.blocks for line in block.lines)
+    seats = _seats(task, True) if sum(bool(_LONE_SURNAME.match(line)) for line in lines) > 1 else []
+    turned = sum(bool(_LONE_SURNAME.match(seat.evidence.text)) for seat in seats)
+    return seats if turned > 1 else _seats(task, False)
+
+
+def _seats(task: Task, surname_first: bool) -> list[Seat]:
+    roster = _Roster(task.source.name, task.source.period.end if task.source.period else None, surname_first)
     for block in task.blocks:
         if (
             isinstance(block, Passage)
@@ -249,6 +259,6 @@ def _readings(task: Task, seats: Sequence[Seat], rivals: bool) -> Iterator[Readi
         if wanted and not any(_same_name(seat.evidence, other) for other in distinct):
             distinct.append(seat.evidence)
     if task.spec.type != "names":
-        yield from (task.reading(evidence.text, [evidence]) for evidence in (distinct if rivals else distinct[:1]))
+        yield from (task.reading(given_first(one.text), [one]) for one in (distinct if rivals else distinct[:1]))
     elif distinct:
-        yield task.reading(tuple(evidence.text for evidence in distinct), distinct)
+        yield task.reading(tuple(given_first(evidence.text) for evidence in distinct), distinct)
