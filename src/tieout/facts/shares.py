@@ -1,0 +1,41 @@
+"""Columns of percentages that print no sign, and stand under the same header as the amounts that they are shares of."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+
+from tieout.core.amounts import PERCENT, Amount
+
+_Rows = list[list[Amount | None]]
+
+
+def with_unsigned_shares(headers: Sequence[str], figures: Iterable[list[Amount | None]]) -> _Rows:
+    """Return a table's amounts, with a column as percentages if it has the shares of the column before it."""
+    rows, before = list(figures), None
+    for at, header in enumerate(headers):
+        if before is not None and header in (headers[before], "") and _are_shares(list(_pairs(rows, before, at))):
+            for row in (row for row in rows if row):
+                row[at] = (one := row[at]) and Amount.printed(_printed(one), PERCENT)
+        elif any(row and row[at] for row in rows):
+            before = at
+    return rows
+
+
+def _pairs(rows: _Rows, left: int, right: int) -> Iterator[tuple[Decimal, Amount]]:
+    both = ((row[left], row[right]) for row in rows if row)
+    return ((one.value, share) for one, share in both if one and share and one.value and share.value)
+
+
+def _printed(amount: Amount) -> Decimal:
+    return (amount.value / amount.scale).quantize((2 * amount.slack / amount.scale).normalize())
+
+
+def _are_shares(pairs: list[tuple[Decimal, Amount]]) -> bool:
+    """The whole is the row at 100, or else the sum. Half must agree, since some may be shares of something else."""
+    if len(pairs) < 2 or all(share.unit == PERCENT for _, share in pairs):
+        return False
+    parts = [(value, share) for value, share in pairs if share.value != 100 * share.scale]
+    whole = next((value for value, share in pairs if share.value == 100 * share.scale), sum(v for v, _ in pairs))
+    if not whole or any(value == share.value for value, share in parts):
+        return False
+    agreeing = sum(abs(abs(100 * v / whole * share.scale) - abs(share.value)) <= 2 * share.slack for v, share in parts)
+    return agreeing >= max(2, len(parts) / 2)
