@@ -52,6 +52,18 @@ def black_box(canvas):
     canvas.roundRect(LEFT - 5, BASE - 5, 150, 17, 3, stroke=0, fill=1)
 
 
+def on_blue(canvas, colour):
+    canvas.setFillColorRGB(0.2, 0.4, 0.8)
+    black_box(canvas)
+    canvas.setFillColorRGB(*colour)
+    old(canvas)
+
+
+def in_size(canvas, points):
+    canvas.setFont("Helvetica", points)
+    old(canvas)
+
+
 def in_a_form(step, clipped=False):
     def draw(canvas):
         canvas.beginForm("part")
@@ -82,6 +94,7 @@ TAKEN_AWAY = {
     "picture": (old, picture(255)),
     "box, then much else": (old, black_box, many_rules),
     "black on black": (black_box, old),
+    "blue on blue": (lambda canvas: on_blue(canvas, (0.2, 0.41, 0.8)),),
     "box note": (old, annotation("Square", (50, BASE - 6, 200, BASE + 13), IC=PDFArray([0, 0, 0]))),
     "clip": (in_a_form(old, clipped=True),),
 }
@@ -90,6 +103,8 @@ LEFT_STANDING = {
     "grid line": (old, line(3, 20, 500)),
     "see-through picture": (old, picture(40)),
     "picture behind": (picture(255), old),
+    "yellow on blue": (lambda canvas: on_blue(canvas, (1, 1, 0)),),
+    "small print": (lambda canvas: in_size(canvas, 3),),
     "form": (in_a_form(old),),
     "typed note": (annotation("FreeText", Contents=PDFString(OLD), DA=PDFString("/Helv 10 Tf")),),
     "field": (lambda canvas: canvas.acroForm.textfield(OLD, x=LEFT, y=BASE - 20, width=200, height=20, fontSize=10),),
@@ -108,6 +123,10 @@ def test_text_that_is_taken_away_is_named_and_not_read(way):
 def test_text_that_shows_is_read(way):
     content = page(*LEFT_STANDING[way])
     assert ([fact[2] for fact in facts_of(content)], findings_of(content)) == (["950", "900"], {})
+
+
+def test_text_too_small_to_see_is_not_read():
+    assert source_of(page(lambda canvas: in_size(canvas, 0.3))).text == "Rents were EUR 950."
 
 
 def test_a_hidden_note_is_not_read():

@@ -10,6 +10,7 @@ import pypdfium2.raw as raw
 
 from tieout.read.pdf.characters import Characters, Colour, Rect, Style
 from tieout.read.pdf.drawing import Drawing, Shape, fills, handle_of
+from tieout.read.pdf.ink import FAINT
 
 _THICKEST_RULE = 4  # points
 _MOST_SEGMENTS = 20  # of a box with round corners
@@ -55,7 +56,7 @@ def clipped(words: Words, drawing: Drawing) -> Iterator[int]:
 
 
 def maybe_covered(words: Words, drawing: Drawing) -> Iterator[tuple[Shape, list[int]]]:
-    """Yield each box or picture with the words that it is drawn over, and each box with those that may not show on it."""
+    """Yield each box or picture with the words that it is drawn over, or that may not show on its colour."""
     boxes = words.boxes
     shapes = [one for one in drawing.shapes if one.rect[3] - one.rect[1] > _THICKEST_RULE < one.rect[2] - one.rect[0]]
     for shape, fill in zip(shapes, fills(shapes), strict=True):
@@ -112,7 +113,7 @@ def _transposed(rect: Rect) -> Rect:
 
 @lru_cache(maxsize=256)
 def _hides(fill: Colour, letters: Colour) -> bool:
-    return max(fill) < _DARK
+    return max(fill) < _DARK or all(abs(one - other) < FAINT for one, other in zip(fill, letters, strict=True))
 
 
 def _is_filled_box(shape: Shape) -> bool:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _PAPER = 240  # grey levels from here up count as blank paper
-_FAINT = 12  # grey levels; a smaller difference cannot be read
+FAINT = 12  # grey levels; a smaller difference cannot be read
 
 
 class Ink:
@@ -53,7 +53,7 @@ class Ink:
         with without_objects(objects):
             change = difference(whole, draw(self._page, 1, "L", part)[0])
         crops = (change.crop((left - x, top - y, right - x, bottom - y)) for left, top, right, bottom in inner)
-        return [not any(crop.histogram()[_FAINT:]) for crop in crops]
+        return [not any(crop.histogram()[FAINT:]) for crop in crops]
 
     def share_outside(self, boxes: Iterable[Box]) -> float:
         """How much of the page is inked apart from these boxes."""

@@ -24,6 +24,7 @@ _ONE_NUMBER = re.compile(r"[$€£(−-]*\d[\d.,']*[)%.,]*")
 _AT_SEPARATOR = re.compile(r"\d [.,]\d|[.,] \d")
 _ORDINAL = re.compile(r"\d (?:st|nd|rd|th|er|ère|ème|ste|de),?", re.IGNORECASE)
 _MOST_UNDER_A_PATCH = 150  # words
+_USUAL_HEIGHT = 800  # points, of a page
 _SCANNERS_OWN = 0.92  # how sure we are of the text layer that some other OCR laid over a scan
 
 
@@ -56,11 +57,7 @@ def _page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> tuple[PageWords, set[in
         taken = {*clipped(words, drawing), *_covered(page, words, drawing, ink)}
         shown = (index for index in range(len(text) if taken else 0) if bisect(words.starts, index) - 1 not in taken)
         idle = {words.objects[at] for at in taken}.difference(characters.objects(shown))
-    left, bottom, right, top = page.get_bbox()
-    outside = [
-        at for at, (x0, y0, x1, y1) in enumerate(words.boxes) if x1 <= left or x0 >= right or y1 <= bottom or y0 >= top
-    ]
-    tokens, unseen = words.tokens, {*outside, *_unseen(page, words, ink)}
+    tokens, unseen = words.tokens, {*_out_of_sight(page, words), *_unseen(page, words, ink)}
     gone = "".join(text[at] if at - 1 in crossed else f" {text[at]}" for at in sorted(crossed))
     left_out = " ".join([gone, *(tokens[at][0] for at in sorted(taken - unseen))]).strip()
     if dropped := unseen | taken:
@@ -121,6 +118,19 @@ def _covered(page: pdfium.PdfPage, words: Words, drawing: Drawing, ink: Ink) -> 
 def _is_blank(token: Token, box: Box, ink: Ink) -> bool:
     """A dash or a dot is too thin to show in a small picture."""
     return any(map(str.isalnum, token[0])) and not ink.has_marks(box)
+
+
+def _out_of_sight(page: pdfium.PdfPage, words: Words) -> Iterator[int]:
+    """Yield the words that are off the page, or too small to be seen. A dash or a dot may have a small box anyway."""
+    left, bottom, right, top = page.get_bbox()
+    least = min(1, (top - bottom) / _USUAL_HEIGHT)  # points
+    for at, (x0, y0, x1, y1) in enumerate(words.boxes):
+        if x1 <= left or x0 >= right or y1 <= bottom or y0 >= top:
+            yield at
+        elif y1 - y0 < least or x1 - x0 < least:
+            text = words.tokens[at][0]
+            if 0 < max(x1 - x0, y1 - y0) < least * len(text) and any(map(str.isalnum, text)):
+                yield at
 
 
 def _unseen(page: pdfium.PdfPage, words: Words, ink: Ink) -> Iterator[int]:
