@@ -9,13 +9,21 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 _MEMBERSHIP, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
-_most_cores = sys.maxsize
+_most_cores, _is_worker = sys.maxsize, False
 
 
 def cores() -> int:
     """Return how many cores this process may use, within its container's CPU quota."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(usable, _most_cores, *_quotas())
+
+
+def spare_cores() -> int:
+    """Return how many more processes a job may start. A worker has none, since its pool fills the cores."""
+    from multiprocessing import parent_process
+
+    is_bundled = getattr(sys, "frozen", False)  # then `sys.executable` is the caller's program, and no Python
+    return 0 if _is_worker or parent_process() or is_bundled else cores() - 1
 
 
 def _quotas() -> Iterator[int]:
@@ -36,6 +44,13 @@ def limit_cores(most: int) -> None:
     """For one of several processes that work side by side."""
     global _most_cores
     _most_cores = most
+
+
+def become_worker() -> None:
+    """For a process that tieout has started."""
+    global _is_worker
+    _is_worker = True
+    collect_garbage_rarely()
 
 
 def collect_garbage_rarely() -> None:

@@ -23,7 +23,7 @@ Process = subprocess.Popen[bytes]
 # Ctrl-C is for the parent, which then ends its processes. That holds from before their slow imports.
 _PRELUDE = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN);"
-    "from tieout.core.machine import collect_garbage_rarely; collect_garbage_rarely()"
+    "from tieout.core.machine import become_worker; become_worker()"
 )
 
 

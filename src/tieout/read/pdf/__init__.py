@@ -13,6 +13,7 @@ from tieout.read.limits import PAGES
 from tieout.read.ocr.pictures import Pictures
 from tieout.read.options import Options, Skim
 from tieout.read.paged import Flaw, document_of
+from tieout.read.pdf.ahead import File, read_ahead
 from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.engine import bare_text, draw, opened
 from tieout.read.pdf.scanned import is_garbled, is_surely_typed, layered, scanned_pages, without_text
@@ -21,12 +22,15 @@ from tieout.read.pdf.typed import typed_pages
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_WORTH_A_PROCESS = 120  # pages of bare text, which take about twice as long to read as it does to start
+
 
 def read_pdf(data: bytes, source: str, options: Options) -> Document:
-    with opened(data, source, options.password) as pdf:
+    file = File(data, source, options.password)
+    with opened(*file) as pdf:
         PAGES.check(len(pdf), source)
-        skipped = _skipped(pdf, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
-        pages, flaws, gone = typed_pages(pdf, skipped, source)
+        skipped = _skipped(pdf, file, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
+        pages, flaws, gone = typed_pages(pdf, skipped, file)
         causes = {number: cause for number, cause in without_text(pdf, pages, skipped) if number not in flaws}
         try:
             scanned, slants, unread = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {}, {})
@@ -52,9 +56,10 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
     yield from pictures
 
 
-def _skipped(pdf: pdfium.PdfDocument, skim: Skim) -> frozenset[int]:
+def _skipped(pdf: pdfium.PdfDocument, file: File, skim: Skim) -> frozenset[int]:
     """A page that a whole reading would report as unread is never left out: a damaged one, or a scan without OCR."""
-    texts = {number: bare_text(pdf, number) for number in range(1, len(pdf) + 1)}
+    with read_ahead(file, bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
+        texts = {number: ready(number) or bare_text(pdf, number) for number in numbers}
     wanted, has_ocr = skim([text or "" for text in texts.values()]), extras.is_installed("ocr")
     readable = (n for n, text in texts.items() if text is not None and (has_ocr or is_surely_typed(text)))
     return frozenset(readable).difference(wanted)

@@ -39,14 +39,18 @@ class Glyphs:
 
     def __init__(self) -> None:
         self._stand_ins: dict[_Glyph, str] = {}
-        self._signs_lie = False
+        self.signs_lie = False  # once they do on a page, they are doubted on all after it
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._stand_ins and not self.signs_lie
 
     def mark(self, text_page: pdfium.PdfTextPage, text: str) -> str:
         """The page's text with stand-ins in place of doubtful glyphs."""
         text = SYMBOL_FONT.sub(symbol_meant, text)
-        self._signs_lie = self._signs_lie or len(_SIGN_IN_WORD.findall(text)) > 1
+        self.signs_lie = self.signs_lie or len(_SIGN_IN_WORD.findall(text)) > 1
         doubtful = [match.start() for match in _UNNAMED.finditer(text)]
-        if self._signs_lie:
+        if self.signs_lie:
             doubtful += [match.start() for match in _SIGN.finditer(text) if _is_inked(text_page, match.start())]
         if not doubtful:
             return text

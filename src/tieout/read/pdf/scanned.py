@@ -16,6 +16,7 @@ from tieout.read.ocr.pages import RESOLUTION, sights_of
 from tieout.read.ocr.words import words_of
 from tieout.read.options import Options
 from tieout.read.paged import BENT, Flaw, flaw_in
+from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.engine import draw
 from tieout.read.pdf.ink import Ink
 
@@ -47,7 +48,7 @@ def without_text(
 def _is_picture(pdf: pdfium.PdfDocument, number: int, count: int, printed: list[Line], is_typed: bool) -> bool:
     """A typed document's cover is read well enough if it has a title, and not worth OCR if it is a photograph."""
     try:
-        ink = Ink(pdf[number - 1])
+        ink = Ink(page_as_shown(pdf, number))
     except pdfium.PdfiumError:
         return False  # already reported
     is_cover = is_typed and number in (1, len(pdf))
@@ -65,7 +66,7 @@ def scanned_pages(
     sizes = {number: pixels_per_point(*pdf.get_page_size(number - 1)) for number in numbers}  # 1 for A4
 
     def picture(number: int) -> "Image":
-        with closing(pdf[number - 1]) as page:  # an open page keeps its decoded images
+        with closing(page_as_shown(pdf, number)) as page:  # an open page keeps its decoded images
             return draw(page, RESOLUTION / sizes[number])[0]
 
     sights = sights_of(data, numbers, picture, options)

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -12,9 +13,18 @@ from tieout.read.layout import lines_of
 from tieout.read.layout.lines import is_body
 from tieout.read.limits import CHARACTERS
 from tieout.read.paged import Flaw
+from tieout.read.pdf.ahead import File, read_ahead
 from tieout.read.pdf.annotations import page_as_shown
 from tieout.read.pdf.glyphs import Glyphs
 from tieout.read.pdf.words import page_words
+
+_WORTH_A_PROCESS = 40  # pages, which take about twice as long to read as it does to start
+
+
+class _Page(NamedTuple):
+    ways: list[list[Line]]  # the lines that run each way
+    characters: int
+    left_out: str
 
 
 class TypedPages(NamedTuple):
@@ -24,29 +34,42 @@ class TypedPages(NamedTuple):
 
 
 @collector_paused()
-def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int], source: str) -> TypedPages:
+def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int], file: File) -> TypedPages:
     """Text that runs another way than the rest of its page is read last, unless it is only a stamp or a label."""
     glyphs, flaws, left_out = Glyphs(), dict[int, Flaw](), list[str]()
-    characters = 0
-    pages: list[list[list[Line]]] = [[] for _ in range(len(pdf))]  # the lines that run each way
-    for number in (number for number in range(1, len(pdf) + 1) if number not in skipped):
-        try:
-            with closing(page_as_shown(pdf, number)) as page:
-                directions, gone = page_words(page, glyphs)
-        except pdfium.PdfiumError:
-            flaws[number] = Flaw("not read: could not be opened")
-            continue
-        CHARACTERS.check(characters := characters + sum(len(word.text) + 1 for word in chain(*directions)), source)
-        laid_out = [lines_of(words, number) for words in directions]
-        pages[number - 1] = [*laid_out[:1], *filter(is_body, laid_out[1:])]
-        legible = "".join(letter if letter.isprintable() else "?" for letter in gone[:40])
-        left_out += [f"“{legible}” (page {number})"] * any(map(str.isalnum, gone))
-    spellings = glyphs.spellings(
-        {w for page in pages for lines in page for line in lines for w in line.text.split(" ")}
-    )
+    numbers, characters = [number for number in range(1, len(pdf) + 1) if number not in skipped], 0
+    pages: list[list[list[Line]]] = [[] for _ in range(len(pdf))]
+    with read_ahead(file, _page_alone, numbers, _WORTH_A_PROCESS) as ready:
+        for number in numbers:
+            if not (page := (None if glyphs.signs_lie else ready(number)) or _page(pdf, number, glyphs)):
+                flaws[number] = Flaw("not read: could not be opened")
+                continue
+            CHARACTERS.check(characters := characters + page.characters, file.source)
+            pages[number - 1] = page.ways
+            legible = "".join(letter if letter.isprintable() else "?" for letter in page.left_out[:40])
+            left_out += [f"“{legible}” (page {number})"] * any(map(str.isalnum, page.left_out))
+    cells = (cell for ways in pages for lines in ways for line in lines for cell in line.cells)
+    spellings = glyphs.spellings({word for cell in cells if not cell.text.isascii() for word in cell.text.split(" ")})
     return TypedPages(
         [[one for lines in page for one in _respelt_lines(lines, spellings)] for page in pages], flaws, left_out
     )
+
+
+def _page(pdf: pdfium.PdfDocument, number: int, glyphs: Glyphs) -> _Page | None:
+    try:
+        with closing(page_as_shown(pdf, number)) as page:
+            directions, gone = page_words(page, glyphs)
+    except pdfium.PdfiumError:
+        return None
+    characters = sum(map(len, directions)) + sum(map(len, map(attrgetter("text"), chain(*directions))))
+    laid_out = [lines_of(words, number) for words in directions if characters <= CHARACTERS.most]
+    return _Page([*laid_out[:1], *filter(is_body, laid_out[1:])], characters, gone)
+
+
+def _page_alone(pdf: pdfium.PdfDocument, number: int) -> _Page | None:
+    """Return a page unless it has doubtful glyphs, whose stand-ins depend on the pages before it."""
+    page = _page(pdf, number, glyphs := Glyphs())
+    return page if glyphs.is_empty else None
 
 
 def _respelt_lines(lines: list[Line], spellings: dict[str, str]) -> list[Line]:
@@ -60,7 +83,7 @@ def _respelt_lines(lines: list[Line], spellings: dict[str, str]) -> list[Line]:
 
 
 def _respelt(line: Line, spellings: dict[str, str]) -> Line:
-    if spellings.keys().isdisjoint(line.text.split(" ")):
+    if (text := line.text).isascii() or spellings.keys().isdisjoint(text.split(" ")):
         return line
     cells = ([word._replace(text=spellings.get(word.text, word.text)) for word in cell.words] for cell in line.cells)
     return Line(tuple(Text.of(words, line.page) for words in cells), line.top, line.bottom, line.bold)
