@@ -1,67 +1,169 @@
-"""`extract` on typed PDFs, beside pdfplumber's tables and PDFium's bare text.
+"""How quickly documents are read, beside other readers of the same files.
 
-Times are processor seconds in one process, and the three take turns on each document so that all meet the same load.
+Times are processor seconds in one process on one core, from an empty cache, after a first file has loaded the code. The
+sides take turns on each document, so that all meet the same load. Only the rows for two cores go by the clock.
+
+- The bare read asks pypdfium2 for each page's text, without places.
+- `extract` runs on every 10-K of `reports-en` and every Swedish report of `reports-sv` that has no scanned page.
+  pdfplumber's `extract_tables` is timed on a few pages of each, evenly spread, and scaled to the whole.
+- A first `check` is of a memo of one sentence, and a first `ask` is one question, on every other one of those 10-Ks.
+- A tagged filing is taken from its bytes to all its facts, those of its sentences too. edgartools parses the same file
+  and makes a data frame of each table. Arelle loads it offline and so without its taxonomy, which leaves it less to do.
+
+The readers were profiled on three of the 10-Ks, seven of the Swedish reports and none of the tagged filings here.
 """
 
+import gc
+import lzma
 import os
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
 import pdfplumber
 import pypdfium2
+from cases import cases
+from page import timing
 
 import tieout
+from tieout.read import read_file
+from tieout.read.options import Options
 
-SAMPLE = 16  # pages of each document that pdfplumber is timed on, evenly spread, to save ten minutes
+SAMPLE = 8  # pages of each document that pdfplumber is timed on
+TAGGED = 4  # filings
+MEMO, QUESTION = "Total assets were $21.4 billion, and net income fell by 12%.", "How much did total assets change?"
+
+
+def measure(data: Path):
+    filings, swedish = ([case["files"][0] for case in cases(data, name)] for name in ("reports-en", "reports-sv"))
+    tagged = sorted((data / "filings").glob("*.xz"))
+    with on_cores(1):
+        rows = [
+            *extracting(filings, [path for path in swedish if is_typed(path)]),
+            *first_answers(filings[::2]),
+            *to_facts(tagged[:: len(tagged) // TAGGED][:TAGGED]),
+        ]
+    yield from (("reading", row) for row in (*rows, *two_cores(filings[::2])))
 
 
 def is_typed(path: Path) -> bool:
-    """Whether no page is a scan, which the other two would not read at all."""
-    return not tieout.load(path)._sources[0].document.slants
+    """Whether no page is a scan, which the others would not read at all."""
+    with mock.patch("tieout.read.pdf.scanned_pages", side_effect=ImportError):
+        document = read_file(path, Options())
+    return not document.unread and not document.slants
 
 
-def beside_others(filings: list[Path], reports: list[Path]):
-    for path in (filings[-1], reports[-1]):  # imports and schemas are loaded
-        _extract(path)
-    long, short = [_times(path) for path in filings], [_times(path) for path in reports]
-    for name, times in (("all", long + short), ("10-Ks", long), ("Swedish reports", short)):
-        took = sum(times, Counter())
-        rates = f"{took['pages'] / took['ours']:.0f} and {took['pages'] / took['pdfplumber']:.1f} pages/s"
-        yield f"extract, times as fast as pdfplumber: {name}", took["pdfplumber"] / took["ours"], rates
-    took, worst = sum(long, Counter()), max(one["ours"] / one["bare"] for one in long)
-    figures = f"{took['pages'] / took['bare']:.0f} pages/s bare; at worst {worst:.2f}"
-    yield "extract on 10-Ks, times the time of a bare text read", took["ours"] / took["bare"], figures
+def extracting(filings: list[Path], reports: list[Path]):
+    for name, paths, aim in (("Swedish reports", reports, "15 or more"), ("10-Ks", filings, "")):
+        took = in_turns(paths, ours=tieout.extract, bare=bare)
+        theirs, pages = map(sum, zip(*map(pdfplumber_tables, paths), strict=True))
+        rates = f"{pages / took['ours']:.0f} and {pages / theirs:.1f} pages a second, in {len(paths)} files"
+        yield timing(f"extract on {name}, times as fast as pdfplumber's tables", theirs / took["ours"], aim, rates)
+    yield _ratio("extract on 10-Ks, times the bare read", took, "ours", "bare", "1.64 or less", len(filings))
 
 
-def _times(path: Path) -> Counter:
-    with pypdfium2.PdfDocument(path) as pdf:
-        return Counter(pages=len(pdf), ours=_extract(path), bare=_bare(path), pdfplumber=_pdfplumber(path))
+def first_answers(filings: list[Path]):
+    jobs = {"a first check": partial(tieout.check, MEMO), "a first ask": partial(tieout.ask, QUESTION)}
+    took = in_turns(filings, bare=bare, read=laid_out, **jobs)
+    for job in jobs:
+        yield _ratio(f"{job} on a 10-K, times the bare read", took, job, "bare", "3 or less", len(filings))
+    yield _ratio("of that, laying out and keeping all pages", took, "read", "bare", "", len(filings))
 
 
-def _extract(path: Path) -> float:
+def to_facts(packed: list[Path]):
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, file.stem) for file in packed]
+        for file, path in zip(packed, paths, strict=True):
+            path.write_bytes(lzma.decompress(file.read_bytes()))
+        took = in_turns(paths, ours=facts, read=laid_out, edgartools=edgartools_tables, arelle=arelle_facts)
+    ratio = partial(_ratio, took=took, files=len(paths))
+    yield ratio("a tagged filing to facts, times edgartools' time", ours="ours", theirs="edgartools", aim="under 1")
+    yield ratio("of that, reading its text, tables and tags", ours="read", theirs="edgartools", aim="")
+    yield ratio("a tagged filing to facts, times Arelle's time", ours="ours", theirs="arelle", aim="")
+
+
+def two_cores(filings: list[Path]):
+    for what, job in (("laying out a 10-K", laid_out), ("a first check on a 10-K", partial(tieout.check, MEMO))):
+        took = Counter()
+        for path in filings:
+            for count in (1, 2):
+                with on_cores(count):
+                    took[count] += seconds(job, path, time.perf_counter)
+        yield _ratio(f"{what}, times as fast on two cores", took, 1, 2, "", len(filings))
+
+
+def _ratio(what: str, took: Counter, ours: object, theirs: object, aim: str, files: int):
+    return timing(
+        what, took[ours] / took[theirs], aim, f"{took[ours] / files:.2f} and {took[theirs] / files:.2f} s a file"
+    )
+
+
+@contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def in_turns(paths: list[Path], **sides: Callable[[Path], object]) -> Counter:
+    """Return each side's seconds for all the files."""
+    for side in sides.values():
+        seconds(side, min(paths, key=lambda path: path.stat().st_size))
+    return sum((Counter({name: seconds(side, path) for name, side in sides.items()}) for path in paths), Counter())
+
+
+def seconds(job: Callable[[Path], object], path: Path, clock: Callable[[], float] = time.process_time) -> float:
     with tempfile.TemporaryDirectory() as empty, mock.patch.dict(os.environ, TIEOUT_CACHE_DIR=empty):
-        started = time.process_time()
-        tieout.extract(path)
-        return time.process_time() - started
+        gc.collect()  # so that no side clears up after another
+        started = clock()
+        job(path)
+        return clock() - started
 
 
-def _bare(path: Path) -> float:
-    started = time.process_time()
+def laid_out(path: Path) -> None:
+    read_file(path, Options())
+
+
+def facts(path: Path) -> None:
+    list(tieout.load(path)._sources[0].facts)
+
+
+def bare(path: Path) -> None:
     with pypdfium2.PdfDocument(path) as pdf:
         for page in pdf:
             page.get_textpage().get_text_range()
             page.close()
-    return time.process_time() - started
 
 
-def _pdfplumber(path: Path) -> float:
+def pdfplumber_tables(path: Path) -> tuple[float, int]:
+    """Return the seconds that all pages would take, and how many they are."""
     with pdfplumber.open(path) as pdf:
         step = max(1, len(pdf.pages) // SAMPLE)
         sample, started = pdf.pages[step // 2 :: step], time.process_time()
         for page in sample:
             page.extract_tables()
             page.close()
-        return (time.process_time() - started) * len(pdf.pages) / len(sample)
+        return (time.process_time() - started) * len(pdf.pages) / len(sample), len(pdf.pages)
+
+
+def edgartools_tables(path: Path) -> None:
+    from edgar.documents import parse_html
+
+    assert [table.to_dataframe() for table in parse_html(path.read_text("utf-8")).tables]
+
+
+def arelle_facts(path: Path) -> None:
+    from arelle.Cntlr import Cntlr
+
+    controller = Cntlr(logFileName="logToBuffer", disable_persistent_config=True)
+    controller.webCache.workOffline = True
+    assert controller.modelManager.load(str(path)).facts
+    controller.close()
