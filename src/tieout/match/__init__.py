@@ -111,13 +111,13 @@ def _ranked(query: Query, index: Index, ranker: Ranker) -> list[Candidate]:
     named, is_sentence = table.column("named"), table.column("is_sentence")
     scores = ranker.trees.scores(table) + _BY_NAME * np.maximum(named, -is_sentence)
     chances: Array = softmax(np.append(scores, 0))[:-1]
-    ranked = zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True)
-    return [one._replace(series=one.series.with_probability(p)) for p, one in sorted(ranked, key=lambda pair: -pair[0])]
+    ranked = sorted(zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True), key=lambda x: -x[0])
+    return [Candidate(one.series.with_probability(p), one.figures) for p, one in ranked]
 
 
 def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Item] = frozenset()) -> list[Candidate]:
     """Return the items that are worth ranking, and sums of them. Training hides some, to show what is left."""
-    ideas = dict.fromkeys(query.background, 0.1) | dict.fromkeys(query.sentence, 0.4) | lexicon.guess(query)
+    ideas = {**dict.fromkeys(query.background, 0.1), **dict.fromkeys(query.sentence, 0.4), **lexicon.guess(query)}
     ideas |= {idea: 1 + ideas[idea] / 2 for idea in query.subject} | {f"={id}": 1 for id in query.concepts}
     near = (one for series in (*query.anchors, *query.beside) for one in index.row_of(series.item))
     nearest = islice(allowed(query, islice(index.nearest(ideas), _LOOKED_AT), index), _CANDIDATES)
@@ -129,14 +129,17 @@ def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Ite
 
 def _pooled(found: Sequence[Candidate]) -> list[TimeSeries]:
     """One figure in several places is one reading, which its most precise place stands for."""
-
-    def backs(other: Candidate, one: Candidate) -> bool:
-        theirs, ours = other.figures[0].amount, one.figures[0].amount
-        is_same = theirs.slack >= ours.slack and ours.value and (ours.agrees(theirs) or ours.agrees(-theirs))
-        return one is other or bool(is_same and other.series.probability < BY_CHANCE * one.series.probability)
-
-    pooled = (
-        replace(one.series, probability=sum(other.series.probability for other in found if backs(other, one)))
-        for one in found
-    )
+    figures = [(abs(one.figures[0].amount.value), one.figures[0].amount.slack, one.series) for one in found]
+    pooled = []
+    for size, slack, series in figures:
+        backing = [
+            other.probability
+            for theirs, their_slack, other in figures
+            if other is series
+            or (
+                (size == theirs or abs(size - theirs) < slack + their_slack)
+                and (size and their_slack >= slack and other.probability < BY_CHANCE * series.probability)
+            )
+        ]
+        pooled.append(series.with_probability(sum(backing), series.own_probability))
     return sorted(pooled, key=lambda one: (-round(one.probability, 6), not one.item.is_at_home, -one.own_probability))

@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from functools import lru_cache
 
 from tieout.core.amounts import PERCENT
 from tieout.core.periods import INSTANT
@@ -25,41 +26,55 @@ _COMPARED = ("overlap", "covered", "stems_covered", "guessed_concept", "guessed_
 
 
 def features_of(query: Query, candidates: Sequence[Candidate], index: Index, lexicon: Lexicon) -> Table:
-    words_seen = WordFeatures(query, index, lexicon)
-    rows = [
-        words_seen.of(one.series)
-        | _aspect_features(query, one.series.item, words_seen)
-        | _period_features(query, one, index)
-        | _kind_features(query, one)
-        | _anchor_features(query, one.series.item)
-        for one in candidates
-    ]
+    words_seen, rows = WordFeatures(query, index, lexicon), []
+    statements = {hit[0] for at in range(len(query.wording)) if (hit := STATEMENT_NAMES.at(query.wording, at))}
+    side = side_of(query.subject.keys())
+    anchors, beside = [one.item for one in query.anchors], [one.item for one in query.beside]
+    for one in candidates:
+        rows.append(row := words_seen.of(one.series))
+        row |= _owner_features(query, one.series.item, words_seen)
+        row |= _aspect_features(query, one.series.item, side, statements)
+        row |= _period_features(query, one, index)
+        row |= _kind_features(query, one)
+        row |= _anchor_features(one.series.item, anchors, beside)
     _add_duplicates(rows, candidates)
     _add_rivals(rows, candidates)
     _add_names(rows, candidates, query)
     return Table.of(rows, words_seen.of_query() | _query_features(query, index))
 
 
-def _aspect_features(query: Query, item: Item, seen: WordFeatures) -> Features:
-    _, basis, scenario = item.facts[0].dimensions
-    lacking = [[ideas for ideas in named if not ideas <= item.ideas] for named in seen.owners_named]
-    sides = {side_of(query.subject.keys()), item.side or side_of(item.names[0].keys())}
-    named = {hit[0] for at in range(len(query.wording)) if (hit := STATEMENT_NAMES.at(query.wording, at))}
+def _owner_features(query: Query, item: Item, seen: WordFeatures) -> Features:
+    lacking = [named and [ideas for ideas in named if not ideas <= item.ideas] for named in seen.owners_named]
     return {
         "owners": len(item.owners),
         "owner_in_clause": seen.owner_said(item, query.own),
         "owner_in_sentence": seen.owner_said(item, query.sentence),
         "owner_in_background": seen.owner_said(item, query.background),
-        "owner_is_plain_words": all(is_listed(idea) for name in item.owners for idea in ideas_in(name) - places()),
-        "lacks_owner_of_clause": sum(
-            not all(map(is_listed, ideas - places())) or ideas <= places() for ideas in lacking[0]
-        ),
+        "owner_is_plain_words": all(map(_is_plain, item.owners)),
+        "lacks_owner_of_clause": sum(map(_is_name, lacking[0])),
         "lacks_plain_owner": len(lacking[0]),
         "lacks_owner_of_sentence": len(lacking[1]),
         "lacks_owner_of_background": len(lacking[2]),
+    }
+
+
+@lru_cache(maxsize=4096)
+def _is_plain(owner: str) -> bool:
+    return all(map(is_listed, ideas_in(owner) - places()))
+
+
+@lru_cache(maxsize=4096)
+def _is_name(ideas: frozenset[str]) -> bool:
+    return not all(map(is_listed, ideas - places())) or ideas <= places()
+
+
+def _aspect_features(query: Query, item: Item, side: str | None, named: Set[str]) -> Features:
+    """`side` is the query's, and `named` are the statements that it names."""
+    _, basis, scenario = item.facts[0].dimensions
+    return {
         "basis_differs": bool(basis) - bool(query.basis) if basis != "restated" else 0,
         "scenario_differs": bool(scenario) - bool(query.scenario),
-        "side_differs": sides == {"revenue", "cost"},
+        "side_differs": bool(side) and (item.side or side_of(item.names[0].keys())) not in (None, side),
         "statement_named": item.statement in named if named else NONE,
     }
 
@@ -112,8 +127,7 @@ def _kind_features(query: Query, candidate: Candidate) -> Features:
     }
 
 
-def _anchor_features(query: Query, item: Item) -> Features:
-    own, others = [one.item for one in query.anchors], [one.item for one in query.beside]
+def _anchor_features(item: Item, own: Sequence[Item], others: Sequence[Item]) -> Features:
     return {
         "is_anchor": item in own if own else NONE,
         "has_anchors_concept": any(one.concept == item.concept is not None for one in own) if own else NONE,
@@ -147,12 +161,13 @@ def _add_duplicates(rows: Sequence[Features], candidates: Sequence[Candidate]) -
     counts = Counter(values)
     stated = {value for value, one in zip(values, candidates, strict=True) if one.series.item.is_primary}
     largest: dict[object, float] = defaultdict(float)
-    for value, one in zip(values, candidates, strict=True):
-        largest[_likeness(one)] = max(largest[_likeness(one)], float(value))
-    for row, value, one in zip(rows, values, candidates, strict=True):
+    kinds = list(map(_likeness, candidates))
+    for value, kind in zip(values, kinds, strict=True):
+        largest[kind] = max(largest[kind], float(value))
+    for row, value, kind in zip(rows, values, kinds, strict=True):
         row["printed_again"] = counts[value] - 1 if value else 0
         row["is_stated"] = bool(value) and value in stated
-        row["size_among_namesakes"] = float(value) / largest[_likeness(one)] if value else NONE
+        row["size_among_namesakes"] = float(value) / largest[kind] if value else NONE
 
 
 def _likeness(candidate: Candidate) -> object:
@@ -165,10 +180,11 @@ def _add_rivals(rows: Sequence[Features], candidates: Sequence[Candidate]) -> No
     for name in _COMPARED:
         best: dict[int, float] = defaultdict(float)
         for table, row in zip(tables, rows, strict=True):
-            best[table] = max(best[table], row[name])
-        first = max(best.values())
+            if row[name] > best[table]:
+                best[table] = row[name]
+        first, behind, behind_in_table = max(best.values()), f"{name}_behind", f"{name}_behind_in_table"
         for table, row in zip(tables, rows, strict=True):
-            row[f"{name}_behind"], row[f"{name}_behind_in_table"] = row[name] - first, row[name] - best[table]
+            row[behind], row[behind_in_table] = row[name] - first, row[name] - best[table]
     dated = max((row["overlap"] for row in rows if row["has_figure"]), default=0)
     for row in rows:
         row["overlap_behind_dated"] = row["overlap"] - dated

@@ -24,12 +24,14 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
     entities, names = query.entities(index.rival_entities), _required_names(query, index)
     wants_change = not {"change", "cagr", "gap"}.isdisjoint(query.phrase.operations)
     for item in items:
+        if not _has_owner(query, item, index):
+            continue
         fact = item.facts[0]
         is_others = entities and fact.entity and not fact.series and fact.entity.key not in entities
         if is_others or (names and names.isdisjoint(item.ideas)) or (not wants_change and _is_change(query, item)):
             continue
-        aspects = (_has_unit, _has_scenario, _has_basis, _has_side, _is_not_denied)
-        if all(has(query, item) for has in aspects) and _has_owner(query, item, index):
+        is_alike = _has_unit(query, item) and _has_scenario(query, item) and _has_basis(query, item)
+        if is_alike and _has_side(query, item) and _is_not_denied(query, item):
             yield item
 
 
@@ -37,7 +39,7 @@ def of_the_whole(query: Query, items: Sequence[Item], index: Index) -> list[Item
     """Return them without the rows under a region's or a product's unsaid name, where another row has their label."""
 
     def is_parts(item: Item) -> bool:
-        name = item.heading_name - index.company_ideas
+        name = item.heading_name and item.heading_name - index.company_ideas
         return bool(name) and name.isdisjoint(query.background) and (name <= places() or name in index.row_names)
 
     wholes = [item.names[0].keys() for item in items if not is_parts(item) and not item.mentions]

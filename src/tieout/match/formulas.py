@@ -1,6 +1,6 @@
 """Named formulas, such as margins and free cash flow, over the rows that the matcher finds for their lines."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import prod
 from typing import Protocol
@@ -55,7 +55,7 @@ def formulas_for(
 
 
 def _probability(
-    metric: Metric, query: Query, said: Sequence[frozenset[str]], guess: dict[str, float], index: Index
+    metric: Metric, query: Query, said: Sequence[frozenset[str]], guess: Mapping[str, float], index: Index
 ) -> float:
     """It is meant for sure if its name is all that the subject says, and else as likely as the lexicon has it."""
     names = [ideas for ideas in metric.ideas.values() if ideas in said]

@@ -29,12 +29,16 @@ class Index:
         """`items` are those of the sources, if they have been read already."""
         if items is None:
             items = [item for source in sorted(sources, key=lambda source: source.name) for item in items_of(source)]
-        self._duplicates = [(source, duplicates_in(_facts_of(source, items))) for source in sources]
+        printed: dict[Source, list[Fact]] = defaultdict(list)
+        for item in items:
+            printed[item.source] += () if item.facts[0].series else item.facts
+        self._duplicates = [(source, duplicates_in(printed[source])) for source in sources]
         self.sources, self.items = sources, [*items, *_restated(items, self._duplicates)]
         self.entities = tuple({one.entity.key: one.entity for one in sources if one.entity}.values())
         self.rival_entities = self.entities if len(self.entities) > 1 else ()  # then a name chooses between them
         self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
         self.memory: dict[Hashable, Any] = {}  # what has been worked out from it, for later queries
+        self.wordings: dict[Item, Any] = {}  # and from each item that has been ranked
         self.groups: dict[int, list[Item]] = {}
         named, under = defaultdict(list), defaultdict(list)
         namesakes: dict[Hashable, list[Item]] = defaultdict(list)
@@ -209,10 +213,6 @@ def _identity(item: Item) -> Hashable:
         return None
     name = item.concept or (frozenset(item.names[0].keys() - {"total"}), item.column)
     return name, fact.entity and fact.entity.key, fact.dimensions, fact.amount.unit
-
-
-def _facts_of(source: Source, items: Sequence[Item]) -> Iterator[Fact]:
-    return (fact for item in items if item.source is source and not item.facts[0].series for fact in item.facts)
 
 
 def _restated(items: Sequence[Item], reports: Sequence[tuple[Source, dict[Hashable, Duplicates]]]) -> list[Item]:

@@ -165,7 +165,10 @@ def _item(
 
 
 def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterator[Item]:
+    barren: set[str] = set()  # a long table says the same words in every row
     for content, setting in section.texts:
+        if content.text in barren:
+            continue
         items: dict[tuple[object, ...], Item] = {}
         for fact, mention in read_mentions(content, setting):
             phrase = mention.phrase
@@ -176,7 +179,9 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
                 said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
                 around = about.union(said, *map(ideas_in, fact.section))
                 items[key] = Item((name,), around, is_change=mention.is_change, source=source, group=fact.sentence)
-            items[key].facts.append(fact)
+            items[key].facts = [*items[key].facts, fact]
             move = mention.role.move.kind if mention.role.move else None
             items[key].mentions.append(ProseContext(mention.figure.start, phrase.sign, move, mention.figure.signed))
+        if not items:
+            barren.add(content.text)
         yield from items.values()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tieout.core.amounts import Amount
 from tieout.core.facts import PART_SEPARATOR, Fact
@@ -83,6 +83,16 @@ class Item(Entry):
     @cached_property
     def concept(self) -> str | None:
         return next((fact.concept for fact in self.facts if fact.concept), None)
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        """The latest first."""
+        return sorted({fact.period for fact in self.facts if fact.period}, key=lambda one: one.order, reverse=True)
+
+    @cached_property
+    def found(self) -> dict[Period | str | None, Any]:
+        """Its figures for the periods that it has been asked for."""
+        return {}
 
     @cached_property
     def signs(self) -> set[int]:

@@ -36,7 +36,8 @@ def _is_regular(item: Item, columns: Mapping[str, Fact], source: Source) -> bool
     """Return whether a row says what its figures measure, and leaves it to the columns to say when."""
     first = item.facts[0]
     is_as_printed = first.amount == _amount(first.evidence.text, first, source)
-    are_dated = all(fact.period and fact.period == columns[_column(fact.evidence.cell)].period for fact in item.facts)
+    dated = (fact for fact in item.facts if fact.period and not fact.due)
+    are_dated = sum(fact.period == columns[_column(fact.evidence.cell)].period for fact in dated) == len(item.facts)
     return item.group == STATISTICS and not item.column and is_as_printed and are_dated
 
 
@@ -47,8 +48,10 @@ def _after(first: Fact, columns: Mapping[str, Fact], source: Source) -> list[Fac
     for cell in blocks.row_from(first.evidence.cell or "")[1:]:
         above = columns[_column(cell.cell)]
         evidence = cell.evidence(source.name, 0, None, first.evidence.row, above.evidence.column)
-        dated = {"period": above.period, "headers": above.headers, "is_dated": above.is_dated, "due": above.due}
-        facts.append(replace(first, amount=_amount(cell.text, first, source), evidence=evidence, **dated))
+        amount, period, is_dated = _amount(cell.text, first, source), above.period, above.is_dated
+        facts.append(
+            replace(first, amount=amount, evidence=evidence, period=period, headers=above.headers, is_dated=is_dated)
+        )
     return facts
 
 

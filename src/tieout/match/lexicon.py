@@ -3,9 +3,9 @@
 It is a bag of words with one small hidden layer, learned from many phrasings of known rows.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +16,7 @@ from tieout.match.query import Query
 from tieout.match.trees import Array, logistic
 
 _LEAST = 0.02  # the probability below which a trait is left out
+_REMEMBERED = 16  # guesses, since each step of a match asks for the same
 
 
 def cues_of(query: Query) -> list[str]:
@@ -50,12 +51,19 @@ class Lexicon:
     def _places(self) -> Mapping[str, int]:
         return {cue: at for at, cue in enumerate(self.cues.tolist())}
 
+    @cached_property
+    def _guesses(self) -> Callable[[tuple[str, ...]], Mapping[str, float]]:
+        return lru_cache(_REMEMBERED)(self._guess)
+
     def knows(self, cue: str) -> bool:
         return cue in self._places
 
-    def guess(self, query: Query) -> dict[str, float]:
+    def guess(self, query: Query) -> Mapping[str, float]:
         """Return the probability of each likely trait of the row that a query means."""
-        known = [self._places[cue] for cue in cues_of(query) if cue in self._places]
+        return self._guesses(tuple(cues_of(query)))
+
+    def _guess(self, cues: Sequence[str]) -> Mapping[str, float]:
+        known = [self._places[cue] for cue in cues if cue in self._places]
         hidden = np.maximum(self.inner[known].sum(axis=0, dtype=np.float32) / np.sqrt(len(known) or 1), 0)
         chances = logistic(hidden @ self.outer + self.bias)
         likely = np.flatnonzero(chances > _LEAST)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from tieout.core.amounts import PERCENT
+from tieout.core.amounts import PERCENT, Amount
 from tieout.core.periods import INSTANT, TO_DATE, Period
 from tieout.core.units import CURRENCIES
 from tieout.match.derived import derivation
@@ -18,6 +17,7 @@ from tieout.match.quantities import Quantity, computed, over_all
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
 RATES = frozenset(("price", "rate", "per", "average"))  # such figures do not add up, and a table's scale is not theirs
 SUM = "table_sum"
+_THROUGHOUT = "throughout"  # in place of a period
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +44,11 @@ class TimeSeries:
         terms = tuple(map(TimeSeries.of, items))
         return TimeSeries(items[0], name, over_all(SUM, len(items)), terms, signed=items[0].is_signed)
 
-    def with_probability(self, probability: float) -> "TimeSeries":
-        return replace(self, probability=probability, own_probability=probability)
+    def with_probability(self, probability: float, own: float | None = None) -> "TimeSeries":
+        """Return a copy, which keeps what has been worked out. Its own probability is the same, unless one is given."""
+        copy = object.__new__(type(self))
+        vars(copy).update(vars(self), probability=probability, own_probability=probability if own is None else own)
+        return copy
 
     @property
     def unit(self) -> str:
@@ -71,10 +74,10 @@ class TimeSeries:
     def is_per_unit(self) -> bool:
         return "/" in self.unit or (not self.formula and "per" in self.item.names[0])
 
-    @cached_property
+    @property
     def periods(self) -> list[Period]:
         """The latest first."""
-        return sorted({fact.period for fact in self.item.facts if fact.period}, key=lambda one: one.order, reverse=True)
+        return self.item.periods
 
     @cached_property
     def key(self) -> object:
@@ -96,14 +99,19 @@ class TimeSeries:
         """
         if self.formula:
             return self._computed(wanted)
-        found = printed(self.item, wanted)
-        return found if found or not wanted else self._in_twins(wanted) or self._derived(wanted)
+        if (found := self.item.found.get(wanted)) is None:
+            found = printed(self.item, wanted)
+            found = found if found or not wanted else self._in_twins(wanted) or self._derived(wanted)
+            self.item.found[wanted] = found
+        return list(found)
 
     def throughout(self) -> list[Quantity]:
         """Return its figure for each period, or each of its printed figures."""
         if self.formula:
             return [one for period in self.periods for one in self.at(period)] if self.periods else self.at(None)
-        return [_quantity(self.item, at, PeriodFit.EXACT) for at in range(len(self.item.facts))]
+        if _THROUGHOUT not in (found := self.item.found):
+            found[_THROUGHOUT] = [_quantity(self.item, at, PeriodFit.EXACT) for at in range(len(self.item.facts))]
+        return list(found[_THROUGHOUT])
 
     def before(self, period: Period | None) -> Period | None:
         """Return the period that a change up to this one starts from: a year earlier, or else the one before."""
@@ -271,4 +279,4 @@ def _quantity(item: Item, at: int, fit: PeriodFit) -> Quantity:
         amount = -amount if is_loss else amount
     elif not item.is_change and item.signs <= {0, -1}:
         amount = -amount
-    return Quantity(replace(amount, value=amount.value + Decimal(0)), fact.period, fact, fit=fit)
+    return Quantity(Amount(amount.value + 0, amount.unit, amount.scale, amount.slack), fact.period, fact, fit=fit)

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from tieout.core.errors import TieoutError
 
 Array = NDArray[Any]
 Features = dict[str, float]
+_STRIDE = 3  # levels that are gone down before those that have reached a leaf are set aside
 
 
 @dataclass(frozen=True)
@@ -25,9 +28,11 @@ class Table:
     @classmethod
     def of(cls, rows: Sequence[Features], shared: Features) -> "Table":
         """`shared` has the features that are the same for all rows."""
-        own = np.array([list(row.values()) for row in rows], np.float32)
-        rest = np.tile(np.array(list(shared.values()), np.float32), (len(rows), 1))
-        return cls((*rows[0], *shared), np.hstack([own, rest]))
+        own, values = Struct(f"{len(rows[0])}d"), np.empty((len(rows), len(rows[0]) + len(shared)), np.float32)
+        packed = b"".join([own.pack(*row.values()) for row in rows])  # several times quicker than NumPy reads lists
+        values[:, : len(rows[0])] = np.frombuffer(packed).reshape(len(rows), -1)
+        values[:, len(rows[0]) :] = list(shared.values())
+        return cls((*rows[0], *shared), values)
 
     def column(self, name: str) -> Array:
         return self.values[:, self.names.index(name)]
@@ -43,18 +48,29 @@ class Trees:
     values: Array  # a node's threshold, or a leaf's score
     children: Array
 
+    @cached_property
+    def _walk(self) -> tuple[tuple[str, ...], Array, Array, Array]:
+        """The names, and the nodes as NumPy looks them up quickest. A leaf leads to itself."""
+        is_leaf = self.children == 0
+        children = np.where(is_leaf, np.arange(len(is_leaf)), self.children)
+        columns, thresholds = np.where(is_leaf, 0, self.columns), np.where(is_leaf, np.inf, self.values)
+        return tuple(self.names.tolist()), columns.astype(np.intp), thresholds, children.astype(np.intp)
+
     def scores(self, table: Table) -> Array:
-        if self.names.tolist() != list(table.names):
-            changed = sorted(set(self.names.tolist()) ^ set(table.names)) or ["their order"]
+        names, columns, thresholds, children = self._walk
+        if names != table.names:
+            changed = sorted(set(names) ^ set(table.names)) or ["their order"]
             raise TieoutError(f"the weights are for other features ({', '.join(changed)}); run training/train.py")
         rows, width = table.values.shape
-        nodes, starts = np.tile(self.roots, rows), np.repeat(np.arange(rows) * width, len(self.roots))
-        moving, flat = np.flatnonzero(self.children[nodes]), table.values.ravel()
+        at = nodes = np.tile(self.roots.astype(np.intp), rows)
+        starts, moving = np.repeat(np.arange(rows) * width, len(self.roots)), np.arange(len(nodes))
         while len(moving):
-            at = nodes[moving]
-            nodes[moving] = at = self.children[at] + (flat[starts[moving] + self.columns[at]] > self.values[at])
-            moving = moving[self.children[at] > 0]
-        scores: Array = self.values[nodes].reshape(rows, -1).sum(axis=1, dtype=np.float64)
+            for _ in range(_STRIDE):
+                at = children.take(at) + (table.values.take(starts + columns.take(at)) > thresholds.take(at))
+            nodes[moving] = at
+            inner = np.flatnonzero(self.children.take(at))
+            at, starts, moving = at.take(inner), starts.take(inner), moving.take(inner)
+        scores: Array = self.values.take(nodes).reshape(rows, -1).sum(axis=1, dtype=np.float64)
         return scores
 
     def probability(self, features: Features) -> float:

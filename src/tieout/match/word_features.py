@@ -1,55 +1,57 @@
 """The ranker's features that set a query's words against the labels and headings of items."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
-from tieout.core.text import words
-from tieout.facts.grammar import FILLER
-from tieout.facts.terms import NARROWING, QUALIFIERS, WEAK, is_listed, places, terms_of
-from tieout.match.filters import place_ideas
+from tieout.facts.terms import QUALIFIERS, WEAK, is_listed, places
 from tieout.match.index import Index
-from tieout.match.items import STATISTICS, Item, Name, ideas_in, initials_of, name_of
-from tieout.match.lexicon import Lexicon, traits_of
+from tieout.match.items import Item
+from tieout.match.lexicon import Lexicon
 from tieout.match.query import Query
 from tieout.match.series import TimeSeries, Total
 from tieout.match.trees import Features
-from tieout.taxonomy import concepts
+from tieout.match.wordings import Label, Weighted, Wording, head_in, stems_of
 
 NONE = -1.0  # for a feature that does not apply
-_STEM = 5  # letters
-_AFTER_HEAD = frozenset(words("of on for from in to under including excluding av på för från till von auf für aus"))
 
 
 class WordFeatures:
     """How a query's words meet the labels and headings of items: by ideas, by stems, and by the lexicon's guesses."""
 
     def __init__(self, query: Query, index: Index, lexicon: Lexicon) -> None:
+        def weighted(ideas: Iterable[str]) -> Weighted:
+            return Weighted({idea: index.weight(idea) for idea in ideas})
+
         self.query, self.index, self.lexicon, self.guess = query, index, lexicon, lexicon.guess(query)
-        self.telling = query.subject.keys() - index.untelling
+        self.asked, self.telling = frozenset(query.subject), query.subject.keys() - index.untelling
         # A word that no source has counts if it is one that a label might have.
-        self.subject = {idea: index.weight(idea) for idea in query.subject if index.has(idea) or is_listed(idea)}
-        self.rest = {idea: index.weight(idea) for idea in query.sentence - query.subject.keys() if index.has(idea)}
-        self.earlier = {idea: index.weight(idea) for idea in query.background - query.sentence if index.has(idea)}
-        self.guessed = {idea: p * index.weight(idea) for idea, p in self.guess.items() if idea[0].isalnum()}
-        self.guessed = {idea: weight for idea, weight in self.guessed.items() if ":" not in idea}
-        self.stems = _stems(query.wording)
-        self.pairs = frozenset(pairwise(self.stems))
-        self.head = {idea: index.weight(idea) for run in query.phrase.subject[:1] for idea in _head(run) & self.telling}
+        self.subject = weighted(idea for idea in query.subject if index.has(idea) or is_listed(idea))
+        self.rest = weighted(filter(index.has, query.sentence - query.subject.keys()))
+        self.earlier = weighted(filter(index.has, query.background - query.sentence))
+        self.head = weighted(idea for run in query.phrase.subject[:1] for idea in head_in(run) & self.telling)
+        guessed = {idea: p for idea, p in self.guess.items() if idea[0].isalnum() and ":" not in idea}
+        self.guessed = Weighted({idea: p * index.weight(idea) for idea, p in guessed.items()})
+        self.likeliest = sorted(guessed.keys() - WEAK, key=lambda idea: -guessed[idea])
+        stems = stems_of(query.wording)
+        self.stems, self.pairs = frozenset(stems), frozenset(pairwise(stems))
         self.spellings = frozenset(query.subject.values())
+        self._missing: dict[frozenset[str], Features] = {}  # few items differ in which of its words they lack
 
     def of(self, series: TimeSeries) -> Features:
-        rows = series.terms[: 1 if isinstance(series, Total) else None] or [series.item]
-        names, around = rows[0].names, rows[0].around
+        wording = Wording.of(series.item, self.index)
+        labels, has = wording.labels, wording.has
         if series.formula:  # a sum goes by what the query and its rows have in common
-            shared = {idea: word for row in rows for idea, word in row.names[0].items() if idea in self.query.subject}
-            names = (shared,)
-        if (concept := series.item.concept) and series.item.owners:
-            around = around | ideas_in(concepts()[concept].name)
-        name = max(names, key=self._overlap) if names[1:] else names[0]
-        by_words = self._by_ideas(name, around) | self._by_head(series.item, name) | self._by_stems(series.item)
-        return by_words | self._by_guess(series.item, names, around)
+            rows = series.terms[: 1 if isinstance(series, Total) else None] or [series.item]
+            shared = {idea: word for row in rows for idea, word in row.names[0].items() if idea in self.asked}
+            labels = [Label(shared, rows[0].around | wording.of_concept, self.index)]
+            has = labels[0].has
+        label = max(labels, key=self._overlap) if labels[1:] else labels[0]
+        features = self._by_ideas(label)
+        features |= self._by_head(wording, label)
+        features |= self._by_stems(wording)
+        features |= self._by_guess(series.item, wording, labels[0], has)
+        return features
 
     def of_query(self) -> Features:
         index, lexicon, telling = self.index, self.lexicon, self.telling
@@ -65,107 +67,100 @@ class WordFeatures:
             "concepts_named": len(self.query.concepts),
         }
 
-    def _overlap(self, name: Name) -> float:
-        return _share(self.subject, name) * self._said(name, self.query.own)
+    def _overlap(self, label: Label) -> float:
+        return self.subject.share_in(label.name) * label.weighted.share_in(self.query.own)
 
-    def _said(self, ideas: Iterable[str], said: Set[str]) -> float:
-        """Return the share of some ideas' weight that a query has. "Total" may be left unsaid."""
-        weights = {idea: self.index.weight(idea) for idea in ideas if idea != "total"}
-        return _share(weights, said) if weights else 0
-
-    def _by_ideas(self, name: Name, around: frozenset[str]) -> Features:
-        query, index = self.query, self.index
-        has = around.union(name)
-        missing, unsaid = self.telling - has, name.keys() - query.sentence - index.untelling
-        in_label, covered, said = _share(self.subject, name), _share(self.subject, has), self._said(name, query.own)
-        shared = [idea for idea in name if idea in query.subject]
+    def _by_ideas(self, label: Label) -> Features:
+        query, name, has, weighted, rest = self.query, label.name, label.has, label.weighted, self.rest
+        in_label, covered, said = self.subject.share_in(name), self.subject.share_in(has), weighted.share_in(query.own)
+        spelt = [name[idea] in self.spellings for idea in name if idea in self.asked]
+        if (missing := self.asked - has) not in self._missing:
+            self._missing[missing] = self._by_missing(missing)
         return {
             "overlap": (in_label + covered) * (1 + said),
             "covered": covered,
             "covered_by_label": in_label,
-            "rest_covered": _share(self.rest, has) if self.rest else NONE,
-            "rest_covered_by_label": _share(self.rest, name) if self.rest else NONE,
-            "background_covered": _share(self.earlier, has) if self.earlier else NONE,
-            "label_in_subject": self._said(name, query.subject.keys()),
+            "rest_covered": rest.share_in(has) if rest.weights else NONE,
+            "rest_covered_by_label": rest.share_in(name) if rest.weights else NONE,
+            "background_covered": self.earlier.share_in(has) if self.earlier.weights else NONE,
+            "label_in_subject": weighted.share_in(self.asked),
             "label_in_clause": said,
-            "label_in_sentence": self._said(name, query.sentence),
-            "label_in_background": self._said(name, query.background),
+            "label_in_sentence": weighted.share_in(query.sentence),
+            "label_in_background": weighted.share_in(query.background),
             "shared_ideas": len(self.telling & has),
-            "shared_weight": sum(weight for idea, weight in self.subject.items() if idea in has),
-            "same_spelling": sum(name[idea] in self.spellings for idea in shared) / len(shared) if shared else NONE,
-            "missing_listed": sum(map(is_listed, missing)),
-            "missing_in_labels": len(missing & index.label_ideas),
-            "missing_unheard": sum(not self.lexicon.knows(f"~{idea}") for idea in missing),
-            "missing_names": sum(not is_listed(idea) and not self.lexicon.knows(f"~{idea}") for idea in missing),
-            "missing_capitals": len(query.subject.keys() & query.names - has - index.company_ideas),
-            "missing_qualifiers": len(missing & QUALIFIERS),
-            "missing_places": len(missing & places()),
-            "missing_weak": len(query.subject.keys() - has - missing),
-            "missing_per": ("per" in query.subject) - ("per" in name),
-            "unsaid_listed": sum(map(is_listed, unsaid)),
-            "unsaid_unlisted": len(unsaid) - sum(map(is_listed, unsaid)),
-            "unsaid_qualifiers": len(unsaid & QUALIFIERS),
-            "unsaid_places": len(unsaid & places()),
+            "shared_weight": covered * self.subject.total,
+            "same_spelling": sum(spelt) / len(spelt) if spelt else NONE,
+            **self._missing[missing],
+            "missing_per": ("per" in self.asked) - ("per" in name),
+            **_by_unsaid(label.telling - query.sentence),
             "unsaid_other": "other" in name and "other" not in query.sentence,
             "unsaid_opening": "opening" in name and "opening" not in query.sentence,
             "label_length": len(name),
         }
 
-    def _by_head(self, item: Item, name: Name) -> Features:
-        own = _head_of(item.facts[0].label) if not item.mentions else set()
+    def _by_missing(self, lacking: frozenset[str]) -> Features:
+        missing, index = lacking & self.telling, self.index
+        unheard = [idea for idea in missing if not self.lexicon.knows(f"~{idea}")]
         return {
-            "head_covered": _share(self.head, name) if self.head else NONE,
-            "head_covered_by_head": _share(self.head, own) if self.head and own else NONE,
-            "label_in_head": self._said(own, self.head.keys()) if self.head and own else NONE,
+            "missing_listed": sum(map(is_listed, missing)),
+            "missing_in_labels": len(missing & index.label_ideas),
+            "missing_unheard": len(unheard),
+            "missing_names": sum(not is_listed(idea) for idea in unheard),
+            "missing_capitals": len(lacking & self.query.names - index.company_ideas),
+            "missing_qualifiers": len(missing & QUALIFIERS),
+            "missing_places": len(missing & places()),
+            "missing_weak": len(lacking - missing),
         }
 
-    def _by_stems(self, item: Item) -> Features:
-        """The words as they are written, with those that ideas leave out."""
-        fact, query = item.facts[0], self.query
-        label, heading = _stems_in(item.title), _stems_in(" ".join(fact.section[-1:]))
-        above = set(_stems_in(fact.sentence or " ".join(fact.section[-3:])))
-        asked, pairs = set(self.stems), list(pairwise(label))
-        nearest = ideas_in(" ".join(fact.section[-1:])) - self.index.untelling
-        over = frozenset().union(*map(ideas_in, fact.section[-2:])) if not item.mentions else frozenset()
+    def _by_head(self, wording: Wording, label: Label) -> Features:
+        head, both = self.head, self.head.weights and wording.head
         return {
-            "stems_covered": len(asked.intersection(label)) / (len(asked) or 1),
-            "stems_covered_around": len(asked & above.difference(label)) / (len(asked) or 1),
-            "stems_said": len(asked.intersection(label)) / len(set(label)) if label else NONE,
-            "pairs_said": len(self.pairs.intersection(pairs)) / len(pairs) if pairs else NONE,
-            "pairs": len(self.pairs.intersection(pairs)),
-            "first_stem_said": label[0] in asked if label else NONE,
-            "heading_stems_said": len(asked.intersection(heading)) / len(set(heading)) if heading else NONE,
-            "heading_said": self._said(nearest, query.sentence) if nearest else NONE,
-            "heading_narrows": len((over & NARROWING) - query.background) if not item.is_primary else 0,
-            "heading_places": len((over & places()) - query.background),
-            "column_said": self._said(name_of(item.column), query.sentence) if name_of(item.column) else NONE,
+            "head_covered": head.share_in(label.name) if head.weights else NONE,
+            "head_covered_by_head": head.share_in(wording.head) if both else NONE,
+            "label_in_head": wording.weighted_head.share_in(head.weights) if both else NONE,
+        }
+
+    def _by_stems(self, wording: Wording) -> Features:
+        """The words as they are written, with those that ideas leave out."""
+        query, asked, label, heading = self.query, self.stems, wording.stems, wording.heading_stems
+        shared, pairs = len(asked & label), len(self.pairs.intersection(wording.pairs))
+        return {
+            "stems_covered": shared / (len(asked) or 1),
+            "stems_covered_around": len(asked & wording.stems_around) / (len(asked) or 1),
+            "stems_said": shared / len(label) if label else NONE,
+            "pairs_said": pairs / len(wording.pairs) if wording.pairs else NONE,
+            "pairs": pairs,
+            "first_stem_said": wording.first_stem in asked if label else NONE,
+            "heading_stems_said": len(asked & heading) / len(heading) if heading else NONE,
+            "heading_said": wording.heading.share_in(query.sentence) if wording.heading else NONE,
+            "heading_narrows": len(wording.narrowing - query.background),
+            "heading_places": len(wording.places - query.background),
+            "column_said": wording.column.share_in(query.sentence) if wording.column else NONE,
             "negation_unsaid": "non" in label and "non" not in asked,
         }
 
-    def _by_guess(self, item: Item, names: Sequence[Name], around: frozenset[str]) -> Features:
-        guess, said, name = self.guess, self.query.sentence, names[0]
-        *_, concept, statement, kind = traits_of(item)
-        twin = item.concept and concepts()[item.concept].twin
-        likely = {idea: max(guess.get(idea, 0), idea in said) for idea in name if idea != "total"}
-        weight = sum(map(self.index.weight, likely)) or 1
-        label = sum(self.index.weight(idea) * p for idea, p in likely.items()) / weight
-        has = around.union(*names)
-        covered = _share(self.guessed, name)
+    def _by_guess(self, item: Item, wording: Wording, label: Label, has: frozenset[str]) -> Features:
+        guess, said = self.guess, self.query.sentence
+        held, likely = 0.0, []
+        for idea, weight in label.weighted.weights.items():
+            likely.append(1 if idea in said else guess.get(idea, 0))
+            held += weight * likely[-1]
+        guessed, covered = held / label.weighted.total, self.guessed.share_in(label.name)
         return {
-            "guessed_concept": guess.get(concept, 0) if item.concept else NONE,
-            "guessed_twin": guess.get(f"={twin}", 0),
+            "guessed_concept": guess.get(wording.concept, 0) if item.concept else NONE,
+            "guessed_twin": guess.get(f"={wording.twin}", 0),
             "guessed_no_concept": guess.get("=", 0),
-            "guessed_statement": guess.get(statement, 0),
-            "guessed_period_kind": guess.get(kind, 0) if kind != "is:" else NONE,
-            "guessed_label": label,
-            "guessed_least": min(likely.values(), default=NONE),
+            "guessed_statement": guess.get(wording.statement, 0),
+            "guessed_period_kind": guess.get(wording.kind, 0) if wording.kind != "is:" else NONE,
+            "guessed_label": guessed,
+            "guessed_least": min(likely) if likely else NONE,
             "guessed_covered": covered,
-            "guessed_covered_around": _share(self.guessed, has),
-            "guessed_overlap": covered * label,
-            "guessed_missing": max((guess[idea] for idea in self.guessed.keys() - has - WEAK), default=0),
-            "said_and_guessed_missing": sum(guess.get(idea, 0) for idea in self.telling - has),
+            "guessed_covered_around": self.guessed.share_in(has),
+            "guessed_overlap": covered * guessed,
+            "guessed_missing": next((guess[idea] for idea in self.likeliest if idea not in has), 0),
+            "said_and_guessed_missing": sum([guess.get(idea, 0) for idea in self.telling - has]),
             "concept_named": item.concept in self.query.concepts if item.concept else NONE,
-            "twin_named": twin in self.query.concepts,
+            "twin_named": wording.twin in self.query.concepts,
         }
 
     @cached_property
@@ -179,32 +174,18 @@ class WordFeatures:
 
     def owner_said(self, item: Item, said: frozenset[str]) -> float:
         """Return how fully the least named of an item's parts is named."""
-        return min((self._name_said(name, item, said) for name in item.owners), default=NONE)
-
-    def _name_said(self, name: str, item: Item, said: frozenset[str]) -> float:
-        if (initials := ideas_in(initials_of(name))) and initials <= said:
-            return 1
-        return self._said(place_ideas(name) if item.group == STATISTICS else ideas_in(name), said)
+        if not item.owners:
+            return NONE
+        owners = Wording.of(item, self.index).owners
+        return min(1 if initials and initials <= said else name.share_in(said) for initials, name in owners)
 
 
-def _share(weights: Mapping[str, float], found: Name | Set[str]) -> float:
-    return sum([weight for idea, weight in weights.items() if idea in found]) / (sum(weights.values()) or 1)
-
-
-def _stems(said: Iterable[str]) -> list[str]:
-    return [word.removesuffix("s")[:_STEM] for word in said if word.isalpha() and word not in FILLER]
-
-
-@lru_cache(maxsize=16384)
-def _stems_in(text: str) -> list[str]:
-    return _stems(words(text))
-
-
-def _head(said: Iterable[str]) -> set[str]:
-    """Return the ideas before the first preposition, as "interest on loans" is interest and no loan."""
-    return {term.idea for term in terms_of(tuple(takewhile(lambda word: word not in _AFTER_HEAD, said)))} - WEAK
-
-
-@lru_cache(maxsize=16384)
-def _head_of(label: str) -> set[str]:
-    return _head(words(re.split(r"[(:]", label)[0]))
+@lru_cache(maxsize=8192)
+def _by_unsaid(unsaid: frozenset[str]) -> Features:
+    listed = sum(map(is_listed, unsaid))
+    return {
+        "unsaid_listed": listed,
+        "unsaid_unlisted": len(unsaid) - listed,
+        "unsaid_qualifiers": len(unsaid & QUALIFIERS),
+        "unsaid_places": len(unsaid & places()),
+    }

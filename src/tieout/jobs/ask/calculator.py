@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import combinations, permutations
+from operator import itemgetter
 
 from tieout.calc import parse
 from tieout.core.amounts import PERCENT
@@ -88,19 +89,25 @@ def _repeats(plan: Plan, other: Plan) -> bool:
 def propose(search: Search, operands: Sequence[Operand], chances: Mapping[Operation, float]) -> Iterator[Plan]:
     """Yield other programs, the most promising first."""
     ranked, question = sorted(operands, key=lambda operand: -operand.score), search.request.question
-    promising = sorted(
-        ((_promise(draft, chances), draft) for draft in _drafts(search, ranked)), key=lambda pair: -pair[0]
-    )
-    for promise, draft in promising[:_DRAFTS]:
+    odds, together = {one: _odds_of(one, chances) for one in chances}, cache(_together)  # each comes many times
+    promising = [(odds[one.operation] + together(one.operands, one.gathered), one) for one in _drafts(search, ranked)]
+    for promise, draft in sorted(promising, key=itemgetter(0), reverse=True)[:_DRAFTS]:
         for signs, quantities in _signed(draft.operands):
             if quantity := _run(draft, quantities, question):
                 yield Plan(draft, _kind(draft), quantity, promise, signs)
 
 
 def _promise(draft: Draft, chances: Mapping[Operation, float]) -> float:
-    odds = [_odds(one.score) for one in draft.operands]
-    together = sum(odds) if draft.gathered == CHOSEN else max(odds) + sum(odds) / len(odds)
-    return math.log(chances[draft.operation] + _UNLIKELY / 10) + together
+    return _odds_of(draft.operation, chances) + _together(draft.operands, draft.gathered)
+
+
+def _odds_of(operation: Operation, chances: Mapping[Operation, float]) -> float:
+    return math.log(chances[operation] + _UNLIKELY / 10)
+
+
+def _together(operands: Sequence[Operand], gathered: int) -> float:
+    odds = [_odds(one.score) for one in operands]
+    return sum(odds) if gathered == CHOSEN else max(odds) + sum(odds) / len(odds)
 
 
 @lru_cache(maxsize=1024)
@@ -125,8 +132,9 @@ def _drafts(search: Search, ranked: Sequence[Operand]) -> Iterator[Draft]:
         for a, b, c in permutations(best[:_OF_THREE], 3):
             if operation.is_ordered or best.index(a) < best.index(b):
                 yield Draft(operation, tuple({"a": a, "b": b, "c": c}[name] for name in names))
+    of_lists = [one for one in operations.OF_LISTS if _is_possible(one, search)]
     for gathered, some in _lists(search, best, ranked):
-        yield from (Draft(one, some, gathered) for one in operations.OF_LISTS if _is_possible(one, search))
+        yield from (Draft(one, some, gathered) for one in of_lists)
     yield from _over_years(figures[:2], ranked) if question.says("average") else ()
 
 

@@ -99,8 +99,25 @@ class Lookup:
         """A company that it asks about, and that the sources are not about."""
         return stranger_in(self.request.question.text, set(self.request.question.subject), self.index)
 
+    @cached_property
+    def in_context(self) -> dict[bool, Query]:
+        """Its query with all that was said as background, by whether a figure must be in the unit asked for."""
+        query, request = self.query(self.subjects[0]), self.request
+        said = (*(turn.subject for turn in reversed(request.history)), request.question.words, *query.phrase.background)
+        units = {True: query.phrase.unit, False: None}  # a percentage is worked out from amounts
+        return {key: replace(query, phrase=replace(query.phrase, background=said, unit=units[key])) for key in units}
+
     def query(self, subject: Words) -> Query:
         """Return the query for its own subject, for a part of that, or for one that goes on from the last turn's."""
+        if subject not in self._queries:
+            self._queries[subject] = self._query(subject)
+        return self._queries[subject]
+
+    @cached_property
+    def _queries(self) -> dict[Words, Query]:
+        return {}
+
+    def _query(self, subject: Words) -> Query:
         request, question, last = self.request, self.request.question, self.request.last
         is_own = subject[-len(question.subject) :] == question.subject
         wording = tuple(word for piece in question.pieces for word in _MARKS.get(piece.gloss, piece.words) if word)

@@ -18,6 +18,7 @@ from tieout.jobs.ask.question import NUMBER, PERIOD, SUBJECT, WORDING
 from tieout.jobs.ask.supervisor import Request
 from tieout.match.items import STATISTICS
 from tieout.match.trees import Features, log_of
+from tieout.match.wordings import Weighted
 from tieout.programs.operations import KINDS, Operation
 
 _CUES = "is to from by of versus and later part cagr average sum span group sequential per_period"
@@ -52,7 +53,12 @@ class Wording(NamedTuple):
 
 
 def stems(said: Iterable[str]) -> list[str]:
-    return [_ENDING.sub("", word)[:_STEM] for word in said if word not in _EMPTY and not _YEAR.fullmatch(word)]
+    return list(filter(None, map(_stem, said)))
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str | None:
+    return None if word in _EMPTY or _YEAR.fullmatch(word) else _ENDING.sub("", word)[:_STEM]
 
 
 def wording_of(operand: Operand) -> Wording:
@@ -68,17 +74,22 @@ def wording_of(operand: Operand) -> Wording:
 
 @lru_cache(maxsize=8192)
 def _wording(label: str, column: str, around: str, start: int, is_prose: bool) -> Wording:
-    near = (
-        [*words(around[:start])[-_BEFORE:], *words(around[start:])[1 : _AFTER + 1]]
-        if is_prose
-        else words(f"{label} {column}")
-    )
-    label_stems, column_stems, around_stems = (frozenset(stems(words(text))) for text in (label, column, around))
-    pairs = frozenset(pairwise(stems(near)))
-    years, years_around = (frozenset(map(int, _YEAR.findall(text))) for text in (" ".join(near), around))
-    beside = [*stems(words(around[:start]))[-3:], *stems(words(around[start:]))[1:3]] if is_prose else label_stems
-    found = label_stems, column_stems, frozenset(stems(near)), around_stems, frozenset(beside)
-    return Wording(*found, "".join(near), pairs, years, years_around)
+    before, after = (words(around[:start]), words(around[start:])) if is_prose else ([], [])
+    near = [*before[-_BEFORE:], *after[1 : _AFTER + 1]] if is_prose else words(f"{label} {column}")
+    near_stems, beside = stems(near), [*stems(before)[-3:], *stems(after)[1:3]] if is_prose else _stems_in(label)
+    found = _stems_in(label), _stems_in(column), frozenset(near_stems), _stems_in(around), frozenset(beside)
+    years = _years_in(" ".join(near)), _years_in(around)
+    return Wording(*found, "".join(near), frozenset(pairwise(near_stems)), *years)
+
+
+@lru_cache(maxsize=8192)
+def _stems_in(text: str) -> frozenset[str]:
+    return frozenset(stems(words(text)))
+
+
+@lru_cache(maxsize=8192)
+def _years_in(text: str) -> frozenset[int]:
+    return frozenset(map(int, _YEAR.findall(text)))
 
 
 def phrases_of(request: Request) -> list[str]:
@@ -151,7 +162,7 @@ def operand_features(search: Search) -> list[Features]:
     known = set(counts).union(*(wording.around for wording in wordings))
     said = [stems(asked.words) for asked in (search.request.question, *(t.question for t in search.request.history))]
     now, before, ever = (
-        {stem: (counts[stem] + 1) ** -0.4 for stem in some if stem in known}
+        Weighted({stem: (counts[stem] + 1) ** -0.4 for stem in some if stem in known})
         for some in (said[0], said[1] if said[1:] else [], [stem for earlier in said for stem in earlier])
     )
     by_words = {wording: _word_features(wording, said[0], now, before, ever) for wording in set(wordings)}
@@ -164,59 +175,52 @@ def operand_features(search: Search) -> list[Features]:
     ]
     for name in _RANKED:
         values = sorted({row[name] for row, one in zip(rows, search.operands, strict=True) if one.series}, reverse=True)
-        ranks = {value: rank for rank, value in enumerate(values)}
+        ranks = {value: at for at, value in enumerate(values)}
+        first, gap, rank = (values or [0])[0], f"{name}_gap", f"{name}_rank"
         for row in rows:
-            row[f"{name}_gap"], row[f"{name}_rank"] = row[name] - (values or [0])[0], ranks.get(row[name], NONE)
+            row[gap], row[rank] = row[name] - first, ranks.get(row[name], NONE)
     tables = [id(one.series.item.group if one.series else one) for one in search.operands]
     for name in _RANKED_IN_TABLE:
         best: dict[int, float] = defaultdict(lambda: NONE)
         for table, row in zip(tables, rows, strict=True):
-            best[table] = max(best[table], row[name])
+            if row[name] > best[table]:
+                best[table] = row[name]
+        in_table, of_table = f"{name}_in_table", f"{name}_of_table"
         for table, row in zip(tables, rows, strict=True):
-            row[f"{name}_in_table"], row[f"{name}_of_table"] = row[name] - best[table], best[table]
+            row[in_table], row[of_table] = row[name] - best[table], best[table]
     votes = Counter(abs(operand.quantity.amount.value) for operand in search.operands)
     for row, operand in zip(rows, search.operands, strict=True):
         row["printed_again"] = votes[abs(operand.quantity.amount.value)]
     return rows
 
 
-def _recall(asked: Mapping[str, float], found: frozenset[str]) -> float:
-    return sum(weight for stem, weight in asked.items() if stem in found) / (sum(asked.values()) or 1)
+def _precision(asked: Weighted, found: frozenset[str]) -> float:
+    return len(found.intersection(asked.weights)) / len(found) if found else NONE
 
 
-def _precision(asked: Mapping[str, float], found: frozenset[str]) -> float:
-    return len(found.intersection(asked)) / len(found) if found else NONE
-
-
-def _word_features(
-    wording: Wording,
-    said: Sequence[str],
-    now: Mapping[str, float],
-    before: Mapping[str, float],
-    ever: Mapping[str, float],
-) -> Features:
-    own = wording.near | wording.label
-    places = [(at, now[stem]) for at, stem in enumerate(said) if stem in own]
+def _word_features(wording: Wording, said: Sequence[str], now: Weighted, before: Weighted, ever: Weighted) -> Features:
+    own, pairs, distinct = wording.near | wording.label, len(wording.pairs.intersection(pairwise(said))), set(said)
+    places = [(at, now.weights[stem]) for at, stem in enumerate(said) if stem in own]
     return {
-        "label_recall": _recall(now, wording.label),
+        "label_recall": now.share_in(wording.label),
         "label_precision": _precision(now, wording.label),
-        "column_recall": _recall(now, wording.column),
+        "column_recall": now.share_in(wording.column),
         "column_precision": _precision(now, wording.column),
-        "near_recall": _recall(now, wording.near),
-        "beside_recall": _recall(now, wording.beside),
-        "inside": sum(len(stem) > 3 and stem in wording.letters for stem in set(said)) / (len(set(said)) or 1),
-        "pairs_share": len(wording.pairs.intersection(pairwise(said))) / len(wording.pairs) if wording.pairs else NONE,
-        "around_recall": _recall(now, wording.around - own),
-        "recall": _recall(now, own | wording.around),
-        "pairs": len(wording.pairs.intersection(pairwise(said))),
-        "before_recall": _recall(before, own),
+        "near_recall": now.share_in(wording.near),
+        "beside_recall": now.share_in(wording.beside),
+        "inside": sum([len(stem) > 3 and stem in wording.letters for stem in distinct]) / (len(distinct) or 1),
+        "pairs_share": pairs / len(wording.pairs) if wording.pairs else NONE,
+        "around_recall": now.share_in(wording.around - own),
+        "recall": now.share_in(own | wording.around),
+        "pairs": pairs,
+        "before_recall": before.share_in(own),
         "before_precision": _precision(before, wording.label),
-        "ever_recall": _recall(ever, own),
+        "ever_recall": ever.share_in(own),
         "ever_precision": _precision(ever, wording.label),
         "ever_column": _precision(ever, wording.column),
         "label_length": len(wording.label),
         "is_price": 2 * bool(wording.near & _PRICES) + bool(wording.near & _COUNTS),
-        "unsaid": len(wording.near.difference(ever)),
+        "unsaid": len(wording.near.difference(ever.weights)),
         "said_at": sum(at * w for at, w in places) / sum(w for _, w in places) / len(said) if places else NONE,
     }
 

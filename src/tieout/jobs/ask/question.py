@@ -129,8 +129,12 @@ class Question:
     def direction(self) -> int:
         return self.says("up") - self.says("down")
 
+    @cached_property
+    def _said(self) -> frozenset[str]:
+        return frozenset(self.glosses)
+
     def says(self, *glosses: str) -> bool:
-        return any(gloss in self.glosses for gloss in glosses)
+        return not self._said.isdisjoint(glosses)
 
     @cached_property
     def senses(self) -> frozenset[str]:

@@ -1,7 +1,6 @@
 """The validator's rules against a nearby row, company or period in place of the one that is asked about."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from tieout.core.facts import Fact
 from tieout.core.periods import QUARTER
@@ -48,10 +47,7 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
         return f"the sources have no figures for “{search.stranger}”"
     is_level = plan.kind == "level" and not plan.quantity.formula
     operands = [one for one in plan.draft.operands if one.series and (is_level or not one.turn)]
-    query, request = search.query(search.subjects[0]), search.request
-    said = (*(turn.subject for turn in reversed(request.history)), request.question.words, *query.phrase.background)
-    unit = query.phrase.unit if is_level else None  # a percentage is worked out from amounts
-    query = replace(query, phrase=replace(query.phrase, background=said, unit=unit))
+    query, request = search.in_context[is_level], search.request
     for series in (one.series for one in operands if one.series and not plan.draft.called):
         if not (request.group and series.item.group == STATISTICS) and not any(
             allowed(query, [series.item], search.index)

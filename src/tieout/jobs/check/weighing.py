@@ -108,5 +108,8 @@ def _rounds(rough: Option, exact: Option) -> bool:
 
 
 def _pooled(option: Option, among: Sequence[Option]) -> float:
-    same = (one for one in among if abs(one.amount.value) == abs(option.amount.value) or _rounds(one, option))
+    size, slack = abs(option.amount.value), option.amount.slack
+    same = [
+        one for one in among if abs(one.amount.value) == size or (one.amount.slack > slack and _rounds(one, option))
+    ]
     return min(1, sum(one.meant.probability for one in same))
