@@ -22,6 +22,7 @@ from tieout.facts.contents import page_columns
 from tieout.facts.quantities import Quantities
 from tieout.facts.records import Keys, Record, measure_named
 from tieout.facts.setting import Setting
+from tieout.facts.shares import with_unsigned_shares
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
 from tieout.read.layout.kinds import is_period
@@ -55,7 +56,7 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
     if "period" in keys.roles.values() and table.lines[0].cells[0].cell:
         figures = _without_dashes(table.rows, figures)
     figures = _with_shares(table, _with_percentages(table.rows, figures, setting.convention), setting)
-    return list(_with_hundredths(table, figures, setting))
+    return with_unsigned_shares(table.headers, _with_hundredths(table, figures, setting))
 
 
 def _without_dashes(rows: Sequence[Row], figures: Iterable[list[Amount | None]]) -> Iterator[list[Amount | None]]:

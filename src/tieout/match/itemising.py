@@ -172,7 +172,7 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
         items: dict[tuple[object, ...], Item] = {}
         for fact, mention in read_mentions(content, setting):
             phrase = mention.phrase
-            key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit
+            key = fact.sentence, mention.topic, mention.is_change, fact.amount.unit, fact.dimensions[1:]
             if key not in items:
                 name = dict(term for run in (*phrase.subject, phrase.other) for term in terms_of(run))
                 name |= {"area": ""} if fact.amount.unit == "m2" else {}
