@@ -12,6 +12,7 @@ from tieout.match.entities import find_entities
 from tieout.read.document_cache import packed
 
 FEW = 8  # companies, whose reports are all searched at once
+_LONGEST_CHUNK = 100  # blocks
 
 
 class Portfolio:
@@ -19,7 +20,7 @@ class Portfolio:
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources = sources
-        reports = [one for one in sources if not isinstance(one, Chunk) and one.is_report] if sources[FEW:] else []
+        reports = [one for one in sources if _is_whole_report(one)] if sources[FEW:] else []
         self._owners = {one: one.entity.key for one in reports if one.entity and not one.attached}
         self.is_large = len(set(self._owners.values())) > FEW
         self.covers = Index(list(self._owners) if self.is_large else [], items=())  # their names and calendars
@@ -49,6 +50,11 @@ def packed_away(source: Source) -> Source:
     small = Source(packed(source.document))
     small._outline = source._outline
     return small
+
+
+def _is_whole_report(source: Source) -> bool:
+    """A retriever's chunks are few and short, and their caller has chosen them already."""
+    return (not isinstance(source, Chunk) or len(source.document.blocks) > _LONGEST_CHUNK) and source.is_report
 
 
 def _is_cited(source: Source, text: str) -> bool:

@@ -66,6 +66,8 @@ def _score(sample: str, separator: str, named_so: bool) -> float:
     if not named_so:
         sentences = sum(row[-1].endswith((".", "!", "?")) and " " in row[-1].strip() for row in rows)
         in_numbers = separator == "," and not re.search(r"[^\d\s],\S|\d,[^\d\s]|^,", sample, re.MULTILINE)
+        is_padded = even == len(rows) > 2 < len(cut[0]) and values >= (even - 1) * (len(cut[0]) - 1)  # "Rent, 50, 40"
+        in_numbers = in_numbers and not (is_padded and not re.search(r",\S", sample))
         if even < 2 or 2 * even <= len(rows) or 3 * sentences > len(rows) or in_numbers or not values:
             return 0
     return max(0.1, values + even - 2 * uncut)
