@@ -40,7 +40,7 @@ class Word(NamedTuple):
         return self.bottom - self.top
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes five times as long to make
 class Text:
     """A cell, a line or a paragraph, which can say where any stretch of it is printed."""
 
@@ -143,7 +143,7 @@ def _hyphenated(text: str, following: str) -> bool:
     return is_broken and following.partition(" ")[0] not in ("och", "eller", "samt", "and", "or", "und", "oder")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Text`
 class Line:
     """Cells side by side, from left to right."""
 

@@ -17,7 +17,7 @@ from tieout.jobs.extract.schema import NUMERIC
 from tieout.jobs.extract.values import Scalar, parse_value
 from tieout.read.document import Block, Line, Passage, Text
 
-_NUMBER = rf"(?<![\d.,/-])(?<!\b\d )(?<!\b\d\d )(?<!\b\d\d\d )-?{DIGITS}(?!\d)"
+_NUMBER = rf"(?=[\d.-])(?<![\d.,/-])(?<!\b\d )(?<!\b\d\d )(?<!\b\d\d\d )-?{DIGITS}(?!\d)"
 _MACROS = {"{number}": _NUMBER, "{date}": DATE, "{year}": YEAR, "{word}": r"(?-i:[A-Z])[\w'-]*"}
 _LONGEST_PASSAGE = 600
 
