@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from string import ascii_uppercase
 
 from tieout.core.errors import UnreadableError
 from tieout.core.machine import collector_paused
-from tieout.read.assembly import convention_of, document_of, doubts_about_cells, listed
+from tieout.read.assembly import document_of, doubts_about_cells, listed
 from tieout.read.document import Block, Document, Table, Text
 from tieout.read.grid import blocks_of_grid
 from tieout.read.grid.cells import column_name, extent_of, figures_in, is_piece, is_value
@@ -22,7 +22,7 @@ from tieout.read.limits import ALL_CELLS, CELLS, COLUMNS, FIGURES, OBSERVATIONS
 from tieout.read.options import Options
 from tieout.read.sheets import Sheet, document_of_sheets
 from tieout.read.sheets.statistics import TOP, heads_observations
-from tieout.read.thinning import Records, ThinnedBlocks, thinned
+from tieout.read.thinning import Records, ThinnedBlocks, convention_in, thinned
 
 _SEPARATORS = "\t;|,"
 _STATED = re.compile(r"\"?sep=(.)\"?[,;\t]*\r?\n", re.IGNORECASE)
@@ -37,7 +37,7 @@ def separator_of(text: str, named_so: bool) -> str | None:
     if stated := _STATED.match(text):
         return stated[1]
     sample = re.sub(r"\r\n?", "\n", "".join(islice(io.StringIO(text[:_HEAD], newline=""), _SAMPLE_LINES)))
-    if _MARKDOWN.search(sample) and not named_so:
+    if not named_so and _MARKDOWN.search(sample):
         return None
     present = [separator for separator in _SEPARATORS if separator in sample]
     cutting = [separator for separator in present if any(len(row) > 1 for row in _sampled(sample, separator))]
@@ -99,7 +99,7 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
     ragged = len(widths) > 2 and any(is_piece(cell) for row in rows[:_SAMPLE_ROWS] for cell in row)
     if thin:
         blocks = tuple(blocks_of_grid(rows, ragged=ragged))
-        convention, doubts = convention_of("\n".join(filter(None, chain.from_iterable(records))), options)
+        convention, doubts = convention_in(records, thin, options)
         document = Document(source, blocks, convention, options=options, doubts=doubts + doubts_about_cells(blocks))
     else:
         document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)

@@ -5,20 +5,27 @@ figure of each row and of each column, and the other figures stay text until the
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from itertools import dropwhile
+from itertools import accumulate, dropwhile
 from string import ascii_uppercase
 
 from tieout.core.deferred import Deferred
+from tieout.core.findings import Finding
+from tieout.core.numbers import Convention
+from tieout.read.assembly import convention_of
 from tieout.read.document import Block, Text
 from tieout.read.grid.cells import column_name, extent_of, is_figure
+from tieout.read.options import Options
 
 Records = Sequence[Sequence[str]]
 
 _FEWEST, _TOP = 2000, 8  # cells; rows, among which the headers are
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[- ]?[QMH]\d\d?|-\d\d| \[YR\d{4}\])?")
 _PLAIN = re.compile(r"(?:-?+[0-9]{1,20}+(?:\.[0-9]{1,20}+)?+;|;)*+")  # cells, each with ";" after it
+_SPACED = re.compile(r"\d[^\S\n]\d{3}")
 _LONGEST = 24  # characters of a number
+_OPENING = 20_000  # characters, by which a language and an order of dates are told
 
 
 class ThinnedBlocks(Deferred[Block]):
@@ -58,6 +65,20 @@ def thinned(records: Records) -> Records | None:
             lacking -= {at} if is_figure(record[at]) else set()
         thin.append(kept)
     return thin
+
+
+def convention_in(records: Records, thin: Records, options: Options) -> tuple[Convention, tuple[Finding, ...]]:
+    """Return the whole file's convention and its doubts, mostly from its opening and its thin copy.
+
+    A plain figure can only speak for a decimal point and against spaces between thousands, if there are any.
+    """
+    lines = ["\n".join(filter(None, record)) for record in records]
+    opening = bisect_left(list(accumulate(map(len, lines))), _OPENING) + 1
+    rest = ("\n".join(filter(None, record)) for record in thin[opening:])
+    short, whole = ("\n".join(filter(None, some)) for some in ((*lines[:opening], *rest), lines))
+    convention, doubts = convention_of(short, options)
+    is_settled = convention.decimal == "." and not convention.decimal_guessed and not _SPACED.search(short)
+    return (convention, doubts) if is_settled or short.count(".") == whole.count(".") else convention_of(whole, options)
 
 
 def _headers(records: Records) -> tuple[int, int] | None:

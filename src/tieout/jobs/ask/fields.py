@@ -15,9 +15,6 @@ from tieout.jobs.ask.results import Answer
 from tieout.jobs.ask.supervisor import Request, Turn
 from tieout.jobs.ask.wording import doubting
 from tieout.jobs.check.quotations import quotation_of
-from tieout.jobs.extract.choice import fields_of
-from tieout.jobs.extract.extract import extract_fields
-from tieout.jobs.extract.loading import from_toml
 from tieout.jobs.extract.results import Extraction, Field
 from tieout.jobs.extract.values import to_json
 from tieout.match.index import Index
@@ -47,6 +44,8 @@ class Fields:
 
     @cached_property
     def _extractions(self) -> list[Extraction]:
+        from tieout.jobs.extract.choice import fields_of  # late, since few questions ask for a field
+
         found = []
         for source in sorted(self.sources, key=lambda source: source.name):
             with suppress(UsageError):  # no schema is for its kind
@@ -56,6 +55,9 @@ class Fields:
     @cached_property
     def _auditors(self) -> list[Extraction]:
         """A filing's schema has no auditor, since that would have every extraction read the audit report."""
+        from tieout.jobs.extract.extract import extract_fields
+        from tieout.jobs.extract.loading import from_toml
+
         filings = {one.source for one in self._extractions if one.schema == "annual-report"}
         schema = from_toml(files("tieout.jobs.ask").joinpath("auditor.toml").read_text("utf-8"), "auditor")
         return [extract_fields(source, schema) for source in self.sources if source.name in filings]
