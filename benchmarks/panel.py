@@ -82,15 +82,20 @@ def seconds(sources: tieout.Sources, true: Figure, panel: str, concurrency: int)
         return time.perf_counter() - start
 
 
-def measure(data: Path):
+def bad_replies(data: Path):
     logging.disable(logging.ERROR)  # each fabrication is logged
-    sources, truth = tieout.load(data / "statistics"), figures(data / "statistics")
     with tempfile.TemporaryDirectory() as own:
         os.environ["TIEOUT_DATA_DIR"] = own
         (panel := Path(own) / "one.toml").write_text(ONE_AGENT)
-        for kind, marks in stopped(sources, truth, panel).items():
+        for kind, marks in stopped(tieout.load(data / "statistics"), figures(data / "statistics"), panel).items():
             yield "panel", {"the reply's figure": REPLIES[kind], "stopped": marks}
-        true = next(one for one in reversed(truth) if (one.measure, one.place) == ("unemployment", PLACES[0]))
+
+
+def in_parallel(data: Path):
+    sources, truth = tieout.load(data / "statistics"), figures(data / "statistics")
+    true = next(one for one in reversed(truth) if (one.measure, one.place) == ("unemployment", PLACES[0]))
+    with tempfile.TemporaryDirectory() as own:
+        os.environ["TIEOUT_DATA_DIR"] = own
         for name in ("general", "labour"):
             together, in_turn = (seconds(sources, true, name, concurrency) for concurrency in (6, 1))
             times = {"seconds in parallel": together, "one call at a time": in_turn}

@@ -27,7 +27,7 @@ def work(url, number, answers):
             if taken.status_code == 200:
                 id, revision = taken.json()["id"], taken.json()["revision"]
                 client.get(f"/review/{id}")
-                body = {"values": {"total_claim": f"{id}.25"}, "revision": revision}
+                body = {"values": {"total_claim": f"{id}.25"}, "revision": revision, "confirm": True}
                 client.post(f"/api/review/{id}/correct", json=body).raise_for_status()
                 decided[id] = name
             return taken.status_code == 200
