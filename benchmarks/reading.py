@@ -6,7 +6,7 @@ sides take turns on each document, so that all meet the same load. Only the rows
 - The bare read asks pypdfium2 for each page's text, without places.
 - `extract` runs on every 10-K of `reports-en` and every Swedish report of `reports-sv` that has no scanned page.
   pdfplumber's `extract_tables` is timed on a few pages of each, evenly spread, and scaled to the whole.
-- A first `check` is of a memo of one sentence, and a first `ask` is one question, on every other one of those 10-Ks.
+- A first `check` is of a memo of one sentence, and a first `ask` is one question, on every third of those 10-Ks.
 - A tagged filing is taken from its bytes to all its facts, those of its sentences too. edgartools parses the same file
   and makes a data frame of each table. Arelle loads it offline and so without its taxonomy, which leaves it less to do.
 
@@ -45,10 +45,10 @@ def measure(data: Path):
     with on_cores(1):
         rows = [
             *extracting(filings, [path for path in swedish if is_typed(path)]),
-            *first_answers(filings[::2]),
+            *first_answers(filings[::3]),
             *to_facts(tagged[:: len(tagged) // TAGGED][:TAGGED]),
         ]
-    yield from (("reading", row) for row in (*rows, *two_cores(filings[::2])))
+    yield from (("reading", row) for row in (*rows, *two_cores(filings[::3])))
 
 
 def is_typed(path: Path) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, pairwise, takewhile
-from operator import attrgetter
+from operator import attrgetter, sub
 
 from tieout.core.evidence import Box
 from tieout.core.numbers import MINUS
@@ -22,6 +22,7 @@ _NUMERIC = re.compile(rf"[$€£(+{MINUS}]*[0-9.,'’]*[)%]*")
 _OPEN_GROUP, _NEXT_GROUP = re.compile(rf"[$€£(+{MINUS}]*\d{{1,3}}"), re.compile(r"\d{3}(?:[.,]\d{1,2})?[)%]*")
 _PREFIXES, _SUFFIXES = frozenset("$€£("), frozenset([")", "%", ")%", "%)"])
 _BULLETS = frozenset("•·▪■◦●○-–*\ufffd")
+_NARROWEST_SPACE, _WIDEST_SPACE = 0.07, 0.5  # of a word's height
 _TWO_PAGES = 660  # points; text on one page is narrower
 _INDENTS = 30  # points by which a table's labels may be set in
 _PROSE = 30  # characters; a cell this long is running text
@@ -69,12 +70,29 @@ def _lines(words: Sequence[Word], page: int) -> list[Line]:
     lines = []
     levels = list(_levels(words))
     for level, below in zip(levels, [*levels[1:], []], strict=False):
-        if (row := _tidied(_without_marks_of(below, level))) and (parts := _without_lone_marks(_cells(row))):
+        level = _without_marks_of(below, level)
+        if plain := _running_text(level, page):
+            lines.append(plain)
+        elif (row := _tidied(level)) and (parts := _without_lone_marks(_cells(row))):
             heights = [word.bottom - word.top for word in row]
             body = row[sorted(range(len(row)), key=heights.__getitem__)[len(row) // 2]]
             cells = tuple([Text.of(cell, page) for cell in parts])
             lines.append(Line(cells, body.top, body.bottom, all(map(_BOLD, cells[0].words))))
     return lines
+
+
+def _running_text(level: list[Word], page: int) -> Line | None:
+    """Return a line whose words are alike and a space apart, as most are. It has nothing to tidy or to part."""
+    if len(level) < 2 or not level[0].text[0].isalpha() or level[-1].text in "$€£":
+        return None
+    texts, lefts, tops, rights, bottoms, bolds, _, _ = zip(*level, strict=True)
+    gaps, height = list(map(sub, lefts[1:], rights)), bottoms[0] - tops[0]
+    if max(gaps) > _WIDEST_SPACE * height or min(gaps) <= _NARROWEST_SPACE * height or len({*tops, *bottoms}) > 2:
+        return None
+    text = " ".join(texts)
+    if _LEADER.search("\n".join(texts)) or (" (" in text and _MARKED_YEAR.search(text)):
+        return None
+    return Line((Text(text, page, tuple(level)),), tops[0], bottoms[0], all(bolds))
 
 
 def _levels(words: Sequence[Word]) -> Iterator[list[Word]]:
@@ -132,7 +150,7 @@ def _tidied(printed: list[Word]) -> list[Word]:
     row = words[:1]
     for word in words[1:]:
         last = row[-1]
-        if word.left - last.right > 0.07 * (word.bottom - word.top):
+        if word.left - last.right > _NARROWEST_SPACE * (word.bottom - word.top):
             if (word.bottom == last.bottom and word.text[0] != "(") or not _is_footnote_mark(word, last):
                 row.append(word)
         elif last.right - word.left > 0.6 * min(last.right - last.left, word.right - word.left):
@@ -180,7 +198,7 @@ def _cells(row: list[Word]) -> list[list[Word]]:
     cells = [[row[0]]]
     for before, word in pairwise(row):
         gap = word.left - before.right
-        if gap > 0.5 * (word.bottom - word.top) and gap > 1.15 * _letter_width(before, word):
+        if gap > _WIDEST_SPACE * (word.bottom - word.top) and gap > 1.15 * _letter_width(before, word):
             cells.append([word])
         else:
             cells[-1].append(word)

@@ -3,6 +3,7 @@
 import ctypes
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress, repeat
 from typing import Any, NamedTuple
@@ -34,7 +35,8 @@ class Shape(NamedTuple):
     is_picture: bool
 
 
-class _Space(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class _Space:
     """Where a form, which is a group of objects, puts them on the page."""
 
     matrix: pdfium.PdfMatrix | None = None
@@ -55,6 +57,7 @@ class Drawing:
         self._objects: list[int | None] = []
         self._spaces: dict[int | None, _Space] = {}  # of the objects in forms
         self._outlines: dict[int, Rect] = {}  # of each clipping path, by its first point; objects share them
+        self._clips: dict[tuple[object, ...], Rect | None] = {}  # by space and paths
         count, handle = raw.FPDFPage_CountObjects(page.raw), ctypes.byref(page.raw.contents)
         self._add(list(map(_get_object, repeat(handle), range(count))), _PAGE)
 
@@ -97,17 +100,25 @@ class Drawing:
 
     def _clip(self, clip: int, space: _Space) -> Rect | None:
         """Return the rectangle outside which nothing of an object shows."""
-        rect = space.clip
-        for path in range(_count_paths(clip)):
-            if not (first := _get_point(clip, path, 0)):
-                continue
-            if first not in self._outlines:
-                points = [_ADDRESS(_get_point(clip, path, at)) for at in range(_count_points(clip, path))]
-                xs, ys = written(_get_place, points, "f", 2, pointers=2)
-                self._outlines[first] = min(xs), min(ys), max(xs), max(ys)
-            own = space.placed(self._outlines[first])
-            rect = own if rect is None else (*map(max, rect[:2], own[:2]), *map(min, rect[2:], own[2:]))  # type: ignore[assignment]
-        return rect
+        firsts = [_get_point(clip, path, 0) for path in range(_count_paths(clip))]
+        if (key := (space, *firsts)) not in self._clips:
+            rects = [space.placed(self._outline(clip, path, first)) for path, first in enumerate(firsts) if first]
+            self._clips[key] = _shared([*rects, space.clip] if space.clip else rects)
+        return self._clips[key]
+
+    def _outline(self, clip: int, path: int, first: int) -> Rect:
+        if first not in self._outlines:
+            points = [_ADDRESS(_get_point(clip, path, at)) for at in range(_count_points(clip, path))]
+            xs, ys = written(_get_place, points, "f", 2, pointers=2)
+            self._outlines[first] = min(xs), min(ys), max(xs), max(ys)
+        return self._outlines[first]
+
+
+def _shared(rects: list[Rect]) -> Rect | None:
+    if not rects:
+        return None
+    lefts, bottoms, rights, tops = zip(*rects, strict=True)
+    return max(lefts), max(bottoms), min(rights), min(tops)
 
 
 @contextmanager
