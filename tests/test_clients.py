@@ -42,6 +42,7 @@ def sums(intake):
         ("Gäldenär: Jonas Brückner\nPersonnummer: 19911102-XXXX", YOUNGER),
         ("Bürgin ist Ada Brückner, geb. 02.11.1991.\n\nSchuldner: Jonas Brückner, geb. 12.03.1958", ELDER),
         ("Schuldner: Jonas Brückner\n\nEs bürgt Ada Brückner, geb. 02.11.1991.", None),
+        ("Schuldner: Jonas Brückner, 240315-0042", None),
         ("Schuldner: Jonas Brückner, 12.03.2024\nOrg.nr: 556012-5790", None),
     ],
 )

@@ -15,12 +15,14 @@ from tieout.jobs.extract.agents.task import Task
 from tieout.jobs.extract.readings import Reading
 
 _WORDS = r"geb\.?-?datum|geburtsdatum|geboren|geb|date of birth|d\.?o\.?b|born|fodelsedatum|fodd|personn(?:umme)?r|pnr"
-# A Swedish identity number starts with the date of birth, and needs no word before it if it follows the name.
+# A Swedish identity number starts with the date of birth. Only Swedish mail may give it with no word before it, since
+# elsewhere a file number can look the same.
 _NUMBER = r"(?P<number>(?:19|20)?\d{6})[-+][\dx]{4}\b"
 _BIRTH = lazy(
     rf"(?P<word>\b(?:{_WORDS})\.?(?: (?:am|on|den))?|\*)?(?P<colon> ?[:\t])? ?\b(?:{_NUMBER}|(?P<date>{DATE}))"
 )
 _MAY_HAVE_ONE = lazy(r"geb\b|geb[ou]r|gebd|birth|born|\bd\.?o\.?b|fodd|fodel|\* ?\d|\d{6}[-+][\dx]{4}")
+_SWEDISH = lazy(r"\b(?:sek|kr|galdenar(?:en)?)\b")
 _LAST_YEAR = 2020  # a later year that has two digits is one of the century before
 
 
@@ -34,12 +36,12 @@ def read_birth(task: Task) -> Iterator[Reading]:
 
 def _births_of(paper: Paper, client: str) -> list[tuple[Piece, re.Match[str], date]]:
     """Return the dates that follow the client's name, or else the labelled one if the paper has no other."""
-    name = sorted(words(client))
+    name, is_swedish = sorted(words(client)), _SWEDISH.search(paper.text)
     told = [
         (piece, found, day)
         for piece in paper.pieces
         for found in _BIRTH.finditer(piece.folded)
-        if (found["word"] or found["number"]) and (day := _day(piece, found))
+        if (found["word"] or (found["number"] and is_swedish)) and (day := _day(piece, found))
     ]
     theirs = [one for one in told if sorted(words(one[0].folded[: one[1].start()][-200:])[-len(name) :]) == name]
     is_only = len({day for *_, day in told}) == 1
