@@ -146,3 +146,8 @@ def test_a_list_of_contents_starts_no_part():
 def test_rich_text():
     text = rb"{\rtf1\ansi R\'e4ntan var 1 200 kr.\par\trowd Hyror\cell 500\cell\row\trowd El\cell 70\cell\row}"
     assert [fact[::2] for fact in facts_of(text)] == [("Hyror", "500"), ("El", "70"), ("Räntan", "1200")]
+
+
+def test_columns_that_a_web_page_padded_with_no_break_spaces():
+    text = "Results (in thousands of euros)\n\n          2024    2023\nRents    4,890   4,120\nFees       655     310\n"
+    assert [fact[2] for fact in facts_of(text.replace(" ", "\xa0"))] == ["4890000", "4120000", "655000", "310000"]

@@ -22,14 +22,17 @@ _ITEM = re.compile(r"\s*(?:[-*+•◦▪]|\d{1,3}[.)]|\[\^\w+\]:)\s+(?:\[[ xX]\]
 _DAY_FIRST = re.compile(r"\s*\d\d?\. (?:jan|feb|mär|apr|mai|jun|jul|aug|sep|okt|nov|dez)\w*\.? \d{4}", re.IGNORECASE)
 _NOT_SHOWN = re.compile(r"\s*(?:```|~~~|\[[^\]^]+\]:\s+\S+(?:\s+\".*\")?\s*$)")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_PADDING = re.compile(r"[ \xa0]{2,}")  # a web page keeps its columns apart with no-break spaces
 _UNDERLINE = re.compile(r" {0,3}(?:={3,}|-{3,})\s*")
 _ALL_BOLD = re.compile(r"\s*(\*\*|__)[^*_]+\1:?\s*")
 
 
 def read_markdown(text: str, source: str, options: Options) -> Document:
     """Read a string as Markdown, which plain text is too. Spans are offsets into that very string."""
-    blocks = blocks_of_lines(lines_of(text)) if options.as_prose else _with_flat_tables(_located(text))
-    return document_of(source, blocks, options, text)
+    if options.as_prose:
+        return document_of(source, blocks_of_lines(lines_of(text)), options, text)
+    spaced = _PADDING.sub(lambda gap: " " * len(gap[0]), text) if "\xa0" in text else text
+    return document_of(source, _with_flat_tables(_located(spaced)), options, text)
 
 
 def lines_of(text: str) -> list[Text]:
