@@ -76,20 +76,20 @@ def _has_unit(query: Query, item: Item) -> bool:
 def _has_scenario(query: Query, item: Item) -> bool:
     """A budget, a forecast and guidance may go by each other's names. A sentence may tell of a later year."""
     fact, own = item.facts[0], item.source.period
+    is_ahead = item.mentions and (not fact.period or not own or fact.period.order > own.order)
     if fact.dimensions.scenario:
         is_alike = (fact.dimensions.scenario == "hypothetical") == (query.scenario == "hypothetical")
-        return bool(query.scenario and is_alike) or bool(item.mentions and not query.scenario)
-    is_ahead = item.mentions and (not fact.period or not own or fact.period.order > own.order)
+        is_due = item.mentions and query.is_question and fact.dimensions.scenario != "budget" and is_ahead
+        return is_alike if query.scenario else bool(is_due)
     return not query.scenario or (query.scenario != "hypothetical" and bool(fact.due or is_ahead))
 
 
 def _has_basis(query: Query, item: Item) -> bool:
-    """Organic and currency-neutral figures are adjusted ones too. A sentence's basis is less sure."""
+    """Organic and currency-neutral figures are adjusted ones too. A sentence may leave its basis to one before it."""
     found, wanted = item.facts[0].dimensions.basis, query.basis
     if found == wanted or (found in _AS_REPORTED and wanted in _AS_REPORTED) or (item.mentions and not found):
         return True
-    are_adjusted = {found, wanted} <= {"adjusted", "organic", "constant currency"} and "adjusted" in (found, wanted)
-    return are_adjusted or bool(item.mentions and wanted is None)
+    return {found, wanted} <= {"adjusted", "organic", "constant currency"} and "adjusted" in (found, wanted)
 
 
 def _has_side(query: Query, item: Item) -> bool:
@@ -110,7 +110,9 @@ def _is_not_denied(query: Query, item: Item) -> bool:
 def _has_owner(query: Query, item: Item, index: Index) -> bool:
     if query.is_parents and not item.mentions:
         return "parent company" in item.owners
-    if not item.owners or item.mentions or (index.is_parents and not query.is_whole):
+    # A sentence's part is sure where its subject names it, and not where only a heading or an aside does.
+    is_guess = item.mentions and not any(part in item.facts[0].label for part in item.owners)
+    if not item.owners or is_guess or (index.is_parents and not query.is_whole):
         return True
     if item.group == STATISTICS:
         is_there = is_place_named(query.background, item.owners[0]) or len(index.places) == 1

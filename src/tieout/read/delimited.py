@@ -5,11 +5,11 @@ import io
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from string import ascii_uppercase
 
 from tieout.core.errors import UnreadableError
@@ -93,6 +93,10 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
         return document_of_sheets([Sheet("", {**cells})], source, options)
     CELLS.check(sum(len(record) - record.count("") for record in records), source)
     FIGURES.check(figures_in(records), source)
+    return _document(records, separator, source, options)
+
+
+def _document(records: list[list[str]], separator: str, source: str, options: Options) -> Document:
     thin = thinned(records)
     rows = _cells(thin or records)
     widths = Counter(len(record) for record in records if len(record) > 1)
@@ -103,19 +107,19 @@ def read_delimited(text: str, separator: str, source: str, options: Options) -> 
         document = Document(source, blocks, convention, options=options, doubts=doubts + doubts_about_cells(blocks))
     else:
         document = document_of(source, blocks_of_grid(rows, ragged=ragged), options)
+    if spoilt := {} if ragged else _spoilt(records, document):
+        rest = _document(_with_gaps(records, spoilt), separator, source, options)
+        what = "These rows have more cells than there are headers, so their figures were not read"
+        advice = "Put quotation marks around cells that hold the separator."
+        overlong = listed("ragged_row", what, [f"row {at + 1}" for at in spoilt], advice)
+        return replace(rest, unread=(*rest.unread, *overlong))
     broken = [cell for row in rows for cell in row if "\n" in cell.text]
     swallowed = [cell.cell or "" for cell in broken if _holds_rows(cell.text, separator)]
     unread = listed(
         "unread_rows", "A quotation mark that is not closed hides rows in", swallowed, "Close or remove it."
     )
-    overlong = listed(
-        "ragged_row",
-        "More cells than headers, so figures may be cut up or in the wrong column",
-        [] if ragged else _overlong(records, document),
-        "Put quotation marks around cells that hold the separator.",
-    )
     whole = ThinnedBlocks(partial(_blocks, records, ragged), document.blocks, records) if thin else document.blocks
-    return replace(document, blocks=whole, unread=unread, doubts=(*document.doubts, *overlong))
+    return replace(document, blocks=whole, unread=unread)
 
 
 def _cells(records: Records) -> list[list[Text]]:
@@ -146,12 +150,33 @@ def _holds_rows(cell: str, separator: str) -> bool:
     return bool(re.search(rf"\n.*{re.escape(separator)}\"?[-(]?\d", cell))
 
 
-def _overlong(records: list[list[str]], document: Document) -> list[str]:
-    """Rows that reach beyond the headers above them."""
-    found = []
+def _spoilt(records: Records, document: Document) -> dict[int, int]:
+    """Return the rows whose figures may be cut up or in the wrong column, each with the number of its headers.
+
+    A remark beyond the last header spoils nothing. Nor does a header that starts with a year and has no corner.
+    """
+    found: dict[int, int] = {}
     for table in (block for block in document.blocks if isinstance(block, Table) and block.header_lines):
-        header = table.lines[table.header_lines - 1].cells[0].cell or ""
-        width = len(records[int(header.lstrip(ascii_uppercase)) - 1])
-        beyond = (line.cells[-1] for line in table.lines if line.cells[-1].columns[0] >= width)
-        found += [f"row {(cell.cell or '').lstrip(ascii_uppercase)}" for cell in beyond]
+        header, *body = (_row_of(line.cells[0]) for line in table.lines[table.header_lines - 1 :])
+        width = len(records[header])
+        beyond = [at for at in body if any(records[at][width:])]
+        if len(beyond) < len(body) or not is_value(records[header][0]):
+            shifted = (at for at in beyond if any(map(is_value, records[at][width:])) or _is_cut(records[at]))
+            found |= dict.fromkeys(shifted, width)
     return found
+
+
+def _row_of(cell: Text) -> int:
+    return int((cell.cell or "").lstrip(ascii_uppercase)) - 1
+
+
+def _is_cut(record: Sequence[str]) -> bool:
+    return any(re.fullmatch(r"\D{,4}\d{1,3},\d{3}(?:\.\d+)?", f"{one},{other}") for one, other in pairwise(record))
+
+
+def _with_gaps(records: list[list[str]], spoilt: dict[int, int]) -> list[list[str]]:
+    """Return the records with the figures of some marked as missing, so that no sum passes over them."""
+    return [
+        [row[0], *("n/a" if is_value(cell) else cell for cell in row[1 : spoilt[at]])] if at in spoilt else row
+        for at, row in enumerate(records)
+    ]
