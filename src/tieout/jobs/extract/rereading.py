@@ -16,6 +16,7 @@ from tieout.read.rereading import read_again, resolution
 
 _SECOND_CHOICE = 0.9  # of the first reading's confidence
 _LEGIBLE = 20  # pixels in the height of a line: ordinary type at 120 dpi. With fewer, OCR is sure of wrong letters
+_FINE = 140 / 72  # pixels per point, from which small print too is read as surely as OCR says
 
 
 def reread(source: Source, schema: Schema, readings: Sequence[Reading], year: int | None) -> list[Reading]:
@@ -40,7 +41,7 @@ def coarse_names(source: Source, schema: Schema, decisions: Mapping[str, Decisio
     def is_coarse(reading: Reading) -> bool:
         scanned = ((one.page, one.box) for one in reading.evidence if one.page in source.document.slants)
         sides = ((page, min(box.bottom - box.top, box.right - box.left)) for page, box in scanned if page and box)
-        return any(height * pixels(page) < _LEGIBLE for page, height in sides)
+        return any(pixels(page) < _FINE and height * pixels(page) < _LEGIBLE for page, height in sides)
 
     specs = ((name, schema.fields[name]) for name in decisions)
     spelt = (name for name, spec in specs if spec.type in ("name", "names", "text", "reference") and not spec.choices)

@@ -54,14 +54,9 @@ def _colour(index: int, book: xlrd.Book) -> Colour:
 
 
 def _ground(style: xlrd.formatting.XF, book: xlrd.Book) -> Colour:
-    fill = style.background
-    return (
-        _colour(fill.pattern_colour_index, book)
-        if fill.fill_pattern == _SOLID
-        else None
-        if fill.fill_pattern
-        else WHITE
-    )
+    if (fill := style.background) is None or not fill.fill_pattern:
+        return WHITE
+    return _colour(fill.pattern_colour_index, book) if fill.fill_pattern == _SOLID else None
 
 
 def _value(cell: xlrd.sheet.Cell, book: xlrd.Book) -> str | Figure:
