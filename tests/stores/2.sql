@@ -36,15 +36,15 @@ CREATE TABLE claims (
 	client TEXT, 
 	reference TEXT, 
 	currency TEXT, 
-	previous_id INTEGER, domain TEXT, placed TEXT, debt INTEGER, debtor_key TEXT, rivals JSON, doubted BOOLEAN DEFAULT 0 NOT NULL, passed BOOLEAN DEFAULT 0 NOT NULL, misdated BOOLEAN DEFAULT 0 NOT NULL, unordered BOOLEAN DEFAULT 0 NOT NULL, trusted BOOLEAN DEFAULT 0 NOT NULL, 
+	previous_id INTEGER, domain TEXT, placed TEXT, debt INTEGER, debtor_key TEXT, rivals JSON, doubted BOOLEAN DEFAULT 0 NOT NULL, passed BOOLEAN DEFAULT 0 NOT NULL, misdated BOOLEAN DEFAULT 0 NOT NULL, unordered BOOLEAN DEFAULT 0 NOT NULL, trusted BOOLEAN DEFAULT 0 NOT NULL, born DATE, 
 	CONSTRAINT claims_key PRIMARY KEY (item_id), 
 	CONSTRAINT claims_item_id_exists FOREIGN KEY(item_id) REFERENCES items (id) ON DELETE CASCADE
 );
-INSERT INTO "claims" VALUES(1,'falkenriedinkasso','bruckner jonas','2025-03-03 08:00:00.000000','1250',0,'fr20418','Falkenried Inkasso GmbH','Jonas Brückner','FR-20418','EUR',NULL,'falkenried.example','4a952856cc564553a98d4a7e58ee3172',1,'bruckner jonas',NULL,0,0,0,0,1);
-INSERT INTO "claims" VALUES(2,'falkenriedinkasso','bruckner jonas','2025-03-04 08:00:00.000000','480',0,'fr77310','Falkenried Inkasso GmbH','Jonas Brückner','FR-77310','EUR',NULL,'falkenried.example',NULL,2,'bruckner jonas',NULL,0,0,0,0,1);
-INSERT INTO "claims" VALUES(3,'idaquandt','bruckner jonas','2025-03-05 08:00:00.000000','1260',0,'fr20418','Ida Quandt','Jonas Brückner','FR-20418','EUR',NULL,'falkenried.example','8cb992a0db5e408fbce60779992c3cde',3,'bruckner jonas',NULL,0,0,0,0,1);
-INSERT INTO "claims" VALUES(4,'falkenriedinkasso','bruckner jonas','2025-03-06 08:00:00.000000','9000',1,'fr20418','Falkenried Inkasso GmbH','Jonas Brückner','FR-20418','EUR',1,'falkenried.example','4a952856cc564553a98d4a7e58ee3172',1,'bruckner jonas',NULL,0,0,0,0,0);
-INSERT INTO "claims" VALUES(5,'falkenriedinkasso','ada kolbe','2025-03-03 08:00:00.000000','1310',0,'fr1','Falkenried Inkasso GmbH','Ada Kolbe','FR-1','EUR',NULL,'falkenried.example',NULL,5,'ada kolbe',NULL,0,1,0,0,1);
+INSERT INTO "claims" VALUES(1,'falkenriedinkasso','bruckner jonas','2025-03-03 08:00:00.000000','1250',0,'fr20418','Falkenried Inkasso GmbH','Jonas Brückner','FR-20418','EUR',NULL,'falkenried.example','4a952856cc564553a98d4a7e58ee3172',1,'bruckner jonas',NULL,0,0,0,0,1,NULL);
+INSERT INTO "claims" VALUES(2,'falkenriedinkasso','bruckner jonas','2025-03-04 08:00:00.000000','480',0,'fr77310','Falkenried Inkasso GmbH','Jonas Brückner','FR-77310','EUR',NULL,'falkenried.example',NULL,2,'bruckner jonas',NULL,0,0,0,0,1,NULL);
+INSERT INTO "claims" VALUES(3,'idaquandt','bruckner jonas','2025-03-05 08:00:00.000000','1260',0,'fr20418','Ida Quandt','Jonas Brückner','FR-20418','EUR',NULL,'falkenried.example','8cb992a0db5e408fbce60779992c3cde',3,'bruckner jonas',NULL,0,0,0,0,1,NULL);
+INSERT INTO "claims" VALUES(4,'falkenriedinkasso','bruckner jonas','2025-03-06 08:00:00.000000','9000',1,'fr20418','Falkenried Inkasso GmbH','Jonas Brückner','FR-20418','EUR',1,'falkenried.example','4a952856cc564553a98d4a7e58ee3172',1,'bruckner jonas',NULL,0,0,0,0,0,NULL);
+INSERT INTO "claims" VALUES(5,'falkenriedinkasso','ada kolbe','2025-03-03 08:00:00.000000','1310',0,'fr1','Falkenried Inkasso GmbH','Ada Kolbe','FR-1','EUR',NULL,'falkenried.example',NULL,5,'ada kolbe',NULL,0,1,0,0,1,NULL);
 CREATE TABLE conversations (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	name TEXT NOT NULL, 

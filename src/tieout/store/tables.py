@@ -26,7 +26,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
-VERSION = "3"  # the last migration
+VERSION = "2"  # the last migration
 
 
 class _Moment(TypeDecorator[datetime]):

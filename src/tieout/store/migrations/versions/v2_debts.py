@@ -34,7 +34,7 @@ def upgrade() -> None:
 
 
 def _debts() -> None:
-    _add("claims", domain=sa.Text, placed=sa.Text, debt=_ID, debtor_key=sa.Text, rivals=_JSON)
+    _add("claims", born=sa.Date, domain=sa.Text, placed=sa.Text, debt=_ID, debtor_key=sa.Text, rivals=_JSON)
     for name in ("doubted", "passed", "misdated", "unordered", "trusted"):
         op.add_column("claims", sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false()))
     its = "EXISTS (SELECT 1 FROM items WHERE items.id = claims.item_id AND {})".format
