@@ -68,7 +68,7 @@ def extracting(filings: list[Path], reports: list[Path]):
 
 
 def first_answers(filings: list[Path]):
-    jobs = {"a first check": partial(tieout.check, MEMO), "a first ask": partial(tieout.ask, QUESTION)}
+    jobs = {"a first check": check, "a first ask": ask}
     took = in_turns(filings, bare=bare, read=laid_out, **jobs)
     for job in jobs:
         yield _ratio(f"{job} on a 10-K, times the bare read", took, job, "bare", "3 or less", len(filings))
@@ -88,7 +88,7 @@ def to_facts(packed: list[Path]):
 
 
 def two_cores(filings: list[Path]):
-    for what, job in (("laying out a 10-K", laid_out), ("a first check on a 10-K", partial(tieout.check, MEMO))):
+    for what, job in (("laying out a 10-K", laid_out), ("a first check on a 10-K", check)):
         took = Counter()
         for path in filings:
             for count in (1, 2):
@@ -130,6 +130,14 @@ def seconds(job: Callable[[Path], object], path: Path, clock: Callable[[], float
 
 def laid_out(path: Path) -> None:
     read_file(path, Options())
+
+
+def check(path: Path) -> None:
+    tieout.check(MEMO, path)
+
+
+def ask(path: Path) -> None:
+    tieout.Conversation(path).ask(QUESTION)
 
 
 def facts(path: Path) -> None:
