@@ -29,6 +29,8 @@ def role_of(clause: Clause, continued: Role | None, has_other: bool) -> Role:
     kinds, everywhere = [token.kind for token in before], {token.kind for token in clause.tokens}
     last, unit, move = kinds[-1] if kinds else "", clause.figure.note or figure.amount.unit, _move(before)
     following = clause.after[: 1 if move or last == "of" else 2]  # "costs of 5 pulled down profit" is no fall of 5
+    if last == "of" and not move and following and "".join(following[0].words).endswith("ed"):
+        following = ()  # nor is "sales of 5 lifted the quarter" a rise
     trailing = next((token for token in following if token.kind in MOVES), None)
     is_share = has_other or "portion" in kinds or ("part" in kinds and unit == PERCENT)
     over_time: tuple[Operation, ...] = ("average", "sum")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
@@ -51,6 +51,7 @@ class Statement:
     steps: Sequence[Step] = ()
     carried: Carried = _NOTHING  # what it takes over from the statements before
     remarks: frozenset[str] = frozenset()  # the kinds of remark that it makes on its working
+    before: "Statement | None" = field(default=None, compare=False, repr=False)
 
     @property
     def concludes(self) -> bool:
@@ -70,6 +71,12 @@ class Statement:
 
 def statements_of(draft: Source, index: Index, asked: Carried = _NOTHING) -> Iterator[Statement]:
     """Yield a draft's statements in order. `asked` is the subject and period of the question that it answers."""
+    before = None
+    for statement in _statements(draft, index, asked):
+        yield (before := replace(statement, before=before))
+
+
+def _statements(draft: Source, index: Index, asked: Carried) -> Iterator[Statement]:
     if as_json(draft.document.text) and (values := json_values(draft.document.text)):
         yield from (_json_statement(value, draft.document.text, index) for value in values)
         return

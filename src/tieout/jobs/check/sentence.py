@@ -12,10 +12,11 @@ from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.citations import Citation
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
+from tieout.jobs.check.scope import interpretations_of, subject_alone
+from tieout.jobs.check.strangers import other_owner, stranger_of
 from tieout.match import Index, Query, TimeSeries
-from tieout.match.entities import stranger_in
 from tieout.match.query import names_in
-from tieout.programs import Interpretation, interpretations
+from tieout.programs import Interpretation
 
 _NEAREST = 6  # figures that bear on one
 _LEAST_LEFT = 0.02  # of the probability, when a citation has ruled out other places
@@ -56,7 +57,7 @@ def query_of(mention: Mention, tied: Sequence[tuple[int, TimeSeries]], statement
         phrase = replace(phrase, near=(*phrase.near, ("area",)))
     if _is_unheard_of(mention, statement, index):
         phrase = replace(phrase, period=None)
-    phrase = under_heading(phrase, index)
+    phrase = under_heading(subject_alone(phrase, mention, statement.tokens, index), index)
     anchors = [one for topic, one in nearest if topic == mention.topic]
     return Query(phrase, anchors, [one for _, one in nearest], names=names_in(statement.content.text, index))
 
@@ -85,11 +86,13 @@ def _is_unheard_of(mention: Mention, statement: Statement, index: Index) -> bool
 
 
 def _judged(stated: Stated, query: Query, index: Index, statement: Statement) -> Judgement:
-    said = {word for run in (*query.phrase.subject, *query.phrase.near) for word in run}
-    if stranger := stranger_in(statement.content.text, said, index):
+    if stranger := stranger_of(stated.mention, statement, index):
         return Judgement("unsupported", 1, stranger=stranger)
-    found = interpretations(query, index)
-    return _as_cited(stated, found, statement.citations, index)
+    found = interpretations_of(stated, query, statement, index)
+    judgement = _as_cited(stated, found, statement.citations, index)
+    if judgement.meant and (stranger := other_owner(judgement.meant, statement, index)):
+        return Judgement("unsupported", 1, stranger=stranger)
+    return judgement
 
 
 def _as_cited(

@@ -1,0 +1,218 @@
+"""Interpretations that the matcher offers, but that the build of a claim's sentence rules out.
+
+The matcher reads a sentence as a bag of words, so to it "sales, driven by Cloud" names Cloud as "Cloud's sales" does.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from tieout.core.text import words
+from tieout.facts.grammar import CLASSES
+from tieout.facts.prose.clauses import words_in
+from tieout.facts.prose.mentions import Mention
+from tieout.facts.prose.phrase import Phrase, Words
+from tieout.facts.prose.token import Token
+from tieout.facts.terms import WEAK, is_listed, terms_of
+from tieout.jobs.check.agreement import Stated
+from tieout.jobs.check.draft import Statement
+from tieout.match import Index, Query, match
+from tieout.match.filters import marks_of
+from tieout.match.items import STATISTICS, Item
+from tieout.programs import Interpretation, interpretations
+
+_LIKELY = 0.1  # the probability from which a difference of two rows is taken to be what "excluding" means
+_LABEL = ("word", "name", "of", "and")  # the kinds of token that a row's name has
+
+
+def interpretations_of(stated: Stated, query: Query, statement: Statement, index: Index) -> list[Interpretation]:
+    """Return what a figure may mean, the likeliest first."""
+    found = _less_excluded(interpretations(query, index), stated, query, statement, index)
+    found = _of_named_parts(found, stated.mention, query, statement, index)
+    return _of_all_listed(_on_named_basis(found, query), query)
+
+
+def subject_alone(phrase: Phrase, mention: Mention, tokens: Sequence[Token], index: Index) -> Phrase:
+    """Return a phrase without the words that only stand beside its subject.
+
+    Those are the group in "the largest item among the costs", and the segment in "sales were 5 as Cloud grew".
+    """
+    own, aside = (set(words_in(some)) for some in _parted(tokens, mention.figure.start))
+    names_part = not _ideas([tuple(sorted(aside - own))]).isdisjoint(index.owners) and not index.places
+    group = set(_group_in(tokens)).union(aside - own if names_part else ())
+    subject = tuple(filter(None, (_less(run, group) for run in phrase.subject)))
+    if subject == phrase.subject or phrase.operations[0] != "level" or not _ideas(subject) - WEAK:
+        return phrase
+    near = tuple(filter(None, (_less(run, group) for run in phrase.near)))
+    return replace(phrase, subject=subject, near=near, wording=_less(phrase.wording, group))
+
+
+def _group_in(tokens: Sequence[Token]) -> Words:
+    """Return the words for the group that something is ranked in. "The largest in sales" names a measure instead."""
+    rank = next((at for at, token in enumerate(tokens) if token.is_in("ranking")), len(tokens))
+    for link in range(rank + 1, min(rank + 4, len(tokens))):
+        is_of = tokens[link].kind == "of" and (link == rank + 1 or tokens[link - 1].is_in("member"))
+        if is_of or tokens[link].is_in("among") or (tokens[link].is_in("place") and tokens[link - 1].is_in("member")):
+            return words_in(_label(tokens[link:]))
+    return ()
+
+
+def _label(tokens: Iterable[Token]) -> list[Token]:
+    return list(takewhile(lambda token: token.kind in _LABEL, tokens))
+
+
+def _less(run: Words, dropped: set[str]) -> Words:
+    return tuple(word for word in run if word not in dropped)
+
+
+def _ideas(runs: Iterable[Words]) -> frozenset[str]:
+    return frozenset(term.idea for run in runs for term in terms_of(run))
+
+
+def _ideas_of(tokens: Iterable[Token]) -> frozenset[str]:
+    return _ideas([tuple(word for token in tokens for word in token.words)])
+
+
+def _less_excluded(
+    found: list[Interpretation], stated: Stated, query: Query, statement: Statement, index: Index
+) -> list[Interpretation]:
+    """Return what "sales excluding Cloud" may mean: a row that says so, or the difference, and never Cloud itself.
+
+    The difference only confirms a figure, since the words do not show that the one row is part of the other.
+    """
+    tokens, phrase = statement.tokens, query.phrase
+    at = next((at for at, token in enumerate(tokens) if token.is_in("excluding")), None)
+    if at is None or phrase.basis or phrase.operations[0] != "level":
+        return found
+    first, last = sorted((tokens[at].start, stated.mention.figure.start))
+    if any(token.figure and first < token.start < last for token in tokens):
+        return found
+    excluded, named = words_in(_label(tokens[at + 1 :])), words_in(_label(reversed(tokens[:at]))[::-1])
+    subject = (named,) if named and tokens[at].start == first else phrase.subject
+    left_out, whole = _ideas([excluded]) - WEAK, _ideas(subject) - WEAK
+    if not left_out or not whole or any(_says_excluding(one.series.item) for one in found[:3]):
+        return found
+    gap = replace(phrase, subject=subject, near=(), context=(), other=excluded, operations=("gap",), wording=())
+    gaps = [
+        one
+        for one in interpretations(Query(gap), index)
+        if one.probability >= _LIKELY and one.series.operands[1:] and left_out <= one.series.operands[1].item.ideas
+    ]
+    if gaps:
+        return [one for one in gaps if stated.is_near(one.quantity.amount, printed=False)]
+    return [one for one in found if not left_out <= one.series.item.ideas or whole - left_out <= one.series.item.ideas]
+
+
+def _says_excluding(item: Item) -> bool:
+    fact = item.facts[0]
+    return not CLASSES["excluding"].isdisjoint(
+        words(f"{fact.sentence or fact.label} {item.column} {fact.section[-1:]}")
+    )
+
+
+def _of_named_parts(
+    found: list[Interpretation], mention: Mention, query: Query, statement: Statement, index: Index
+) -> list[Interpretation]:
+    """Return them without the segments that the text names only in passing, if the whole company has that figure."""
+    if not any(one.series.item.owners and one.series.item.group != STATISTICS for one in found):
+        return found
+    own, aside = _parted(statement.tokens, mention.figure.start)
+    passing, before = _ideas_of(aside), _ideas([statement.carried.words]) - _ideas(statement.carried.headings)
+    if _is_about_company(own, mention, index):
+        passing |= _ideas(mention.phrase.background)
+    elif mention.phrase.points_back or not statement.before:
+        passing -= _ideas(mention.phrase.background)
+    else:  # the sentence before sets the segment only with its main words, and not for a total
+        kept = _ideas_of(_parted(statement.before.tokens, None)[0]) & before
+        standing = _ideas(statement.carried.headings).union(() if "total" in query.subject else kept)
+        passing = (passing | before) - standing
+    passing -= _ideas_of(own)
+
+    def is_ruled_out(item: Item) -> bool:
+        named = query.background.intersection(mark for part in item.owners for mark in marks_of(part))
+        if not named or not named <= passing or item.group == STATISTICS:
+            return False
+        return any(not one.item.owners and _are_alike(item, one.item) for one in match(query, index).nearest)
+
+    return [one for one in found if not is_ruled_out(one.series.item)]
+
+
+def _parted(tokens: Sequence[Token], figure: int | None) -> tuple[list[Token], list[Token]]:
+    """Return a sentence's main tokens, and those of its causes and side clauses. `figure` is where the claim starts."""
+    own, aside = list[Token](), list[Token]()
+    for piece in _pieces(tokens):
+        has_claim = any(token.start == figure for token in piece)
+        if has_claim and (piece[0].is_in("relative") or piece[0].words == ("where",)):
+            own, aside = [*own, *aside], []  # it is about what was just named
+        is_after = piece[0].start > (figure if figure is not None else tokens[0].start)
+        is_clause = is_after and (piece[0].kind == "and" or piece[0].is_in("digressing"))
+        is_aside = piece[0].kind == "cause" or piece[0].is_in("relative") or is_clause
+        (aside if is_aside and not has_claim else own).extend(piece)
+    return own, aside
+
+
+def _pieces(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+    """Yield a sentence's stretches, which end at commas and where a cause or a side clause begins."""
+    piece: list[Token] = []
+    for token in tokens:
+        if piece and (token.kind in ("comma", "cause") or token.is_in("digressing")):
+            yield piece
+            piece = []
+        piece += [token] * (token.kind != "comma")
+    yield from filter(None, [piece])
+
+
+def _is_about_company(own: Sequence[Token], mention: Mention, index: Index) -> bool:
+    """Return whether a claim is outright about the whole company, and does not point back to a segment."""
+    if any(token.is_in("unit") or token.is_in("segment") or token.words == ("there",) for token in own):
+        return False
+    before = [token for token in own if token.start < mention.figure.start]
+    return any(token.is_in("whole") for token in before) or not index.company_ideas.isdisjoint(_ideas_of(before))
+
+
+def _are_alike(item: Item, other: Item) -> bool:
+    """Return whether two items measure one thing, though perhaps for other parts or on other bases."""
+    parts = _ideas(tuple(words(part)) for part in item.owners)
+    name, theirs = item.names[0].keys() - parts - WEAK, other.names[0].keys() - WEAK
+    return bool(item.concept and item.concept == other.concept) or name == theirs or not name
+
+
+def _on_named_basis(found: list[Interpretation], query: Query) -> list[Interpretation]:
+    """Return them without a sentence's figure on another basis, if the sources also have it on the claim's."""
+
+    def basis_of(one: Interpretation) -> str | None:
+        basis = one.quantity.facts[0].dimensions.basis
+        return None if basis == "restated" else basis or None
+
+    wanted = query.basis or None
+    right = [one for one in found if basis_of(one) == wanted]
+
+    def has_rival(one: Interpretation) -> bool:
+        kind = one.operation, one.quantity.amount.unit, one.series.item.owners
+        alike = (
+            other for other in right if (other.operation, other.quantity.amount.unit, other.series.item.owners) == kind
+        )
+        return any(_are_alike(one.series.item, other.series.item) for other in alike)
+
+    def conflicts(one: Interpretation) -> bool:
+        return bool(one.series.item.mentions) and basis_of(one) != wanted and None in (basis_of(one), wanted)
+
+    return [one for one in found if not (conflicts(one) and has_rival(one))]
+
+
+def _of_all_listed(found: list[Interpretation], query: Query) -> list[Interpretation]:
+    """Return them without the single rows that are only one of the things in "heating and interest together"."""
+    if not query.phrase.lists or query.phrase.operations[0] != "level" or query.phrase.base:
+        return found
+    things = {idea for idea in query.subject.keys() - WEAK if is_listed(idea)}
+    rows = {one.series.item for one in found if not one.series.formula and not one.series.item.mentions}
+    names = {row: name for row in rows if (name := row.names[0].keys() - WEAK) and name < things}
+    is_summed = "sum" in query.phrase.operations
+    if not is_summed and any(things <= row.ideas for row in rows):
+        return found
+
+    def is_term(row: Item) -> bool:
+        others = (other for other in names.values() if names[row].isdisjoint(other) and other - row.ideas)
+        return any(is_summed or things - {"cost"} <= names[row] | other for other in others)
+
+    return [one for one in found if one.series.formula or one.series.item not in names or not is_term(one.series.item)]
