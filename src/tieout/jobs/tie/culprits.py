@@ -42,7 +42,7 @@ def _are_independent(relations: Sequence[Relation]) -> bool:
 
 def culprits_of(relations: Sequence[Relation]) -> list[Culprit]:
     """Return the fewest figures that explain failing ties: those that several share, then the lone suspects."""
-    failing = [one for one in relations if one.fails]
+    failing = [one for one in relations if one.fails and not one.is_turned]
     footed = footed_in(relations)
     agreed = {id(fact) for one in relations if one.holds for fact in one.figures}
     found: list[Culprit] = []

@@ -36,6 +36,7 @@ class Relation:
     weights: tuple[Decimal, ...] = ()  # what each operand is multiplied by, in a sum or a repeated figure
     certainty: Certainty = Certainty.SURE
     change: str | None = None  # "restated" or "reclassified"
+    is_turned: bool = False  # it fails by its sign or its direction alone
 
     @classmethod
     def of_sum(cls, kind: Kind, total: Fact, terms: list[tuple[Fact, int]], operation: Operation = "sum") -> "Relation":

@@ -17,6 +17,7 @@ from tieout.jobs.tie.prior import comparatives
 from tieout.jobs.tie.ratios import ratios_in
 from tieout.jobs.tie.relation import Certainty, Relation
 from tieout.jobs.tie.results import Coverage, Tie, TieOut, Untied
+from tieout.jobs.tie.signs import with_signs
 from tieout.jobs.tie.sums import TableSums
 from tieout.jobs.tie.wording import Wording, label_of, working_of
 from tieout.language.labels import is_total
@@ -27,6 +28,7 @@ def tie_out(source: Source, prior: Source | None = None) -> TieOut:
     said = [pair for section in source.sections for text in section.texts for pair in read_mentions(*text)]
     relations = relations_in(tables, said, source.period)
     relations += _against(prior, source, tables, relations) if prior else []
+    relations = list(with_signs(relations, said))
     figures = [fact for sums in tables for fact in sums.table.facts] + [fact for fact, _ in said]
     order = {id(fact): (fact.evidence.page or 0, fact.evidence.span or (), at) for at, fact in enumerate(figures)}
     relations.sort(key=lambda one: order[id(one.figure)])

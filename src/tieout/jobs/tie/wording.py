@@ -30,9 +30,19 @@ class Wording:
         stated = _stated(relation.figure)
         if relation.holds:
             return f"{stated}, and {self._basis(relation)}."
+        if relation.is_turned:
+            return f"{stated}, but {self._turned(relation)}."
         gap = f": a gap of {self.number(abs(relation.gap), relation.figure)}" if relation.weights else ""
         change = f"{relation.change.capitalize()}: " if relation.change else ""
         return f"{change}{stated}, but {self._basis(relation)}{gap}."
+
+    def _turned(self, relation: Relation) -> str:
+        first, last = relation.operands[0], relation.operands[-1]
+        if relation.operation in ("same", "ratio"):
+            return f"{self._basis(relation)}: the wrong sign"
+        earlier, later = sorted((first, last), key=lambda fact: fact.period.order if fact.period else ())
+        went = "rose" if later.amount.value > earlier.amount.value else "fell"
+        return f"it {went} from {earlier.evidence.text} to {later.evidence.text} {_at(first)}: the wrong direction"
 
     def _basis(self, relation: Relation) -> str:
         first, last = relation.operands[0], relation.operands[-1]

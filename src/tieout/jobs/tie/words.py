@@ -13,3 +13,4 @@ AVERAGES = frozenset[str](_DATA["averages"])
 RATIOS: list[str] = _DATA["ratios"]
 STATED_TWICE: list[str] = _DATA["stated_twice"]
 STATED_SUMS: dict[str, list[str]] = _DATA["stated_sums"]
+SIGNED = frozenset(_DATA["signed"])
