@@ -94,6 +94,19 @@ def test_a_pdf_is_checked_with_its_tables_and_without_its_letterhead():
     assert len(verdicts(pdf(page))) == 5
 
 
+@pytest.mark.parametrize("place", [lambda step: (60, 220 - 40 * step), lambda step: (60 + 80 * step, 220)])
+def test_the_axis_of_a_chart_in_a_pdf_makes_no_claims(place):
+    axis = [(f"${400 * step:,}m", *place(step)) for step in range(5)]
+    result = tieout.check(("memo.pdf", pdf([("Revenue rose 12% in 2024.", 60, 20), *axis])), SOURCE)
+    assert [claim.text for claim in result.claims if claim.verdict != "skipped"] == ["12%"]
+    assert [finding.message for finding in result.findings] == ["Charts were not read: page 1."]
+
+
+def test_a_key_figure_in_a_pdf_goes_with_the_label_under_it():
+    boxes = [("$118m", 60, 60), ("$1,234m", 260, 60), ("Revenue", 60, 76), ("Net income", 260, 76)]
+    assert {verdict for _, verdict in verdicts(pdf([("Highlights of 2024", 60, 20), *boxes]))} == {"contradicted"}
+
+
 def test_a_running_header_of_a_pdf_is_checked():
     pages = ([("Revenue was $1,243 million in 2024", 60, 0), (f"{topic} are fine.", 60, 200)] for topic in "ABC")
     assert verdicts(pdf(*pages)) == [("$1,243 million", "contradicted")]

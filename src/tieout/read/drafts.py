@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from tieout.core.errors import UnreadableError, UsageError
 from tieout.read import read_bytes
+from tieout.read.assembly import listed
 from tieout.read.document import Block, Document, Passage, Table
+from tieout.read.graphics import without_graphics
 from tieout.read.options import Options
 from tieout.read.text import blocks_of_lines, lines_of
 
@@ -27,10 +29,11 @@ def is_markdown(draft: Document) -> bool:
 
 
 def markdown_of(blocks: Iterable[Block]) -> Iterator[str]:
-    """Yield each block as Markdown, with the blank line after it."""
+    """Yield the blocks as Markdown, line by line, with a blank line after each block."""
     for block in blocks:
         if isinstance(block, Table):
-            yield "".join(f"| {' | '.join(map(_escaped, row))} |\n" for row in _rows(block)) + "\n"
+            yield from (f"| {' | '.join(map(_escaped, row))} |\n" for row in _rows(block))
+            yield "\n"
         else:
             yield f"{'## ' * block.heading}{_escaped(block.text)}\n\n"
 
@@ -55,10 +58,14 @@ def _ends_in_footer(pages: Document) -> bool:
 
 def _written_out(pages: Document) -> Document:
     """Return a document with pages as the Markdown that it shows."""
+    blocks, charted = without_graphics(pages.blocks)
+    pages = replace(pages, blocks=blocks)
     last = len(pages.blocks) - _ends_in_footer(pages)
     body = "".join(markdown_of(pages.blocks[:last]))
     text = body + "".join(markdown_of([*pages.blocks[last:], *pages.margins]))
     lines, count = lines_of(text), body.count("\n")
     margins = tuple(block for block in blocks_of_lines(lines[count:]) if isinstance(block, Passage))
     read = Document(pages.source, tuple(blocks_of_lines(lines[:count])), pages.convention, margins, text=text)
-    return replace(read, unread=pages.unread, doubts=pages.doubts, options=pages.options)
+    advice = "Check the PowerPoint file, if there is one, which has the charts' values."
+    charts = listed("unread_picture", "Charts were not read", [f"page {page}" for page in charted], advice, "low")
+    return replace(read, unread=pages.unread, doubts=(*pages.doubts, *charts), options=pages.options)
