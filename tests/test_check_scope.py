@@ -47,6 +47,8 @@ SOURCES = {
         ("quarter", "In Inland Haulage, the company had net sales of ${} million.", 185, 158),
         ("quarter", "Net sales excluding Inland Haulage were ${} million.", 335, 185),
         ("quarter", "Net sales excluding Inland Haulage were ${} million.", 335, 520),
+        ("quarter", "Net sales other than Inland Haulage were ${} million.", 335, 185),
+        ("quarter", "Total liabilities net of cash were ${} million.", 820, "1,130"),
         ("quarter", "Robust net sales of ${} million lifted the quarter.", 520, 40),
         ("quarter", "{} net sales were $520 million.", "Tarnwick", "Walcorp"),
         ("quarter", "{} grew net sales to $520 million.", "Tarnwick", "Walcorp"),
@@ -71,6 +73,11 @@ def test_a_neighbours_figure_does_not_pass(source, text, right, wrong):
     [
         ("costs", "Heating and interest costs together came to $1,080,235."),
         ("costs", "Other external costs excluding heating were $565,472."),
+        ("costs", "Revenue minus heating came to $3,169,233."),
+        ("costs", "Revenue after heating was $3,169,233."),
+        ("costs", "Water plus interest costs came to $806,890."),
+        ("quarter", "Net sales excluding Inland Haulage rose 5.3%."),
+        ("quarter", "Inland Haulage accounted for 58% of the increase in net sales."),
         ("quarter", "Walcorp reported sales of $900 million. Its net income was $111 million."),
     ],
 )

@@ -12,6 +12,7 @@ from tieout.facts.grammar import CLASSES
 from tieout.facts.prose.clauses import words_in
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.phrase import Phrase, Words
+from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.token import Token
 from tieout.facts.terms import WEAK, is_listed, terms_of
 from tieout.jobs.check.agreement import Stated
@@ -19,15 +20,19 @@ from tieout.jobs.check.draft import Statement
 from tieout.match import Index, Query, match
 from tieout.match.filters import marks_of
 from tieout.match.items import STATISTICS, Item
-from tieout.programs import Interpretation, interpretations
+from tieout.programs import Interpretation, applied, interpretations
+from tieout.programs.operations import DIFFERENCE
+from tieout.programs.ratios import combined, narrowed
 
-_LIKELY = 0.1  # the probability from which a difference of two rows is taken to be what "excluding" means
+_LIKELY = 0.3  # the probability from which what is left out is taken to be a row
 _LABEL = ("word", "name", "of", "and")  # the kinds of token that a row's name has
 
 
 def interpretations_of(stated: Stated, query: Query, statement: Statement, index: Index) -> list[Interpretation]:
     """Return what a figure may mean, the likeliest first."""
-    found = _less_excluded(interpretations(query, index), stated, query, statement, index)
+    found = _of_both_sides(interpretations(query, index), stated, query, statement, index)
+    if _is_share_of_change(stated.mention, statement.tokens):
+        found = [one for one in found if one.quantity.fact]
     found = _of_named_parts(found, stated.mention, query, statement, index)
     return _of_all_listed(_on_named_basis(found, query), query)
 
@@ -73,40 +78,63 @@ def _ideas_of(tokens: Iterable[Token]) -> frozenset[str]:
     return _ideas([tuple(word for token in tokens for word in token.words)])
 
 
-def _less_excluded(
+def _of_both_sides(
     found: list[Interpretation], stated: Stated, query: Query, statement: Statement, index: Index
 ) -> list[Interpretation]:
-    """Return what "sales excluding Cloud" may mean: a row that says so, or the difference, and never Cloud itself.
+    """Return what "sales excluding Cloud" or "debt net of cash" may mean: a row that says so, or the difference.
 
     The difference only confirms a figure, since the words do not show that the one row is part of the other.
     """
-    tokens, phrase = statement.tokens, query.phrase
-    at = next((at for at, token in enumerate(tokens) if token.is_in("excluding")), None)
-    if at is None or phrase.basis or phrase.operations[0] != "level":
+    phrase = query.phrase
+    if phrase.basis or not (sides := _sides(statement.tokens, stated.mention)):
         return found
-    first, last = sorted((tokens[at].start, stated.mention.figure.start))
-    if any(token.figure and first < token.start < last for token in tokens):
+    subject, joint, second = sides
+    whole, other = _ideas(subject) - WEAK, _ideas([second]) - WEAK
+    if not whole or not other or any(_has_joint(one.series.item, joint) for one in found[:3]):
         return found
-    excluded, named = words_in(_label(tokens[at + 1 :])), words_in(_label(reversed(tokens[:at]))[::-1])
-    subject = (named,) if named and tokens[at].start == first else phrase.subject
-    left_out, whole = _ideas([excluded]) - WEAK, _ideas(subject) - WEAK
-    if not left_out or not whole or any(_says_excluding(one.series.item) for one in found[:3]):
+    together = (*subject[-1], joint, *second)
+    is_one_name = _ideas([together]) != _ideas([subject[-1], (joint,), second])  # the glossary has it whole
+    is_result = joint in CLASSES["after"] and not other.isdisjoint(("tax", "financial", "interest"))
+    if is_result or is_one_name or narrowed(query, (together,), None).named_concepts:
         return found
-    gap = replace(phrase, subject=subject, near=(), context=(), other=excluded, operations=("gap",), wording=())
-    gaps = [
-        one
-        for one in interpretations(Query(gap), index)
-        if one.probability >= _LIKELY and one.series.operands[1:] and left_out <= one.series.operands[1].item.ideas
-    ]
-    if gaps:
-        return [one for one in gaps if stated.is_near(one.quantity.amount, printed=False)]
-    return [one for one in found if not left_out <= one.series.item.ideas or whole - left_out <= one.series.item.ideas]
+    rest = [one for one in found if not other <= one.series.item.ideas or whole - other <= one.series.item.ideas]
+    first, taken = (match(narrowed(query, side, None), index).best for side in (subject, (second,)))
+    if not taken or taken.probability < _LIKELY or not other <= taken.item.ideas:
+        return rest
+    allowed = rest if joint in CLASSES["after"] else []  # "after" may only say when
+    if first and first.unit == taken.unit and joint not in CLASSES["adding"]:
+        difference = replace(combined(DIFFERENCE, first, taken, "less"), signed=False)
+        is_level = phrase.operations[0] == "level"
+        allowed += (one for one in applied(phrase, [difference]) if one.quantity.amount.value > 0 or not is_level)
+    return [one for one in allowed if stated.is_near(one.quantity.amount, printed=False)]
 
 
-def _says_excluding(item: Item) -> bool:
+def _sides(tokens: Sequence[Token], mention: Mention) -> tuple[tuple[Words, ...], str, Words] | None:
+    """Return the subject, the word that joins something to it in a figure's clause, and the words for that thing."""
+    for at, token in enumerate(tokens[:-1]):
+        first, last = sorted((token.start, mention.figure.start))
+        is_pair = (*token.words, *tokens[at + 1].words) in (("net", "of"), ("other", "than"))
+        is_in_subject = token.start == first and (is_pair or token.is_in("adding") or token.is_in("after"))
+        if not (is_in_subject or token.is_in("excluding")) or any(t.figure and first < t.start < last for t in tokens):
+            continue
+        named = words_in(_label(reversed(tokens[:at]))[::-1]) if token.start == first else ()
+        if subject := (named,) if named else mention.phrase.subject if token.is_in("excluding") else ():
+            return subject, token.words[0], words_in(_label(tokens[at + 1 + is_pair :]))
+    return None
+
+
+def _has_joint(item: Item, joint: str) -> bool:
+    """Return whether a row or a sentence is itself of something less, or plus, something else."""
     fact = item.facts[0]
-    return not CLASSES["excluding"].isdisjoint(
-        words(f"{fact.sentence or fact.label} {item.column} {fact.section[-1:]}")
+    said = words(f"{fact.sentence or fact.label} {item.column} {fact.section[-1:]}")
+    return joint in said or not CLASSES["excluding"].isdisjoint(said)
+
+
+def _is_share_of_change(mention: Mention, tokens: Sequence[Token]) -> bool:
+    """Return whether a figure is such as "80% of the increase", which no program works out."""
+    following = [token for token in tokens if token.start >= mention.figure.end and not token.is_in("definite")][:2]
+    return "share" in mention.phrase.operations and [token.kind for token in following] in (
+        ["of", one] for one in MOVES
     )
 
 
