@@ -75,6 +75,7 @@ def test_a_neighbours_figure_does_not_pass(source, text, right, wrong):
         ("costs", "Other external costs excluding heating were $565,472."),
         ("costs", "Revenue minus heating came to $3,169,233."),
         ("costs", "Revenue after heating was $3,169,233."),
+        ("costs", "Twice the heating is $843,728."),
         ("costs", "Water plus interest costs came to $806,890."),
         ("quarter", "Net sales excluding Inland Haulage rose 5.3%."),
         ("quarter", "Inland Haulage accounted for 58% of the increase in net sales."),

@@ -33,6 +33,8 @@ def interpretations_of(stated: Stated, query: Query, statement: Statement, index
     found = _of_both_sides(interpretations(query, index), stated, query, statement, index)
     if _is_share_of_change(stated.mention, statement.tokens):
         found = [one for one in found if one.quantity.fact]
+    if _is_multiple(stated.mention, statement):
+        found = [one for one in found if one.series.item.mentions]
     found = _of_named_parts(found, stated.mention, query, statement, index)
     return _of_all_listed(_on_named_basis(found, query), query)
 
@@ -90,7 +92,8 @@ def _of_both_sides(
         return found
     subject, joint, second = sides
     whole, other = _ideas(subject) - WEAK, _ideas([second]) - WEAK
-    if not whole or not other or any(_has_joint(one.series.item, joint) for one in found[:3]):
+    likeliest = (one.series.item for one in found[:3] if not whole.isdisjoint(one.series.item.ideas))
+    if not whole or not other or any(_has_joint(item, joint) for item in likeliest):
         return found
     together = (*subject[-1], joint, *second)
     is_one_name = _ideas([together]) != _ideas([subject[-1], (joint,), second])  # the glossary has it whole
@@ -98,7 +101,8 @@ def _of_both_sides(
     if is_result or is_one_name or narrowed(query, (together,), None).named_concepts:
         return found
     rest = [one for one in found if not other <= one.series.item.ideas or whole - other <= one.series.item.ideas]
-    first, taken = (match(narrowed(query, side, None), index).best for side in (subject, (second,)))
+    apart = replace(query, phrase=replace(phrase, context=()))
+    first, taken = (match(narrowed(apart, side, None), index).best for side in (subject, (second,)))
     if not taken or taken.probability < _LIKELY or not other <= taken.item.ideas:
         return rest
     allowed = rest if joint in CLASSES["after"] else []  # "after" may only say when
@@ -136,6 +140,14 @@ def _is_share_of_change(mention: Mention, tokens: Sequence[Token]) -> bool:
     return "share" in mention.phrase.operations and [token.kind for token in following] in (
         ["of", one] for one in MOVES
     )
+
+
+def _is_multiple(mention: Mention, statement: Statement) -> bool:
+    """Return whether a figure is such as "twice the heating is 5", which no row prints."""
+    before = [token for token in statement.tokens if token.start < mention.figure.start]
+    opening = words(statement.content.text)[:2]
+    is_plain = bool(before) and before[-1].kind == "is" and not any(token.kind == "comma" for token in before)
+    return is_plain and opening[0] in CLASSES["multiplying"] and opening[-1] not in ("year", "yearly")
 
 
 def _of_named_parts(

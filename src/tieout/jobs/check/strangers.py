@@ -68,7 +68,9 @@ def _opening_name(statement: Statement, index: Index, is_sure: bool = False) -> 
     name, following = statement.content.text[token.start : token.end], tokens[1]
     if not _NAME.fullmatch(name) or not stranger_in(f"{name}'s", set(words(name)), index):
         return None
-    is_before_label = any(is_listed(word) or is_listed(word.removesuffix("s")) for word in following.words[:1])
+    label = "".join(words_in([following])).removesuffix("s")
+    is_label = bool(label) and (is_listed(label) or is_listed(f"{label}s"))
+    is_before_label = is_label and label != "cost"  # "Glaze cost 5" is about a thing
     has_object = following.kind in MOVES and (tokens[2].is_in("pointing") or bool(words_in(tokens[2:3])))
     is_new = not shipped().lexicon.knows(token.words[0].removesuffix("s"))
     return name if is_led or (is_new and (is_sure or is_before_label or has_object)) else None
