@@ -40,6 +40,10 @@ def metrics(briefing):
     return {metric.name: metric for report in briefing.reports for metric in report.metrics}
 
 
+def test_a_broader_statistic_does_not_stand_in_for_a_measure(gulf):
+    assert re.findall(r"- ([\w -]+) in Qatar was 2.71 million", uncited(gulf)) == ["Population"]
+
+
 def test_specialists_give_levels_trends_ranks_and_outliers(gulf):
     assert (gulf.panel, gulf.status, gulf.value, gulf.contradiction) == ("labour", "answered", None, 0)
     for said in (

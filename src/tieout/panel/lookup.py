@@ -21,7 +21,13 @@ def series_of(measure: str, entity: Entity) -> list[TimeSeries]:
     phrase = Phrase((said,), period=entity.report.period if entity.report else None)
     found = match(Query(phrase, is_question=True), entity.index).series
     likely = [one for one in found if one.probability >= _LIKELY and one.periods and not one.item.mentions]
+    likely = [one for one in likely if entity.report or not _is_broader(one, measure)]
     return [same for one in likely for same in same_statistic(one, entity) or [one]]
+
+
+def _is_broader(series: TimeSeries, measure: str) -> bool:
+    """Return whether a statistic has only some of a measure's words, as "Population" has of "urban population"."""
+    return not series.formula and telling(statistic_title(series.item)) < telling(measure) - {"rate"}
 
 
 def same_statistic(series: TimeSeries, place: Entity) -> list[TimeSeries]:
