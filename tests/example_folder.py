@@ -12,6 +12,7 @@ from example_mail import ROWS, STATEMENT, TOTAL, letter, mail
 from example_office import paragraph, word
 from example_report import ASSETS, REVENUE, Report
 from example_statistics import write_statistics
+from quarterly_report import quarterly_report
 from typeset import Typesetter
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -47,6 +48,7 @@ def write_folder(folder):
     files = {
         "report.pdf": report,
         "demo/report.pdf": report,
+        "demo/quarter.pdf": quarterly_report(),
         "reports/a.pdf": report,
         "reports/b.pdf": Report(name="Brf Åsen").pdf(),
         "scanned-report.pdf": scanned_report(),
@@ -73,4 +75,5 @@ def write_folder(folder):
     write_statistics(folder / "statistics")
     for name in ("memo.md", "questions.txt"):
         shutil.copy(EXAMPLES / name, folder)
+    shutil.copytree(EXAMPLES, folder / "examples", ignore=shutil.ignore_patterns("*.py", "__pycache__"))
     return folder
