@@ -42,8 +42,10 @@ def other_owner(meant: Interpretation, statement: Statement, index: Index) -> st
     theirs, ours = list(_owners_in(sentence)), list(_owners_in(text))
     if not theirs or any(name in text for name in theirs):
         return None
-    known = index.company_ideas.union(*(ideas_in(source.document.text) for source in index.sources if ours))
-    return next((name for name in ours if not any(idea in known or index.has(idea) for idea in ideas_in(name))), None)
+    unseen = (name for name in ours if not any(name in source.document.text for source in index.sources))
+    return next(
+        (name for name in unseen if not any(i in index.company_ideas or index.has(i) for i in ideas_in(name))), None
+    )
 
 
 def _owners_in(text: str) -> Iterator[str]:
