@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 RESOLUTION = 200 / 72  # pixels per point of an A4 page
-_REVISION = 4  # raise it when the engine would see the same picture differently
+_REVISION = 5  # raise it when the engine would see the same picture differently
 _MOST_THREADS = 16  # each holds about 300 MB
 
 
