@@ -102,6 +102,11 @@ def test_the_axis_of_a_chart_in_a_pdf_makes_no_claims(place):
     assert [finding.message for finding in result.findings] == ["Charts were not read: page 1."]
 
 
+def test_a_bar_of_an_earlier_year_in_a_chart_with_no_axis_is_not_contradicted():
+    chart = [("Revenue", 60, 20), ("$1,234m", 260, 60), ("$1,102m", 60, 110)]
+    assert verdicts(pdf(chart)) == [("$1,234m", "supported"), ("$1,102m", "unsupported")]
+
+
 def test_a_key_figure_in_a_pdf_goes_with_the_label_under_it():
     boxes = [("$118m", 60, 60), ("$1,234m", 260, 60), ("Revenue", 60, 76), ("Net income", 260, 76)]
     assert {verdict for _, verdict in verdicts(pdf([("Highlights of 2024", 60, 20), *boxes]))} == {"contradicted"}
