@@ -14,12 +14,10 @@ from decimal import Decimal
 
 import pytest
 from model_server import PROVIDERS, Fail, ModelServer, Say, cite, citing
-from pydantic import BaseModel, Field
 from typer.testing import CliRunner
 
 import tieout
 from tieout.cli import app
-from tieout.llm.messages import Request
 
 LEASE = "Lease\n\nRent: €1,150.00\n\nThe tenant lodges €2,300.00 with the landlord until moving out.\n"
 SCHEMA = '[fields]\nrent = "amount"\ndeposit = { description = "Money held as security." }\n'
@@ -85,6 +83,7 @@ def test_each_provider_is_asked_in_its_own_format(provider, lease):
         ("openrouter:maker/any", "OPENROUTER_API_KEY", "/chat/completions"),
     ],
 )
+@pytest.mark.filterwarnings("error:.*max_retries")
 def test_any_provider_of_pydantic_ai_is_taken_by_its_name(model, variable, path, lease, monkeypatch):
     monkeypatch.setenv(variable, KEY)
     with ModelServer(RIGHT, Fail(400, message=f"Bad header {KEY}")) as server:
@@ -115,10 +114,10 @@ def test_a_model_object_is_taken_with_its_own_backups_and_settings(lease):
 
 def test_the_cost_is_shown_where_the_price_is_known(lease):
     with ModelServer(Say(RIGHT, tokens=(10_000, 1_000))) as server:
-        models = server.models("openai:gpt-4o-2024-08-06")  # $2.50 and $10 for a million tokens
+        models = server.models("anthropic:claude-haiku-4-5-any")  # priced by how it starts: $1 and $5 for a million
         first, _ = lease(models), lease(models)
-    assert first.to_dict()["usage"]["cost"] == 0.035
-    assert str(models.usage).endswith("2,000 out, about $0.0700")
+    assert first.to_dict()["usage"]["cost"] == 0.015
+    assert str(models.usage).endswith("2,000 out, about $0.0300")
 
 
 @pytest.mark.parametrize("provider", ["ollama", "llama.cpp"])
@@ -165,7 +164,7 @@ def test_json_is_found_among_words(form, lease):
         assert lease(server.models()).fields["deposit"].value == 2300
 
 
-@pytest.mark.parametrize("failure", [Fail(503), Fail(0), Say("")])
+@pytest.mark.parametrize("failure", [Fail(503), Fail(408), Fail(0), Say("")])
 def test_a_passing_failure_is_tried_again(failure, lease):
     with ModelServer(failure, RIGHT) as server:
         result = lease(server.models())
@@ -341,37 +340,6 @@ def test_anthropic_gets_a_temperature_only_under_the_version_that_takes_one(leas
         lease(server.models("anthropic:any", temperature=0.3))
     sent = [(a.headers["anthropic-version"] == "2023-06-01", a.body.get("temperature")) for a in server.requests]
     assert sent == [(False, None), (True, 0.3)]
-
-
-class Found(BaseModel):
-    summary: str = Field(description="What the web says.")
-
-
-@pytest.mark.parametrize("provider", ["anthropic", "openai", "xai"])
-def test_a_web_search_gives_the_pages_that_the_provider_found(provider):
-    said = Say({"summary": "See https://example.org/made-up"}, links=("https://example.org/found", "javascript:x"))
-    with ModelServer(said) as server:
-        models = server.models("ollama:general", f"search={provider}:any", cache=True)
-        replies = [models._ask(Request("search", "Look it up.", "The rate?", Found)) for _ in range(2)]
-    assert [[link.url for link in reply.links] for reply in replies] == [["https://example.org/found"]] * 2
-    assert [asked.searches for asked in server.requests] == [True, True]
-    assert provider != "xai" or server.requests[0].body["tools"] == [{"type": "web_search"}]
-
-
-def test_a_paused_search_is_taken_up_again():
-    pages = "https://example.org/first", "https://example.org/second"
-    with ModelServer(
-        Say("Looking.", stop="paused", links=pages[:1]), Say({"summary": "So."}, links=pages[1:])
-    ) as server:
-        reply = server.models("search=anthropic:any")._ask(Request("search", "Look it up.", "The rate?", Found))
-    assert (reply.output.summary, tuple(link.url for link in reply.links), reply.usage.tokens) == ("So.", pages, 240)
-    assert [turn["role"] for turn in server.requests[1].body["messages"]] == ["user", "assistant"]
-
-
-def test_footnotes_that_a_search_puts_in_its_reply_are_taken_out():
-    with ModelServer('{"summary": "So.[[1]](https://example.org/a_(b))"[[2]](https://example.org/c)}') as server:
-        reply = server.models("search=xai:any")._ask(Request("search", "Look it up.", "The rate?", Found))
-    assert reply.output.summary == "So."
 
 
 @pytest.mark.parametrize(

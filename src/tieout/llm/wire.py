@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, cast
 
 from pydantic_ai import exceptions, messages
+from pydantic_ai.capabilities import TRANSIENT_MODEL_ERRORS
 from pydantic_ai.direct import model_request
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.models.fallback import FallbackModel
@@ -30,8 +31,6 @@ _TAKES_TEMPERATURE = {"anthropic-version": "2023-06-01"}  # the later version re
 
 # Reasoning models take no temperature. pydantic-ai rightly leaves it out for them, and need not say so on each call.
 warnings.filterwarnings("ignore", r"Sampling parameters \['temperature'\]", UserWarning)
-# Nor need it say that a client, such as Bedrock's, keeps its own retries. The time limit holds all the same.
-warnings.filterwarnings("ignore", r".*max_retries", exceptions.UnsupportedSettingWarning)
 
 
 async def complete(endpoint: Endpoint, prompt: Prompt) -> Completion:
@@ -73,7 +72,10 @@ def _options(model: Model, endpoint: Endpoint, prompt: Prompt) -> tuple[ModelSet
     """The clients' own retries are off: they know nothing of the time limit, the budget or the other calls."""
     limit, rejected = {"max_tokens": prompt.reply_tokens}, prompt.rejected
     settings: dict[str, Any] = {"extra_body": limit} if "max_completion_tokens" in rejected else dict(limit)
-    settings |= {"max_retries": 0, **({} if "reasoning_effort" in rejected else endpoint.settings)}
+    settings |= {} if "reasoning_effort" in rejected else endpoint.settings
+    members = model.models if isinstance(model, FallbackModel) else [model]
+    if not any("max_retries" in one.unsupported_settings for one in members):  # Bedrock's client keeps its own
+        settings["max_retries"] = 0
     parameters = ModelRequestParameters()
     if prompt.temperature is not None and "temperature" not in rejected:
         settings["temperature"] = prompt.temperature
@@ -135,7 +137,6 @@ def _explained(error: Exception, endpoint: Endpoint) -> CallError:
     while isinstance(said, dict) and (inner := next(filter(None, map(said.get, _SAID)), None)):
         said = inner
     cause = f"answered HTTP {status}" + (f" ({' '.join(endpoint.redacted(str(said)).split()):.200})" if said else "")
-    passing = status in (408, 409, 429) or status >= 500 or isinstance(error, exceptions.ModelUnavailableError)
-    if passing and not isinstance(error, exceptions.ModelQuotaExceededError):
+    if isinstance(error, TRANSIENT_MODEL_ERRORS) and error.provider_retry_hint is not False:
         return CallError(cause, again="later", wait=error.retry_after)
     return CallError(cause, "Check the model's name, and --model-url." if status == 404 else None)
