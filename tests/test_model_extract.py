@@ -145,6 +145,15 @@ def test_a_reading_is_accepted_if_its_label_and_period_are_the_fields(field, pri
     assert (result.fields[field].evidence[0].text, result.fields[field].status) == (printed, status)
 
 
+def test_of_two_places_that_print_a_value_the_fields_own_statement_is_cited(read, saved):
+    table = "| | 2026 | 2025 |\n| --- | --- | --- |\n| Strongbox | €5,200 | €4,100 |\n"
+    table += "| Total assets | €5,200 | €4,100 |\n| Total equity and liabilities | €5,200 | €4,100 |\n"
+    report = f"# Highlights\n\n{table}\n# Balance sheet\n\n{table}"
+    schema = '[fields]\nfunds = "amount"\n[[agents.balance]]\nfields = ["funds"]\nin = ["balance_sheet"]\n'
+    result = read(saved(report, "report.md"), saved(schema, "funds.toml"), cite("funds", "€5,200", "Strongbox"))
+    assert result.fields["funds"].evidence[0].line == 13
+
+
 def test_another_date_from_the_model_sends_an_accepted_one_to_review(read, saved):
     files = saved(NOTICE, "notice.md"), saved(HELD, "held.toml")
     alone, disputed = read(*files), read(*files, cite("date", "9 March 2026"))

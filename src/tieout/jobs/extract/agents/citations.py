@@ -18,6 +18,7 @@ from tieout.core.text import bare, words
 from tieout.facts.source import Source
 from tieout.jobs.extract.agents.cells import sheet_of
 from tieout.jobs.extract.agents.spans import find_values
+from tieout.jobs.extract.agents.task import Task
 from tieout.jobs.extract.aspects import has_period
 from tieout.jobs.extract.schema import NUMERIC, FieldSpec
 from tieout.jobs.extract.values import Item, Scalar, Value, fitted, parse_value
@@ -82,13 +83,14 @@ class NotPrintedError(LookupError):
         self.citation = citation
 
 
-def cited(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cited:
+def cited(citations: Sequence[Citation], task: Task) -> Cited:
     """One field's value. A place that is cited twice counts once, or a sum could be made of any size."""
+    spec = task.spec
     if spec.type == "list":
-        return _items(citations, spec, source)
+        return _items(citations, task)
     is_sum = spec.type in NUMERIC and len({citation.item for citation in citations} - {0}) == len(citations)
     several = citations if spec.type == "names" or is_sum else citations[:1]
-    places = list({(place := _place(citation, spec, source)).evidence: place for citation in several}.values())
+    places = list({(place := _place(citation, spec, task)).evidence: place for citation in several}.values())
     evidence = tuple(place.evidence for place in places)
     if spec.type == "names":
         return Cited(tuple(str(place.value) for place in places), evidence)
@@ -98,30 +100,39 @@ def cited(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cit
     return Cited(places[0].value, evidence, places[0].period, place=None if answers_to(spec) else places[0])
 
 
-def _items(citations: Sequence[Citation], spec: FieldSpec, source: Source) -> Cited:
+def _items(citations: Sequence[Citation], task: Task) -> Cited:
+    spec = task.spec
     rows: dict[int, dict[str, Place]] = {}
     for citation in citations:
         column = citation.field.rpartition(".")[2]
-        rows.setdefault(citation.item, {})[column] = _place(citation, spec.columns[column], source)
+        rows.setdefault(citation.item, {})[column] = _place(citation, spec.columns[column], task)
     items: list[Item] = [
         {name: row[name].value if name in row else None for name in spec.columns} for row in rows.values()
     ]
     return Cited(tuple(items), tuple(place.evidence for row in rows.values() for place in row.values()))
 
 
-def _place(citation: Citation, spec: FieldSpec, source: Source) -> Place:
-    """Where a page prints the same thing twice, the label tells which is meant; then this year goes before last."""
+def _place(citation: Citation, spec: FieldSpec, task: Task) -> Place:
+    """Where the same thing is printed twice, the label tells which is meant; then the field's period and statement."""
+    source = task.source
     places = list(_numbers(citation, spec, source) if spec.type in NUMERIC else _texts(citation, spec, source))
     if not places:
         raise NotPrintedError(citation)
-    label = " ".join(words(citation.label))
+    label, at_home = " ".join(words(citation.label)), set(map(id, facts_for(task) if places[1:] else ()))
     return max(
         places,
         key=lambda place: (
             fuzz.partial_ratio(label, " ".join(words(place.around))),
             not place.period or has_period(place.period, spec, source),
+            id(place.fact) in at_home,
         ),
     )
+
+
+def facts_for(task: Task) -> Iterator[Fact]:
+    """Yield the facts of the parts of the report that a field is read from."""
+    for section in task.sections:
+        yield from (*(fact for table in section.tables for fact in table.facts), *section.prose)
 
 
 def _numbers(citation: Citation, spec: FieldSpec, source: Source) -> Iterator[Place]:

@@ -133,7 +133,7 @@ def _found(
 def _cited(task: Task, citations: Sequence[Citation], poor: Set[int]) -> tuple[Cited, bool]:
     """Return what is cited, and whether OCR read it so too."""
     try:
-        return cited(citations, task.spec, task.source), True
+        return cited(citations, task), True
     except NotPrintedError:
         may_see = task.spec.type in NUMERIC and not citations[1:] and citations[0].page in poor
         if not may_see or not (place := misread(citations[0], task.spec, task.source)):

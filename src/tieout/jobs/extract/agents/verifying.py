@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence, Set
 from tieout.core.facts import Fact
 from tieout.core.text import words
 from tieout.facts.terms import WEAK
-from tieout.jobs.extract.agents.citations import Place
+from tieout.jobs.extract.agents.citations import Place, facts_for
 from tieout.jobs.extract.agents.task import Task, spelt_out, synonyms_of
 from tieout.jobs.extract.aspects import has_dimensions, has_period
 from tieout.jobs.extract.readings import Reading
@@ -70,12 +70,7 @@ def _has_aspects(fact: Fact, task: Task) -> bool:
         return False
     if not has_dimensions(fact, task.spec) or (fact.period and not _is_own_period(fact, task)):
         return False
-    return not task.sections or any(one is fact for one in _facts_for(task))
-
-
-def _facts_for(task: Task) -> Iterator[Fact]:
-    for section in task.sections:
-        yield from (*(fact for table in section.tables for fact in table.facts), *section.prose)
+    return not task.sections or any(one is fact for one in facts_for(task))
 
 
 def _is_own_period(fact: Fact, task: Task) -> bool:
@@ -84,7 +79,7 @@ def _is_own_period(fact: Fact, task: Task) -> bool:
 
 def _rival_labels(value: Value, task: Task) -> Iterator[frozenset[str]]:
     """Yield the labels of the other figures that could be the field."""
-    for fact in _facts_for(task):
+    for fact in facts_for(task):
         amount = fitted(fact.amount, task.spec)
         if amount and not same(amount, value, task.spec) and has_dimensions(fact, task.spec):
             yield from [ideas_in(fact.label)] * (not fact.period or _is_own_period(fact, task))
