@@ -73,7 +73,8 @@ def trust(monkeypatch):
 
     def believe(model, planner=0.01):
         answer = opinions.shipped().answer
-        monkeypatch.setattr(opinions, "probability", lambda trees, _: model if trees is answer else planner)
+        chances = model if isinstance(model, dict) else dict.fromkeys((None, True, False), model)  # by second sample
+        monkeypatch.setattr(opinions, "probability", lambda of, _, again: chances[again] if of is answer else planner)
 
     return believe
 
@@ -205,12 +206,24 @@ def test_a_model_that_does_not_mend_its_program_leaves_the_offline_answer(progra
 def test_a_failure_leaves_the_offline_answer(failure, talk, planner):
     planner(0.8)
     answer = talk(failure).ask(REVENUE)
-    assert (answer.value, answer.status, answer.confidence, rules(answer)) == (
-        840_000,
-        "answered",
-        0.8,
-        ["model_failed"],
-    )
+    assert (answer.value, answer.status, answer.confidence) == (840_000, "answered", 0.8)
+    assert rules(answer) == ["model_failed"]
+
+
+@pytest.mark.parametrize(("second", "confidence"), [("[Wages 2024]", 0.9), ("[Freight 2024]", 0.3), (None, 0.3)])
+def test_a_second_sample_settles_a_close_call(second, confidence, talk, planner, trust, server):
+    planner(0)
+    trust({None: 0.65, True: 0.9, False: 0.3})
+    answer = talk(proposing("[Wages 2024]"), proposing(second)).ask("What did the crew cost in 2024?")
+    assert (answer.value, answer.confidence) == (310_000, confidence)
+    assert [asked.body["temperature"] for asked in server.requests] == [0, 1]
+
+
+@pytest.mark.parametrize(("asked", "value"), [("total wages and freight", 352_000), ("the change in wages", None)])
+def test_a_sum_passes_only_if_the_words_call_for_its_terms(asked, value, talk, planner, trust):
+    planner(0)
+    trust(0.9)
+    assert talk(proposing("[Wages 2024] + [Freight 2024]")).ask(f"What was {asked} in 2024?").value == value
 
 
 def test_the_model_sees_the_conversation_and_the_questions_numbers(talk, planner, trust, server):

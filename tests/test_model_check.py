@@ -1,6 +1,7 @@
 """A model says what a doubtful claim's words mean, without its figures, and code judges."""
 
 import json
+import threading
 
 import pytest
 from model_server import Fail, ModelServer, proposing
@@ -79,6 +80,10 @@ def test_another_period_a_budget_or_an_unprinted_figure_does_not_get_through(fig
     assert (result.ok, result.usage.tokens > 0) == (False, True)
 
 
+def test_a_reading_that_the_sentence_rules_out_does_not_count(checked, trusting):
+    assert not checked("Revenue excluding freight was €840,000 in 2024.", proposing("[Revenue 2024]")).ok
+
+
 def test_a_row_that_the_words_rule_out_is_not_believed(checked):
     assert not checked("Wages were €42,300 in 2024.", proposing("[Freight 2024]")).ok
 
@@ -95,6 +100,25 @@ def test_a_sure_verdict_costs_no_call_and_a_failure_no_verdict(checked):
     sure, failed = checked("Revenue was €840,000 in 2024.", Fail(400)), checked("Glaze cost €5 in 2024.", Fail(400))
     assert (sure.ok, sure.usage.calls) == (True, 0)
     assert (verdicts(failed), failed.findings[-1].rule) == (["unsupported"], "model_failed")
+
+
+def test_the_sentences_of_a_draft_are_asked_about_at_once(checked, trusting, server):
+    both = threading.Barrier(2)
+
+    def say(asked):
+        both.wait(30)
+        return proposing("[Freight 2024]" if "Sentence: Hauling" in asked.user else "[Wages 2023]")(asked)
+
+    result = checked(f"{OBSCURE}\n\nThe crew got €288,000 in 2023.", say)
+    assert [claim.evidence[0].row for claim in result.claims if claim.evidence] == ["Freight", "Wages"]
+    assert (result.ok, server.most_at_once) == (True, 2)
+
+
+@pytest.mark.parametrize(("second", "verdict"), [("[Freight 2024]", "contradicted"), ("[Wages 2024]", "unsupported")])
+def test_a_second_sample_settles_a_close_call(second, verdict, checked, monkeypatch):
+    monkeypatch.setattr(opinions, "probability", lambda _, __, again: {None: 0.4, True: 0.97, False: 0.1}[again])
+    result = checked("Glaze came to €43,200 in 2024.", proposing("[Freight 2024]"), proposing(second))
+    assert (verdicts(result), result.usage.calls) == ([verdict], 2)
 
 
 def test_the_command_takes_a_model(saved, server, trusting):

@@ -14,13 +14,15 @@ import numpy as np
 from corpus import studies_in
 from matcher import VOICES, fit_lexicons, fit_ranker
 from planner import fit_planner
+from trust import fit_trust, trials_in
 from verdicts import fit_verdicts
 
 from tieout import match
+from tieout.jobs.ask import weights
 from tieout.match import Ranker
 
 PACKAGE = Path(__file__).parent.parent / "src" / "tieout"
-STAGES = ("lexicon", "ranker", "verdicts", "planner")
+STAGES = ("lexicon", "ranker", "verdicts", "planner", "trust")
 
 
 def save(model, package: str) -> None:
@@ -30,6 +32,7 @@ def save(model, package: str) -> None:
         arrays |= {name: part} if is_array else {f"{name}.{key}": getattr(part, key) for key in part.__match_args__}
     np.savez_compressed(PACKAGE / package / "weights.npz", **arrays)
     match.shipped.cache_clear()
+    weights.shipped.cache_clear()
 
 
 def main(data: Path, kept: Path, stages: list[str]) -> None:
@@ -47,6 +50,8 @@ def main(data: Path, kept: Path, stages: list[str]) -> None:
             save(fit_planner(studies)[0], "jobs/ask")
     finally:
         save(Ranker(lexicons[VOICES], trees), "match")
+    if "trust" in stages:
+        save(fit_trust(trials_in(studies, lexicons[0])), "match/trust")
 
 
 if __name__ == "__main__":

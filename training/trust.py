@@ -1,14 +1,13 @@
 """Learn how far to trust a model's verified reading: python training/trust.py DATA FOLDER
 
-FOLDER is the one that train.py was given as --kept.
+This is the last stage of train.py alone. FOLDER is the one that train.py was given as --kept.
 No model's real mistakes are in the training data, so a model is simulated. It gives the labelled reading, or is misled
 as the planner and the matcher are, or slips: another period, row, order or operation, or no answer. The turns and
 claims are those of train.py. What is printed is measured on companies and pages that these trees have not seen.
 """
 
-import argparse
-import pickle
 import re
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -18,11 +17,10 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from corpus import PUBLIC, Study, studies_in
+from corpus import PUBLIC, Study
 from labels import Gold, is_same_answer
 from learning import Lesson, each, fit_trees
-from scripts import bound
-from train import save
+from scripts import bound, facts_with, name_of
 from turns import search_for
 
 from examples import queries_in
@@ -41,20 +39,24 @@ from tieout.jobs.check import opinions as checking
 from tieout.jobs.check.agreement import Stated
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.trees import Features, Trees, logistic
-from tieout.match.trust import NONE, Trust, label_features, probability
+from tieout.match.trust import NONE, Trust, label_features, sampled
 from tieout.programs import Interpretation, interpretations
 
 # How often the simulated model does each. Public questions, and the bare name of a field, are often ambiguous.
 AMBIGUOUS = {"right": 0.65, "misled": 0.3, "slips": 0.05}
 PLAIN = {"right": 0.93, "misled": 0.04, "slips": 0.03}
-_STUDIES = 1000  # of the shuffled sources
+REPEATED = {"right": 0.95, "misled": 0.85, "slips": 0.6}  # how often a second sample says the same
+_STUDIES = 1000  # of the shuffled sources; of the rest only the public pages are taken
 TREES = {"rounds": 200, "learning_rate": 0.06, "num_leaves": 12, "min_data_in_leaf": 40, "lambda_l2": 5}
 TREES |= {"feature_fraction": 0.6, "min_sum_hessian_in_leaf": 1}
 _RISING = """support matched recall label_recall precision recall_lead label_recall_lead precision_lead is_concept
-    in_period words_near words_around least_score kind_chance called is_known_operation"""
+    in_period words_near words_around least_score kind_chance called is_known_operation repeats"""
 _FALLING = "part_missed objects_row objects_time objects_type objects_reference operation_rank under_other_name"
-_TAKEN = {"filings": 0.6, "generated": 0.1, "own sentences": 0.1}  # the share of conversations and claims, by origin
-_TAKEN_OF_PAGES, _OF_EASY = 0.3, 0.2  # and of the public ones, and of those that tieout has right and is sure of
+_TAKEN = {"train-conversations": 0.6, "filings": 0.6, "generated": 0.1, "own sentences": 0.1}  # shares, by origin
+_TAKEN_OF_PAGES, _OF_EASY = (
+    0.15,
+    0.2,
+)  # and of the other pages' turns, and of those that tieout has right and is sure of
 _WITH_CLAIMS = 0.6  # the share of reports whose claims are taken at all
 _SURE = 0.97
 _SCANNED = 120  # rows, for the one that a true claim is about
@@ -95,18 +97,17 @@ def turns_of(study: Study) -> Iterator[Trial]:
                 turns.append(turn_of(search, own and RankedPlan(own, 1, {})))
                 continue
             offer = Offer(search)
-            prompt = "\n".join([offer.prompt(""), *offer.lines, f"Question: {turn['question']}"])
-            gold = _labelled(turn, case["set"], ranked, offer, prompt, search) if turn["answer"] is not None else None
-            if gold or turn["answer"] is None:
-                cases = [
-                    Case(
-                        asking.features_of(one, offline, search),
-                        *how,
-                        is_same_answer(one and one.value, turn, any_scale),
-                    )
-                    for one, *how in _said(gold, ranked, offline, offer, search, chance)
-                ]
-                yield Trial("ask", case["set"], study.is_held_out, offline.confidence, is_right, cases, weight)
+            gold = _labelled(turn, case["set"], ranked, offer, search) if turn["answer"] is not None else None
+            said = [*[(gold, "right", 1)] * bool(gold or turn["answer"] is None)]
+            said += _mistakes(gold, ranked, offline, offer, chance)
+            cases = [
+                Case(
+                    asking.features_of(one, offline, search), *how, is_same_answer(plan and plan.value, turn, any_scale)
+                )
+                for plan, *how in said
+                if not isinstance(one := plan and asking.verified(plan, search), str)
+            ]
+            yield Trial("ask", case["set"], study.is_held_out, offline.confidence, is_right, cases, weight)
             turns.append(turn_of(search, gold and RankedPlan(gold, 1, {})))
 
 
@@ -115,11 +116,17 @@ def _weight(confidence: float, is_right: bool, chance: Random) -> float:
     return (chance.random() < _OF_EASY) / _OF_EASY if is_right and confidence >= _SURE else 1
 
 
-def _labelled(
-    turn: dict, origin: str, ranked: Sequence[RankedPlan], offer: Offer, prompt: str, search: Search
-) -> Plan | None:
+def _labelled(turn: dict, origin: str, ranked: Sequence[RankedPlan], offer: Offer, search: Search) -> Plan | None:
     """Return the right plan as a model would write it: the label's program, or else one that the planner has."""
     gold, programs = Gold(turn, origin, search.request.question), []
+    if (
+        not gold.any_scale
+        and not isinstance(turn["answer"], str)
+        and not any(gold.is_right(one.plan) for one in ranked)
+    ):
+        for fact in facts_with(turn["answer"], search.index)[:1]:
+            offer.look_for(name_of(fact))
+    prompt = "\n".join([offer.prompt(""), *offer.lines, f"Question: {turn['question']}"])
     try:
         calculation = re.sub(r"const_(\d+)", r"\1", parse(turn["program"] or str(turn["answer"])).infix())
         programs = [bound(calculation, prompt), bound(f"-{calculation}", prompt)]
@@ -130,18 +137,17 @@ def _labelled(
     return next((plan for plan in plans if plan and is_same_answer(plan.value, turn, gold.any_scale)), None)
 
 
-def _said(
-    gold: Plan | None, ranked: Sequence[RankedPlan], offline: Decision, offer: Offer, search: Search, chance: Random
+def _mistakes(
+    gold: Plan | None, ranked: Sequence[RankedPlan], offline: Decision, offer: Offer, chance: Random
 ) -> list[tuple[Plan | None, str, float]]:
-    """Return what the model may say that the validator lets through, each with its habit and its share of that."""
+    """Return what the model may say if it is misled or slips, each with its habit and its share of that."""
     refusal = 0 if offline.readings else offline.confidence
     rewritten = ((_plan(_rewritten(one.plan, offer), offer), one.support) for one in ranked[:3])
     misled = [(plan, "misled", support * (1 - refusal)) for plan, support in rewritten if plan]
     start = gold or next((plan for plan, *_ in misled), None)
     slips = [plan for program in (_slips(start, offer, chance) if start else ()) if (plan := _plan(program, offer))]
-    said = [(gold, "right", 1), *misled, *[(None, "misled", refusal)] * bool(refusal)]
-    said += ((plan, "slips", 1 / (len(slips) + 1)) for plan in (*slips, None))
-    return [(plan, *how) for plan, *how in said if not plan or not asking.fault_in(plan, search)]
+    said = [*misled, *[(None, "misled", refusal)] * bool(refusal)]
+    return said + [(plan, "slips", 1 / (len(slips) + 1)) for plan in (*slips, None)]
 
 
 def _slips(plan: Plan, offer: Offer, chance: Random) -> Iterator[str]:
@@ -172,6 +178,7 @@ def _slips(plan: Plan, offer: Offer, chance: Random) -> Iterator[str]:
         a,
     ]
     yield from chance.sample(others, 2)
+    yield from [f"-({program})"] * bool(names[1:])
     yield f"({program}) {chance.choice(['* 2', '/ 4', '* 12', '+ 1', '* 1000', f'+ {chance.choice(list(rows))}'])}"
 
 
@@ -284,8 +291,8 @@ def fitted(name: str, labelled: Sequence[tuple[Trial, Case]]) -> Trees:
         return fit_trees([lesson], loss, monotone_constraints=directions, **TREES)
 
     model, bins = trees([case for trial, case in labelled if not trial.is_held_out]), defaultdict(list)
-    for case in (case for trial, case in labelled if trial.is_held_out):
-        said = probability(model, case.features)
+    for case in (case for trial, case in labelled if trial.is_held_out and case.features.get("repeats") not in (0, 1)):
+        said = model.probability({key: case.features.get(key, NONE) for key in names})
         bins[int(np.digitize(said, (0.3, 0.5, 0.7, 0.9, 0.97)))].append((said, case.is_right, case.weight))
     for said, right, weights in (zip(*bins[at], strict=True) for at in sorted(bins)):
         said, right = (np.average(values, weights=weights) for values in (said, right))
@@ -296,29 +303,39 @@ def fitted(name: str, labelled: Sequence[tuple[Trial, Case]]) -> Trees:
 def fit_trust(trials: Sequence[Trial]) -> Trust:
     pairs = defaultdict(list)
     for trial in as_unseen(trials):
-        habits = PLAIN if trial.origin in ("filings", "generated") and trial.job != "extract" else AMBIGUOUS
-        pairs[trial.job] += (
-            (trial, one._replace(weight=one.weight * habits[one.habit] * trial.weight)) for one in trial.cases
-        )
+        pairs[trial.job] += ((trial, case) for case in _as_often_as_said(trial))
     differing = [(t, case._replace(is_right=t.is_right)) for t, case in pairs["ask"] if not case.features["agrees"]]
     lessons = {"answer": pairs["ask"], "planner": differing, "claim": pairs["check"], "field": pairs["extract"]}
     return Trust(**{name: fitted(name, labelled) for name, labelled in lessons.items()})
+
+
+def _as_often_as_said(trial: Trial) -> Iterator[Case]:
+    """Yield each case with no second sample, one that agrees and one that does not, weighed by the model's habits."""
+    habits = PLAIN if trial.origin in ("filings", "generated") and trial.job != "extract" else AMBIGUOUS
+    if trial.origin in PUBLIC and all(case.habit != "right" for case in trial.cases):  # as where the label is wrong
+        habits = habits | {"misled": habits["misled"] + habits["right"]}
+    for case in trial.cases:
+        weight, again = case.weight * habits[case.habit] * trial.weight, REPEATED[case.habit]
+        if trial.job == "extract":
+            yield case._replace(weight=weight)
+            continue
+        for repeats, share in ((None, 1), (True, again), (False, 1 - again)):
+            yield case._replace(features=case.features | {"repeats": sampled(repeats)}, weight=weight * share / 2)
 
 
 def trials_of(study: Study) -> list[Trial]:
     return [*turns_of(study), *claims_of(study)]
 
 
-def trials_in(data: Path, kept: Path, over=each) -> list[Trial]:
-    """The matcher is given the lexicon that lacks some phrasings, so that it misses as it does on a user's words."""
-    ranker = match.Ranker(pickle.loads((kept / "lexicons.pickle").read_bytes())[0], match.shipped().trees)
+def trials_in(studies: Sequence[Study], lexicon) -> list[Trial]:
+    """The matcher is given a lexicon that lacks some phrasings, so that it misses as it does on a user's words."""
+    ranker = match.Ranker(lexicon, match.shipped().trees)
+    taken = [study for at, study in enumerate(studies) if at < _STUDIES or study.group.endswith(".md")]
     with patch.object(match, "shipped", lambda: ranker):
-        return [trial for some in over(trials_of, studies_in(data, kept)[:_STUDIES]) for trial in some]
+        return [trial for some in each(trials_of, taken) for trial in some]
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("kept", type=Path)
-    given = parser.parse_args()
-    save(fit_trust(trials_in(given.data, given.kept)), "match/trust")
+    from train import main
+
+    main(*map(Path, sys.argv[1:]), ["trust"])

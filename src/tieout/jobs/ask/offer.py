@@ -26,7 +26,7 @@ class Offer(Catalogue[Operand]):
         is_series = bool(best and best.item.group == STATISTICS)
         countries = group.members if group and is_series else ()
         members = [one for country in countries if best for one in search.for_country(best, tuple(words(country)))]
-        table = search.index.groups[id(best.item.group)][:_OF_TABLE] if best and not is_series else ()
+        table = search.index.group_of(best.item)[:_OF_TABLE] if best and not is_series else ()
         self._members = {series.key for series in members} if len(members) == len(countries) else set()
         self.fill((*self.figures_of(members), *own, *self.figures_of(map(TimeSeries.of, table))))
 

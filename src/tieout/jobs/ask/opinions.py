@@ -11,11 +11,13 @@ from tieout.jobs.ask.judgement import Decision
 from tieout.jobs.ask.offer import Offer
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.planner import RankedPlan
-from tieout.jobs.ask.trust import fault_in, features_of
+from tieout.jobs.ask.results import Status
+from tieout.jobs.ask.trust import Verified, features_of, same_value, verified
 from tieout.llm import Models
 from tieout.llm.messages import Usage
+from tieout.match.trees import Features
 from tieout.match.trust import probability, shipped
-from tieout.programs.proposals import attempt
+from tieout.programs.proposals import Exchange, Interview, together
 
 ROLE = "ask"
 NO_NEED = 0.98  # the planner's confidence from which the model is not asked
@@ -41,30 +43,52 @@ class Opinions:
             chain.add("supervisor", "The planner is confident, so the model is not asked.")
             return Opinion(self._capped(offline, search), (), Usage())
         offer = Offer(search)
-        made = attempt(
-            self._models, ROLE, offer.prompt(message), offer, lambda run: fault_in(offer.plan(run), search), chain.add
+        interview = Interview[Operand, Verified](
+            ROLE, offer.prompt(message), offer, lambda run: verified(offer.plan(run), search), chain.add
         )
-        decision, remarks, plan = offline, list[Finding](), offer.plan(made.run) if made.run else None
-        if plan or made.finds_none:
-            decision, remarks = self._joined(offline, plan, search, made.is_swayed)
-        elif made.rejection:
+        [(decision, remarks)] = together(self._models, [self._asked(interview, offline, search)])
+        return Opinion(decision, (*interview.findings, *remarks), interview.usage)
+
+    def _asked(
+        self, interview: Interview[Operand, Verified], offline: Decision, search: Search
+    ) -> Exchange[tuple[Decision, list[Finding]]]:
+        """A second sample is paid for only if the status turns on it."""
+        sample = yield from interview.sample()
+        if not sample.reading and not sample.finds_none:
             said = "The validator accepted no program of the model's, so this is the offline answer."
-            remarks = [_remark("model_rejected", said, "--explain gives its reasons.")]
-        return Opinion(self._capped(decision, search), (*made.findings, *remarks), made.usage)
+            remarks = [_remark("model_rejected", said, "--explain gives its reasons.")] if sample.rejection else []
+            return self._capped(offline, search), remarks
+        plan, features = sample.reading.plan if sample.reading else None, features_of(sample.reading, offline, search)
+
+        def outcome(repeats: bool | None) -> tuple[Decision, list[Finding]]:
+            """The probabilities hold if the earlier answers that a plan builds on are right."""
+            decision, remarks = self._joined(offline, plan, features, repeats, interview.is_swayed)
+            plans = [one.plan for one in decision.readings[:1]] + ([plan] if plan and features["agrees"] else [])
+            basis = min((confidence for one in plans for confidence in _inherited(one, search)), default=1)
+            return self._with(decision, decision.confidence * basis), remarks
+
+        def is_same(other: Verified | None) -> bool:
+            return same_value(plan, other.plan) if plan and other else not plan and not other
+
+        is_open = outcome(True)[0].status != outcome(False)[0].status
+        return outcome((yield from interview.repeats(is_same)) if is_open else None)
 
     def _joined(
-        self, offline: Decision, plan: Plan | None, search: Search, is_swayed: bool
+        self,
+        offline: Decision,
+        plan: Plan | None,
+        features: Features,
+        repeats: bool | None,
+        is_swayed: bool,
     ) -> tuple[Decision, list[Finding]]:
         """A model that the sources gave orders to makes nothing sure that the planner is not sure of."""
-        features, trust = features_of(plan, offline, search), shipped()
-        theirs = probability(trust.answer, features)
+        theirs = probability(shipped().answer, features, repeats)
         if is_swayed and not (features["agrees"] and offline.status == "answered"):
             theirs = min(theirs, self._sure - 0.01)
         if features["agrees"]:
-            # The planner may reach the same value without the earlier answer that the model built on.
-            return offline._replace(confidence=min((theirs, *(_inherited(plan, search) if plan else ())))), []
-        ours = min(probability(trust.planner, features), offline.confidence)
-        theirs = min(theirs, 1 - ours)
+            return offline._replace(confidence=theirs), []
+        ours = min(probability(shipped().planner, features, repeats), offline.confidence)
+        ours, theirs = (one / max(1, ours + theirs) for one in (ours, theirs))  # they cannot both be right
         other = (RankedPlan(plan, theirs, {}),) if plan else ()
         first = tuple(one._replace(support=ours) for one in offline.readings[:1])
         if ours >= theirs or (offline.status == "answered" and (is_swayed or _only_says(plan, offline))):
@@ -78,11 +102,14 @@ class Opinions:
         return Decision("unsure", theirs, (*other, *first)), [_remark("model_only", said)]
 
     def _capped(self, decision: Decision, search: Search) -> Decision:
-        """Return a decision no surer than the answers that it builds on, with the status that follows."""
-        if not decision.readings:
-            return decision
-        confidence = min((decision.confidence, *_inherited(decision.readings[0].plan, search)))
-        return decision._replace(status="answered" if confidence >= self._sure else "unsure", confidence=confidence)
+        """Return the planner's decision, no surer than the answers that it builds on."""
+        inherited = (confidence for one in decision.readings[:1] for confidence in _inherited(one.plan, search))
+        return self._with(decision, min((decision.confidence, *inherited)))
+
+    def _with(self, decision: Decision, confidence: float) -> Decision:
+        """Return a decision with another confidence, and the status that follows."""
+        status: Status = "answered" if confidence >= self._sure else "unsure"
+        return decision._replace(status=status if decision.readings else decision.status, confidence=confidence)
 
 
 def _only_says(plan: Plan | None, offline: Decision) -> bool:

@@ -10,19 +10,12 @@ from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operand_features import wording_of
 from tieout.jobs.ask.operands import CHOSEN, Operand
-from tieout.match import TimeSeries
 from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
 from tieout.match.periods import mismatch
 
 _CERTAIN = 0.98  # the probability from which no other row may stand in for the one that the words call for
 _LIKELY = 0.25  # and from which no other program may for an extreme, a product or a multiple
-
-
-def is_dated_for_sure(series: TimeSeries) -> bool:
-    """Return whether its years head the columns of a table, or its source says whose and which report it is."""
-    item = series.item
-    return not item.mentions and (len(series.periods) > 1 or bool(series.periods and item.source.entity))
 
 
 def other_period(operand: Operand, search: Search) -> str | None:

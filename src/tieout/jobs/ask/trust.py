@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
 from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.judgement import Decision
 from tieout.jobs.ask.operand_features import kinds_of, phrases_of, stems, wording_of
-from tieout.jobs.ask.operands import CHOSEN, Operand
-from tieout.jobs.ask.substitutions import is_dated_for_sure
-from tieout.jobs.ask.validator import OF_OPERANDS, OF_PLANS
+from tieout.jobs.ask.operands import Operand
+from tieout.jobs.ask.validator import is_dated_for_sure, objections
 from tieout.jobs.ask.weights import buckets_of, shipped
 from tieout.jobs.check.steps.arithmetic import base_of
 from tieout.match.trees import Features, log_of
@@ -22,30 +22,39 @@ _OF_TIME = ("period", "year")
 _ARITHMETIC = ("per", "per_period", "times", "divided", "plus", "minus", "average", "percent", "portion")
 _OPENING = frozenset({"opening", "start", "beginning"})
 _CERTAIN = 0.9  # the probability from which the words call for one printed figure
+_FEW = 1 / 3  # of a question's words
 _LIKELIEST = 12  # operands
 
 
-def objections(plan: Plan, search: Search) -> dict[str, str]:
-    """Return the reason of each of the validator's rules that objects to a plan."""
-    chosen = plan.draft.operands if plan.draft.gathered == CHOSEN else ()
-    found = {
-        rule: next(filter(None, (fault(one, search) for one in chosen)), None) for rule, fault in OF_OPERANDS.items()
-    }
-    found |= {rule: flaw(plan, search) for rule, flaw in OF_PLANS.items()}
-    return {rule: reason for rule, reason in found.items() if reason}
+class Verified(NamedTuple):
+    """A plan that nothing rules out. `doubts` are the validator's rules that only make it less likely."""
+
+    plan: Plan
+    doubts: frozenset[str]
 
 
-def fault_in(plan: Plan, search: Search) -> str | None:
-    """Return why a plan cannot be the answer. Other objections only make it less likely."""
-    doubts = {*_DOUBTS, *(() if _has_other_year(plan, search) else _OF_TIME), *["aspects"] * _is_plain(plan, search)}
-    if all(search.request.telling.isdisjoint(series.ideas) for series in plan.series):
-        doubts.remove("row")  # the words are sure to call for another row, and have nothing of these
-    if reasons := [reason for rule, reason in objections(plan, search).items() if rule not in doubts]:
-        return reasons[0]
+def verified(plan: Plan, search: Search) -> Verified | str:
+    """Return a plan with the doubts about it, or in words why it cannot be the answer."""
+    against = list(objections(plan, search))
+    if fatal := next((one for one in against if _rules_out(one.rule, plan, search)), None):
+        return fatal.reason
     if _is_altered(plan, search):
         return "the question asks for no arithmetic on that figure"
-    is_other = _is_of_other_time(plan, search)
-    return f"it is for {plan.quantity.period}, which is not the period in question" if is_other else None
+    if _is_far_off(plan, search):
+        return "its row has few of the question's words, and another has them all"
+    if _is_of_other_time(plan, search):
+        return f"it is for {plan.quantity.period}, which is not the period in question"
+    return Verified(plan, frozenset(one.rule for one in against))
+
+
+def _rules_out(rule: str, plan: Plan, search: Search) -> bool:
+    """Return whether an objection rests on what is known of the figures, and not on how the planner took the words."""
+    if rule == "row":  # the words are sure to call for another row, and have nothing of these
+        is_foreign = all(search.request.telling.isdisjoint(series.ideas) for series in plan.series)
+        return is_foreign and plan.kind not in ("max", "min")
+    if rule in _OF_TIME:
+        return _has_other_year(plan, search)
+    return not _is_plain(plan, search) if rule == "aspects" else rule not in _DOUBTS
 
 
 def _is_altered(plan: Plan, search: Search) -> bool:
@@ -55,9 +64,36 @@ def _is_altered(plan: Plan, search: Search) -> bool:
         return False
     if not operands[1:]:
         return abs(plan.quantity.amount.value) != abs(operands[0].quantity.amount.value)
+    if plan.kind == "sum" and question.says("sum", "total") and (question.sides[1:] or "both" in question.senses):
+        return False
+    if search.request.points_back:
+        return False
     sure = (one for one in (search.called_for or ())[:1] if one.called >= _CERTAIN and one.operation is LEVEL)
     printed = [one.operands[0].quantity.fact for one in sure]
-    return not search.request.points_back and any(fact is one for fact in plan.quantity.facts for one in printed)
+    return any(fact is one for fact in plan.quantity.facts for one in printed) or _has_unasked_term(plan, search)
+
+
+def _has_unasked_term(plan: Plan, search: Search) -> bool:
+    """Return whether a report's row that has all the words is added to, or lessened by, a figure that none call for."""
+    request, rows = search.request, plan.series
+    if plan.kind not in ("sum", "difference") or not all(one.item.source.entity for one in rows):
+        return False
+    if not rows[1:]:
+        years = {leaf.year for leaf in plan.quantity.leaves}
+        return plan.kind == "sum" and len(years) > 1 and len(search.years) <= 1 and not request.question.says("span")
+    if request.question.says("sum", "total") and plan.kind == "sum":
+        return False
+    said = request.telling - search.index.company_ideas
+    found = [said & one.ideas for one in rows]
+    return any(own == frozenset().union(*found) and 2 * len(own) > len(said) for own in found)
+
+
+def _is_far_off(plan: Plan, search: Search) -> bool:
+    row = plan.series[0] if len(plan.series) == 1 else None
+    if not row or not row.item.source.entity or search.request.points_back or plan.kind != "level":
+        return False
+    fit = row_features(row, search.query(search.subjects[0]), search.meant, search.index)
+    return fit["rival_recall"] == 1 and 0 < fit["recall"] < _FEW
 
 
 def _is_of_other_time(plan: Plan, search: Search) -> bool:
@@ -77,7 +113,7 @@ def _has_other_year(plan: Plan, search: Search) -> bool:
         asked |= {year - 1 for year in asked}
     own = (one for one in plan.draft.operands if not one.turn or plan.kind == "level")
     years = {leaf.period.year for one in own for leaf in one.quantity.leaves if leaf.period}
-    return not years <= asked and all(is_dated_for_sure(series) for series in plan.series)
+    return not years <= asked and is_dated_for_sure(plan, search.index)
 
 
 def _is_plain(plan: Plan, search: Search) -> bool:
@@ -102,9 +138,9 @@ def same_value(one: Plan, other: Plan) -> bool:
     return abs(a - b) <= _CLOSE * abs(a)
 
 
-def features_of(plan: Plan | None, offline: Decision, search: Search) -> Features:
+def features_of(reading: Verified | None, offline: Decision, search: Search) -> Features:
     """Describe a model's plan, or with None its word that there is no such figure, beside the planner's decision."""
-    request, first = search.request, next(iter(offline.readings), None)
+    request, first, plan = search.request, next(iter(offline.readings), None), reading.plan if reading else None
     kinds = kinds_of(shipped().operations(buckets_of(phrases_of(request))))
     unknown = [idea for idea in request.telling if not search.index.has(idea)]
     shared = {
@@ -117,10 +153,15 @@ def features_of(plan: Plan | None, offline: Decision, search: Search) -> Feature
         "is_of_report": any(source.entity or source.document.page_count for source in search.index.sources),
         "unknown_share": len(unknown) / (len(request.telling) or 1),
         "is_follow_up": request.points_back,
+        "earlier_turns": len(request.history),
+        "planner_second": offline.readings[1].support if offline.readings[1:] else 0,
+        "planner_operands": len(first.plan.draft.operands) if first else 0,
+        "planner_least_score": min(one.score for one in first.plan.draft.operands) if first else NONE,
     }
-    if not plan:
+    if not reading:
         return shared
-    return shared | _beside_planner(plan, offline) | _of_program(plan, search, kinds) | _of_figures(plan, search)
+    own = _of_program(reading, search, kinds) | _of_figures(reading.plan, search)
+    return shared | _beside_planner(reading.plan, offline) | own
 
 
 def _beside_planner(plan: Plan, offline: Decision) -> Features:
@@ -139,9 +180,10 @@ def _beside_planner(plan: Plan, offline: Decision) -> Features:
     }
 
 
-def _of_program(plan: Plan, search: Search, kinds: Mapping[str, float]) -> Features:
+def _of_program(reading: Verified, search: Search, kinds: Mapping[str, float]) -> Features:
     """Whether the operation fits the words."""
-    question, operands, against = search.request.question, plan.draft.operands, objections(plan, search)
+    plan, against = reading
+    question, operands, amount = search.request.question, plan.draft.operands, plan.quantity.amount
     used = {abs(leaf.amount.value) for leaf in plan.quantity.leaves}
     first, last = operands[0].quantity.period, operands[-1].quantity.period
     return {
@@ -153,10 +195,14 @@ def _of_program(plan: Plan, search: Search, kinds: Mapping[str, float]) -> Featu
         "operands": len(operands),
         "numbers_unused": sum(abs(number.value) not in used for number in question.numbers),
         "percent_missed": question.says("percent", "portion") and plan.kind in ("level", "difference", "sum"),
+        "scales": len({fact.amount.scale for fact in plan.quantity.facts}),
+        "size": log_of(float(abs(base_of(amount)))) if plan.kind in ("ratio", "growth") else NONE,
+        "is_negative": amount.value < 0,
+        "direction": question.direction,
         "later_first": (first.order > last.order) - (first.order < last.order) if first and last else NONE,
         "uses_last": any(one.turn is search.request.last for one in operands) if search.request.last else NONE,
         **{f"objects_{rule}": rule in against for rule in (*_DOUBTS, "aspects")},
-        "objects_time": not against.keys().isdisjoint(_OF_TIME),
+        "objects_time": not against.isdisjoint(_OF_TIME),
     }
 
 

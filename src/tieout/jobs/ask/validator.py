@@ -1,6 +1,6 @@
 """The validator: it criticises a program that has been run, and says which role has to do better."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,14 +9,7 @@ from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import CHOSEN, Operand
-from tieout.jobs.ask.substitutions import (
-    group_left_out,
-    is_dated_for_sure,
-    other_aspects,
-    other_period,
-    other_row,
-    other_years,
-)
+from tieout.jobs.ask.substitutions import group_left_out, other_aspects, other_period, other_row, other_years
 from tieout.match import Index, TimeSeries
 from tieout.match.quantities import Quantity
 
@@ -34,15 +27,19 @@ class Objection:
 
 
 def criticise(plan: Plan, search: Search) -> Objection | None:
+    return next(objections(plan, search), None)
+
+
+def objections(plan: Plan, search: Search) -> Iterator[Objection]:
+    """Yield one objection for each rule that a plan breaks."""
     is_tried = not plan.draft.called
     chosen = plan.draft.operands if is_tried and plan.draft.gathered == CHOSEN else ()
     for rule, fault in OF_OPERANDS.items():
         if reason := next(filter(None, (fault(operand, search) for operand in chosen)), None):
-            return Objection("extractor", rule, reason)
+            yield Objection("extractor", rule, reason)
     for rule, flaw in OF_PLANS.items():
         if (is_tried or rule in _OF_ANY_PLAN) and (reason := flaw(plan, search)):
-            return Objection("calculator", rule, reason)
-    return None
+            yield Objection("calculator", rule, reason)
 
 
 def is_fatal(objection: Objection, plan: Plan, search: Search) -> bool:
@@ -50,14 +47,17 @@ def is_fatal(objection: Objection, plan: Plan, search: Search) -> bool:
     if objection.rule not in ("period", "year"):
         return objection.rule in ("definition", "aspects", "group")
     known = {period.year for series in plan.series for period in series.periods}
-    are_dated = all(is_dated_for_sure(one) or _is_beside_other_years(one, search.index) for one in plan.series)
-    return are_dated and not known.issuperset(search.years)
+    return is_dated_for_sure(plan, search.index) and not known.issuperset(search.years)
 
 
-def _is_beside_other_years(series: TimeSeries, index: Index) -> bool:
-    """As last year's outcome is, in a row that has this year's budget too."""
-    row = index.row_of(series.item) if series.item.table_rows and series.periods else ()
-    return len({fact.period.year for item in row for fact in item.facts if fact.period}) > 1
+def is_dated_for_sure(plan: Plan, index: Index) -> bool:
+    """Return whether each of its rows has several periods, or is of a source that says whose and which report it is."""
+
+    def is_dated(series: TimeSeries) -> bool:
+        row = (fact.period for item in index.row_of(series.item) for fact in item.facts if fact.period)
+        return bool(series.periods and (series.item.source.entity or len({*series.periods, *row}) > 1))
+
+    return all(not series.item.mentions and is_dated(series) for series in plan.series)
 
 
 def _formula_ignored(plan: Plan, search: Search) -> str | None:

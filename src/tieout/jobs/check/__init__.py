@@ -22,7 +22,7 @@ from tieout.jobs.check.workings import rulings_on
 from tieout.match.index import Index
 from tieout.read.document import Document
 
-Review = Callable[[Statement, Outcome, Index, Decimal], Outcome]  # a second opinion on a statement's verdicts
+Review = Callable[[Sequence[Statement], Sequence[Outcome], Index, Decimal], list[Outcome]]  # a second opinion
 _NUMBER = re.compile(r"[^\W_]*\d(?:[\w]|[.,:/-](?=\d))*")
 _GARBLED = re.compile(r"\d+(?:[.,]\d+){2,}|[\d.,]{25,}")
 _LIST_NUMBER = re.compile(r"[\s>#]*")
@@ -46,7 +46,7 @@ def check_draft(
     rules = Rules(index, convention, tolerance, is_working, asked.scale if asked else None)
     outcomes, ledger = follow(statements, outcomes, rules, asked.entries if asked else ())
     if review:
-        outcomes = [review(*pair, index, tolerance) for pair in zip(statements, outcomes, strict=True)]
+        outcomes = review(statements, outcomes, index, tolerance)
     pairs = zip(statements, outcomes, strict=True)
     checkers = (Checker(*pair, index, text, convention, tolerance, len(sources) > 1) for pair in pairs)
     claims = [claim for checker in checkers for claim in checker.claims()]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from typing import get_args
 
 from tieout.core.amounts import PERCENT
@@ -13,7 +14,9 @@ from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.jobs.check.rulings import Outcome
+from tieout.jobs.check.scope import in_scope
 from tieout.jobs.check.sentence import levels_first, query_of
+from tieout.jobs.check.strangers import other_owner
 from tieout.llm import Models
 from tieout.llm.messages import Usage
 from tieout.match import Index, Query, TimeSeries, match
@@ -23,7 +26,7 @@ from tieout.match.trees import Features, log_of
 from tieout.match.trust import probability, row_features, shipped
 from tieout.programs import Interpretation, applied, as_printed, interpretations
 from tieout.programs.over_time import evaluate
-from tieout.programs.proposals import WORDS, attempt
+from tieout.programs.proposals import WORDS, Exchange, Interview, together
 from tieout.programs.proposals.catalogue import Catalogue
 from tieout.programs.proposals.running import Run
 
@@ -46,8 +49,17 @@ class Opinions:
         self._models, self._is_secret = model if isinstance(model, Models) else Models(model), is_secret
         self.usage, self.findings = Usage(), dict[Finding, None]()
 
-    def reviewed(self, statement: Statement, outcome: Outcome, index: Index, tolerance: Decimal) -> Outcome:
-        """Return a statement's verdicts, after the model has said what the words of the doubtful ones mean."""
+    def reviewed(
+        self, statements: Sequence[Statement], outcomes: Sequence[Outcome], index: Index, tolerance: Decimal
+    ) -> list[Outcome]:
+        """Return the statements' verdicts, after the model has said what the words of the doubtful ones mean."""
+        if not self._models._serves(ROLE):
+            return list(outcomes)
+        pairs = zip(statements, outcomes, strict=True)
+        return together(self._models, (self._reviewed(*pair, index, tolerance) for pair in pairs))
+
+    def _reviewed(self, statement: Statement, outcome: Outcome, index: Index, tolerance: Decimal) -> Exchange[Outcome]:
+        """A sentence's figures are asked about in turn, since what one is tied to says what the next is about."""
         judged = dict(outcome.judged)
         for mention in levels_first([one for one in judged if _is_doubtful(one, judged[one])]):
             tied = [
@@ -56,27 +68,46 @@ class Opinions:
                 if other is not mention and one.holds and one.meant and one.meant.operation == "level"
             ]
             stated, query = Stated.of(mention, tolerance), query_of(mention, tied, statement, index)
-            if self._models._serves(ROLE) and (verdict := self._judged(stated, query, statement, index)):
-                judged[mention] = (verdict.holds and wrong_way(stated, verdict)) or verdict
+            found = interpretations(query, index)
+            offer = _offer(query, found, index)
+            offer.is_secret |= self._is_secret  # a protected draft's words are no more kept than a source's
+            verify = partial(meaning_of, query=query, found=found, index=index)
+            interview = Interview[Pick, Interpretation](ROLE, _prompt(mention, statement), offer, verify)
+            judged[mention] = yield from _judged(interview, judged[mention], stated, query, statement, found, index)
+            self.usage += interview.usage
+            self.findings |= dict.fromkeys(interview.findings)
         return replace(outcome, judged=judged)
 
-    def _judged(self, stated: Stated, query: Query, statement: Statement, index: Index) -> Judgement | None:
-        """Return the verdict by the model's reading, or None if that is not likely enough to count."""
-        found = interpretations(query, index)
 
-        def fault_in(run: Run[Pick]) -> str | None:
-            return meant if isinstance(meant := meaning_of(run, query, found, index), str) else None
+def _judged(
+    interview: Interview[Pick, Interpretation],
+    offline: Judgement,
+    stated: Stated,
+    query: Query,
+    statement: Statement,
+    found: Sequence[Interpretation],
+    index: Index,
+) -> Exchange[Judgement]:
+    """Return the verdict by the model's reading if that is likely. It is asked again if the verdict turns on that."""
+    meant = (yield from interview.sample()).reading
+    if not meant or interview.is_swayed or other_owner(meant, statement, index):
+        return offline
+    # Only now, since what is in scope may turn on the claimed value, which the model's rows must not give away.
+    possible = in_scope([*(one for one in found if one is not meant), meant], stated, query, statement, index)
+    if not any(one is meant for one in possible):
+        return offline
+    features = features_of(meant, query, found, index)
 
-        offer = _offer(query, found, index)
-        offer.is_secret |= self._is_secret  # a protected draft's words are no more kept than a source's
-        made = attempt(self._models, ROLE, _prompt(stated.mention, statement), offer, fault_in)
-        self.usage += made.usage
-        self.findings |= dict.fromkeys(made.findings)
-        meant = made.run and meaning_of(made.run, query, found, index)
-        if not isinstance(meant, Interpretation) or made.is_swayed:
-            return None
-        chance = probability(shipped().claim, features_of(meant, query, found, index))
-        return judge(stated, _with(meant, chance, found), index) if chance >= _LIKELY else None
+    def outcome(repeats: bool | None) -> Judgement:
+        if (chance := probability(shipped().claim, features, repeats)) < _LIKELY:
+            return offline
+        judgement = judge(stated, _with(meant, chance, possible), index)
+        return (judgement.holds and wrong_way(stated, judgement)) or judgement
+
+    if outcome(True).verdict == outcome(False).verdict:
+        return outcome(None)
+    repeats = yield from interview.repeats(lambda other: bool(other and _is_same(meant, other)))
+    return offline if interview.is_swayed else outcome(repeats)
 
 
 def _is_doubtful(mention: Mention, judgement: Judgement) -> bool:

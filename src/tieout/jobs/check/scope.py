@@ -30,7 +30,14 @@ _LABEL = ("word", "name", "of", "and")  # the kinds of token that a row's name h
 
 def interpretations_of(stated: Stated, query: Query, statement: Statement, index: Index) -> list[Interpretation]:
     """Return what a figure may mean, the likeliest first."""
-    found = _of_both_sides(interpretations(query, index), stated, query, statement, index)
+    return in_scope(interpretations(query, index), stated, query, statement, index)
+
+
+def in_scope(
+    found: list[Interpretation], stated: Stated, query: Query, statement: Statement, index: Index
+) -> list[Interpretation]:
+    """Return some interpretations without those that the sentence rules out."""
+    found = _of_both_sides(found, stated, query, statement, index)
     if _is_share_of_change(stated.mention, statement.tokens):
         found = [one for one in found if one.quantity.fact]
     if _is_multiple(stated.mention, statement):

@@ -29,9 +29,18 @@ def shipped() -> Trust:
     return Trust(*(Trees(*(saved[f"{one.name}.{key}"] for key in Trees.__match_args__)) for one in fields(Trust)))
 
 
-def probability(trees: Trees, features: Features) -> float:
-    """Return the probability that some trees give. A feature that is left out does not apply."""
-    return trees.probability({name: features.get(name, NONE) for name in trees.names.tolist()})
+def probability(trees: Trees, features: Features, repeats: bool | None = None) -> float:
+    """Return the probability that some trees give. A feature that is left out does not apply.
+
+    `repeats` is whether a second sample of the model said the same, if there was one.
+    """
+    known = features | {"repeats": sampled(repeats)}
+    return trees.probability({name: known.get(name, NONE) for name in trees.names.tolist()})
+
+
+def sampled(repeats: bool | None) -> float:
+    """Return the feature for a second sample. Having none lies between one that differs and one that agrees."""
+    return 0.5 if repeats is None else repeats
 
 
 def share(said: Set[str], found: Set[str], weight: Callable[[str], float] = lambda _: 1) -> float:
