@@ -25,6 +25,7 @@ _IN_THOUSANDTHS = lazy(
     r"\b(?:KWD|OMR|JOD|TND|IQD|LYD|(?<![A-Z][ .])BHD)(?![A-Za-z])|\b(?:[KBJ]D|R\.?O\.?) ?\d+\.\d{3}\b"
 )
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
+_MAY_BE_DATED = re.compile(r"[/-]\d\d?[/-]\d")
 _ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
 _SAMPLE = 20_000  # characters; enough to tell a language by
 _LONG, _PLENTY = 100_000, 500  # characters, and as many numbers in them as spare reading on if all agree
@@ -79,7 +80,7 @@ def is_english(text: str) -> bool:
 
 def has_day_first(text: str, decimal_comma: Inference) -> Inference:
     """By the dates that can be read only one way, and failing those by where the document seems to be from."""
-    dated = "\n".join([line for line in set(text.split("\n")) if "/" in line or "-" in line])
+    dated = "\n".join(filter(_MAY_BE_DATED.search, set(text.split("\n"))))
     pairs = {(int(first), int(second or third)) for first, second, third in _YEAR_LAST.findall(dated)}
     days, months = sum(a > 12 >= b for a, b in pairs), sum(b > 12 >= a for a, b in pairs)
     if days or months:

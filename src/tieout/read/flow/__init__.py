@@ -163,11 +163,12 @@ def _paragraphs(cell: Cell) -> list[Paragraph]:
 def _is_layout(grid: Grid) -> bool:
     """A table that only places things on the page: it holds tables or long texts, or has a single column."""
     cells = [cell for row in grid for cell in row if cell.items]
-    if any(len(_paragraphs(cell)) < len(cell.items) for cell in cells) or all(len(row) < 2 for row in grid):
+    held = list(map(_paragraphs, cells))
+    if sum(map(len, held)) < sum(len(cell.items) for cell in cells) or all(len(row) < 2 for row in grid):
         return True
-    texts = ["\n".join(item.text for item in _paragraphs(cell)) for cell in cells]
+    texts = ["\n".join([item.text for item in paragraphs]) for paragraphs in held]
     long = sum(len(text) > _LONGEST_CELL or text.count("\n") >= _MOST_PARAGRAPHS for text in texts)
-    return long > sum(is_figure(text.strip()) for text in texts) / 2
+    return long > 0 and long > sum(is_figure(text.strip()) for text in texts) / 2
 
 
 def _is_tabbed(item: Item) -> bool:

@@ -24,6 +24,7 @@ _BLOCKS = _HEADINGS | set(
     "address article aside blockquote body center dd div dl dt fieldset figcaption figure footer form header hr li "  # noqa: SIM905
     "main nav ol p pre section table td th tr ul".split()
 )
+_COMMON = _BLOCKS | {"span"}  # nearly all tags, and none of XBRL's
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _UNSEEN = {"script", "style", "x-title", "template", "svg", "select", "xml", "ix:header"}
 _STRUCK = {"del", "s", "strike"}
@@ -109,11 +110,13 @@ class _Parser:
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
         said = dict(attrs)
-        self.xbrl.start(tag, said)
+        if tag not in _COMMON:
+            self.xbrl.start(tag, said)
         style = self.sheet.style_of(tag, said)
         own = _styled(tag, style, "hidden" in said, tag == "blockquote" and _is_quote(said))
         if tag in _BLOCKS:
-            self.end_paragraph()
+            if self.pieces:
+                self.end_paragraph()
             if own.breaks_page:
                 self.breaks.append(len(self.open[0].items))
         if tag in _ENDED_WITH:
@@ -149,12 +152,12 @@ class _Parser:
         self.handle_endtag(tag)
 
     def handle_endtag(self, tag: str) -> None:
-        number = self.xbrl.end(tag)
+        number = None if tag in _COMMON else self.xbrl.end(tag)
         if number and (printed := "".join(number.text.split())):
             shown = "".join("".join(self.pieces).split())
             if shown.endswith(printed) and "hidden" not in self.open[-1].looks:
                 self.marks.append(Mark(len(shown) - len(printed), len(shown), number))
-        if tag in _BLOCKS:
+        if self.pieces and tag in _BLOCKS:
             self.end_paragraph()
         self._end(_ENDED_WITH.get(tag) or (tag,))
 
@@ -173,7 +176,8 @@ class _Parser:
             joins_number = "tiny" in looks and self.pieces and self.pieces[-1][-1:] in tuple("0123456789,.")
             self.pieces += [" "] * (looks.isdisjoint(("hidden", "void")) and not joins_number)
             return
-        text = data if "pre" in looks else _WHITESPACE.sub(" ", data)
+        is_tidy = "pre" in looks or (data.isprintable() and "  " not in data)
+        text = data if is_tidy else _WHITESPACE.sub(" ", data)
         if "raised" in looks:
             text = raised(text, "".join(self.pieces[-2:]))
         self.pieces.append(text)
@@ -184,7 +188,7 @@ class _Parser:
     def end_paragraph(self) -> None:
         if (looks := self.shared) is not None:
             text = "".join(self.pieces)
-            text = text if "pre" in looks else "\n".join(line.strip(" ") for line in text.strip().split("\n"))
+            text = text if "pre" in looks else "\n".join([line.strip(" ") for line in text.strip().split("\n")])
             heading, bold, quoted, preformatted = "heading" in looks, "bold" in looks, "quote" in looks, "pre" in looks
             marks, italic = tuple(self.marks), "italic" in looks
             self.open[-1].items.append(Paragraph(text, heading, bold, quoted, preformatted, marks, self.size, italic))
@@ -194,7 +198,7 @@ class _Parser:
         """End the innermost such element, but nothing outside the table that we are in."""
         for depth in range(len(self.open) - 1, 0, -1):
             if (tag := self.open[depth].tag) in tags:
-                if self.open[depth - 1].items is not self.open[-1].items:
+                if self.pieces and self.open[depth - 1].items is not self.open[-1].items:
                     self.end_paragraph()
                 del self.open[depth:]
                 return
