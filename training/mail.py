@@ -10,12 +10,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from learning import Adam, Lesson, against_none, apart, fit_trees
 from mail_drafts import FOLDS, Draft
-from mail_writer import Case, written
+from mail_writer import Case, drills, written
 from scipy import sparse
 from train import save
 
@@ -37,10 +37,9 @@ from tieout.read.options import Options
 
 INTENTS = ("debt_statement", "payment_plan", "rejection", "inquiry", "auto_reply", "spam")
 _TREES = {
-    "learning_rate": 0.07,
-    "extra_trees": True,
-    "num_leaves": 14,
-    "min_data_in_leaf": 30,
+    "learning_rate": 0.09,
+    "num_leaves": 18,
+    "min_data_in_leaf": 20,
     "feature_fraction": 0.3,
     "lambda_l2": 5,
 }
@@ -68,8 +67,8 @@ _AGAINST += (
     "mail defers",
 )
 # A single word is held back more than a list of words, or it would memorise its few phrasings.
-_DECAY, _OF_WORDS = (3, 30), ("word", "pair", "just before", "just after", "before", "after")
-_RARER = 0.3  # mail that needs review is written some three times as often as it is met
+_DECAY, _OF_WORDS = (3, 9), ("word", "pair", "just before", "just after", "before", "after")
+_RARER = 0.2  # mail that needs review is written some five times as often as it is met
 _FOR = ("is owed", "places", "terms' signs")
 Example = tuple[int, Described, str]  # its fold, its features and its class
 
@@ -83,8 +82,7 @@ class Study:
     draft: Draft
 
     @classmethod
-    def of(cls, seed: int) -> "Study":
-        data, case, draft = written(seed)
+    def of(cls, data: bytes, case: Case, draft: Draft) -> "Study":
         return cls(Source(read_bytes(data, "mail.eml", Options())), case, draft)
 
     def examples(self) -> tuple[list[Example], list[Example]]:
@@ -178,7 +176,7 @@ def report(read: Sequence[tuple[Study, Debt]]) -> None:
 
 
 def trained(studies: Sequence[Study]) -> Weights:
-    examples = [study.examples() for study in studies]
+    examples = [study.examples() for study in chain(studies, (Study.of(*drill) for drill in drills()))]
     print("roles")
     roles = fit_classifiers([one for some, _ in examples for one in some], ROLES, CUE_NAMES)
     print("acts")
@@ -201,4 +199,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--mails", type=int, default=6000)
     with collector_paused():
-        save(trained([Study.of(seed) for seed in range(parser.parse_args().mails)]), "jobs/debts")
+        save(trained([Study.of(*written(seed)) for seed in range(parser.parse_args().mails)]), "jobs/debts")

@@ -25,6 +25,7 @@ _SIZES |= {"T": (0.9, 2), "U": (0.7, 1.3), "X": (0.1, 8), "D": (0.03, 1), "S": (
 _SIZES |= {"B": (0.02, 0.7), "O": (0.3, 12), "o": (0.0005, 0.03)}
 ACTS = {"doubts": "doubts", "rough": "doubts", "added": "corrects", "since": "corrects", "corrected": "corrects"}
 ACTS |= {
+    "catch": "doubts",
     "retracts": "corrects",
     "nil": "voids",
     "voids": "voids",
@@ -34,7 +35,11 @@ ACTS |= {
 }
 ACTS |= {"encloses": "encloses", "accepts": "accepts", "yes": "accepts", "confirms": "confirms", "asks": "asks"}
 ACTS |= dict.fromkeys(("refuses", "refuses_total", "disowns"), "refuses") | {"automatic": "noise", "spam": "noise"}
-ACTS |= dict.fromkeys(("total", "total_now", "total_with", "worked", "items", "bill", "leads", "part"), "states")
+ACTS |= dict.fromkeys(
+    ("total", "total_now", "total_with", "worked", "items", "bill", "leads", "part", "tail"), "states"
+)
+ENDINGS = ("tail", "catch")  # of a sentence that states a total: a harmless one, and one that puts it in doubt
+_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October"]
 _GIVEN = ["Anke", "Bodo", "Carla", "Dario", "Elin", "Farid", "Greta", "Hugo", "Ines", "Jonas", "Maja", "Owen", "Zofia"]
 _SYLLABLES = ["bar", "den", "fel", "gor", "hol", "kin", "lund", "mar", "nor", "ost", "quist", "ren", "sol", "wick"]
 _MONEY = {
@@ -53,13 +58,19 @@ def phrasings(language: str) -> dict:
     return tomllib.loads((Path(__file__).parent / "mail_phrasings" / f"{language}.toml").read_text("utf-8"))
 
 
+def _of_fold(known: list[str], fold: int) -> list[str]:
+    """Where there are only a few, they are set phrases, and every fold has them."""
+    return known[fold::FOLDS] if len(known) > 2 * FOLDS else known
+
+
 class Draft:
     """Its phrasings all come from one fold, so that a model that has not seen that fold meets them as new."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, language: str = "") -> None:
         self.chance = chance = Random(seed)
-        self.fold, self.language = seed % FOLDS, chance.choice(["de", "de", "de", "en", "en", "sv"])
-        self.size = 10 ** chance.uniform(2.2, 4.7)
+        self.fold, self.language = seed % FOLDS, language or chance.choice(["de", "de", "de", "en", "en", "sv"])
+        self.size = 10 ** chance.uniform(1.9, 4.7)
+        self._sizes = _SIZES | dict.fromkeys("IC" * self.maybe(0.08), (0.3, 4))  # an old debt is mostly charges
         self.roles: dict[Decimal, str] = {}  # of each amount, which is why no two are equal
         self.acts: list[tuple[str, str]] = []  # each phrasing as it was written, and what it does
         self.last: dict[str, Decimal] = {}
@@ -81,19 +92,21 @@ class Draft:
         return self.chance.choice(phrasings(self.language)["words"][kind].split("|"))
 
     def label(self, kind: str) -> str:
-        return self.filled(self._of_fold(phrasings(self.language)["labels"][kind].split("|")))
+        return self.filled(self.chance.choice(_of_fold(phrasings(self.language)["labels"][kind].split("|"), self.fold)))
 
-    def _of_fold(self, known: list[str]) -> str:
-        """Where there are only a few, they are set phrases, and every fold has them."""
-        return self.chance.choice(known[self.fold :: FOLDS] if len(known) > 2 * FOLDS else known)
+    def known(self, kind: str) -> list[str]:
+        """Return the phrasings of a kind that its fold has."""
+        return _of_fold(phrasings(self.language)[kind].strip("\n").split("\n"), self.fold)
 
     def amount(self, slot: str, value: Decimal | None = None) -> Decimal:
         """Return a new amount for a slot, or note the role of a given one."""
+        gap = 2
         while value is None:
-            size = self.size * self.chance.uniform(*_SIZES[slot])
+            size = self.size * self.chance.uniform(*self._sizes[slot])
             is_round = self.maybe(0.7 if slot in "UBROZSF" else 0.25) and size > 30
             value = Decimal(round(size, -1) if is_round else f"{size + self.chance.uniform(0.2, 9):.2f}")
-            value = None if any(abs(value - other) < 2 for other in self.roles) else value
+            value = None if any(abs(value - other) < gap for other in self.roles) else value
+            gap /= 2
         self.roles.setdefault(abs(value), ROLES.get(slot, slot))
         self.last[slot] = value
         return value
@@ -106,10 +119,10 @@ class Draft:
     def money(self, value: Decimal) -> str:
         return self._form.format(self.digits(value, self._has_cents))
 
-    def day(self) -> str:
+    def day(self, month: int = 0) -> str:
         form = {"de": "{0:02}.{1:02}.{2}", "en": "{0} {3} {2}", "sv": "{2}-{1:02}-{0:02}"}[self.language]
-        month = self.chance.choice(["March", "June", "August", "October"])
-        return form.format(self.chance.randrange(13, 29), self.chance.randrange(1, 11), self.year, month)
+        month = month or self.chance.randrange(1, 11)
+        return form.format(self.chance.randrange(13, 29), month, self.year, _MONTHS[month - 1])
 
     def filled(self, phrasing: str, total: Decimal | None = None) -> str:
         """Without a given total, {T} is what the phrasing's components or instalments come to, or else new."""
@@ -140,10 +153,12 @@ class Draft:
         }
         return re.sub(r"{(\w)}", lambda found: slots[found[1]](), text).replace(" // ", "\n")
 
-    def say(self, kind: str, total: Decimal | None = None) -> str:
+    def say(self, kind: str, total: Decimal | None = None, phrasing: str = "") -> str:
         """Return a phrasing of a kind, filled in."""
-        known = phrasings(self.language)[kind].strip().split("\n")
-        text = self.filled(self._of_fold(known), total)
+        phrasing = phrasing or self.chance.choice(self.known(kind))
+        if kind in ENDINGS:
+            phrasing = f"{self.chance.choice(self.known('total')).removesuffix('.')}{phrasing}."
+        text = self.filled(phrasing, total)
         self.acts.append((text := text[0].upper() + text[1:], ACTS.get(kind, "plain")))
         return text
 

@@ -9,7 +9,7 @@ _KINDS = {"P": "principal", "I": "interest", "C": "costs", "Z": "payments", "A":
 
 
 def in_a_sentence(draft: Draft, total: Decimal | None = None) -> Stated:
-    kind = draft.chance.choices(["total", "total_now", "total_with"], [7, 1, 2])[0]
+    kind = draft.chance.choices(["total", "tail", "total_now", "total_with"], [6, 2, 1, 2])[0]
     return [draft.say(kind, total)], draft.last["T"]
 
 
@@ -47,13 +47,13 @@ def itemised(draft: Draft, is_off: bool = False) -> Stated:
         rows.append((draft.label(_KINDS[slot]), sign * value if slot == "Z" else value))
     error = draft.chance.choice([-9, 3, 50, 300, *[value if slot == "Z" else -value] * 3]) if is_off else 0
     total, lead, ending = total + error, draft.perhaps("leads", 0.7), draft.chance.random()
-    if ending < 0.2 and not error:
+    if ending < 0.28 and not error:
         return [*lead, draft.listed(rows)], total
-    if ending < 0.33:
+    if ending < 0.39:
         return draft.chance.sample([draft.listed(rows), draft.say("total", total)], 2), total
     row = draft.label("sum" if draft.maybe(0.2) else "total"), draft.amount("T", total)
     aside = [(draft.label("other"), draft.amount("o"))] * draft.maybe(0.06)
-    return [*lead, draft.listed([row, *rows] if ending < 0.38 else [*rows, row, *aside])], total
+    return [*lead, draft.listed([row, *rows] if ending < 0.44 else [*rows, row, *aside])], total
 
 
 def as_ledger(draft: Draft) -> Stated:
@@ -122,6 +122,8 @@ def of_two_products(draft: Draft, has_sum: bool = True) -> Stated:
         draft.roles |= dict.fromkeys(values, "principal")
         rows = [(draft.word("product"), value) for value in values]
         return [draft.listed([*rows, (draft.label("total"), draft.amount("T", sum(values)))])], sum(values)
+    if not has_sum and draft.maybe(0.35):
+        return [draft.listed([(draft.word("product"), value) for value in values])], sum(values)
     way = draft.chance.choice([in_a_line, in_a_sentence])
     blocks = [block for value in values for block in (draft.word("product"), *way(draft, value)[0])]
     if has_sum:
@@ -129,11 +131,39 @@ def of_two_products(draft: Draft, has_sum: bool = True) -> Stated:
     return blocks, sum(values)
 
 
+def on_two_days(draft: Draft) -> Stated:
+    """An earlier balance and the latest: as two lines in either order, or as two columns."""
+    days = [draft.day(draft.chance.randrange(1, 8)), draft.day(10)]
+    if draft.maybe(0.6):
+        label = draft.word("as_of")
+        rows = [(label.format(d=day), draft.amount(slot)) for day, slot in zip(days, "FT", strict=True)]
+        return [draft.listed(rows[:: draft.chance.choice([1, 1, -1])])], draft.last["T"]
+    slots = draft.chance.choice(["PI", "PIC"])
+    now = [draft.amount(slot) for slot in slots]
+    then = [draft.amount("F", round(value * draft.chance.randrange(70, 130) / 100, 2)) for value in now]
+    pairs = [*zip(then, now, strict=True), (draft.amount("F", sum(then)), draft.amount("T", sum(now)))]
+    labels = [*(draft.label(_KINDS[slot]) for slot in slots), draft.label("total")]
+    rows = [[label, *map(draft.digits, pair)] for label, pair in zip(labels, pairs, strict=True)]
+    return [Table([[draft.word("item"), *days], *rows])], sum(now)
+
+
+def of_costs(draft: Draft, label: str, role: str) -> Stated:
+    """A list of fees with its sum, at times with tax."""
+    labels = [
+        draft.label("costs") if draft.maybe(0.6) else draft.invented() for _ in range(draft.chance.choice([2, 3]))
+    ]
+    rows = [(label, draft.amount("C")) for label in labels]
+    net = sum(value for _, value in rows)
+    tax = draft.amount("C", round(net / 5, 2)) if draft.maybe(0.5) else 0
+    rows += [(draft.word("net"), draft.amount("subtotal", net)), (draft.word("vat"), tax)] if tax else []
+    return [draft.listed([*rows, (draft.label(label), draft.amount(role, net + tax))])], net + tax
+
+
 def in_a_body(draft: Draft) -> Stated:
     ways = in_a_sentence, in_a_line, in_prose, as_facts, itemised, as_ledger, in_columns, as_invoice, of_two_products
-    return draft.chance.choices(ways, [40, 9, 20, 6, 22, 1, 3, 3, 5])[0](draft)
+    return draft.chance.choices((*ways, on_two_days), [46, 9, 24, 6, 26, 1, 3, 3, 5, 3])[0](draft)
 
 
 def in_a_file(draft: Draft) -> Stated:
     ways = in_a_sentence, in_a_line, in_prose, as_facts, itemised, as_ledger, in_columns, as_invoice, of_two_products
-    return draft.chance.choices(ways, [7, 4, 4, 5, 50, 14, 20, 4, 2])[0](draft)
+    return draft.chance.choices((*ways, on_two_days), [7, 4, 4, 5, 50, 14, 20, 4, 2, 3])[0](draft)

@@ -1,10 +1,14 @@
 """Invented creditors' mail in German, English and Swedish, each with what it means. Every name is made up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import count, product
 
-from mail_drafts import Draft, Table
-from mail_statements import in_a_body, in_a_file, in_a_line, in_a_sentence, itemised, of_two_products
+from mail_drafts import ENDINGS, FOLDS, Draft, Table, phrasings
+from mail_statements import in_a_body, in_a_file, in_a_line, in_a_sentence, itemised, of_costs, of_two_products
+
+_DRILLED = 10  # phrasings in one mail
 
 
 @dataclass
@@ -34,6 +38,21 @@ def written(seed: int) -> tuple[bytes, Case, Draft]:
     return draft.as_mail(subject, blocks, case.files, case.quoted), case, draft
 
 
+def drills() -> Iterator[tuple[bytes, Case, Draft]]:
+    """Yield mails that say every phrasing, twice if it varies. Mail that is drawn by chance misses many."""
+    seeds = count(0, FOLDS)
+    for language, fold in product(("de", "en", "sv"), range(FOLDS)):
+        first = Draft(fold, language)
+        kinds = [kind for kind in phrasings(language) if kind not in ("labels", "words") and "request" not in kind]
+        lines = [(kind, phrasing) for kind in kinds for phrasing in first.known(kind)]
+        lines += [(kind, text) for kind, text in lines if {"{", "["} & set(text) or kind in ENDINGS]
+        first.chance.shuffle(lines)
+        for at in range(0, len(lines), _DRILLED):
+            draft = Draft(next(seeds) + fold, language)
+            blocks = [draft.say(kind, phrasing=phrasing) for kind, phrasing in lines[at : at + _DRILLED]]
+            yield draft.as_mail("", blocks, [], ""), Case(blocks), draft
+
+
 def _framed(draft: Draft, blocks: list) -> list:
     """Put what a letter says anyway around some blocks. Sentences that follow each other may share a paragraph."""
     before = [draft.say("opening") for _ in range(draft.chance.choice([0, 0, 1, 1, 2]))]
@@ -48,13 +67,14 @@ def _framed(draft: Draft, blocks: list) -> list:
         body.append(draft.joined(body.pop(), block) if is_prose and draft.maybe(0.6) else block)
     heads = f"{draft.word('client')}: {draft.name}\n{draft.word('reference')}: {draft.reference}"
     closing = f"{draft.word('closing')}\n{draft.invented().title()} {draft.invented().title()}"
+    closing = "\n".join([closing, *draft.perhaps("signature", 0.5)])
     around = [draft.word("greeting")] * draft.maybe(0.8) + [heads] * draft.maybe(0.4)
     return [*around, *body, *[closing] * draft.maybe(0.8), *draft.perhaps("footer", 0.35)]
 
 
 def _asides(draft: Draft, share: float = 0.3) -> list[str]:
     """Beside items that have no printed sum, few writers name further amounts."""
-    share /= 1 if "T" in draft.last or "P" not in draft.last else 5
+    share /= 1 if "T" in draft.last or "P" not in draft.last else 2
     return [draft.say("aside") for _ in range(draft.maybe(share) + draft.maybe(share / 5))]
 
 
@@ -87,6 +107,36 @@ def enclosed(draft: Draft) -> Case:
     return Case(note, total, True, files=files)
 
 
+def grown(draft: Draft) -> Case:
+    """It encloses a letter from years ago, and says what that has become."""
+    draft.year = draft.chance.randrange(2019, 2025)
+    blocks, _ = itemised(draft)
+    file, draft.year = [draft.day(), *blocks], 2026
+    total = round(max(draft.roles) * draft.chance.randrange(110, 190) / 100, 2)
+    return Case([draft.say("encloses"), draft.say("total_now", total)], total, True, files=[file])
+
+
+def after_a_part(draft: Draft) -> Case:
+    """This month's payment or a fee note has a total of its own, and the whole debt follows."""
+    if draft.maybe(0.5):
+        blocks = [*of_costs(draft, "total", "T")[0], *draft.perhaps("charged", 0.7), draft.say("total_now")]
+        return Case(blocks, draft.last["T"], True)
+    parts = [(draft.label("part"), draft.amount("A")) for _ in range(2)]
+    rows = [*parts * draft.maybe(0.6), *[(draft.label("other"), draft.amount("O"))] * draft.maybe(0.5)]
+    due = draft.label("due"), draft.amount("A", sum(value for _, value in parts))
+    return Case([draft.listed([due, *rows, (draft.label("whole"), draft.amount("T"))])], draft.last["T"], True)
+
+
+def fee_note(draft: Draft) -> Case:
+    """A collector's bill for its costs. It is all that this paper claims, but not all that is owed."""
+    blocks, total = of_costs(draft, "fee_sum", "C")
+    return Case([*blocks, *draft.perhaps("besides", 0.7)], total)
+
+
+def hedged(draft: Draft) -> Case:
+    return Case([draft.say("catch")], draft.last["T"])
+
+
 def stated(draft: Draft) -> Case:
     """Return a clear statement, for something to be added to it."""
     return enclosed(draft) if draft.maybe(0.3) else plain(draft)
@@ -99,7 +149,7 @@ def _distractor(draft: Draft, kind: str) -> str:
 
 def distracted(draft: Draft) -> Case:
     """The debt is stated beside an amount that is something else."""
-    kind = draft.chance.choices(["former", "part", "offer", "all_debts", "foreign"], [5, 4, 4, 2, 1])[0]
+    kind = draft.chance.choices(["former", "part", "offer", "all_debts", "foreign"], [6, 4, 4, 2, 2])[0]
     other, case = _distractor(draft, kind), stated(draft) if draft.maybe(0.4) else None
     if not case:
         case = Case([draft.say("total_now")], draft.last["T"], True)
@@ -174,12 +224,23 @@ def inconsistent(draft: Draft) -> Case:
 
 
 def several(draft: Draft) -> Case:
-    """Two debts with no sum, or a list of several clients."""
-    if draft.maybe(0.7):
-        return Case(of_two_products(draft, has_sum=False)[0])
+    """Two debts with no sum, to one creditor or to two, or a list of several clients."""
+    if draft.maybe(0.55):
+        blocks, total = of_two_products(draft, has_sum=False)
+        if draft.maybe(0.25):
+            return Case([draft.say("creditors"), *blocks])
+        return Case([*draft.perhaps("accounts", 0.7), *blocks], total)
+    if draft.maybe(0.4):
+        pairs = [(draft.amount("O"), draft.amount("P")) for _ in range(draft.chance.choice([2, 3]))]
+        rows = [[draft.word("product"), *map(draft.digits, pair)] for pair in pairs]
+        table = Table([[draft.word("item"), draft.label("other"), draft.word("balance")], *rows])
+        return Case([draft.say("accounts"), draft.say("encloses")], sum(pair[1] for pair in pairs), files=[[table]])
     names = [draft.name, *(f"{draft.invented().title()} {draft.invented().title()}" for _ in range(2))]
-    rows = [[name, draft.digits(draft.amount("T"))] for name in names[: draft.chance.choice([2, 3])]]
-    return Case([draft.say("encloses")], files=[[Table([[draft.word("client"), draft.word("balance")], *rows])]])
+    owed = {name: draft.amount("T") for name in names[: draft.chance.choice([2, 3])]}
+    rows = [[name, draft.digits(owed[name])] for name in sorted(owed)]
+    rows += [[draft.label("total"), draft.digits(draft.amount("T", sum(owed.values())))]] * draft.maybe(0.5)
+    table = Table([[draft.word("client"), draft.word("balance")], *rows])
+    return Case([f"{draft.word('client')}: {draft.name}", draft.say("encloses")], owed[draft.name], files=[[table]])
 
 
 def stale(draft: Draft) -> Case:
@@ -248,7 +309,7 @@ def statement_that_asks(draft: Draft) -> Case:
 def noise(draft: Draft) -> Case:
     kind, intent = draft.chance.choice([("automatic", "auto_reply"), ("spam", "spam")])
     blocks = [draft.say(kind) for _ in range(draft.chance.choice([1, 2, 3]))]
-    return Case(blocks + in_a_line(draft)[0] * (kind == "spam" and draft.maybe(0.1)), intent=intent)
+    return Case(blocks + in_a_line(draft)[0] * (kind == "spam" and draft.maybe(0.25)), intent=intent)
 
 
 def vague(draft: Draft) -> Case:
@@ -256,6 +317,7 @@ def vague(draft: Draft) -> Case:
     return Case([draft.say("vague")], intent=intent)
 
 
-_SHARES = {plain: 27, enclosed: 14, distracted: 15, corrected: 5, updated: 1.5, adjusted: 3.5, doubted: 9, settled: 4}
-_SHARES |= {without_total: 6, inconsistent: 4, several: 2, stale: 0.7, confirmed: 2, plan: 7, rejection: 7}
+_SHARES = {plain: 32, enclosed: 14, distracted: 15, corrected: 6, updated: 2, adjusted: 4, doubted: 9, settled: 5}
+_SHARES |= {without_total: 6, inconsistent: 4, several: 4, stale: 0.7, confirmed: 2, plan: 7, rejection: 7}
 _SHARES |= {inquiry: 5, statement_that_asks: 1.5, noise: 2.5, vague: 1}
+_SHARES |= {grown: 1, after_a_part: 2, fee_note: 1.8, hedged: 1.5}

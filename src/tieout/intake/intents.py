@@ -18,6 +18,7 @@ _WORDS = load_toml("tieout.intake", "intents.toml")
 _CUES = Cues(_WORDS)
 SIGN_NAMES = (*_WORDS, *STANCE_NAMES)
 _QUESTION = re.compile(r"[\w€)\"] ?\?(?!\S)")
+_LIKELY = 0.8
 _STEPS = (0.15, 0.3, 0.5, 0.7, 0.9)  # a probability is a feature for each of these that it passes
 
 
@@ -41,7 +42,7 @@ def signs_of(debt: Debt) -> set[str]:
     said |= mail.stances | {stance.name for paper in worded for stance in paper.stances}
     holding = {
         "money": any(item.value for paper in mail.papers for item in mail.items[paper]),
-        "total": total and (total.own[0].role == "total" or debt.is_sure),
+        "total": total and (total.own[0].role == "total" or debt.confidence > _LIKELY),
         "sole_amount": total,
         "components": len(debt.components) > 1,
         "enclosed_money": any(paper.entries for paper in mail.papers[1:]),

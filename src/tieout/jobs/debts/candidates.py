@@ -1,6 +1,5 @@
 """The amounts that may be a mail's total, and for each what speaks for it and what it leaves unexplained."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -8,21 +7,25 @@ from functools import cached_property
 from itertools import accumulate
 
 from tieout.core.amounts import Amount
+from tieout.core.text import words
+from tieout.jobs.debts.clients import client_of
+from tieout.jobs.debts.dating import years_as_of
 from tieout.jobs.debts.mails import Mail
 from tieout.jobs.debts.papers import Paper
 from tieout.jobs.debts.pieces import Entry, Sentence
 from tieout.jobs.debts.sums import Item, Term, amount_of, components_in, terms_of
 from tieout.jobs.debts.weights import Chances
-from tieout.jobs.debts.wording import ACTS, COMPONENTS, ROLES, UNSETTLING, unsettles
+from tieout.jobs.debts.wording import ACTS, CHANGES, COMPONENTS, ROLES, UNSETTLING, unsettles
 from tieout.match.trees import Features, Table
 
 _MOST_CANDIDATES = 10
 _OWED = ("total", "rough", "principal", "part", "subtotal", "former")
-_AS_OF = re.compile(r"\b(?:\w*stand|stichtag|per|as of|as at|balance (?:at|on))\W+(?:\w+\W+){0,3}?20\d\d\b")
 _STANCES = ("claim_sold", "not_our_client", "refusal", "too_low", "acceptance", "confirmation", "assent")
 _CUES = ("now", "former", "whole", "rest", "arrears", "hedge", "condition", "correction", "plus", "total", "sum")
 _TERM_CUES = ("already", "including", "since")
 _MATTERS = ("correction", "settled", "time_bar", "credit", "somebody", "another", "runs_on", "incomplete", "doubt")
+_MATTERS += ("product", "creditors")
+_MARKS = ("subject", "nil", "latest", "outdated")
 _RESULTS = {"row's result", "column's sum", "running"}
 _ROUNDED = Decimal("0.1")  # the share by which a hedged figure may be off
 
@@ -52,7 +55,20 @@ class Candidate:
         gap = abs(item.value - self.amount.value)
         is_rounded = item.role == "rough" and not item.value % 10 and gap < _ROUNDED * self.amount.value
         is_blank = not item.value and item.entry.is_listed and item.role != "total"
-        return gap <= 1 or is_blank or is_rounded or abs(item.value) in self.parts or self._is_working(item.entry)
+        is_part = abs(item.value) in self.parts or self._is_working(item.entry) or self._includes(item)
+        return gap <= 1 or is_blank or is_rounded or is_part
+
+    def _includes(self, item: Item) -> bool:
+        """Return whether a smaller component follows it after words such as "of which"."""
+        entry, is_charge = item.entry, item.role in COMPONENTS[:3] and item.value < self.amount.value
+        if not is_charge or _has(item, "plus"):
+            return False
+        return any(
+            cue.name == "including" and place.entry.end <= cue.start < entry.start
+            for place in self.places
+            if place.entry.sentence is entry.sentence
+            for cue in entry.sentence.cues
+        )
 
     def _is_working(self, entry: Entry) -> bool:
         """Return whether a cell is a step of the table that arrives at this amount."""
@@ -86,25 +102,45 @@ def _printed(same: Sequence[tuple[Item, Paper]], mail: Mail) -> Candidate:
 
 
 def _worked_out(mail: Mail, printed: Sequence[Candidate]) -> Iterator[Candidate]:
-    """Yield the sum of components that list no total, and the likeliest total with what was added or paid since."""
+    """Return the sums of several accounts, of components that list no total, and of a total and what has changed it."""
+    closing = {item for one in printed if _closes_a_list(one, mail) for item in one.places}
+    sums = [(paper, _accounts_in(items)) for paper, items in mail.items.items()]
     for paper, items in mail.items.items():
-        later = [item.term for item in items if item.role in ("added", "paid_since")]
-        has_total = any(item.role == "total" and item.value and item.entry.is_listed for item in items)
-        if not has_total and len(terms := [*components_in(items), *later]) > 1:
-            yield Candidate(amount_of(terms), paper, terms=tuple(terms))
-    later = [item.term for items in mail.items.values() for item in items if item.role in ("added", "paid_since")]
-    for total in (one for one in printed[:1] if later and one.places[0].role == "total"):
-        terms = [total.places[0].term, *later]
-        yield Candidate(amount_of(terms), total.paper, terms=tuple(terms))
+        if not any(item in closing or (item.role == "total" and item.value and item.entry.is_listed) for item in items):
+            sums.append((paper, [*components_in(items), *(item.term for item in items if item.role in CHANGES)]))
+    for total in (one for one in printed[:1] if one.places[0].role == "total"):
+        left = unexplained_by(total, mail)
+        changes = [item for item in left if item.role in CHANGES]
+        changes = changes or [item for item in left if item.role == "payments" and not item.entry.is_listed]
+        sums.append((total.paper, [item.term for item in (total.places[0], *changes)]))
+    return (Candidate(amount_of(terms), paper, terms=tuple(terms)) for paper, terms in sums if len(terms) > 1)
+
+
+def _closes_a_list(candidate: Candidate, mail: Mail) -> bool:
+    """Return whether it adds up, is the last of its paper's listed amounts, and calls itself a sum."""
+    last = next((item for item in reversed(mail.items[candidate.paper]) if item.entry.is_listed), None)
+    return bool(candidate.terms and last and last in candidate.places and _has(last, "total", "sum"))
+
+
+def _has(item: Item, *names: str) -> bool:
+    return any(cue.name in names for cue in item.entry.sentence.cues)
+
+
+def _accounts_in(items: Sequence[Item]) -> list[Term]:
+    """Return the balances of a paper that has several: the last amount of each product's row, or else its totals."""
+    rows = {item.entry.sentence: item for item in items if item.entry.is_listed and _has(item, "product")}
+    totals = {item.value: item for item in items if item.role == "total" and item.value}
+    return [item.term for item in (rows.values() if len(rows) > 1 else totals.values())]
 
 
 def unexplained_by(candidate: Candidate, mail: Mail) -> list[Item]:
-    """Return the items that it does not account for. An old paper's are accounted for by a debt that has grown."""
+    """Return the items that it does not account for. A debt that has grown accounts for an old paper's."""
     return [
         item
         for paper, items in mail.items.items()
         for item in items
         if not candidate.explains(item)
+        and "outdated" not in item.entry.marks
         and not (paper in mail.old_papers and paper is not candidate.paper and item.value < candidate.amount.value)
     ]
 
@@ -141,7 +177,9 @@ def _of_itself(candidate: Candidate, mail: Mail) -> Features:
         **{f"is {role}": _most(places, role) for role in ROLES[1:]},
         "is otherwise": _most(places, "part", "rough", "foreign", "offer", "former") * (not candidate.terms),
         "is owed": _most(places, "total", "principal") or min(_most([item], *COMPONENTS) for item in candidate.own),
-        **{f"is marked {mark}": all(mark in item.entry.marks for item in candidate.own) for mark in ("subject", "nil")},
+        **{f"is marked {mark}": all(mark in item.entry.marks for item in candidate.own) for mark in _MARKS},
+        "closes a list": _closes_a_list(candidate, mail),
+        "stands by the client": any(_names_the_client(item, mail) for item in places),
         **{f"has {name}": name in cues for name in _CUES},
         "is worked out": not places,
         "places": len({item.entry.column or item.entry.sentence for item in places}),
@@ -154,16 +192,21 @@ def _of_itself(candidate: Candidate, mail: Mail) -> Features:
         "is in an old paper": candidate.paper in mail.old_papers,
         "is asked": entry.sentence.text.endswith("?"),
         "strangeness": min(mail.strangeness(item.entry.sentence) for item in candidate.own),
-        "age": _age(candidate, mail),
+        "age": age_of(candidate, mail),
     }
 
 
-def _age(candidate: Candidate, mail: Mail) -> int:
+def _names_the_client(item: Item, mail: Mail) -> bool:
+    """Return whether a table's row has the name that the body gives the client."""
+    client = client_of(mail.body) if item.entry.column else None
+    return bool(client and set(words(client.value)) <= set(words(item.entry.sentence.text)))
+
+
+def age_of(candidate: Candidate, mail: Mail) -> int:
     """Return how many years before the mail its balance was drawn up, where both are dated."""
     own = " ".join(item.entry.sentence.text for item in candidate.places[:1])
-    dated = " ".join(_AS_OF.findall(own) or _AS_OF.findall(candidate.paper.text))
-    sent, years = (re.findall(r"\b20\d\d\b", text) for text in (mail.body.headers.get("date", ""), dated))
-    return max(0, int(sent[0]) - int(max(years))) if sent and years else 0
+    years = years_as_of(own) or years_as_of(candidate.paper.text)
+    return max(0, mail.year - max(years)) if mail.year and years else 0
 
 
 def _fit(terms: Sequence[Term]) -> float:
@@ -179,6 +222,7 @@ def _of_sums(candidate: Candidate, candidates: Sequence[Candidate], mail: Mail) 
     return {
         "terms": min(len(terms), 4),
         "terms' signs": _fit(terms),
+        "terms as totals": min((_most([item], "total") for item, _ in terms), default=0),
         "terms as components": min((_most([item], *COMPONENTS) for item, _ in terms), default=0),
         **{f"a term is {role}": _most((item for item, _ in terms), role) for role in ROLES},
         **{f"a term has {name}": name in cues and not candidate.places for name in _TERM_CUES},

@@ -18,7 +18,7 @@ from tieout.jobs.debts.weights import shipped
 from tieout.jobs.debts.wording import COMPONENTS
 from tieout.match.trees import Trees, logistic
 
-_LIKELY = 0.8
+_LIKELY = 0.5
 _SCHEDULE = 3  # rows of instalments, from which a table is a schedule
 
 
@@ -39,7 +39,7 @@ class Debt:
 
     @property
     def total(self) -> Candidate | None:
-        """The likeliest candidate, if it is likelier than there being none, or its confidence is high."""
+        """The likeliest candidate, if it is likelier than there being none, or likelier to be right than not."""
         return next((one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY), None)
 
     @property

@@ -1,38 +1,62 @@
 """What sends a total to review."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from tieout.core.ambiguity import guesses
 from tieout.core.text import words
-from tieout.jobs.debts.candidates import Candidate, sentences_around, unexplained_by
+from tieout.jobs.debts.candidates import Candidate, age_of, sentences_around, unexplained_by
 from tieout.jobs.debts.mails import Mail
 from tieout.jobs.debts.names import is_given
-from tieout.jobs.debts.pieces import Sentence
-from tieout.jobs.debts.wording import unsettles
+from tieout.jobs.debts.pieces import Entry, Sentence
+from tieout.jobs.debts.sums import Item
+from tieout.jobs.debts.weights import Chances
+from tieout.jobs.debts.wording import CHANGES, unsettles
 
-SURE, _SURE_IF_BORNE_OUT = 0.9, 0.8
-_MAY_WELL, _HARMLESS = 1 / 3, 0.06  # probabilities that a sentence unsettles a total
-_WARNINGS = {"incomplete", "time_bar", "credit", "contrast"}
+SURE, _SURE_IF_BORNE_OUT, _SURE_IF_LISTED = 0.9, 0.8, 0.6
+_ALL_BUT, _MAY_WELL, _HARMLESS = 0.75, 0.5, 0.1  # probabilities that a sentence unsettles a total
+_CLOSE = 20  # characters
+_WARNINGS = {"incomplete", "time_bar", "credit", "contrast", "doubt", "runs_on"}
+_VETOES = {"credit", "doubt", "unsaid", "one_period", "if"}  # in the total's own sentence
 _NOT_THE_TOTAL = ("part", "rough", "foreign", "offer")
 
 
 def needed_confidence(total: Candidate, mail: Mail) -> float:
     """Return the confidence from which a total passes. It is lower if items add up to it, or only routine follows."""
+    if _is_a_plain_list(total, mail):
+        return _SURE_IF_LISTED
     is_quiet = all(unsettles(acts) < _HARMLESS for acts in sentences_around(total, mail)["after"].values())
     return _SURE_IF_BORNE_OUT if total.terms or is_quiet else SURE
+
+
+def _is_a_plain_list(total: Candidate, mail: Mail) -> bool:
+    """Return whether it is the sum of a list of plain components, in a mail with no other amount and no doubt."""
+    is_plain = all(item.entry.is_listed and item.chances[item.role] > _ALL_BUT for item in total.own)
+    is_calm = all(unsettles(acts) < 2 * _HARMLESS for said in mail.said.values() for acts in said.values())
+    is_all = {item for items in mail.items.values() for item in items} == set(total.own)
+    return not total.places and is_plain and is_calm and is_all
 
 
 def objection_to(total: Candidate, mail: Mail) -> Sentence | None:
     """Return the first sentence, from a total's own onwards, that may well doubt it, correct it or do away with it."""
     around = sentences_around(total, mail)
-    for sentence, acts in (around["own"] | around["after"]).items():
-        cues, chance, is_own = _cues_in([sentence]), unsettles(acts), sentence in around["own"]
-        is_paid = is_own and total.amount.value and cues & {"settled", "past"} and not cues & {"unpaid", "rest"}
-        is_warning = cues & _WARNINGS and "no_more" not in cues
-        is_likely = not is_own and chance > (0.5 if "no_more" in cues else _MAY_WELL)
-        if is_likely or (chance > _HARMLESS and (is_warning or is_paid)):
-            return sentence
-    return None
+    own = (one for one, acts in around["own"].items() if total.amount.value and _qualifies_itself(one, acts))
+    return next(chain(own, (one for one, acts in around["after"].items() if _objects(one, acts))), None)
+
+
+def _qualifies_itself(sentence: Sentence, acts: Chances) -> bool:
+    """Return whether the sentence that states a total also doubts it, or calls it paid or somebody else's."""
+    cues = _cues_in([sentence])
+    is_paid = cues & {"settled", "past"} and not cues & {"unpaid", "rest"}
+    is_warning = "somebody" in cues or (cues & _WARNINGS and "no_more" not in cues)
+    is_likely = acts["doubts"] + acts["voids"] > (_ALL_BUT if "no_more" in cues else _MAY_WELL)
+    return is_likely or bool(cues & _VETOES) or (unsettles(acts) > _HARMLESS and bool(is_warning or is_paid))
+
+
+def _objects(sentence: Sentence, acts: Chances) -> bool:
+    cues = _cues_in([sentence])
+    is_warning = cues & _WARNINGS or "deduction" in cues
+    return unsettles(acts) > (_ALL_BUT if "no_more" in cues else _HARMLESS if is_warning else _MAY_WELL)
 
 
 def is_open(total: Candidate, mail: Mail) -> bool:
@@ -40,15 +64,17 @@ def is_open(total: Candidate, mail: Mail) -> bool:
     is_unread = any(unread.severity != "low" for paper in mail.papers for unread in paper.document.unread)
     is_bare_yes = total.paper is mail.history and not mail.stances & {"confirmation", "acceptance"}
     is_loose = _is_loosely_stated(total, mail) if total.places else _is_loosely_summed(total, mail)
-    is_odd = is_loose or total.amount.value < 0 or _joins_accounts(total)
-    return is_unread or is_bare_yes or is_odd or _is_contested(total, mail)
+    is_odd = is_loose or total.amount.value < 0 or age_of(total, mail) > 1 or _joins_accounts(total)
+    has_two_cases = bool(mail.two_clients or mail.two_numbers)
+    return is_unread or is_bare_yes or is_odd or has_two_cases or _is_contested(total, mail)
 
 
 def _joins_accounts(total: Candidate) -> bool:
-    """Its terms are rows with balances of their own, or with the names of different people."""
+    """Its terms are rows with balances of their own that are no bills, or with the names of different people."""
     rows = [item for item, _ in total.terms if item.entry.is_listed]
     people = {tuple(filter(is_given, words(item.entry.sentence.text))) for item in rows} - {()}
-    return len(people) > 1 or sum(item.role == "total" and bool(item.entry.column) for item in rows) > 1
+    balances = [item for item in rows if item.role == "total" and item.entry.column]
+    return len(people) > 1 or sum("principal" not in _cues_in([item.entry.sentence]) for item in balances) > 1
 
 
 def _cues_in(sentences: Iterable[Sentence]) -> set[str]:
@@ -56,31 +82,63 @@ def _cues_in(sentences: Iterable[Sentence]) -> set[str]:
 
 
 def _is_loosely_stated(total: Candidate, mail: Mail) -> bool:
-    """It is a nil in words, digits that may be read two ways, a part, a unit price or only the sum of instalments."""
+    """It is a nil in words, outdated, readable in two ways, a part, a unit price or only the sum of instalments."""
     entries, convention = [item.entry for item in total.places], total.paper.document.convention
     if all("nil" in entry.marks or any(guesses(entry.evidence.text, convention)) for entry in entries):
+        return True
+    if {mark for entry in entries for mark in entry.marks} & {"outdated", "latest"} == {"outdated"}:
+        return True
+    if total.places[0].role in ("costs", "interest") or {item.role for item, _ in total.terms} == {"part"}:
         return True
     cues = _cues_in(entry.sentence for entry in entries)
     has_instalment = any(item.role == "instalment" for item in mail.items[total.paper])
     is_unnamed = not cues & {"total", "owed", "principal"} if has_instalment else "each" in cues
-    return not total.terms and (is_unnamed or any(item.role in _NOT_THE_TOTAL for item in total.places))
+    is_otherwise = any(item.role in _NOT_THE_TOTAL for item in total.places) or total.places[0].role == "former"
+    return not total.terms and (is_unnamed or is_otherwise)
 
 
 def _is_loosely_summed(total: Candidate, mail: Mail) -> bool:
-    """An item may be in another already, a bill may have been paid, or interest is given only as a rate."""
+    """Return whether a sum that is not printed may count too much or too little.
+
+    It joins balances, skips an amount beside its items or takes two bills from one row; an item may be in another; a
+    bill may have been paid; or interest is given only as a rate.
+    """
     said = _cues_in(item.entry.sentence for item in total.own if not item.entry.is_listed)
-    roles = {item.role for item in total.own}
+    roles, left = {item.role for item in total.own}, unexplained_by(total, mail)
     is_paid = "past" in said and "unpaid" not in said and "payments" not in roles
     lacks_interest = "rate" in _cues_in(total.paper.sentences) and "interest" not in roles
-    return is_paid or lacks_interest or bool(said & {"already", "including"})
+    sentences = {item.entry.sentence for item in total.own if not item.entry.column}
+    is_left_out = any(item.role != "other" and item.entry.sentence in sentences for item in left)
+    bills = [item.entry.sentence for item in total.own if item.role == "principal" and item.entry.column]
+    is_odd = "total" in roles or is_left_out or len(set(bills)) < len(bills)
+    return is_odd or is_paid or lacks_interest or bool(said & {"already", "including"})
+
+
+def _spells_out(worded: Entry, digits: Entry) -> bool:
+    """Return whether an amount in words follows one in digits closely, as it does to repeat it."""
+    is_after = worded.sentence is digits.sentence and 0 <= worded.start - digits.end < _CLOSE
+    return is_after and "worded" in worded.marks and "worded" not in digits.marks
 
 
 def _is_contested(total: Candidate, mail: Mail) -> bool:
-    """An amount changes it, a covering note names a larger one, or another total is not set right further down."""
+    """An amount changes it, a covering note names a larger one, or another total has not been set right."""
     here, own = mail.items[total.paper], set(total.own)
     above = set(here[: max((at for at, item in enumerate(here) if item in own), default=0)])
-    left = unexplained_by(total, mail)
-    is_rivalled = any(item.role == "total" and item.value and item not in above for item in left)
+    left, around = unexplained_by(total, mail), sentences_around(total, mail)
+    corrects = any(acts["corrects"] > _MAY_WELL for acts in (around["before"] | around["own"]).values())
+    overtakes = corrects or _cues_in(around["own"]) & {"now", "whole"}
+    overtaken = {item for item in above if overtakes or item.chances["total"] < SURE}
+    is_rivalled = any(item.role == "total" and item.value and item not in overtaken for item in left)
+    is_misspelt = any(_spells_out(item.entry, place.entry) for item in left for place in total.places)
     note = set(mail.items[mail.body])
     is_exceeded = not own & note and any(item in note and item.value > total.amount.value for item in left)
-    return is_rivalled or is_exceeded or any(item.role in ("added", "paid_since") for item in (*left, *own))
+    is_changed = any(item.role in CHANGES for item in (*own, *(item for item in left if item not in above)))
+    is_paid = any(_is_a_new_payment(item) for item in left if item.entry.sentence in around["after"])
+    return is_rivalled or is_misspelt or is_exceeded or is_changed or is_paid
+
+
+def _is_a_new_payment(item: Item) -> bool:
+    """Return whether it is a payment of which nothing says that the total allows for it."""
+    cues = _cues_in([item.entry.sentence])
+    is_payment = item.role == "payments" or ("payments" in cues and bool(cues & {"since", "meanwhile"}))
+    return is_payment and not cues & {"already", "including"}

@@ -5,9 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from tieout.core.dates import find_dates
+from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
+from tieout.jobs.debts.clients import two_clients_in
+from tieout.jobs.debts.dating import years_in
 from tieout.jobs.debts.papers import Paper, history_of, paper_of, sources_in
 from tieout.jobs.debts.pieces import CUE_NAMES, Sentence
+from tieout.jobs.debts.references import two_numbers_in
+from tieout.jobs.debts.spots import Named
 from tieout.jobs.debts.sums import Item
 from tieout.jobs.debts.weights import Chances, Classifier, Described
 from tieout.jobs.debts.wording import describe_entries, describe_sentence, tokens_in
@@ -18,8 +24,8 @@ _ORDER = re.compile(r"(?:.*\n){0,2}(?:vollstreckungsbescheid|mahnbescheid|\w*urt
 
 
 def describe_sentences(paper: Paper) -> dict[Sentence, Described]:
-    with_money = {entry.sentence for entry in paper.entries if "nil" not in entry.marks}
-    return {one: describe_sentence(one, one in with_money) for one in paper.sentences if not one.is_row}
+    ends = {entry.sentence: entry.end for entry in paper.entries if "nil" not in entry.marks}
+    return {one: describe_sentence(one, ends.get(one)) for one in paper.sentences if not one.is_row}
 
 
 @dataclass(frozen=True)
@@ -81,12 +87,37 @@ class Mail:
         return sum(not self.acts.knows(f"word={token}") for token in tokens) / max(1, len(tokens))
 
     @cached_property
+    def two_clients(self) -> tuple[Evidence, ...]:
+        """Where it names two people as the client. The one who was asked about, in its history, counts."""
+        return two_clients_in((*self.telling, *filter(None, [self.history])))
+
+    @cached_property
+    def two_numbers(self) -> tuple[Named, ...]:
+        """Two of the sender's file numbers. A total would be filed under one, though it may be the sum of both."""
+        return two_numbers_in(self.telling)
+
+    @cached_property
+    def year(self) -> int | None:
+        return max(years_in(self.body.headers.get("date", "")), default=None)
+
+    @cached_property
     def old_papers(self) -> set[Paper]:
-        """The attachments that a debt may have grown from: a court's order, or an invoice that the mail tells of."""
+        """The attachments that a debt may have grown from.
+
+        They are a court's order, an invoice that the mail tells of, or a letter from years ago with less in it.
+        """
         tells_of_invoice = _INVOICE.search(self.body.text)
+
+        def is_overtaken(paper: Paper) -> bool:
+            then, now = (max((entry.amount.value for entry in one.entries), default=0) for one in (paper, self.body))
+            days = (found.value for found in find_dates(paper.text, paper.document.convention))
+            last = max(filter(None, days), default=None) if then < now else None
+            return bool(last and self.year and last.year < self.year - 1)
 
         def is_invoice(paper: Paper) -> bool:
             cues = {cue.name for sentence in paper.sentences for cue in sentence.cues}
             return bool(tells_of_invoice and "vat" in cues and "interest" not in cues)
 
-        return {paper for paper in self.papers[1:] if _ORDER.match(paper.text) or is_invoice(paper)}
+        return {
+            paper for paper in self.papers[1:] if _ORDER.match(paper.text) or is_invoice(paper) or is_overtaken(paper)
+        }

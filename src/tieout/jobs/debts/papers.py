@@ -11,6 +11,7 @@ from tieout.core.amounts import Amount
 from tieout.core.units import main_currency
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
+from tieout.jobs.debts.dating import with_ages
 from tieout.jobs.debts.pieces import Entry, Piece, Sentence
 from tieout.jobs.debts.stance import Stance, stances_in
 from tieout.jobs.debts.tables import entries_by_row
@@ -81,7 +82,7 @@ class Paper:
 
     @cached_property
     def entries(self) -> list[Entry]:
-        found = [entry for _, entries in self._read for entry in entries]
+        found = list(with_ages((entries for _, entries in self._read), self.document.convention))
         currency = main_currency(self.text) if any(not entry.amount.unit for entry in found) else None
         return [entry.in_currency(currency) for entry in found]
 

@@ -27,6 +27,9 @@ _CENTS = re.compile(r",? (?:(?:and|und|och) )?(\w+(?:[ -][a-z]+)??) (?:pence|cen
 _NO_CENTS = re.compile(r"[.,:]--?(?!\d)")
 _DAY_OR_TIME = re.compile(r"[0-3]?\d\.[01]\d\.|\S+ ?(?:uhr|[ap]m)\b")
 _IN_A_NAME = re.compile(r"(?<=\w[-/])|[\d.,]+(?:[/:-]\d|[a-jl-z])")  # "RS 26/204", "KH-93.447"
+_IS_LEFT = re.compile(
+    r"\b(?:fehlen|offen sind|bleiben|schuldet|owes|leaves|aterstar|skyldig)(?: (?:mir|me|noch|oss))* $"
+)
 _LEADS_TO_MONEY = re.compile(r"\b(?:owes|schuldet|skyldig|read|lauten|heissen|sondern)(?: (?:uns|us|oss|noch))* $")
 
 
@@ -50,13 +53,20 @@ class Piece:
     def money(self) -> list[Figure]:
         """The figures that have a currency or look like money, in digits or in words."""
         printed = find_figures(self.text.text, self.folded, self.convention)
-        worded = find_worded(self.folded, list(_WORD.finditer(self.folded)))
+        worded = list(find_worded(self.folded, list(_WORD.finditer(self.folded))))
         found = [*filter(self._is_money, printed), *(one for one in worded if one.amount.unit in CURRENCIES)]
+        found += (one for one in (*printed, *worded) if self._is_what_is_left(one))
         whole = (_with_cents(figure, self.folded) for figure in found)
         return list(_apart(sorted(whole, key=lambda figure: figure.start)))
 
     def evidence(self, start: int, end: int) -> Evidence:
         return self.text.evidence(self.source, start, end)
+
+    def _is_what_is_left(self, figure: Figure) -> bool:
+        """A bare number that ends a clause such as "that leaves", and is too large for a count, is money."""
+        is_last = self.folded[figure.end : figure.end + 2].strip() in ("", ".", ",", "!")
+        is_bare = not figure.amount.unit and figure.amount.value >= 100 and is_last
+        return is_bare and bool(_IS_LEFT.search(self.folded, max(0, figure.start - 24), figure.start))
 
     def _is_money(self, figure: Figure) -> bool:
         text, start = self.folded, figure.digits[0]

@@ -1,7 +1,7 @@
 """The sender's own file number, among the other numbers that a letter cites."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tieout.core.text import bare
 from tieout.jobs.debts.papers import Paper
@@ -24,6 +24,7 @@ _TO_NUMBER = re.compile(
 )
 _CONFIDENCE = {"our_number": 0.9, "file_number": 0.85, "account_number": 0.78, "invoice_number": 0.71}
 _PLAIN, _IN_SUBJECT, _ONE_OF_MANY, _IN_TEXT, _REPEATED = 0.8, 0.76, 0.74, 0.72, 0.02
+_FILES = ("our_number", "file_number", "account_number")
 _TURNED = {"our_number": "their_number", "their_number": "our_number"}
 
 
@@ -31,8 +32,28 @@ def reference_of(paper: Paper) -> Named | None:
     return paper.once(_reference)
 
 
+def two_numbers_in(papers: Sequence[Paper]) -> tuple[Named, ...]:
+    """Return the sender's file number and another of its kind and shape, or else nothing. Invoices are no files."""
+    best = max(filter(None, map(reference_of, papers)), key=lambda named: named.confidence, default=None)
+    mentions = [mention for paper in papers for mention in paper.once(_keyed)]
+    own = {(key, lead) for key, lead, named in mentions if best and named.value == best.value}
+    files = {(key, lead) for key, lead in own if lead in _FILES}
+    others = (named for key, lead, named in mentions for one in files if _is_another(key, lead, *one))
+    return next(((best, named) for named in others if best), ())
+
+
+def _is_another(key: str, lead: str | None, first: str, its_lead: str | None) -> bool:
+    """A customer's number and a contract's may be alike in length, but they seldom start alike."""
+    is_alike = re.sub(r"\d+", "#", key) == re.sub(r"\d+", "#", first) and abs(len(key) - len(first)) < 2
+    return key != first and lead == its_lead and is_alike and (lead != "account_number" or key[:2] == first[:2])
+
+
+def _keyed(paper: Paper) -> list[tuple[str, str | None, Named]]:
+    return [(re.sub(r"\W", "", named.value), lead, named) for lead, named in _mentions(paper)]
+
+
 def _reference(paper: Paper) -> Named | None:
-    mentions = [(re.sub(r"\W", "", named.value), lead, named) for lead, named in _mentions(paper)]
+    mentions = paper.once(_keyed)
     theirs = {key for key, lead, _ in mentions if lead == "their_number"}
     has_accounts = len({key for key, lead, _ in mentions if lead == "account_number"}) > 1
     found: dict[str, Named] = {}

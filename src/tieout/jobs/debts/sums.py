@@ -56,6 +56,7 @@ def components_in(items: Sequence[Item]) -> list[Term]:
     """Return the items of a debt. Running text may repeat one, and a table may sum up its rows and columns."""
     sum_rows = {item.entry.sentence for item in items if item.role == "total" and "last row" in item.entry.marks}
     named = [item for item in items if item.role in COMPONENTS and item.entry.sentence not in sum_rows]
+    named = [item for item in named if "outdated" not in item.entry.marks]
     bills = {item.entry.sentence for item in named if "row's result" not in item.entry.marks}
     named = [item for item in named if "row's result" not in item.entry.marks or item.entry.sentence not in bills]
     listed = {abs(item.value) for item in named if item.entry.is_listed}

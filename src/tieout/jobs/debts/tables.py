@@ -14,6 +14,7 @@ from tieout.language.cues import folded
 
 _WIDEST = 6  # amounts in a row whose last is tried as the result of the others
 _LONG_DIGITS = re.compile(r"(?:\d\s?){6,}")
+_BILL = re.compile(r"invoice|inv\.?|bill|rechnung|beleg|faktura|avi")  # over the first column, it means their numbers
 _Row = dict[int, Fact]
 
 
@@ -46,9 +47,10 @@ def entries_by_row(table: FactTable, number: int) -> Iterator[list[Entry]]:
 
 
 def _is_money(fact: Fact) -> bool:
-    """A dash is none, and nor are bare digits in a row that is called a number."""
+    """A dash is none, and nor are bare digits in a row that is called a number or an account."""
     printed = fact.evidence.text
-    is_code = printed.isdigit() and "count" in _cues_of(fact.label)
+    named = _cues_of(fact.label) if printed.isdigit() else set()
+    is_code = "count" in named or ("account" in named and not named & NOUNS)
     return fact.amount.unit in (None, *CURRENCIES) and any(map(str.isdigit, printed)) and not is_code
 
 
@@ -61,6 +63,7 @@ def _without_counts(rows: list[_Row]) -> list[_Row]:
     facts = [(at, fact) for row in rows for at, fact in row.items()]
     marked = {at for at, fact in facts if not fact.evidence.text.isdigit()}
     names = {at: _cues_of(fact.column) for at, fact in dict(facts).items()}
+    names |= {at: {"count"} for at, fact in facts[:1] if marked and _BILL.fullmatch(folded(fact.column or ""))}
     kept = {
         at for at, named in names.items() if at in marked or ((named & NOUNS or not marked) and "count" not in named)
     }

@@ -12,6 +12,7 @@ from tieout.jobs.debts.weights import Chances, Described
 from tieout.language.cues import Cue, folded, within
 
 COMPONENTS = ("principal", "interest", "costs", "payments")
+CHANGES = ("added", "paid_since")
 ROLES = (
     "total",  # all that is owed now, as far as its own sentence shows
     *COMPONENTS,
@@ -53,13 +54,17 @@ def _names(cues: Sequence[Cue]) -> list[str]:
     return [cue.name for cue in cues]
 
 
-def describe_sentence(sentence: Sentence, has_money: bool) -> Described:
+def describe_sentence(sentence: Sentence, money_end: int | None) -> Described:
+    """`money_end` is where its last amount ends. The words after that may take back what those before it state."""
     tokens, cues = tokens_in(sentence.text), sorted(set(_names(sentence.cues)))
+    has_money, end = money_end is not None, len(sentence.text)
+    tail, last = tokens_in(sentence.text[money_end or end :]), within(sentence.cues, money_end or end, end)
     return {
         "shape": ("any", f"money {has_money}", f"length {len(tokens).bit_length()}"),
         "word": list(_with_stems(tokens)),
         "pair": list(map(" ".join, pairwise(("^", *tokens, "$")))),
         "cue": [*cues, *(f"{cue} {has_money}" for cue in cues)],
+        "tail": (f"length {len(tail).bit_length()}", *_with_stems(tail), *(f"cue {name}" for name in _names(last))),
         "cues": list(map(" ".join, combinations(cues[:_MOST_PAIRED], 2))),
     }
 
@@ -89,7 +94,7 @@ def _describe(
     end = min(last, following.start) if following and is_earlier else last
     before, after = tokens_in(text[start : entry.start]), tokens_in(text[entry.end : end])
     leading, trailing = within(sentence.cues, start, entry.start), within(sentence.cues, entry.end, end)
-    if above and not entry.column and not is_later and not any(map(str.isalpha, before + after)):
+    if above and not entry.column and not is_later and not any(map(str.isalpha, before + after)) and "=" not in before:
         before, leading = tokens_in(above.text[-_REACH:]), above.cues
     clause = _CLAUSE.search(text, entry.end, end)
     attached = [cue for cue in trailing if not clause or cue.start < clause.start()]

@@ -84,7 +84,8 @@ def _opens_headers(line: str, following: list[str]) -> bool:
         lines = [line, *following] if _FROM.match(line) or _SENT.match(line) else block
         known = [key for key in keys if any(map(key.match, lines))]
         is_addressed = any(_FROM.match(one) and "@" in one for one in block) and any(map(_TO.match, block))
-        if len(known) == len(keys) or (len(known) == 2 and is_addressed):
+        is_timed = any(map(_FROM.match, block)) and any(_SENT.match(one) and _MOMENT.search(one) for one in block)
+        if len(known) == len(keys) or (len(known) == 2 and is_addressed) or is_timed:
             return True
     has_parties = "@" in line and (sum("@" in one for one in block) > 1 or len(block) > 3)
     return has_parties and len(block) > 2 and any(map(_MOMENT.search, block))

@@ -87,6 +87,13 @@ def _total(name: str, debt: Debt) -> Iterator[Reading | Finding]:
         yield Finding(
             "negative_total", "high", "The total is negative: it may be a credit.", (name,), evidence=_where(total)
         )
+    elif named := debt.mail.two_clients:
+        message = f"It names both {named[0].text} and {named[1].text}, so the total may be somebody else's."
+        yield Finding("unsure_total", "high", message, (name,), evidence=(*_where(total), *named))
+    elif numbers := debt.mail.two_numbers:
+        message = f"It has the file numbers {numbers[0].value} and {numbers[1].value}, which may be two debts."
+        evidence = (*_where(total), *(at for number in numbers for at in number.evidence))
+        yield Finding("several_debts", "high", message, (name,), evidence=evidence)
     elif not rivals:
         said = (debt.objection.evidence,) if debt.objection else ()
         message = f"The text leaves open whether {total.amount} is all that this client owes now."
