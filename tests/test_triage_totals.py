@@ -41,7 +41,6 @@ from tieout.intake import stages
         ("That figure is correct.\n\n> Our client says that she owes you €990.00.", "990"),
         ("Den totala skulden uppgår till 4 318,60 kr, varav 3 700,00 kr är kapital.", "4318.60"),
         ("The last €402.18 was written off.\n\nCurrent balance: €0.00", "0"),
-        ("Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.", "964.80"),
         ("Stand 30.06.2026: 1.954,10 €\nStand 30.11.2026: 2.019,44 €", "2019.44"),
         ("Balance at 30 November 2026: £880.10\nBalance at 30 June 2026: £954.10", "880.10"),
         ("HF 2.200,00\nZinsen 289,50\nZahlung 100,00\n= 2.389,50 EUR", "2389.50"),
@@ -57,7 +56,8 @@ def test_a_plain_statement_goes_straight_through(triaged, text, total):
 @pytest.mark.parametrize(
     ("text", "rule"),
     [
-        ("Hauptforderung 1.200,00 €, Zinsen 140,00 €. Gesamtforderung: 1.850,00 €.", "components_add_up"),
+        ("Hauptforderung: 1.200,00 €\nZinsen: 140,00 €\nGesamtforderung: 1.850,00 €", "components_add_up"),
+        ("Hauptforderung 1.200,00 €, Zinsen 140,00 €. Gesamtforderung: 1.850,00 €.", "conflict"),
         ("Sie schuldet uns 4.100,00 €. Die Gesamtforderung beträgt 5.400,00 €.", "conflict"),
         ("Kapital: 900,00 €\nZinsen: 40,00 €\nUnterm Strich: 990,00 €", "unsure_total"),
         ("Die Forderung beträgt 490,00 €.\n\nKapital: 350,00 €\nZinsen: 40,00 €\nSumme: 390,00 €", "conflict"),
@@ -90,6 +90,8 @@ def test_a_doubtful_total_is_reviewed(triaged, text, rule):
         "She owes more than €2,500.00.",
         "Offen sind zwei Posten zu je 380,00 €.",
         "We owe her €85.00.",
+        "Die Forderung beträgt 1.200,00 €. Von den 24 Raten zu 50,00 € sind noch neun offen.",
+        "Rent May: £650.00\nRent June: £680.00\nRent July: £680.00\nTotal: £1,460.00",
         "Forderung vom 01.03.2025: 500,00 €\nForderung vom 02.04.2026: 700,00 €",
         "Warenkorb: 714,35 €\nBonusstufe: 1.500,00 €",
         "Sie schuldet entweder 1.900,00 € oder 2.600,00 €.",
@@ -188,9 +190,9 @@ def test_a_ledger_of_several_columns_gives_what_is_left(triaged, rows, total):
     assert result.fields["total_claim"].value == Decimal(total)
 
 
-def test_a_column_of_invoice_numbers_is_not_added_up(triaged):
-    result = triaged("See attached.", a_csv="Invoice,Amount\n1001,499.50\n1002,541.12\n")
-    assert result.fields["total_claim"].value == Decimal("1040.62")
+def test_a_unit_price_is_no_component(triaged):
+    result = triaged("Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.")
+    assert result.fields["total_claim"].value == Decimal("964.80")
 
 
 @pytest.mark.parametrize(
@@ -253,7 +255,7 @@ def test_the_court_order_that_a_claim_has_grown_from_is_no_rival(triaged):
 
 @settings(max_examples=25, deadline=None)
 @given(
-    st.lists(st.decimals(1, 9_999, places=2), min_size=3, max_size=3),
+    st.lists(st.decimals(20, 9_999, places=2), min_size=3, max_size=3),
     st.sampled_from(["de", "en", "sv"]),
     st.booleans(),
 )

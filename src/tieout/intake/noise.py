@@ -96,7 +96,10 @@ def _as_spam(spam: Signs, mail: Paper, said: set[str]) -> float | None:
     has_case = bool((client and client.confidence >= _PLAIN) or said & {"enclosed_money", "components"})
     is_reply = bool(mail.headers.keys() & {"in-reply-to", "references"})
     reference = reference_of(mail)
-    is_possible = bool(is_reply or said & {"total", "unread"} or (reference and reference.confidence > _PLAIN))
+    # Neither "nothing to lose" nor a sum in the subject is a balance.
+    has_amount = any(entry.amount.value and "subject" not in entry.marks for entry in mail.entries)
+    claims = ("total" in said and has_amount) or "unread" in said
+    is_possible = bool(is_reply or claims or (reference and reference.confidence > _PLAIN))
     if spam.points < _LIKELY_POINTS + 3 * has_case + (is_possible or bool(client)) or (has_case and "total" in said):
         return None
     is_sure = spam.points >= _SURE_SPAM + min(len(mail.text), 2 * _ENOUGH) // _PER_POINT

@@ -11,7 +11,7 @@ from tieout.jobs.debts.names import is_given
 from tieout.jobs.debts.pieces import Entry, Sentence
 from tieout.jobs.debts.sums import Item
 from tieout.jobs.debts.weights import Chances
-from tieout.jobs.debts.wording import CHANGES, unsettles
+from tieout.jobs.debts.wording import CHANGES, COMPONENTS, unsettles
 
 SURE, _SURE_IF_BORNE_OUT, _SURE_IF_LISTED = 0.9, 0.8, 0.6
 _ALL_BUT, _MAY_WELL, _HARMLESS = 0.75, 0.5, 0.1  # probabilities that a sentence unsettles a total
@@ -65,8 +65,17 @@ def is_open(total: Candidate, mail: Mail) -> bool:
     is_bare_yes = total.paper is mail.history and not mail.stances & {"confirmation", "acceptance"}
     is_loose = _is_loosely_stated(total, mail) if total.places else _is_loosely_summed(total, mail)
     is_odd = is_loose or total.amount.value < 0 or age_of(total, mail) > 1 or _joins_accounts(total)
+    is_odd |= _is_under_way(total, mail)
     has_two_cases = bool(mail.two_clients or mail.two_numbers)
     return is_unread or is_bare_yes or is_odd or has_two_cases or _is_contested(total, mail)
+
+
+def _is_under_way(total: Candidate, mail: Mail) -> bool:
+    """Return whether it is a whole number of instalments, of which a later sentence says that some are paid or left."""
+    after = sentences_around(total, mail)["after"]
+    rates = (item for item in mail.items[total.paper] if item.role == "instalment" and item.entry.sentence in after)
+    whole = (item.entry.sentence for item in rates if item.value and not float(total.amount.value / item.value) % 1)
+    return bool(_cues_in(whole) & {"rest", "past"})
 
 
 def _joins_accounts(total: Candidate) -> bool:
@@ -121,7 +130,7 @@ def _spells_out(worded: Entry, digits: Entry) -> bool:
 
 
 def _is_contested(total: Candidate, mail: Mail) -> bool:
-    """An amount changes it, a covering note names a larger one, or another total has not been set right."""
+    """An amount changes it, a covering note names a larger one, or another total or a list of items disagrees."""
     here, own = mail.items[total.paper], set(total.own)
     above = set(here[: max((at for at, item in enumerate(here) if item in own), default=0)])
     left, around = unexplained_by(total, mail), sentences_around(total, mail)
@@ -134,7 +143,8 @@ def _is_contested(total: Candidate, mail: Mail) -> bool:
     is_exceeded = not own & note and any(item in note and item.value > total.amount.value for item in left)
     is_changed = any(item.role in CHANGES for item in (*own, *(item for item in left if item not in above)))
     is_paid = any(_is_a_new_payment(item) for item in left if item.entry.sentence in around["after"])
-    return is_rivalled or is_misspelt or is_exceeded or is_changed or is_paid
+    is_off = sum(item in here and item.entry.is_listed and item.role in COMPONENTS for item in left) > 1
+    return is_rivalled or is_misspelt or is_exceeded or is_changed or is_paid or is_off
 
 
 def _is_a_new_payment(item: Item) -> bool:
