@@ -24,7 +24,7 @@ _STANCES = ("claim_sold", "not_our_client", "refusal", "too_low", "acceptance", 
 _CUES = ("now", "former", "whole", "rest", "arrears", "hedge", "condition", "correction", "plus", "total", "sum")
 _TERM_CUES = ("already", "including", "since")
 _MATTERS = ("correction", "settled", "time_bar", "credit", "somebody", "another", "runs_on", "incomplete", "doubt")
-_MATTERS += ("product", "creditors")
+_OF_DEBTS = ("product", "creditors")
 _MARKS = ("subject", "nil", "latest", "outdated")
 _RESULTS = {"row's result", "column's sum", "running"}
 _ROUNDED = Decimal("0.1")  # the share by which a hedged figure may be off
@@ -160,7 +160,7 @@ def weighed(mail: Mail) -> tuple[list[Candidate], Table | None]:
         "currencies": len({item.entry.amount.unit for item in order} - {None}),
         **{f"mail {act}": mail.most(act) for act in ACTS[2:]},
         **{f"mail says {name}": name in mail.stances for name in _STANCES},
-        **{f"mail has {name}": name in cues for name in _MATTERS},
+        **{f"mail has {name}": name in cues for name in (*_MATTERS, *_OF_DEBTS)},
         "body encloses nothing": mail.most("encloses", lambda paper: paper is mail.body) * (len(mail.papers) == 1),
     }
     return candidates, Table.of(rows, shared)

@@ -31,7 +31,7 @@ def years_in(text: str) -> list[int]:
 
 def with_ages(sentences: Iterable[Sequence[Entry]], convention: Convention) -> Iterator[Entry]:
     """Yield the entries of all sentences, marked "latest" or "outdated" where neighbours differ only in their day."""
-    each = (entry for entries in sentences for entry in entries or [None])  # a sentence without money parts two runs
+    each = (entry for entries in sentences for entry in entries or (None,))  # a sentence without money parts two runs
     dated = ((entry, *(_dated(entry, convention) if entry else _UNDATED)) for entry in each)
     for _, run in groupby(dated, key=lambda one: one[1]):
         days = {entry: day for entry, _, day in run if entry}
