@@ -73,7 +73,13 @@ def _bills(source: Source, schema: Schema) -> Iterator[_Bill]:
         agent: tuple(look.model_copy(update={"fields": tuple(set(look.fields) & set(_TELLING))}) for look in looks)
         for agent, looks in schema.agents.items()
     }
-    unrelated = {"replaced_by": (), "confirmed_by": (), "derive": (), "plausible": None, "negative_if": dict[str, str]()}
+    unrelated = {
+        "replaced_by": (),
+        "confirmed_by": (),
+        "derive": (),
+        "plausible": None,
+        "negative_if": dict[str, str](),
+    }
     plain = {name: schema.fields[name].model_copy(update=unrelated) for name in _TELLING}
     narrow, document = schema.model_copy(update={"fields": plain, "agents": agents, "checks": {}}), source.document
     bill: _Bill = {}
