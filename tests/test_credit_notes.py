@@ -148,3 +148,10 @@ def test_a_loss_without_its_minus_is_not_accepted(fields, interest, status):
     ]
     rows += [["Interest expense" if status == "review" else "Interest income", interest], ["Net income", "314,184"]]
     assert fields("# Income statement\n\n" + markdown(rows), "annual-report")["net_result"].status == status
+
+
+def test_a_net_expense_that_is_printed_as_positive_has_lost_no_minus(fields):
+    rows = [["USD", "2024"], ["Revenue", "4,318,220"], ["Operating expenses", "4,020,100"]]
+    rows += [["Operating income", "298,120"], ["Interest expense", "31,500"], ["Interest income", "(10,200)"]]
+    rows += [["Total nonoperating expense (income)", "21,300"], ["Net income", "276,820"]]
+    assert fields("# Income statement\n\n" + markdown(rows), "annual-report")["net_result"].status == "accepted"

@@ -1,5 +1,6 @@
 """Signs that a document does not print: that of a credit note's amount, and a loss's lost minus."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -17,6 +18,7 @@ from tieout.taxonomy import concepts
 
 _MOST_TERMS, _MOST_OF_EITHER_SIGN = 20, 4
 _BY_CHANCE = 50  # times its rounding; a smaller figure adds up by chance
+_SIDE = re.compile(r"\b(?:(expenses?)|income|earnings|profit|result)\b", re.IGNORECASE)
 
 
 def with_signs(schema: Schema, values: Mapping[str, Value]) -> dict[str, Value]:
@@ -55,6 +57,9 @@ def lost_minuses(source: Source, decisions: Mapping[str, Decision]) -> Iterator[
 
 
 def _is_profit(fact: Fact) -> bool:
+    """A row such as "Other expense (income), net" is positive for a cost."""
+    if (side := _SIDE.search(fact.label)) and side[1]:
+        return False
     return fact.amount.value > 0 and bool(fact.concept) and concepts()[fact.concept or ""].sign
 
 
