@@ -219,11 +219,18 @@ def test_a_second_sample_settles_a_close_call(second, confidence, talk, planner,
     assert [asked.body["temperature"] for asked in server.requests] == [0, 1]
 
 
-@pytest.mark.parametrize(("asked", "value"), [("total wages and freight", 352_000), ("the change in wages", None)])
-def test_a_sum_passes_only_if_the_words_call_for_its_terms(asked, value, talk, planner, trust):
+@pytest.mark.parametrize(
+    ("asked", "rest", "value"),
+    [
+        ("total wages and freight", "+ [Freight 2024]", 352_000),
+        ("the change in wages", "+ [Freight 2024]", None),
+        ("the wages figure that cost per kiln is based on", "* 2", None),
+    ],
+)
+def test_arithmetic_passes_only_if_the_words_call_for_it(asked, rest, value, talk, planner, trust):
     planner(0)
     trust(0.9)
-    assert talk(proposing("[Wages 2024] + [Freight 2024]")).ask(f"What was {asked} in 2024?").value == value
+    assert talk(proposing(f"[Wages 2024] {rest}")).ask(f"What was {asked} in 2024?").value == value
 
 
 def test_the_model_sees_the_conversation_and_the_questions_numbers(talk, planner, trust, server):
@@ -352,17 +359,8 @@ def test_a_follow_up_does_not_get_the_models_choice_accepted(talk, planner, trus
 
 
 TERMS = st.sampled_from(["f1", "f2", "f3", "f5", "f9", "a1", "q1", "1", "2", "100", "365", "1000000000", "5%", "9999"])
-FORMS = [
-    "({} + {})",
-    "({} - {})",
-    "{} * {}",
-    "{} / {}",
-    "{} ^ {}",
-    "{} > {}",
-    "{}, {}",
-    "-{} = {}",
-    "table_max({}, {})",
-]
+FORMS = ["({} + {})", "({} - {})", "{} * {}", "{} / {}", "{} ^ {}", "{} > {}", "{}, {}", "-{} = {}"]
+FORMS += ["table_max({}, {})"]
 PROGRAMS = st.recursive(TERMS, lambda inner: st.builds(str.format, st.sampled_from(FORMS), inner, inner), max_leaves=6)
 
 

@@ -19,7 +19,7 @@ from tieout.programs.operations import KINDS, LEVEL, OPERATIONS
 _CLOSE = Decimal("1e-9")
 _DOUBTS = ("row", "reference", "type")  # the validator's rules that rest on the planner's own reading of the words
 _OF_TIME = ("period", "year")
-_ARITHMETIC = ("per", "per_period", "times", "divided", "plus", "minus", "average", "percent", "portion")
+_ARITHMETIC = ("per_period", "times", "divided", "plus", "minus", "average", "percent", "portion")
 _OPENING = frozenset({"opening", "start", "beginning"})
 _CERTAIN = 0.9  # the probability from which the words call for one printed figure
 _FEW = 1 / 3  # of a question's words
@@ -64,6 +64,8 @@ def _is_altered(plan: Plan, search: Search) -> bool:
         return False
     if not operands[1:]:
         return abs(plan.quantity.amount.value) != abs(operands[0].quantity.amount.value)
+    if question.says("per") and plan.kind == "ratio":
+        return False
     if plan.kind == "sum" and question.says("sum", "total") and (question.sides[1:] or "both" in question.senses):
         return False
     if search.request.points_back:
