@@ -68,6 +68,8 @@ def _lacks_minus(facts: Sequence[Fact], at: int, table: FactTable) -> bool:
     result = facts[at]
     if not _is_profit(result) or result.amount.value < _BY_CHANCE * result.amount.slack:
         return False
+    if "/" in (result.amount.unit or ""):  # a result per share is a quotient, and no sum of the rows above it
+        return False
     summed = {id(term) for one in table.footings if one.holds and one.total in facts[:at] for term in one.terms}
     above = [fact for fact in facts[:at] if id(fact) not in summed]
     runs = [above[start:] for start in range(max(0, len(above) - _MOST_TERMS), len(above) - 1)]
