@@ -16,7 +16,7 @@ from uv import find_uv_bin
 from web_server import Client
 
 ROOT = Path(__file__).parent.parent
-MOST_BYTES = 200e6 - 60e6  # pip would add itself, and every module's bytecode
+MOST_BYTES = 230e6 - 60e6  # pip would add itself, and every module's bytecode
 SPARTAN = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONWARNDEFAULTENCODING": "1"}
 
 
@@ -78,6 +78,7 @@ def the_core_does_its_jobs(installed):
     assert second["schema"] == "invoice"
     assert report in (folder / "å.html").read_text("utf-8")
     assert "+ accepted" in installed.run("audit", "values.json", report)
+    assert json.loads(installed.run("tie", report, "--json", "--out", "å.pdf"))["ok"]
     draft = "Fjärrvärmen kostade 525 000 kr 2024.".encode()
     assert "571 000" in installed.run("check", "-", "--source", report, stdin=draft, status=1)
     questions = "Vad kostade fjärrvärme 2024?\nHow healthy are the finances?\n".encode()

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 import tieout
 
 PAGE = (Path(__file__).parents[1] / "docs" / "schemas.md").read_text(encoding="utf-8")
-(NOTICE, MESSAGE), (RENT, FEES, BANK, AGENTS), (PROGRAM,) = (
+(NOTICE, MESSAGE), (RENT, ORDER, BANK, FEES, CHECKS, AGENTS), (PROGRAM,) = (
     re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL) for language in ("text", "toml", "python")
 )
 STATEMENT = """
@@ -172,6 +172,19 @@ def test_a_mistake_in_a_model_names_the_model_and_the_field():
     ]:
         with pytest.raises(tieout.TieoutError, match=message):
             tieout.extract("unread.pdf", schema)
+
+
+def test_the_manuals_schema_that_extends_another_has_the_fields_of_both(saved):
+    bill = saved("Invoice no: 2041\nOrder no: PO-77120\nTotal: 119.00 EUR\n", "bill.txt")
+    fields = tieout.extract(bill, saved(ORDER, "order.toml")).to_dict()["fields"]
+    assert (fields["order_number"]["value"], fields["total"]["value"]) == ("PO-77120", "119")
+
+
+def test_the_manuals_checks_are_run(saved):
+    fields = "[fields]\n" + "".join(f'{name} = "amount"\n' for name in ("rent", "heating", "total"))
+    notice = saved("Rent: 100.00 EUR\nHeating: 50.00 EUR\nTotal: 150.00 EUR\n", "notice.txt")
+    checks = tieout.extract(notice, saved(fields + CHECKS, "checks.toml")).to_dict()["checks"]
+    assert [check["status"] for check in checks] == ["held", "failed"]
 
 
 def test_the_manuals_bank_schema_takes_each_period_and_part(saved):
