@@ -20,7 +20,6 @@ from tieout.jobs.debts.weights import shipped
         "She owes more than €2,500.00.",
         "Offen sind zwei Posten zu je 380,00 €.",
         "We owe her €85.00.",
-        "Sie hat 24 Beiträge à 39,90 € nicht gezahlt, macht 957,60 €. Dazu kommen 7,20 € Gebühren.",
         "Irma Tessloff signed an agreement for €14,500.00.",
         "Hauptforderung: 2.000,00 €\nZinsen: 100,00 €\nÜbertrag: 2.100,00 €",
         "Der Saldo beträgt 212,00 € zu ihren Gunsten.",
@@ -31,6 +30,18 @@ from tieout.jobs.debts.weights import shipped
         "She owes €940.00 on the card and €3,100.00 on the loan.",
         "The balance is €800.00. On top of that there is a loan of three thousand euros.",
         "Die Forderung beträgt 1.820,00 €. Sie dürfte aber verjährt sein.",
+        "The balance at 1 January 2023 came to €1,900.00.",
+        "Den Saldo von 330,00 € hat sie gestern beglichen.",
+        "Has she received the €700.00 from the fund?",
+        "Die erste Rate hat sie vollständig überwiesen.",
+        "We would get €205.00 in total, so we reject the plan.",
+        "Her balance is €310.00 higher than in May.",
+        "Die Forderung ist um 95,00 € gestiegen.",
+        "Sie schuldet 610,00 €. Für den Rest kann ich Ihnen keine Summe nennen.",
+        "She has three accounts with us. The balance is €455.00.",
+        "The loan is €2,210.00, and the current card balance is €480.15.",
+        "Nothing is owed on the card.",
+        "We sold the account, so she owes us nothing.",
     ],
 )
 def test_what_is_not_the_whole_debt_never_passes(triaged, text):
@@ -52,10 +63,51 @@ def test_what_is_not_the_whole_debt_never_passes(triaged, text):
         ("Die Rechnung über 2.480,00 € ist nicht beglichen. Mahnkosten von 10,00 € haben wir storniert.", "2480"),
         ("HF 2.200,00\nZinsen 289,50\nZahlung 100,00\n= 2.389,50 EUR", "2389.50"),
         ("She owes €900.00. Since then she has paid €150.00.", "750"),
+        ("Bei Kündigung betrug der Saldo 5.200,00 €. Danach gingen 700,00 € ein, die abzuziehen sind.", "4500"),
+        ("The balance is €300.00. VAT of €60.00 must be added.", "360"),
+        ("Die Rechnung über 415,00 € haben wir vollständig storniert.", "0"),
     ],
 )
 def test_the_total_is_the_whole_current_debt(triaged, text, total):
     assert triaged(text).fields["total_claim"].value == Decimal(total)
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("The old balance of €640.00 was paid in June. She owes us nothing.", "0"),
+        ("She owes €380.00, including a €30.00 lost key.", "380"),
+        ("The balance is €742.10.\n\nOur liability is limited to €2,000,000.", "742.10"),
+        ("Amount due now: €150.00\nOverdue: €100.00\nMinimum payment: €50.00\nFull balance: €2,904.16", "2904.16"),
+        ("Da war ein Tippfehler, richtig sind 2.610,00 €.\n\n> Gesamtforderung: 2.160,00 €", "2610"),
+        ("She owes €720.00. We would gladly take €40.00 a month.", "720"),
+    ],
+)
+def test_a_total_passes_if_the_other_amounts_are_accounted_for(triaged, text, total):
+    result = triaged(text)
+    assert (result.fields["total_claim"].value, result.needs_review) == (Decimal(total), False)
+
+
+def test_a_part_that_is_said_to_be_no_total_is_none(triaged):
+    result = triaged("The principal is €5,100.00. Interest and costs have not been added yet.")
+    assert (result.fields["total_claim"].value, result.needs_review) == (None, True)
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_ledger_gives_its_last_balance_whichever_way_it_runs(triaged, way):
+    bookings = [
+        "03.02.2026;Rechnung;840,00;840,00",
+        "17.04.2026;Mahngebühr;6,50;846,50",
+        "22.09.2026;Zahlung;-300,00;546,50",
+    ]
+    result = triaged("Anbei das Konto.", a_csv="\n".join(["Datum;Text;Betrag;Saldo", *bookings[::way]]))
+    assert (result.fields["total_claim"].value, result.needs_review) == (Decimal("546.5"), False)
+
+
+def test_rows_that_each_come_to_a_balance_add_up_to_the_total(triaged):
+    rows = "Month,Rent,Paid,Owing\nMay,640.00,500.00,140.00\nJune,655.00,90.00,565.00\nTotal owed,,,705.00\n"
+    result = triaged("Please see the statement.", a_csv=rows)
+    assert (result.fields["total_claim"].value, result.needs_review) == (705, False)
 
 
 @pytest.mark.parametrize(

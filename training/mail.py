@@ -69,7 +69,7 @@ _AGAINST += (
 # A single word is held back more than a list of words, or it would memorise its few phrasings.
 _DECAY, _OF_WORDS = (3, 9), ("word", "pair", "just before", "just after", "before", "after")
 _RARER = 0.2  # mail that needs review is written some five times as often as it is met
-_FOR = ("is owed", "places", "terms' signs")
+_FOR = ("is owed", "places", "terms' signs", "terms are all", "has owes_nothing")
 Example = tuple[int, Described, str]  # its fold, its features and its class
 
 

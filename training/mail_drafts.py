@@ -31,12 +31,13 @@ ACTS |= {
     "voids": "voids",
     "foreign": "voids",
     "closed": "voids",
+    "cancels": "voids",
     "defers": "defers",
 }
 ACTS |= {"encloses": "encloses", "accepts": "accepts", "yes": "accepts", "confirms": "confirms", "asks": "asks"}
 ACTS |= dict.fromkeys(("refuses", "refuses_total", "disowns"), "refuses") | {"automatic": "noise", "spam": "noise"}
 ACTS |= dict.fromkeys(
-    ("total", "total_now", "total_with", "worked", "items", "bill", "leads", "part", "tail"), "states"
+    ("total", "total_now", "total_with", "worked", "items", "bill", "leads", "part", "tail", "two_debts"), "states"
 )
 ENDINGS = ("tail", "catch")  # of a sentence that states a total: a harmless one, and one that puts it in doubt
 _MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October"]

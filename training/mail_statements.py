@@ -27,6 +27,8 @@ def as_facts(draft: Draft) -> Stated:
     slots = draft.chance.sample("AFO", draft.chance.choice([1, 1, 2]))
     rows = [(draft.label(_KINDS[slot]), draft.amount(slot)) for slot in slots]
     rows.insert(draft.chance.randrange(len(rows) + 1), (draft.label("total"), draft.amount("T")))
+    if draft.maybe(0.25):
+        return [Table([[label for label, _ in rows], [draft.money(value) for _, value in rows]])], draft.last["T"]
     block = draft.listed(rows)
     if isinstance(block, Table) and len(block[1]) == 2 and draft.maybe(0.6):
         block[:1] = [[], [draft.word("client"), draft.name], [draft.word("reference"), draft.reference]]
@@ -47,7 +49,7 @@ def itemised(draft: Draft, is_off: bool = False) -> Stated:
         rows.append((draft.label(_KINDS[slot]), sign * value if slot == "Z" else value))
     error = draft.chance.choice([-9, 3, 50, 300, *[value if slot == "Z" else -value] * 3]) if is_off else 0
     total, lead, ending = total + error, draft.perhaps("leads", 0.7), draft.chance.random()
-    if ending < 0.28 and not error:
+    if ending < 0.3 and not error:
         return [*lead, draft.listed(rows)], total
     if ending < 0.39:
         return draft.chance.sample([draft.listed(rows), draft.say("total", total)], 2), total
@@ -70,7 +72,19 @@ def as_ledger(draft: Draft) -> Stated:
         sides = [draft.digits(draft.amount("subtotal", value)) * draft.maybe(0.7) for value in sums.values()]
         rows.append(["", draft.label("total"), *sides, draft.digits(balance)])
     draft.roles[abs(balance)] = "total"
+    if rows[-1][0] and draft.maybe(0.4):
+        rows = [[day, label, debit or f"-{credit}", left] for day, label, debit, credit, left in rows]
+        return [Table([[draft.word(kind) for kind in ("date", "item", "amount", "balance")], *rows])], balance
     return [Table([[draft.word(kind) for kind in ("date", "item", "debit", "credit", "balance")], *rows])], balance
+
+
+def by_age(draft: Draft) -> Stated:
+    """One customer's row of an aged list of debtors."""
+    cells = [(age, draft.amount("P")) for age in draft.word("ages").split(";")[: draft.chance.choice([3, 4])]]
+    total = draft.amount("T", sum(value for _, value in cells))
+    cells = [*[(draft.label("other"), draft.amount("O"))] * draft.maybe(0.5), *cells, (draft.label("total"), total)]
+    header, row = [label for label, _ in cells], [draft.digits(value) for _, value in cells]
+    return [Table([[draft.word("client"), *header], [draft.name, *row]])], total
 
 
 def in_columns(draft: Draft) -> Stated:
@@ -118,8 +132,8 @@ def as_invoice(draft: Draft) -> Stated:
 
 def of_two_products(draft: Draft, has_sum: bool = True) -> Stated:
     values = [draft.amount("T"), draft.amount("T")]
-    if has_sum and draft.maybe(0.25):
-        draft.roles |= dict.fromkeys(values, "principal")
+    if has_sum and draft.maybe(0.4):
+        draft.roles |= dict.fromkeys(values, "principal") if draft.maybe(0.5) else {}
         rows = [(draft.word("product"), value) for value in values]
         return [draft.listed([*rows, (draft.label("total"), draft.amount("T", sum(values)))])], sum(values)
     if not has_sum and draft.maybe(0.35):
@@ -166,4 +180,4 @@ def in_a_body(draft: Draft) -> Stated:
 
 def in_a_file(draft: Draft) -> Stated:
     ways = in_a_sentence, in_a_line, in_prose, as_facts, itemised, as_ledger, in_columns, as_invoice, of_two_products
-    return draft.chance.choices((*ways, on_two_days), [7, 4, 4, 5, 50, 14, 20, 4, 2, 3])[0](draft)
+    return draft.chance.choices((*ways, on_two_days, by_age), [7, 4, 4, 6, 50, 16, 20, 4, 4, 3, 3])[0](draft)

@@ -177,6 +177,8 @@ def updated(draft: Draft) -> Case:
 
 def adjusted(draft: Draft) -> Case:
     """Something is owed on top of the total, or has been paid since."""
+    if draft.maybe(0.2):
+        return Case([draft.say("then"), draft.say("since")], draft.last["F"] - draft.last["S"])
     case, kind = stated(draft), draft.chance.choice(["added", "since"])
     case.blocks.append(draft.say(kind))
     case.total += draft.last["D"] if kind == "added" else -draft.last["S"]
@@ -191,9 +193,14 @@ def doubted(draft: Draft) -> Case:
 
 
 def settled(draft: Draft) -> Case:
+    if draft.maybe(0.2):
+        return Case([draft.say("cancels")], Decimal(0))
+    if draft.maybe(0.12):
+        case = stated(draft)
+        return Case([*case.blocks, draft.say("nil")], Decimal(0), files=case.files)
     before = draft.chance.choice(["total", "total", "former", "foreign", "closed", "closed", "closed", "voids"])
     blocks = [draft.say(before), in_a_line(draft, Decimal(0))[0][0] if draft.maybe(0.3) else draft.say("nil")]
-    clear = 0 in draft.roles and before in ("former", "closed")
+    clear = before in ("former", "closed")
     return Case(blocks[::-1] if before == "foreign" and draft.maybe(0.5) else blocks, Decimal(0), clear)
 
 
@@ -225,6 +232,9 @@ def inconsistent(draft: Draft) -> Case:
 
 def several(draft: Draft) -> Case:
     """Two debts with no sum, to one creditor or to two, or a list of several clients."""
+    if draft.maybe(0.3):
+        blocks = [*draft.perhaps("accounts", 0.6), draft.say("two_debts")]
+        return Case(blocks, sum(value for value, role in draft.roles.items() if role == "total"))
     if draft.maybe(0.55):
         blocks, total = of_two_products(draft, has_sum=False)
         if draft.maybe(0.25):
@@ -277,9 +287,11 @@ def plan(draft: Draft) -> Case:
         ]
     elif "T" not in draft.last and draft.maybe(0.7):
         blocks.insert(0, draft.chance.choice([in_a_sentence, in_a_line])(draft)[0][0])
-    if draft.maybe(0.1):
+    if draft.maybe(0.16):
         rows = [[str(at), draft.day(), draft.digits(draft.last["R"])] for at in range(1, draft.chance.randrange(4, 9))]
         files.append([Table([[draft.word(kind) for kind in ("rate", "date", "amount")], *rows])])
+        if draft.maybe(0.4):  # the schedule speaks for itself
+            blocks = [draft.say("total", len(rows) * draft.last["R"]), *draft.perhaps("encloses", 0.5)]
     return Case([*blocks, *draft.perhaps("yes", 0.1)], draft.last.get("T"), True, "payment_plan", files)
 
 
@@ -302,7 +314,7 @@ def inquiry(draft: Draft) -> Case:
 
 def statement_that_asks(draft: Draft) -> Case:
     case = stated(draft)
-    case.blocks.append(draft.say("asks"))
+    case.blocks.append(draft.say(draft.chance.choice(["asks", "invites"])))
     return case
 
 
@@ -317,7 +329,7 @@ def vague(draft: Draft) -> Case:
     return Case([draft.say("vague")], intent=intent)
 
 
-_SHARES = {plain: 32, enclosed: 14, distracted: 15, corrected: 6, updated: 2, adjusted: 4, doubted: 9, settled: 5}
-_SHARES |= {without_total: 6, inconsistent: 4, several: 4, stale: 0.7, confirmed: 2, plan: 7, rejection: 7}
-_SHARES |= {inquiry: 5, statement_that_asks: 1.5, noise: 2.5, vague: 1}
+_SHARES = {plain: 32, enclosed: 14, distracted: 15, corrected: 6, updated: 2, adjusted: 6, doubted: 9, settled: 6}
+_SHARES |= {without_total: 7, inconsistent: 4, several: 5, stale: 0.7, confirmed: 2, plan: 7, rejection: 7}
+_SHARES |= {inquiry: 5, statement_that_asks: 3, noise: 2.5, vague: 1}
 _SHARES |= {grown: 1, after_a_part: 2, fee_note: 1.8, hedged: 1.5}

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from tieout.core.amounts import Amount
 from tieout.core.text import words
 from tieout.jobs.debts.clients import client_of
-from tieout.jobs.debts.dating import years_as_of
+from tieout.jobs.debts.dating import years_as_of, years_in
 from tieout.jobs.debts.mails import Mail
 from tieout.jobs.debts.papers import Paper
 from tieout.jobs.debts.pieces import Entry, Sentence
@@ -21,12 +21,16 @@ from tieout.match.trees import Features, Table
 _MOST_CANDIDATES = 10
 _OWED = ("total", "rough", "principal", "part", "subtotal", "former")
 _STANCES = ("claim_sold", "not_our_client", "refusal", "too_low", "acceptance", "confirmation", "assent")
-_CUES = ("now", "former", "whole", "rest", "arrears", "hedge", "condition", "correction", "plus", "total", "sum")
-_TERM_CUES = ("already", "including", "since")
-_MATTERS = ("correction", "settled", "time_bar", "credit", "somebody", "another", "runs_on", "incomplete", "doubt")
+_CUES: tuple[str, ...] = ("now", "former", "whole", "rest", "arrears", "hedge", "condition", "correction", "plus")
+_CUES += ("total", "sum", "owed", "owes_nothing")
+_TERM_CUES = ("already", "including", "since", "plus", "deduction", "rest")
+_MATTERS: tuple[str, ...] = ("correction", "settled", "time_bar", "credit", "somebody", "another", "runs_on")
+_MATTERS += ("incomplete", "doubt", "unnamed")
 _OF_DEBTS = ("product", "creditors")
 _MARKS = ("subject", "nil", "latest", "outdated")
 _RESULTS = {"row's result", "column's sum", "running"}
+_ARTICLE = 5  # characters
+_MOST_BASES = 2
 _ROUNDED = Decimal("0.1")  # the share by which a hedged figure may be off
 
 
@@ -38,6 +42,7 @@ class Candidate:
     paper: Paper
     places: tuple[Item, ...] = ()  # the one that is likeliest to be a total first
     terms: tuple[Term, ...] = ()
+    base: "Candidate | None" = None  # the printed figure that its other terms change
 
     @cached_property
     def own(self) -> tuple[Item, ...]:
@@ -56,26 +61,27 @@ class Candidate:
         is_rounded = item.role == "rough" and not item.value % 10 and gap < _ROUNDED * self.amount.value
         is_blank = not item.value and item.entry.is_listed and item.role != "total"
         is_part = abs(item.value) in self.parts or self._is_working(item.entry) or self._includes(item)
-        return gap <= 1 or is_blank or is_rounded or is_part
+        return gap <= 1 or is_blank or is_rounded or is_part or bool(self.base and self.base.explains(item))
 
     def _includes(self, item: Item) -> bool:
-        """Return whether a smaller component follows it after words such as "of which"."""
-        entry, is_charge = item.entry, item.role in COMPONENTS[:3] and item.value < self.amount.value
-        if not is_charge or _has(item, "plus"):
+        """Return whether a smaller amount follows it with words such as "of which", a component even at a distance."""
+        entry = item.entry
+        if item.value >= self.amount.value or item.role in CHANGES or _has(item, "plus", "incomplete"):
             return False
-        return any(
-            cue.name == "including" and place.entry.end <= cue.start < entry.start
-            for place in self.places
-            if place.entry.sentence is entry.sentence
-            for cue in entry.sentence.cues
-        )
+        ends = [place.entry.end for place in self.places if place.entry.sentence is entry.sentence]
+        cues = [cue for cue in entry.sentence.cues if cue.name == "including" and ends and min(ends) <= cue.start]
+        reach = len(entry.sentence.text) if item.role in COMPONENTS[:3] else _ARTICLE
+        is_within = _has(item, "already") and _has(item, "costs", "interest") and not _has(item, "negation")
+        return any(0 <= entry.start - cue.end <= reach or (is_within and min(ends) < entry.start) for cue in cues)
 
     def _is_working(self, entry: Entry) -> bool:
         """Return whether a cell is a step of the table that arrives at this amount."""
         table = entry.column and (entry.evidence.source, entry.column[0])
         cells = (item.entry for item in self.places)
+        rows = {item.entry.sentence for item, _ in self.terms if "row's result" in item.entry.marks}
+        is_step = bool(entry.marks & _RESULTS) or entry.sentence in rows
         return any(
-            "running" in cell.marks or (self.terms and (entry.marks & _RESULTS or entry.sentence is cell.sentence))
+            "running" in cell.marks or (self.terms and (is_step or entry.sentence is cell.sentence))
             for cell in cells
             if cell.column and (cell.evidence.source, cell.column[0]) == table
         )
@@ -108,12 +114,27 @@ def _worked_out(mail: Mail, printed: Sequence[Candidate]) -> Iterator[Candidate]
     for paper, items in mail.items.items():
         if not any(item in closing or (item.role == "total" and item.value and item.entry.is_listed) for item in items):
             sums.append((paper, [*components_in(items), *(item.term for item in items if item.role in CHANGES)]))
-    for total in (one for one in printed[:1] if one.places[0].role == "total"):
-        left = unexplained_by(total, mail)
-        changes = [item for item in left if item.role in CHANGES]
-        changes = changes or [item for item in left if item.role == "payments" and not item.entry.is_listed]
-        sums.append((total.paper, [item.term for item in (total.places[0], *changes)]))
-    return (Candidate(amount_of(terms), paper, terms=tuple(terms)) for paper, terms in sums if len(terms) > 1)
+    yield from (Candidate(amount_of(terms), paper, terms=tuple(terms)) for paper, terms in sums if len(terms) > 1)
+    bases = [one for one in printed if one.places[0].role in ("total", "former") and one.amount.value > 0]
+    for base in reversed(bases[:_MOST_BASES]):
+        terms = [base.places[0].term, *_changes_to(base, mail)]
+        if len(terms) > 1 and (amount := amount_of(terms)).value > 0:
+            yield Candidate(amount, base.paper, terms=tuple(terms), base=base)
+
+
+def _changes_to(base: Candidate, mail: Mail) -> list[Term]:
+    """Return what is owed on top of a figure or comes off it: by its role, or else by the words of its sentence."""
+    left = [item for item in unexplained_by(base, mail) if item.value]
+    if changes := [item.term for item in left if item.role in CHANGES]:
+        return changes
+    above = set(takewhile(lambda item: item not in base.places, mail.items[base.paper]))
+    said = (item for item in left if not (item.entry.is_listed or item in above) and item.value < base.amount.value)
+    signs = {
+        item: 1 if _has(item, "plus") else -(item.role == "payments" or _has(item, "deduction", "settled"))
+        for item in said
+        if not _has(item, "daily", "condition")
+    }
+    return [(item, sign) for item, sign in signs.items() if sign]
 
 
 def _closes_a_list(candidate: Candidate, mail: Mail) -> bool:
@@ -129,7 +150,8 @@ def _has(item: Item, *names: str) -> bool:
 def _accounts_in(items: Sequence[Item]) -> list[Term]:
     """Return the balances of a paper that has several: the last amount of each product's row, or else its totals."""
     rows = {item.entry.sentence: item for item in items if item.entry.is_listed and _has(item, "product")}
-    totals = {item.value: item for item in items if item.role == "total" and item.value}
+    is_plan = any(item.role == "instalment" for item in items)  # its second total is what the instalments come to
+    totals = {item.value: item for item in items if item.role == "total" and item.value and not is_plan}
     return [item.term for item in (rows.values() if len(rows) > 1 else totals.values())]
 
 
@@ -176,12 +198,14 @@ def _of_itself(candidate: Candidate, mail: Mail) -> Features:
     return {
         **{f"is {role}": _most(places, role) for role in ROLES[1:]},
         "is otherwise": _most(places, "part", "rough", "foreign", "offer", "former") * (not candidate.terms),
+        "is otherwise a difference": entry.is_difference,
         "is owed": _most(places, "total", "principal") or min(_most([item], *COMPONENTS) for item in candidate.own),
         **{f"is marked {mark}": all(mark in item.entry.marks for item in candidate.own) for mark in _MARKS},
         "closes a list": _closes_a_list(candidate, mail),
         "stands by the client": any(_names_the_client(item, mail) for item in places),
         **{f"has {name}": name in cues for name in _CUES},
         "is worked out": not places,
+        "is changed": bool(candidate.base),
         "places": len({item.entry.column or item.entry.sentence for item in places}),
         "is a cell": any(item.entry.column for item in candidate.own),
         "is scaled": entry.amount.scale > 1,
@@ -206,6 +230,8 @@ def age_of(candidate: Candidate, mail: Mail) -> int:
     """Return how many years before the mail its balance was drawn up, where both are dated."""
     own = " ".join(item.entry.sentence.text for item in candidate.places[:1])
     years = years_as_of(own) or years_as_of(candidate.paper.text)
+    bookings = " ".join(item.entry.sentence.text for item in candidate.places if "running" in item.entry.marks)
+    years += years_in(bookings) if years else ()
     return max(0, mail.year - max(years)) if mail.year and years else 0
 
 
@@ -222,6 +248,8 @@ def _of_sums(candidate: Candidate, candidates: Sequence[Candidate], mail: Mail) 
     return {
         "terms": min(len(terms), 4),
         "terms' signs": _fit(terms),
+        "terms are all": _fit(terms)
+        * (1 - _most(unexplained_by(candidate, mail), *_OWED[:4], *COMPONENTS[1:], *CHANGES)),
         "terms as totals": min((_most([item], "total") for item, _ in terms), default=0),
         "terms as components": min((_most([item], *COMPONENTS) for item, _ in terms), default=0),
         **{f"a term is {role}": _most((item for item, _ in terms), role) for role in ROLES},
@@ -260,16 +288,18 @@ def _of_others(candidate: Candidate, mail: Mail, order: dict[Item, int]) -> Feat
 def sentences_around(candidate: Candidate, mail: Mail) -> dict[str, dict[Sentence, Chances]]:
     """Return the acts of the sentences "before" it, of its "own" and of those "after" it.
 
-    A covering note has the last word on what it encloses, so it counts as coming after.
+    A covering note has the last word on what it encloses, so it counts as coming after. To void a debt is no
+    objection to a nil.
     """
     own = {item.entry.sentence for item in candidate.own}
     papers = sorted(mail.said, key=lambda paper: paper is mail.body)
     sentences = [(sentence, mail.said[paper].get(sentence)) for paper in papers for sentence in paper.sentences]
     last = max((at for at, (sentence, _) in enumerate(sentences) if sentence in own), default=-1)
     groups: dict[str, dict[Sentence, Chances]] = {"before": {}, "own": {}, "after": {}}
+    spared: Chances = {} if candidate.amount.value else {"voids": 0}
     for at, (sentence, acts) in enumerate(sentences):
         if acts:
-            groups["own" if sentence in own else "before" if at < last else "after"][sentence] = acts
+            groups["own" if sentence in own else "before" if at < last else "after"][sentence] = acts | spared
     return groups
 
 

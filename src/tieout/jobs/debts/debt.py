@@ -9,7 +9,7 @@ import numpy as np
 
 from tieout.facts.source import Source
 from tieout.jobs.debts.candidates import Candidate, unexplained_by, weighed
-from tieout.jobs.debts.doubts import is_open, needed_confidence, objection_to
+from tieout.jobs.debts.doubts import is_a_dividend, is_open, is_ruled_out, needed_confidence, objection_to
 from tieout.jobs.debts.mails import Mail
 from tieout.jobs.debts.pieces import Sentence
 from tieout.jobs.debts.sums import Item, Term, components_in
@@ -35,12 +35,14 @@ class Debt:
         if not table:
             return []
         scores, confidences = self.chosen.scores(table), logistic(self.sure.scores(table))
-        return [(candidates[at], scores[at], float(confidences[at])) for at in np.argsort(-scores, kind="stable")]
+        order = (at for at in np.argsort(-scores, kind="stable") if not is_a_dividend(candidates[at], self.mail))
+        return [(candidates[at], scores[at], float(confidences[at])) for at in order]
 
-    @property
+    @cached_property
     def total(self) -> Candidate | None:
-        """The likeliest candidate, if it is likelier than there being none, or likelier to be right than not."""
-        return next((one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY), None)
+        """The likeliest candidate, if it beats there being none, is likely to be right, or updates a stated one."""
+        likely = (one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY or one.base)
+        return next((one for one in likely if not is_ruled_out(one, self.mail)), None)
 
     @property
     def confidence(self) -> float:
@@ -52,7 +54,7 @@ class Debt:
         """Whether the total needs no review: it is likely enough, and nothing in the mail stands against it."""
         if not (total := self.total) or self.objection or is_open(total, self.mail):
             return False
-        return self.confidence >= needed_confidence(total, self.mail)
+        return self._ranked[0][1] > 0 and self.confidence >= needed_confidence(total, self.mail)
 
     @cached_property
     def rivals(self) -> list[Candidate]:
@@ -73,7 +75,8 @@ class Debt:
         listed = components_in(self.mail.items[total.paper])
         is_short = any(item.entry.is_listed and not total.explains(item) for item, _ in listed)
         terms: Sequence[Term] = total.terms if total.terms and not is_short else listed
-        if any(sign > 0 and item.role in ("total", "part", "added") for item, sign in terms):
+        joins = (sign > 0 and item.role in ("total", "part", "added") for item, sign in terms)
+        if total.base or any(joins) or any(_is_a_rows_sum(item) for item, _ in terms):
             return {}  # it joins debts that have components of their own
         found: dict[str, list[Term]] = {}
         for item, sign in terms:
@@ -109,6 +112,10 @@ class Debt:
         if not ranked and len(rows) >= _SCHEDULE:
             return Count(Decimal(len(rows)), rows[-1].entry.evidence, True)
         return max(ranked, key=lambda one: one[:2])[2] if ranked else None
+
+
+def _is_a_rows_sum(item: Item) -> bool:
+    return item.role == "subtotal" and "row's result" in item.entry.marks
 
 
 def debt_in(source: Source) -> Debt:

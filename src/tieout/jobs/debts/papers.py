@@ -103,8 +103,7 @@ class Paper:
         table = facts.table
         heads = (_joined(line) for line in table.lines[: table.header_lines])
         yield from self._in_lines([text for text in heads if len(text.text.split()) > 5 or self.piece(text).money])
-        rows = zip(table.rows, entries_by_row(facts, number), strict=True)
-        for has_money, run in groupby(rows, lambda row: bool(row[1])):
+        for has_money, run in groupby(entries_by_row(facts, number), lambda row: bool(row[1])):
             if has_money:
                 yield from ((entries[0].sentence, entries) for _, entries in run)
             else:

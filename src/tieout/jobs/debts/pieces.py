@@ -30,7 +30,9 @@ _IN_A_NAME = re.compile(r"(?<=\w[-/])|[\d.,]+(?:[/:-]\d|[a-jl-z])")  # "RS 26/20
 _IS_LEFT = re.compile(
     r"\b(?:fehlen|offen sind|bleiben|schuldet|owes|leaves|aterstar|skyldig)(?: (?:mir|me|noch|oss))* $"
 )
-_LEADS_TO_MONEY = re.compile(r"\b(?:owes|schuldet|skyldig|read|lauten|heissen|sondern)(?: (?:uns|us|oss|noch))* $")
+_LEADS_TO_MONEY = re.compile(
+    r"\b(?:owes|schuldet|skyldig|read|lauten|heissen|sondern)(?: (?:uns|us|oss|mir|me|mig|noch))* $"
+)
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,12 @@ class Entry:
         """Whether it is a cell, or stands in a short line that is no sentence."""
         text = self.sentence.text
         return bool(self.column) or (len(text.split()) <= _LONGEST_ITEM and not text.endswith("."))
+
+    @property
+    def is_difference(self) -> bool:
+        """Whether the words next to it make it a saving, a rise or a fall."""
+        cues = (cue for cue in self.sentence.cues if cue.name == "difference")
+        return any(0 <= cue.start - self.end < 2 or 0 <= self.start - cue.end < 2 for cue in cues)
 
     def in_currency(self, currency: str | None) -> "Entry":
         return self if self.amount.unit else replace(self, amount=replace(self.amount, unit=currency))

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
+from itertools import pairwise, product
 
 from tieout.core.facts import Fact
 from tieout.core.units import CURRENCIES, find_currencies
 from tieout.facts.tables import FactTable
 from tieout.jobs.debts.pieces import NOUNS, Entry, Sentence, cues_in
 from tieout.language.cues import folded
+from tieout.read.document import Row
 
 _WIDEST = 6  # amounts in a row whose last is tried as the result of the others
 _LONG_DIGITS = re.compile(r"(?:\d\s?){6,}")
@@ -18,13 +19,16 @@ _BILL = re.compile(r"invoice|inv\.?|bill|rechnung|beleg|faktura|avi")  # over th
 _Row = dict[int, Fact]
 
 
-def entries_by_row(table: FactTable, number: int) -> Iterator[list[Entry]]:
-    """Yield the entries of each row. A row without money has none."""
+def entries_by_row(table: FactTable, number: int) -> Iterator[tuple[Row, list[Entry]]]:
+    """Yield each row with its entries, and a ledger's oldest booking first. A row without money has none."""
     rows = [{at: fact for at, fact in enumerate(facts) if fact and _is_money(fact)} for facts in table.grid]
-    rows = _as_owed(_without_codes(_without_counts(rows)))
+    rows = _without_codes(_without_counts(rows))
+    order = _oldest_first(rows)
+    rows = _as_owed([rows[at] for at in order])
     filled = [at for at, row in enumerate(rows) if row]
     sums, above = dict[int, Decimal](), dict[int, Decimal]()
-    for at, (printed, row) in enumerate(zip(table.table.rows, rows, strict=True)):
+    for at, row in enumerate(rows):
+        printed = table.table.rows[order[at]]
         cells = (printed.label, *(cell for column, cell in enumerate(printed.cells) if column not in row))
         text = folded(" ".join(cell.text for cell in cells if cell))
         sentence = Sentence(text, next(iter(row.values())).evidence, True) if row else None
@@ -43,7 +47,19 @@ def entries_by_row(table: FactTable, number: int) -> Iterator[list[Entry]]:
             held = frozenset(mark for mark, holds in marks.items() if holds)
             assert sentence
             entries.append(Entry(fact.amount, fact.evidence, sentence, len(text), len(text), (number, column), held))
-        yield entries
+        yield printed, entries
+
+
+def _oldest_first(rows: list[_Row]) -> list[int]:
+    """Return the rows' numbers, with the bookings turned round if their balance runs only from the bottom up."""
+    booked = {at: [fact.amount.value for fact in row.values()] for at, row in enumerate(rows) if len(row) > 1}
+
+    def runs(bookings: list[list[Decimal]]) -> bool:
+        return all(abs(later[-1] - earlier[-1]) in map(abs, later[:-1]) for earlier, later in pairwise(bookings))
+
+    is_turned = runs([*reversed(booked.values())]) and not runs([*booked.values()])
+    turned = dict(zip(booked, reversed(booked), strict=True)) if is_turned else {}
+    return [turned.get(at, at) for at in range(len(rows))]
 
 
 def _is_money(fact: Fact) -> bool:
@@ -91,6 +107,9 @@ def _as_owed(rows: list[_Row]) -> list[_Row]:
 
 
 def _is_result(value: Decimal, others: Sequence[Decimal]) -> bool:
+    """The first of several may be no term, as a credit limit is not."""
+    if len(others) > 2 and sum(others[1:]) == value:
+        return True
     if not 0 < len(others) < _WIDEST:
         return False
     return any(sum(terms) == value for terms in product(*((other, -other) for other in others)))
