@@ -92,7 +92,8 @@ def two_cores(filings: list[Path]):
         took = Counter()
         for path in filings:
             for count in (1, 2):
-                with on_cores(count):
+                # A section runs in a child process, where tieout would take itself for a worker and start no others.
+                with on_cores(count), mock.patch("multiprocessing.parent_process", return_value=None):
                     took[count] += seconds(job, path, time.perf_counter)
         yield _ratio(f"{what}, times as fast on two cores", took, 1, 2, "", len(filings))
 
