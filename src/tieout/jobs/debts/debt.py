@@ -40,8 +40,8 @@ class Debt:
 
     @cached_property
     def total(self) -> Candidate | None:
-        """The likeliest candidate, if it beats there being none, is likely to be right, or updates a stated one."""
-        likely = (one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY or one.base)
+        """The likeliest candidate, if it beats there being none or is likely to be right, or a reviewer needs it."""
+        likely = (one for one, score, sure in self._ranked[:1] if score > 0 or sure > _LIKELY or self._is_shown(one))
         return next((one for one in likely if not is_ruled_out(one, self.mail)), None)
 
     @property
@@ -66,6 +66,12 @@ class Debt:
     @cached_property
     def objection(self) -> Sentence | None:
         return objection_to(self.total, self.mail) if self.total else None
+
+    def _is_shown(self, total: Candidate) -> bool:
+        """Return whether it updates a stated total, or is stated as the total of a list that does not add up to it."""
+        listed = [item for item, _ in components_in(self.mail.items[total.paper]) if item.entry.is_listed]
+        is_stated = any(item.role == "total" and item.entry.is_listed for item in total.places)
+        return bool(total.base) or (is_stated and not total.terms and len(listed) > 1)
 
     @cached_property
     def components(self) -> dict[str, list[Term]]:
