@@ -42,6 +42,17 @@ from tieout.jobs.debts.weights import shipped
         "The loan is €2,210.00, and the current card balance is €480.15.",
         "Nothing is owed on the card.",
         "We sold the account, so she owes us nothing.",
+        "Die Forderung beträgt 1.200,00 €. Von den 24 Raten zu 50,00 € sind noch neun offen.",
+        "Rent May: £650.00\nRent June: £680.00\nRent July: £680.00\nTotal: £1,460.00",
+        "Forderung vom 01.03.2025: 500,00 €\nForderung vom 02.04.2026: 700,00 €",
+        "Warenkorb: 714,35 €\nBonusstufe: 1.500,00 €",
+        "Sie schuldet entweder 1.900,00 € oder 2.600,00 €.",
+        "Girokonto\nSaldo per 30.06.2026: 500,00 €\n\nKredit\nSaldo per 30.09.2026: 700,00 €",
+        "Sie schuldet 3.850,00 Euro (in Worten: zweitausendachthundert Euro).",
+        "For May alone she owes £640.00.",
+        "The balance is £1,013.45, less whatever she has paid to the agency.",
+        "If that payment is hers, she owes £348.00.",
+        "Erledigt.\n\nVon: Beratung\nGesendet: Montag, 16. März 2026 11:20\n\nDie Forderung beträgt 187,60 €.",
     ],
 )
 def test_what_is_not_the_whole_debt_never_passes(triaged, text):

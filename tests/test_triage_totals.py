@@ -79,35 +79,6 @@ def test_a_doubtful_total_is_reviewed(triaged, text, rule):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [
-        "She owes €940.00 on the card and €3,100.00 on the loan.",
-        "Sie dürfte uns etwa 900,00 € schulden.",
-        "Irma Tessloff signed an agreement for €14,500.00.",
-        "She owes €900.00 plus interest.",
-        "She owes more than €2,500.00.",
-        "Offen sind zwei Posten zu je 380,00 €.",
-        "We owe her €85.00.",
-        "Die Forderung beträgt 1.200,00 €. Von den 24 Raten zu 50,00 € sind noch neun offen.",
-        "Rent May: £650.00\nRent June: £680.00\nRent July: £680.00\nTotal: £1,460.00",
-        "Forderung vom 01.03.2025: 500,00 €\nForderung vom 02.04.2026: 700,00 €",
-        "Warenkorb: 714,35 €\nBonusstufe: 1.500,00 €",
-        "Sie schuldet entweder 1.900,00 € oder 2.600,00 €.",
-        "Girokonto\nSaldo per 30.06.2026: 500,00 €\n\nKredit\nSaldo per 30.09.2026: 700,00 €",
-        "Sie schuldet 3.850,00 Euro (in Worten: zweitausendachthundert Euro).",
-        "For May alone she owes £640.00.",
-        "The balance is £1,013.45, less whatever she has paid to the agency.",
-        "If that payment is hers, she owes £348.00.",
-        "Erledigt.\n\nVon: Beratung\nGesendet: Montag, 16. März 2026 11:20\n\nDie Forderung beträgt 187,60 €.",
-        "Hauptforderung: 2.000,00 €\nZinsen: 100,00 €\nÜbertrag: 2.100,00 €",
-    ],
-)
-def test_what_is_not_plainly_the_whole_debt_is_not_accepted(triaged, text):
-    result = triaged(text)
-    assert (result.fields["total_claim"].status != "accepted", result.needs_review) == (True, True)
-
-
-@pytest.mark.parametrize(
     ("text", "needs_review"),
     [
         ("You asked about your client Ann Lisk.\n\nAccount holder: Tom Quay\nBalance: £512.00", True),

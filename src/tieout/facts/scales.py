@@ -11,7 +11,7 @@ from tieout.read.document import Block, Document, Passage
 
 _ABOUT_ALL = re.compile(r"\b(?:belopp|amounts|figures|betrage|arsredovisningen)")
 _ABOUT_ONE = re.compile(r"nedan|tabell|oversikt|nyckeltal|below|table\b|follow")
-_MAY_HAVE_MONEY = re.compile(r"[\dKk](?:(?<=\d)|r)")
+_MAY_HAVE_MONEY = re.compile(r"\d|[Kk]r")
 _MAY_DECLARE = re.compile(r"belopp|anges|thousand|million|billion|tkr|tusen|sek\b|betr.ge|tausend|teur")
 
 

@@ -1,7 +1,7 @@
 """Words into the ideas that they stand for, so that a sentence can find a row in other words or another language."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -50,6 +50,11 @@ def terms_of(folded: tuple[str, ...]) -> tuple[Term, ...]:
             found += _unlisted(stems[at])
         at += length
     return tuple(dict.fromkeys(found))
+
+
+def ideas_of(runs: Iterable[tuple[str, ...]]) -> frozenset[str]:
+    """Return the ideas of some runs of folded words. A phrase does not reach from one run into the next."""
+    return frozenset(term.idea for run in runs for term in terms_of(run))
 
 
 def is_listed(idea: str) -> bool:

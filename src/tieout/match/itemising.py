@@ -13,7 +13,7 @@ from tieout.facts.prose import read_mentions
 from tieout.facts.sections import Section
 from tieout.facts.source import Source
 from tieout.facts.tables import FactTable
-from tieout.facts.terms import is_listed, places, terms, terms_of
+from tieout.facts.terms import ideas_of, is_listed, places, terms, terms_of
 from tieout.language.labels import is_total
 from tieout.match.items import (
     STATISTICS,
@@ -176,7 +176,7 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
             if key not in items:
                 name = dict(term for run in (*phrase.subject, phrase.other) for term in terms_of(run))
                 name |= {"area": ""} if fact.amount.unit == "m2" else {}
-                said = {term.idea for run in (*phrase.near, *phrase.context) for term in terms_of(run)}
+                said = ideas_of((*phrase.near, *phrase.context))
                 around = about.union(said, *map(ideas_in, fact.section))
                 items[key] = Item((name,), around, is_change=mention.is_change, source=source, group=fact.sentence)
             items[key].facts = [*items[key].facts, fact]

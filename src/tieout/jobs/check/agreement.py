@@ -10,7 +10,7 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.grammar import MERITS
 from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.roles import MOVES
-from tieout.facts.terms import BURDENS, UNSIGNED, terms_of
+from tieout.facts.terms import BURDENS, UNSIGNED, ideas_of, terms_of
 from tieout.match.items import is_signed
 from tieout.match.quantities import Quantity
 from tieout.match.series import RATES
@@ -52,7 +52,7 @@ class Stated:
     @property
     def direction(self) -> int:
         """1 or -1 where its words say that it rose or fell. A result improves by rising, and a loss by shrinking."""
-        move, ideas = self.mention.role.move, {t.idea for run in self.mention.phrase.subject for t in terms_of(run)}
+        move, ideas = self.mention.role.move, ideas_of(self.mention.phrase.subject)
         merit = MERITS.at(move.words, 0) if move and move.words else None
         if merit and not (UNSIGNED | BURDENS) & ideas:
             return merit[0] * (self.mention.phrase.sign or 1)

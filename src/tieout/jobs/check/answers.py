@@ -12,7 +12,7 @@ from tieout.core.periods import Period
 from tieout.core.text import words
 from tieout.facts.prose.mentions import Carried
 from tieout.facts.prose.phrase import Words
-from tieout.facts.terms import WEAK, terms_of
+from tieout.facts.terms import WEAK, ideas_of, terms_of
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.results import FAILING, AnswerVerdict, Claim, Grade
 from tieout.jobs.check.steps.arithmetic import base_of
@@ -107,7 +107,7 @@ def verdict_on_answer(asked: Asked, text: str, ledger: Ledger, claims: Sequence[
 def _said(entry: Entry) -> frozenset[str]:
     """Return the ideas of the subject under which the draft states a figure."""
     subject = entry.mention.phrase.subject if entry.mention else ()
-    return frozenset(term.idea for run in subject for term in terms_of(run))
+    return ideas_of(subject)
 
 
 class _Grader:

@@ -14,7 +14,7 @@ from tieout.facts.prose.mentions import Mention
 from tieout.facts.prose.phrase import Phrase, Words
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.token import Token
-from tieout.facts.terms import WEAK, is_listed, terms_of
+from tieout.facts.terms import WEAK, ideas_of, is_listed
 from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.draft import Statement
 from tieout.match import Index, Query, match
@@ -52,10 +52,10 @@ def subject_alone(phrase: Phrase, mention: Mention, tokens: Sequence[Token], ind
     Those are the group in "the largest item among the costs", and the segment in "sales were 5 as Cloud grew".
     """
     own, aside = (set(words_in(some)) for some in _parted(tokens, mention.figure.start))
-    names_part = not _ideas([tuple(sorted(aside - own))]).isdisjoint(index.owners) and not index.places
+    names_part = not ideas_of([tuple(sorted(aside - own))]).isdisjoint(index.owners) and not index.places
     group = set(_group_in(tokens)).union(aside - own if names_part else ())
     subject = tuple(filter(None, (_less(run, group) for run in phrase.subject)))
-    if subject == phrase.subject or phrase.operations[0] != "level" or not _ideas(subject) - WEAK:
+    if subject == phrase.subject or phrase.operations[0] != "level" or not ideas_of(subject) - WEAK:
         return phrase
     near = tuple(filter(None, (_less(run, group) for run in phrase.near)))
     return replace(phrase, subject=subject, near=near, wording=_less(phrase.wording, group))
@@ -79,12 +79,8 @@ def _less(run: Words, dropped: set[str]) -> Words:
     return tuple(word for word in run if word not in dropped)
 
 
-def _ideas(runs: Iterable[Words]) -> frozenset[str]:
-    return frozenset(term.idea for run in runs for term in terms_of(run))
-
-
-def _ideas_of(tokens: Iterable[Token]) -> frozenset[str]:
-    return _ideas([tuple(word for token in tokens for word in token.words)])
+def _said_in(tokens: Iterable[Token]) -> frozenset[str]:
+    return ideas_of([tuple(word for token in tokens for word in token.words)])
 
 
 def _of_both_sides(
@@ -98,12 +94,12 @@ def _of_both_sides(
     if phrase.basis or not (sides := _sides(statement.tokens, stated.mention)):
         return found
     subject, joint, second = sides
-    whole, other = _ideas(subject) - WEAK, _ideas([second]) - WEAK
+    whole, other = ideas_of(subject) - WEAK, ideas_of([second]) - WEAK
     likeliest = (one.series.item for one in found[:3] if not whole.isdisjoint(one.series.item.ideas))
     if not whole or not other or any(_has_joint(item, joint) for item in likeliest):
         return found
     together = (*subject[-1], joint, *second)
-    is_one_name = _ideas([together]) != _ideas([subject[-1], (joint,), second])  # the glossary has it whole
+    is_one_name = ideas_of([together]) != ideas_of([subject[-1], (joint,), second])  # the glossary has it whole
     is_result = joint in CLASSES["after"] and not other.isdisjoint(("tax", "financial", "interest"))
     if is_result or is_one_name or narrowed(query, (together,), None).named_concepts:
         return found
@@ -164,16 +160,16 @@ def _of_named_parts(
     if not any(one.series.item.owners and one.series.item.group != STATISTICS for one in found):
         return found
     own, aside = _parted(statement.tokens, mention.figure.start)
-    passing, before = _ideas_of(aside), _ideas([statement.carried.words]) - _ideas(statement.carried.headings)
+    passing, before = _said_in(aside), ideas_of([statement.carried.words]) - ideas_of(statement.carried.headings)
     if _is_about_company(own, mention, index):
-        passing |= _ideas(mention.phrase.background)
+        passing |= ideas_of(mention.phrase.background)
     elif mention.phrase.points_back or not statement.before:
-        passing -= _ideas(mention.phrase.background)
+        passing -= ideas_of(mention.phrase.background)
     else:  # the sentence before sets the segment only with its main words, and not for a total
-        kept = _ideas_of(_parted(statement.before.tokens, None)[0]) & before
-        standing = _ideas(statement.carried.headings).union(() if "total" in query.subject else kept)
+        kept = _said_in(_parted(statement.before.tokens, None)[0]) & before
+        standing = ideas_of(statement.carried.headings).union(() if "total" in query.subject else kept)
         passing = (passing | before) - standing
-    passing -= _ideas_of(own)
+    passing -= _said_in(own)
 
     def is_ruled_out(item: Item) -> bool:
         named = query.background.intersection(mark for part in item.owners for mark in marks_of(part))
@@ -214,12 +210,12 @@ def _is_about_company(own: Sequence[Token], mention: Mention, index: Index) -> b
     if any(token.is_in("unit") or token.is_in("segment") or token.words == ("there",) for token in own):
         return False
     before = [token for token in own if token.start < mention.figure.start]
-    return any(token.is_in("whole") for token in before) or not index.company_ideas.isdisjoint(_ideas_of(before))
+    return any(token.is_in("whole") for token in before) or not index.company_ideas.isdisjoint(_said_in(before))
 
 
 def _are_alike(item: Item, other: Item) -> bool:
     """Return whether two items measure one thing, though perhaps for other parts or on other bases."""
-    parts = _ideas(tuple(words(part)) for part in item.owners)
+    parts = ideas_of(tuple(words(part)) for part in item.owners)
     name, theirs = item.names[0].keys() - parts - WEAK, other.names[0].keys() - WEAK
     return bool(item.concept and item.concept == other.concept) or name == theirs or not name
 
