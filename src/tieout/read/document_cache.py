@@ -16,7 +16,7 @@ from tieout.core.numbers import Convention
 from tieout.read.document import LONG, Block, Document, Passage
 from tieout.read.options import Options
 
-_WHOLE, _CORE = "whole", "core"
+_WHOLE = "whole"
 
 
 class _Kept(NamedTuple):
@@ -35,16 +35,16 @@ class _Kept(NamedTuple):
 def kept_or_read(data: bytes, source: str, options: Options, read: Callable[[], Document]) -> Document:
     """Nothing is kept of a file that needs a password, nor of one that a later try might read more of."""
     key = None if options.password else f"{hashlib.sha256(data).hexdigest()} {options.locale} {_engine()}"
-    records = Records[_Kept](key)
-    if kept := (options.skim and records.get(_CORE)) or records.get(_WHOLE):
+    records, part = Records[_Kept](key), options.skim.name if options.skim else _WHOLE
+    if kept := records.get(part) or (records.get(_WHOLE) if options.skim else None):
         document = _restored(kept, data, source, options)
     else:
         document = read()
         if not key or document.page_count < LONG or document.unread or document.attachments:
             return document
-        records.put(_CORE if document.skipped else _WHOLE, _packed(document), is_packed=True)
+        records.put(part if document.skipped else _WHOLE, _packed(document), is_packed=True)
     # A given scale changes the facts, but not how the pages are read.
-    return document.known_as(f"{key} {_CORE if document.skipped else _WHOLE} {options.scale}")
+    return document.known_as(f"{key} {part if document.skipped else _WHOLE} {options.scale}")
 
 
 def packed(document: Document) -> Document:

@@ -2,11 +2,18 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from tieout.core.errors import UsageError
 
 SCALES = {"thousands": 10**3, "millions": 10**6, "billions": 10**9}
-Skim = Callable[[Sequence[str]], Collection[int]]  # from the bare text of a long PDF's pages, the numbers of its core
+
+
+class Skim(NamedTuple):
+    """A way to read only some pages of a long PDF."""
+
+    name: str  # tells it from other ways in the cache
+    pages: Callable[[Sequence[str]], Collection[int]]  # their numbers, from the bare text of all
 
 
 @dataclass(frozen=True, slots=True)

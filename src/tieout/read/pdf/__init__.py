@@ -60,6 +60,6 @@ def _skipped(pdf: pdfium.PdfDocument, file: File, skim: Skim) -> frozenset[int]:
     """A page that a whole reading would report as unread is never left out: a damaged one, or a scan without OCR."""
     with read_ahead(file, bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
         texts = {number: ready(number) or bare_text(pdf, number) for number in numbers}
-    wanted, has_ocr = skim([text or "" for text in texts.values()]), extras.is_installed("ocr")
+    wanted, has_ocr = skim.pages([text or "" for text in texts.values()]), extras.is_installed("ocr")
     readable = (n for n, text in texts.items() if text is not None and (has_ocr or is_surely_typed(text)))
     return frozenset(readable).difference(wanted)

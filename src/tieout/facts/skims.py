@@ -1,0 +1,44 @@
+"""Which pages of a long PDF hold its statements, told from their bare text, and whether they are enough."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from tieout.facts.parts import STATEMENTS, kind_of_title, opens_report
+from tieout.facts.source import Source
+
+_FIGURE = re.compile(r"\d[\d,.]+")
+_FEWEST_FIGURES = 8  # on the page of a statement, with the years of its headers
+_TABULAR = 60  # characters for each figure, at most, on a page that is mostly a table
+_LONGEST_TITLE = 130  # characters
+_RUN_ON = re.compile(r"(?<=[a-z]) (?=[A-Z]{2})| [(\d]| For the | Years? Ended")  # PDFium may join two lines
+
+
+def pages_of(kinds: Collection[str], texts: Sequence[str]) -> Iterator[int]:
+    """Yield each page with figures and the title of such a part, and those after it as long as that part may go on.
+
+    A page on which a second report may open is kept too, since that ends the first.
+    """
+    goes_on, part = False, ""
+    for number, text in enumerate(texts, 1):
+        figures = len(_FIGURE.findall(text))
+        titles = {title: kind for title in _titles(text) if (kind := kind_of_title(title))}
+        is_titled = figures >= _FEWEST_FIGURES and any(kind in kinds for kind in titles.values())
+        if is_titled or goes_on or any(opens_report(kind, title) for title, kind in titles.items()):
+            yield number
+        part = [part, *titles.values()][-1]
+        goes_on = is_titled or (goes_on and (len(text) <= _TABULAR * figures or part == "overview"))
+
+
+def has_statements(skimmed: Source, kinds: Collection[str]) -> bool:
+    """Return whether it has these statements, each with its scale. What it lacks may be on a page that was left out."""
+    statements = [section for section in skimmed.sections if section.kind in STATEMENTS]
+    is_scaled = all(table.setting.measure.scale for section in statements for table in section.tables)
+    return is_scaled and {section.kind for section in statements}.issuperset(kinds)
+
+
+def _titles(text: str) -> Iterator[str]:
+    lines = (line for line in map(str.lstrip, text.split("\r\n")) if line[:1].isupper())  # a bare "\n" is a space
+    for line in (" ".join(line.split()) for line in lines):
+        title = _RUN_ON.split(line, maxsplit=1)[0]
+        if 3 < len(title) <= _LONGEST_TITLE and title[-1] not in ".,":
+            yield from (title, line) if len(line) <= _LONGEST_TITLE and not line[-1].isdigit() else (title,)
