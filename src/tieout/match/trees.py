@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
 from struct import Struct
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,8 @@ from tieout.core.errors import TieoutError
 
 Array = NDArray[Any]
 Features = dict[str, float]
-_STRIDE = 3  # levels that are gone down before those that have reached a leaf are set aside
+_BITS = 64  # rows that are scored at once
+_GRAIN = 2.0**-46  # multiples of it add up exactly in any order, so equal rows get equal scores
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,20 @@ class Table:
         return self.values[:, self.names.index(name)]
 
 
+class _Walk(NamedTuple):
+    """Some trees, laid out so that all rows go down all of them at once."""
+
+    columns: Array  # of each distinct test
+    thresholds: Array
+    ways: Array  # for each node, the test that leads to it: twice its number, and one more if it is passed
+    levels: list[tuple[slice, Array]]  # the nodes of each depth under the roots, and their parents
+    leaves: Array
+    scores: Array  # of the leaves
+
+
 @dataclass(frozen=True)
 class Trees:
-    """In flat arrays. A node's children stand side by side, and a leaf has none."""
+    """In flat arrays, level by level from the roots. A node's children stand side by side, and a leaf has none."""
 
     names: Array  # of the features that they were trained on
     roots: Array
@@ -49,28 +61,41 @@ class Trees:
     children: Array
 
     @cached_property
-    def _walk(self) -> tuple[tuple[str, ...], Array, Array, Array]:
-        """The names, and the nodes as NumPy looks them up quickest. A leaf leads to itself."""
-        is_leaf = self.children == 0
-        children = np.where(is_leaf, np.arange(len(is_leaf)), self.children)
-        columns, thresholds = np.where(is_leaf, 0, self.columns), np.where(is_leaf, np.inf, self.values)
-        return tuple(self.names.tolist()), columns.astype(np.intp), thresholds, children.astype(np.intp)
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self.names.tolist())
+
+    @cached_property
+    def _walk(self) -> _Walk:
+        inner, leaves, roots = np.flatnonzero(self.children), np.flatnonzero(self.children == 0), len(self.roots)
+        keys = self.columns[inner].astype(np.int64) << 32 | self.values[inner].view(np.uint32)
+        tests, test_of = np.unique(keys, return_inverse=True)
+        ways = np.append(np.full(roots, -1), np.column_stack([2 * test_of, 2 * test_of + 1]))
+        parents, levels, start = np.repeat(inner, 2), [], roots
+        while start < (end := roots + int(np.searchsorted(parents, start))):
+            levels.append((slice(start, end), parents[start - roots : end - roots]))
+            start = end
+        scores = np.round(self.values[leaves].astype(np.float64) / _GRAIN) * _GRAIN
+        return _Walk(tests >> 32, tests.astype(np.uint32).view(np.float32), ways, levels, leaves, scores)
 
     def scores(self, table: Table) -> Array:
-        names, columns, thresholds, children = self._walk
-        if names != table.names:
-            changed = sorted(set(names) ^ set(table.names)) or ["their order"]
+        if self._names != table.names:
+            changed = sorted(set(self._names) ^ set(table.names)) or ["their order"]
             raise TieoutError(f"the weights are for other features ({', '.join(changed)}); run training/train.py")
-        rows, width = table.values.shape
-        at = nodes = np.tile(self.roots.astype(np.intp), rows)
-        starts, moving = np.repeat(np.arange(rows) * width, len(self.roots)), np.arange(len(nodes))
-        while len(moving):
-            for _ in range(_STRIDE):
-                at = children.take(at) + (table.values.take(starts + columns.take(at)) > thresholds.take(at))
-            nodes[moving] = at
-            inner = np.flatnonzero(self.children.take(at))
-            at, starts, moving = at.take(inner), starts.take(inner), moving.take(inner)
-        scores: Array = self.values.take(nodes).reshape(rows, -1).sum(axis=1, dtype=np.float64)
+        return np.concatenate([self._scores(table.values[at : at + _BITS]) for at in range(0, len(table.values), _BITS)])
+
+    def _scores(self, rows: Array) -> Array:
+        """A set of rows is the bits of one number. A node gets those of its parent that its test lets through."""
+        walk, count = self._walk, len(rows)
+        passes = np.zeros((len(walk.columns), _BITS), np.bool_)
+        np.greater(rows.T[walk.columns], walk.thresholds[:, None], out=passes[:, :count])
+        passed = np.packbits(passes).view(np.uint64)
+        everyone = np.packbits(np.arange(_BITS) < count).view(np.uint64)
+        reached = np.append(np.column_stack([~passed, passed]), everyone).take(walk.ways)
+        for nodes, parents in walk.levels:
+            reached[nodes] &= reached.take(parents)
+        ends = reached.take(walk.leaves)
+        used = np.flatnonzero(ends != 0)
+        scores: Array = walk.scores.take(used) @ np.unpackbits(ends.take(used).view(np.uint8)).reshape(-1, _BITS)[:, :count]
         return scores
 
     def probability(self, features: Features) -> float:
