@@ -38,7 +38,7 @@ class Index:
         self.rival_entities = self.entities if len(self.entities) > 1 else ()  # then a name chooses between them
         self.latest_year = max((source.period.year for source in sources if source.period), default=9999)
         self.memory: dict[Hashable, Any] = {}  # what has been worked out from it, for later queries
-        self.wordings: dict[Item, Any] = {}  # and from each item that has been ranked
+        self.made: dict[Hashable, Any] = {}  # and from the items that have been ranked, whatever the query
         self.groups: dict[int, list[Item]] = {}
         named, under = defaultdict(list), defaultdict(list)
         namesakes: dict[Hashable, list[Item]] = defaultdict(list)

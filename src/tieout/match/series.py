@@ -17,7 +17,7 @@ from tieout.match.quantities import Quantity, computed, over_all
 _FLOWS, _EVENTS = {"revenue", "result", "cost", "flow"}, {"impairment", "restructuring", "disposal", "acquisition"}
 RATES = frozenset(("price", "rate", "per", "average"))  # such figures do not add up, and a table's scale is not theirs
 SUM = "table_sum"
-_THROUGHOUT = "throughout"  # in place of a period
+_THROUGHOUT, _SERIES = "throughout", "series"  # in place of a period
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,10 @@ class TimeSeries:
 
     @staticmethod
     def of(item: Item) -> "TimeSeries":
-        return TimeSeries(item, item.title, signed=item.is_signed)
+        if _SERIES not in (found := item.found):
+            found[_SERIES] = TimeSeries(item, item.title, signed=item.is_signed)
+        series: TimeSeries = found[_SERIES]
+        return series
 
     @staticmethod
     def sum_of(items: list[Item], name: str = "") -> "TimeSeries":

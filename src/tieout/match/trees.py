@@ -3,9 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import files
-from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,14 +28,28 @@ class Table:
     @classmethod
     def of(cls, rows: Sequence[Features], shared: Features) -> "Table":
         """`shared` has the features that are the same for all rows."""
-        own, values = Struct(f"{len(rows[0])}d"), np.empty((len(rows), len(rows[0]) + len(shared)), np.float32)
-        packed = b"".join([own.pack(*row.values()) for row in rows])  # several times quicker than NumPy reads lists
-        values[:, : len(rows[0])] = np.frombuffer(packed).reshape(len(rows), -1)
-        values[:, len(rows[0]) :] = list(shared.values())
-        return cls((*rows[0], *shared), values)
+        values = [[*row.values(), *shared.values()] for row in rows]
+        return cls((*rows[0], *shared), np.array(values, np.float32))
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Array], shared: Features) -> "Table":
+        own = np.concatenate(list(columns.values()), dtype=np.float32).reshape(len(columns), -1)
+        same = np.array(list(shared.values()), np.float32)[:, None].repeat(own.shape[1], axis=1)
+        return cls((*columns, *shared), np.concatenate([own, same]).T)
+
+    def in_order(self, names: tuple[str, ...]) -> "Table":
+        """Return it with its columns as some weights were trained on them."""
+        return self if names == self.names else Table(names, self.values.T.take(_places(names, self.names), axis=0).T)
 
     def column(self, name: str) -> Array:
         return self.values[:, self.names.index(name)]
+
+
+@lru_cache(maxsize=16)
+def _places(wanted: tuple[str, ...], names: tuple[str, ...]) -> Array:
+    if changed := sorted(set(wanted) ^ set(names)):
+        raise TieoutError(f"the weights are for other features ({', '.join(changed)}); run training/train.py")
+    return np.array([names.index(name) for name in wanted])
 
 
 class _Walk(NamedTuple):
@@ -61,7 +74,7 @@ class Trees:
     children: Array
 
     @cached_property
-    def _names(self) -> tuple[str, ...]:
+    def features(self) -> tuple[str, ...]:
         return tuple(self.names.tolist())
 
     @cached_property
@@ -78,10 +91,8 @@ class Trees:
         return _Walk(tests >> 32, tests.astype(np.uint32).view(np.float32), ways, levels, leaves, scores)
 
     def scores(self, table: Table) -> Array:
-        if self._names != table.names:
-            changed = sorted(set(self._names) ^ set(table.names)) or ["their order"]
-            raise TieoutError(f"the weights are for other features ({', '.join(changed)}); run training/train.py")
-        return np.concatenate([self._scores(table.values[at : at + _BITS]) for at in range(0, len(table.values), _BITS)])
+        rows = table.in_order(self.features).values
+        return np.concatenate([self._scores(rows[at : at + _BITS]) for at in range(0, len(rows), _BITS)])
 
     def _scores(self, rows: Array) -> Array:
         """A set of rows is the bits of one number. A node gets those of its parent that its test lets through."""
