@@ -87,7 +87,7 @@ def plan_lessons(shard: Shard, models: Models) -> Iterator[Lesson]:
         planner = Planner(one.search, models[one.fold], Chain(), one.features)
         plans, features = planner.candidates()
         if any(truth := [one.gold.is_right(plan) for plan in plans]):
-            table = Table.of(features, planner.shared)
+            table = Table.of_columns(features, planner.shared)
             yield Lesson(one.fold, table.values, np.array(truth, np.float32), one.buckets, table.names)
 
 

@@ -94,7 +94,7 @@ def turns_of(study: Study) -> Iterator[Trial]:
             own = next((one.plan for one in offline.readings), None)
             is_right = is_same_answer(own and own.value, turn, any_scale)
             if not (weight := _weight(offline.confidence, is_right, chance)):
-                turns.append(turn_of(search, own and RankedPlan(own, 1, {})))
+                turns.append(turn_of(search, own and RankedPlan(own, 1)))
                 continue
             offer = Offer(search)
             gold = _labelled(turn, case["set"], ranked, offer, search) if turn["answer"] is not None else None
@@ -108,7 +108,7 @@ def turns_of(study: Study) -> Iterator[Trial]:
                 if not isinstance(one := plan and asking.verified(plan, search), str)
             ]
             yield Trial("ask", case["set"], study.is_held_out, offline.confidence, is_right, cases, weight)
-            turns.append(turn_of(search, gold and RankedPlan(gold, 1, {})))
+            turns.append(turn_of(search, gold and RankedPlan(gold, 1)))
 
 
 def _weight(confidence: float, is_right: bool, chance: Random) -> float:

@@ -15,7 +15,8 @@ from tieout.jobs.ask.question import Question
 from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.ask.weights import buckets_of
 from tieout.match import Index
-from tieout.match.trees import Features, Table
+from tieout.match.columns import Columns
+from tieout.match.trees import Table
 from tieout.programs.operations import LEVEL, MAX, MIN, OPERATIONS
 
 # Of two programs that give an answer, the plainer is taken to be the one that was meant.
@@ -33,8 +34,8 @@ class Example:
     needed: np.ndarray  # for each operand, whether the answer needs it
 
     @property
-    def features(self) -> list[Features]:
-        return [dict(zip(self.table.names, row, strict=True)) for row in self.table.values.tolist()]
+    def features(self) -> Columns:
+        return dict(zip(self.table.names, self.table.values.T.astype(np.float64), strict=True))
 
 
 def search_for(turn: dict, index: Index, earlier: list[Turn]) -> Search:
@@ -52,9 +53,15 @@ def examples_of(case: dict, index: Index, fold: int) -> Iterator[Example]:
             if not _is_misleading(case, plan, request.question):
                 operation = OPERATIONS.index(plan.draft.operation) if plan else None
                 yield Example(
-                    search, gold, fold, operation, buckets_of(phrases_of(request)), Table.of(features, {}), needed
+                    search,
+                    gold,
+                    fold,
+                    operation,
+                    buckets_of(phrases_of(request)),
+                    Table.of_columns(features, {}),
+                    needed,
                 )
-        turns.append(turn_of(search, plan and RankedPlan(plan, 1, {})))
+        turns.append(turn_of(search, plan and RankedPlan(plan, 1)))
 
 
 def _is_misleading(case: dict, plan: Plan | None, question: Question) -> bool:
@@ -63,13 +70,10 @@ def _is_misleading(case: dict, plan: Plan | None, question: Question) -> bool:
     return case["set"] == "train-questions" and bool(plan) and plan.kind == "growth" and not is_relative
 
 
-def _right_plan(search: Search, gold: Gold, features: list[Features]) -> Plan | None:
+def _right_plan(search: Search, gold: Gold, features: Columns) -> Plan | None:
     """Return of the programs that give the answer the one over the labelled numbers that best fit the words."""
-    for operand, row in zip(search.operands, features, strict=True):
-        relevance = operand.relevance
-        hunch = (
-            relevance.merged + relevance.own + row["near_recall"] + (row["year_asked"] == 1) + 2 * bool(operand.turn)
-        )
+    for operand, recall, asked in zip(search.operands, features["near_recall"], features["year_asked"], strict=True):
+        hunch = operand.relevance.merged + operand.relevance.own + recall + (asked == 1) + 2 * bool(operand.turn)
         operand.score = 0.6 + hunch / 20
     if called := next(filter(gold.is_right, prescribe(search, _PLAINNESS)), None):
         return called

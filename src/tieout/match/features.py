@@ -173,9 +173,7 @@ def _rivals(columns: Columns, items: Sequence[Item]) -> Columns:
     return found
 
 
-def _names(
-    columns: Columns, candidates: Sequence[Candidate], known: Sequence[_Known], query: Query
-) -> Columns:
+def _names(columns: Columns, candidates: Sequence[Candidate], known: Sequence[_Known], query: Query) -> Columns:
     """Which are a statement's line or a sum that is just what the words name, and which differ from such a one."""
     printed = {at: one.series.item for at, one in enumerate(candidates) if one.figures and not one.series.formula}
     named = {item.concept for item in printed.values() if item.is_primary and item.concept in query.named_concepts}

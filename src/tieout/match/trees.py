@@ -106,7 +106,9 @@ class Trees:
             reached[nodes] &= reached.take(parents)
         ends = reached.take(walk.leaves)
         used = np.flatnonzero(ends != 0)
-        scores: Array = walk.scores.take(used) @ np.unpackbits(ends.take(used).view(np.uint8)).reshape(-1, _BITS)[:, :count]
+        scores: Array = (
+            walk.scores.take(used) @ np.unpackbits(ends.take(used).view(np.uint8)).reshape(-1, _BITS)[:, :count]
+        )
         return scores
 
     def probability(self, features: Features) -> float:

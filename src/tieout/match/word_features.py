@@ -44,7 +44,10 @@ class WordFeatures:
     def columns(self, series: Sequence[TimeSeries], wordings: Sequence[Wording]) -> Columns:
         first, closest, in_all, in_closest = zip(*map(self._named, series, wordings), strict=True)
         asked, stems = self.asked, self.stems
-        context, guessed = frozenset((*self.rest.weights, *self.earlier.weights)), self.telling.union(self.guessed.weights)
+        context, guessed = (
+            frozenset((*self.rest.weights, *self.earlier.weights)),
+            self.telling.union(self.guessed.weights),
+        )
         found = {
             **by(self._by_label, closest),
             **by(self._by_subject, [asked & has for has in in_closest]),

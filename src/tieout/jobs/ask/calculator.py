@@ -1,7 +1,7 @@
 """The calculator: it runs the programs that a question calls for, and tries others over the best operands."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, lru_cache
@@ -21,6 +21,7 @@ from tieout.match.series import TimeSeries
 from tieout.programs import operations
 from tieout.programs.operations import COMPARE, LEVEL, RATIO, SHARE, Operation
 
+Operands = tuple[Operand, ...]
 _FIGURES, _LOOKED_UP, _OF_THREE, _LONGEST_LIST, _DRAFTS = 7, 10, 4, 40, 200  # how many of each are tried
 _UNLIKELY = 2e-3  # a probability that stands for none, where its logarithm is taken
 # The glosses that may call for each kind of operation.
@@ -89,10 +90,16 @@ def _repeats(plan: Plan, other: Plan) -> bool:
 def propose(search: Search, operands: Sequence[Operand], chances: Mapping[Operation, float]) -> Iterator[Plan]:
     """Yield other programs, the most promising first."""
     ranked, question = sorted(operands, key=lambda operand: -operand.score), search.request.question
-    odds, together = {one: _odds_of(one, chances) for one in chances}, cache(_together)  # each comes many times
-    promising = [(odds[one.operation] + together(one.operands, one.gathered), one) for one in _drafts(search, ranked)]
-    for promise, draft in sorted(promising, key=itemgetter(0), reverse=True)[:_DRAFTS]:
-        for signs, quantities in _signed(draft.operands):
+    together = cache(_together)  # the same operands come with many operations
+    promising = [
+        (odds + together(some, gathered), operation, some, gathered)
+        for operation, choices, gathered in _tried(search, ranked)
+        for odds in [_odds_of(operation, chances)]
+        for some in choices
+    ]
+    for promise, operation, some, gathered in sorted(promising, key=itemgetter(0), reverse=True)[:_DRAFTS]:
+        draft = Draft(operation, some, gathered)
+        for signs, quantities in _signed(some):
             if quantity := _run(draft, quantities, question):
                 yield Plan(draft, _kind(draft), quantity, promise, signs)
 
@@ -116,26 +123,26 @@ def _odds(score: float) -> float:
     return math.log((score + _UNLIKELY) / (1.5 - score))
 
 
-def _drafts(search: Search, ranked: Sequence[Operand]) -> Iterator[Draft]:
+def _tried(search: Search, ranked: Sequence[Operand]) -> Iterator[tuple[Operation, Iterable[Operands], int]]:
+    """Yield operations, each with its choices of operands and how those were gathered."""
     question, figures = search.request.question, _distinct([one for one in ranked if one.series], _LOOKED_UP)
     others = [one for one in ranked if not one.series or one.turn]
     best = sorted(dict.fromkeys([*figures[:_FIGURES], *others]), key=lambda operand: -operand.score)
     for operation in (one for one in operations.OF_TWO if _is_possible(one, search)):
-        yield from (
-            Draft(operation, pair) for pair in (permutations if operation.is_ordered else combinations)(best, 2)
-        )
+        yield operation, permutations(best, 2) if operation.is_ordered else combinations(best, 2), CHOSEN
     if question.is_yes_or_no:
         return
-    yield from (Draft(LEVEL, (one,)) for one in dict.fromkeys([*figures, *others]) if one.quantity.facts)
+    yield LEVEL, [(one,) for one in dict.fromkeys([*figures, *others]) if one.quantity.facts], CHOSEN
+    threes = list(permutations(best[:_OF_THREE], 3))
+    unordered = [some for some in threes if best.index(some[0]) < best.index(some[1])]
     for operation in operations.OF_THREE:
-        names = parse(operation.formula).names
-        for a, b, c in permutations(best[:_OF_THREE], 3):
-            if operation.is_ordered or best.index(a) < best.index(b):
-                yield Draft(operation, tuple({"a": a, "b": b, "c": c}[name] for name in names))
+        as_named = itemgetter(*map("abc".index, parse(operation.formula).names))
+        yield operation, map(as_named, threes if operation.is_ordered else unordered), CHOSEN
     of_lists = [one for one in operations.OF_LISTS if _is_possible(one, search)]
     for gathered, some in _lists(search, best, ranked):
-        yield from (Draft(one, some, gathered) for one in of_lists)
-    yield from _over_years(figures[:2], ranked) if question.says("average") else ()
+        yield from ((one, [some], gathered) for one in of_lists)
+    if question.says("average"):
+        yield operations.SHIFT_OF_AVERAGE, _over_years(figures[:2], ranked), ALONG_ROW
 
 
 def _is_possible(operation: Operation, search: Search) -> bool:
@@ -152,25 +159,25 @@ def _is_possible(operation: Operation, search: Search) -> bool:
 def _distinct(operands: Sequence[Operand], most: int) -> list[Operand]:
     """A report prints one figure in many places, which must not crowd out the second choice."""
     seen: dict[object, int] = {}
-    kept = []
+    kept: list[Operand] = []
     for one in operands:
         key = abs(one.quantity.amount.value), one.quantity.period and one.quantity.period.year
         seen[key] = seen.get(key, 0) + 1
         if seen[key] <= 2:
             kept.append(one)
-    return kept[:most]
+        if len(kept) == most:
+            break
+    return kept
 
 
-def _lists(
-    search: Search, best: Sequence[Operand], ranked: Sequence[Operand]
-) -> Iterator[tuple[int, tuple[Operand, ...]]]:
+def _lists(search: Search, best: Sequence[Operand], ranked: Sequence[Operand]) -> Iterator[tuple[int, Operands]]:
     figures, last = [one for one in best if one.series], search.request.last
     known = {id(one.quantity.fact): one for one in ranked if one.quantity.fact}
 
     def operand(quantity: Quantity, series: TimeSeries | None, like: Operand) -> Operand:
         return known.get(id(quantity.fact)) or Operand(quantity, series, None, like.relevance, like.score)
 
-    lists: list[tuple[int, tuple[Operand, ...]]] = [(CHOSEN, some) for some in combinations(best[:_OF_THREE], 3)]
+    lists: list[tuple[int, Operands]] = [(CHOSEN, some) for some in combinations(best[:_OF_THREE], 3)]
     lists += ((CHOSEN, tuple(figures[:count])) for count in (4, 5) if len(figures) >= count)
     for lead in figures[:3]:
         assert lead.series
@@ -201,12 +208,12 @@ def _along_row(series: TimeSeries, search: Search) -> list[Quantity]:
 
 def _down_column(lead: Operand, search: Search) -> Iterator[tuple[Quantity, TimeSeries]]:
     fact, item = lead.quantity.fact, lead.series.item if lead.series else None
-    peers = search.index.group_of(item) if fact and item and item.group != STATISTICS else []
-    for series in (TimeSeries.of(peer) for peer in peers[: 4 * _LONGEST_LIST] if item and peer.column == item.column):
-        for quantity in series.throughout():
-            other = quantity.fact
-            if fact and other and not other.is_total and (other.column, other.section) == (fact.column, fact.section):
-                yield quantity, series
+    if not fact or not item or item.group == STATISTICS:
+        return
+    for peer in search.index.group_of(item)[: 4 * _LONGEST_LIST]:
+        for at, other in enumerate(peer.facts if peer.column == item.column else ()):
+            if other.column == fact.column and other.section == fact.section and not other.is_total:
+                yield (series := TimeSeries.of(peer)).throughout()[at], series
 
 
 def _members(lead: Operand, search: Search) -> list[tuple[Quantity, TimeSeries]]:
@@ -225,12 +232,12 @@ def _terms(quantity: Quantity) -> list[Quantity]:
     return [term for operand in quantity.operands for term in _terms(operand)]
 
 
-def _over_years(leads: Sequence[Operand], ranked: Sequence[Operand]) -> Iterator[Draft]:
+def _over_years(leads: Sequence[Operand], ranked: Sequence[Operand]) -> Iterator[Operands]:
     for series in dict.fromkeys(one.series for one in leads):
         dated = [one for one in ranked if one.series is series and one.quantity.period]
         dated.sort(key=lambda one: one.quantity.year, reverse=True)
         if len(dated) > 2:
-            yield Draft(operations.SHIFT_OF_AVERAGE, (dated[0], dated[1], dated[1], dated[2]), ALONG_ROW)
+            yield dated[0], dated[1], dated[1], dated[2]
 
 
 def _kind(draft: Draft) -> str:

@@ -2,21 +2,25 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
+from itertools import chain, compress, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from tieout.core.amounts import PERCENT
-from tieout.core.facts import Fact
+from tieout.core.periods import Period
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import Operand
 from tieout.jobs.ask.question import NUMBER, PERIOD, SUBJECT, WORDING
-from tieout.jobs.ask.supervisor import Request
+from tieout.jobs.ask.supervisor import Request, Turn
+from tieout.match.columns import Columns, best_in, by, numbered
 from tieout.match.items import STATISTICS
+from tieout.match.series import TimeSeries
 from tieout.match.trees import Features, log_of
 from tieout.match.wordings import Weighted
 from tieout.programs.operations import KINDS, Operation
@@ -48,6 +52,8 @@ class Wording(NamedTuple):
     beside: frozenset[str]  # in a sentence, the very nearest
     letters: str  # those of the near words, whose spaces a page may have lost
     pairs: frozenset[tuple[str, str]]
+    own: frozenset[str]  # the label and the near words
+    end_of_year: int  # 1 for a closing figure, and -1 for an opening one
     years: frozenset[int]  # in its label or column, or beside it
     years_around: frozenset[int]
 
@@ -78,8 +84,9 @@ def _wording(label: str, column: str, around: str, start: int, is_prose: bool) -
     near = [*before[-_BEFORE:], *after[1 : _AFTER + 1]] if is_prose else words(f"{label} {column}")
     near_stems, beside = stems(near), [*stems(before)[-3:], *stems(after)[1:3]] if is_prose else _stems_in(label)
     found = _stems_in(label), _stems_in(column), frozenset(near_stems), _stems_in(around), frozenset(beside)
-    years = _years_in(" ".join(near)), _years_in(around)
-    return Wording(*found, "".join(near), frozenset(pairwise(near_stems)), *years)
+    letters, years = "".join(near), (_years_in(" ".join(near)), _years_in(around))
+    end = bool(_CLOSING.search(letters)) - bool(_OPENING.search(letters))
+    return Wording(*found, letters, frozenset(pairwise(near_stems)), _stems_in(label).union(near_stems), end, *years)
 
 
 @lru_cache(maxsize=8192)
@@ -156,50 +163,55 @@ def question_features(search: Search, operations: Mapping[Operation, float]) -> 
     }
 
 
-def operand_features(search: Search) -> list[Features]:
-    wordings = [wording_of(operand) for operand in search.operands]
-    counts = Counter(stem for wording in set(wordings) for stem in wording.near | wording.label)
-    known = set(counts).union(*(wording.around for wording in wordings))
-    said = [stems(asked.words) for asked in (search.request.question, *(t.question for t in search.request.history))]
+def operand_features(search: Search) -> Columns:
+    operands, request = search.operands, search.request
+    wordings = list(map(wording_of, operands))
+    of_series = [(one.series, one.relevance) for one in operands]
+    columns = {
+        **_by_words(wordings, request),
+        **by(partial(_series_features, search), operands, of_series),
+        **by(partial(_figure_features, request), operands),
+        **_by_time(search, wordings),
+        **_by_history(request, operands),
+    }
+    are_figures = [bool(one.series) for one in operands]
+    for name in _RANKED:
+        values = columns[name].tolist()
+        ranks = {value: at for at, value in enumerate(sorted(set(compress(values, are_figures)), reverse=True))}
+        columns[f"{name}_gap"] = columns[name] - next(iter(ranks), 0)
+        columns[f"{name}_rank"] = np.array([ranks.get(value, NONE) for value in values], np.float64)
+    tables = numbered([id(one.series.item.group if one.series else one) for one in operands])
+    for name in _RANKED_IN_TABLE:
+        best = best_in(tables, columns[name], NONE)
+        columns[f"{name}_in_table"], columns[f"{name}_of_table"] = columns[name] - best, best
+    sizes = numbered([abs(one.quantity.amount.value) for one in operands])
+    return columns | {"printed_again": np.bincount(sizes).take(sizes)}
+
+
+def _by_words(wordings: Sequence[Wording], request: Request) -> Columns:
+    said = [stems(asked.words) for asked in (request.question, *(turn.question for turn in request.history))]
+    heard, distinct = frozenset(chain(*said)), set(wordings)
+    counts = Counter(chain.from_iterable([heard & wording.own for wording in distinct]))
+    known = set(counts).union(*[heard & around for around in {wording.around for wording in distinct}])
     now, before, ever = (
         Weighted({stem: (counts[stem] + 1) ** -0.4 for stem in some if stem in known})
-        for some in (said[0], said[1] if said[1:] else [], [stem for earlier in said for stem in earlier])
+        for some in (said[0], said[1] if said[1:] else [], chain(*said))
     )
-    by_words = {wording: _word_features(wording, said[0], now, before, ever) for wording in set(wordings)}
-    rows = [
-        by_words[wording]
-        | _kind_features(one, search)
-        | _time_features(one, wording, search)
-        | _history_features(one, search.request)
-        for one, wording in zip(search.operands, wordings, strict=True)
-    ]
-    for name in _RANKED:
-        values = sorted({row[name] for row, one in zip(rows, search.operands, strict=True) if one.series}, reverse=True)
-        ranks = {value: at for at, value in enumerate(values)}
-        first, gap, rank = (values or [0])[0], f"{name}_gap", f"{name}_rank"
-        for row in rows:
-            row[gap], row[rank] = row[name] - first, ranks.get(row[name], NONE)
-    tables = [id(one.series.item.group if one.series else one) for one in search.operands]
-    for name in _RANKED_IN_TABLE:
-        best: dict[int, float] = defaultdict(lambda: NONE)
-        for table, row in zip(tables, rows, strict=True):
-            if row[name] > best[table]:
-                best[table] = row[name]
-        in_table, of_table = f"{name}_in_table", f"{name}_of_table"
-        for table, row in zip(tables, rows, strict=True):
-            row[in_table], row[of_table] = row[name] - best[table], best[table]
-    votes = Counter(abs(operand.quantity.amount.value) for operand in search.operands)
-    for row, operand in zip(rows, search.operands, strict=True):
-        row["printed_again"] = votes[abs(operand.quantity.amount.value)]
-    return rows
+    long, count = {stem for stem in said[0] if len(stem) > 3}, len(set(said[0])) or 1
+    # Figures of one row differ in their letters and years, and seldom in their stems.
+    stemmed = [(one.label, one.column, one.near, one.around, one.beside, one.pairs) for one in wordings]
+    return by(partial(_word_features, said[0], now, before, ever), wordings, stemmed) | {
+        "inside": np.array([sum(map(one.letters.__contains__, long)) for one in wordings]) / count,
+        "end_of_year": np.array([one.end_of_year for one in wordings]),
+    }
 
 
 def _precision(asked: Weighted, found: frozenset[str]) -> float:
     return len(found.intersection(asked.weights)) / len(found) if found else NONE
 
 
-def _word_features(wording: Wording, said: Sequence[str], now: Weighted, before: Weighted, ever: Weighted) -> Features:
-    own, pairs, distinct = wording.near | wording.label, len(wording.pairs.intersection(pairwise(said))), set(said)
+def _word_features(said: Sequence[str], now: Weighted, before: Weighted, ever: Weighted, wording: Wording) -> Features:
+    own, pairs = wording.own, len(wording.pairs.intersection(pairwise(said)))
     places = [(at, now.weights[stem]) for at, stem in enumerate(said) if stem in own]
     return {
         "label_recall": now.share_in(wording.label),
@@ -208,7 +220,6 @@ def _word_features(wording: Wording, said: Sequence[str], now: Weighted, before:
         "column_precision": _precision(now, wording.column),
         "near_recall": now.share_in(wording.near),
         "beside_recall": now.share_in(wording.beside),
-        "inside": sum([len(stem) > 3 and stem in wording.letters for stem in distinct]) / (len(distinct) or 1),
         "pairs_share": pairs / len(wording.pairs) if wording.pairs else NONE,
         "around_recall": now.share_in(wording.around - own),
         "recall": now.share_in(own | wording.around),
@@ -225,62 +236,72 @@ def _word_features(wording: Wording, said: Sequence[str], now: Weighted, before:
     }
 
 
-def _kind_features(operand: Operand, search: Search) -> Features:
-    quantity, series, relevance = operand.quantity, operand.series, operand.relevance
-    amount, fact, item = quantity.amount, quantity.fact, series.item if series else None
-    rows = item.table_rows if item else 0
+def _series_features(search: Search, operand: Operand) -> Features:
+    series, relevance, asked = operand.series, operand.relevance, set(search.years)
+    item, years = series.item if series else None, {period.year for period in series.periods} if series else set()
     row = item.line if item and isinstance(item.line, int) else NONE
     return {
-        "origin": (0 if not fact.sentence else 1)
-        if fact
-        else 2
-        if series
-        else 3
-        if operand.turn
-        else 4 + bool(quantity.formula),
         "own": log_of(relevance.own),
         "merged": log_of(relevance.merged),
         "side": log_of(relevance.side),
         "side_at": relevance.side_at,
         "called": log_of(relevance.called),
         "unmatched": len(search.request.telling - series.ideas) if series else NONE,
+        "is_change": item.is_change + 2 * item.label_is_change if item else 0,
+        "is_primary": bool(item and item.is_primary),
+        "is_statistic": bool(item and item.group == STATISTICS),
+        "has_column": bool(item and item.column),
+        "figures": len(item.facts) if item else 0,
+        "row": row,
+        "rows_below": item.table_rows - 1 - row if item and row != NONE else NONE,
+        "years_held": len(years & asked) / len(asked) if asked and years else NONE,
+    }
+
+
+def _figure_features(request: Request, operand: Operand) -> Features:
+    quantity, series = operand.quantity, operand.series
+    amount, fact, size = quantity.amount, quantity.fact, abs(quantity.amount.value)
+    origin = bool(fact.sentence) if fact else 2 if series else 3 if operand.turn else 4 + bool(quantity.formula)
+    facts = list(map(id, series.item.facts)) if series else []
+    return {
+        "origin": origin,
         "unit": 1 if amount.unit == PERCENT else 2 if amount.unit in CURRENCIES else 3 if amount.unit else 0,
-        "size": math.log10(abs(amount.value) / amount.scale + 1),
-        "is_said": str(abs(amount.value)) in search.request.question.words,
+        "size": math.log10(size / amount.scale + 1),
+        "is_said": str(size) in request.question.words,
         "is_bare": bool(fact and fact.evidence.text.isdecimal()),
         "is_scaled": amount.scale > 1,
         "is_hundred": amount.value == 100 * amount.scale,
         "is_negative": bool(fact and fact.amount.value < 0),
         "is_total": bool(fact and fact.is_total),
-        "is_change": bool(item and item.is_change) + 2 * bool(item and item.label_is_change),
-        "is_primary": bool(item and item.is_primary),
         "has_entity": bool(fact and fact.entity),
-        "is_statistic": bool(item and item.group == STATISTICS),
         "is_sum": quantity.formula.startswith("table_sum"),
-        "has_column": bool(item and item.column),
-        "figures": len(item.facts) if item else 0,
-        "figure_at": next((at for at, one in enumerate(item.facts if item else ()) if one is fact), NONE),
-        "row": row,
-        "rows_below": rows - 1 - row if row != NONE else NONE,
+        "figure_at": place_of(id(fact), facts),
     }
 
 
-def _time_features(operand: Operand, wording: Wording, search: Search) -> Features:
-    period, asked, last = operand.quantity.period, search.years, search.request.last_years
-    year = period.year if period else max(wording.years) if len(wording.years) == 1 else None
-    years = [period.year for period in operand.series.periods] if operand.series else []
+def _by_time(search: Search, wordings: Sequence[Wording]) -> Columns:
+    pairs = zip(search.operands, wordings, strict=True)
+    times = [(one.quantity.period, wording.years, wording.years_around) for one, wording in pairs]
+    years = [_year(period, near) for period, near, _ in times]
+    held = ([period.year for period in one.series.periods] if one.series else [] for one in search.operands)
+    return by(lambda time: _time_features(search, *time), times) | {"age": np.array(list(map(place_of, years, held)))}
+
+
+def _year(period: Period | None, near: frozenset[int]) -> int | None:
+    return period.year if period else max(near) if len(near) == 1 else None
+
+
+def _time_features(search: Search, period: Period | None, near: frozenset[int], around: frozenset[int]) -> Features:
+    year, asked, last = _year(period, near), search.years, search.request.last_years
     parts = {wanted.interim for wanted in search.periods}
     return {
-        "end_of_year": bool(_CLOSING.search(wording.letters)) - bool(_OPENING.search(wording.letters)),
         "is_dated": bool(period),
         "year_asked": (year in asked) if asked and year else NONE,
-        "year_asked_at": asked.index(year) if year in asked else NONE,
+        "year_asked_at": place_of(year, asked),
         "after_first": max(-5, min(5, year - min(asked))) if asked and year else NONE,
         "after_latest": max(-5, min(5, year - max(asked))) if asked and year else NONE,
-        "year_near": len(wording.years.intersection(asked)) if asked and wording.years else NONE,
-        "year_around": len(wording.years_around.intersection(asked)) if asked and wording.years_around else NONE,
-        "years_held": len(set(years) & set(asked)) / len(set(asked)) if asked and years else NONE,
-        "age": years.index(year) if year in years else NONE,
+        "year_near": len(near.intersection(asked)) if asked and near else NONE,
+        "year_around": len(around.intersection(asked)) if asked and around else NONE,
         "before_own": max(-5, min(5, search.index.latest_year - year)) if year else NONE,
         "part_asked": (period.interim in parts if asked else not period.interim) if period else NONE,
         "day_asked": any(period.end == wanted.end for wanted in search.periods) if period and period.end else NONE,
@@ -290,31 +311,51 @@ def _time_features(operand: Operand, wording: Wording, search: Search) -> Featur
     }
 
 
-def _history_features(operand: Operand, request: Request) -> Features:
-    series, turns = operand.series, request.history
-    item, fact = series.item if series else None, operand.quantity.fact
-    last = request.last.series if request.last else ()
-    facts: Sequence[Fact] = request.last.quantity.facts if request.last and request.last.quantity else ()
+def _by_history(request: Request, operands: Sequence[Operand]) -> Columns:
+    turns, last = request.history, request.last.series if request.last else ()
+    facts = request.last.quantity.facts if request.last and request.last.quantity else ()
+    oldest_first = [*enumerate(turns)][::-1]
+    used = {id(fact): ago for ago, turn in oldest_first if turn.quantity for fact in turn.quantity.facts}
+    followed = {series.key: ago for ago, turn in oldest_first for series in turn.series}
+    in_last, columns = list(map(id, facts)), {fact.column for fact in facts}
 
-    def ago(found: Iterable[bool]) -> float:
-        return next((at for at, holds in enumerate(found) if holds), NONE)
+    def of_turn(turn: Turn | None) -> Features:
+        return {
+            "answered_ago": place_of(id(turn), list(map(id, turns))),
+            "open_ago": place_of(id(turn), list(map(id, request.open_turns))),
+            "its_kind": place_of(turn and turn.kind, KINDS),
+        }
 
+    def of_series(series: TimeSeries | None) -> Features:
+        item = series.item if series and last else None
+        in_table = [one.item.line for one in last if item and one.item.group is item.group]
+        return {
+            "series_ago": followed.get(series.key, NONE) if series else NONE,
+            "last_table": bool(in_table) if item else NONE,
+            "last_row": item.line in in_table if item else NONE,
+            "last_label": item.names[0].keys() in [one.item.names[0].keys() for one in last] if item else NONE,
+        }
+
+    def of_figure(operand: Operand) -> Features:
+        fact, amount = operand.quantity.fact, operand.quantity.amount
+        return {
+            "used_ago": used.get(id(fact), NONE),
+            "in_last_at": place_of(id(fact), in_last),
+            "last_column": fact.column in columns if fact and facts else NONE,
+            "last_unit": facts[0].amount.unit == amount.unit if facts else NONE,
+            "last_size": size_apart(amount.value, facts[0].amount.value) if facts else NONE,
+        }
+
+    alike = () if turns else [None] * len(operands)
     return {
-        "answered_ago": ago(turn is operand.turn for turn in turns),
-        "open_ago": ago(turn is operand.turn for turn in request.open_turns),
-        "its_kind": KINDS.index(operand.turn.kind) if operand.turn and operand.turn.kind in KINDS else NONE,
-        "used_ago": ago(bool(turn.quantity) and any(f is fact for f in turn.quantity.facts) for turn in turns),  # type: ignore[union-attr]
-        "in_last_at": ago(f is fact for f in facts),
-        "series_ago": ago(bool(series) and any(t.key == series.key for t in turn.series) for turn in turns),  # type: ignore[union-attr]
-        "last_table": any(t.item.group is item.group for t in last) if item and last else NONE,
-        "last_row": any(t.item.group is item.group and t.item.line == item.line for t in last)
-        if item and last
-        else NONE,
-        "last_column": any(f.column == fact.column for f in facts) if fact and facts else NONE,
-        "last_label": any(t.item.names[0].keys() == item.names[0].keys() for t in last) if item and last else NONE,
-        "last_unit": facts[0].amount.unit == operand.quantity.amount.unit if facts else NONE,
-        "last_size": size_apart(operand.quantity.amount.value, facts[0].amount.value) if facts else NONE,
+        **by(of_turn, [one.turn for one in operands], [id(one.turn) for one in operands]),
+        **by(of_series, [one.series for one in operands], alike),
+        **by(of_figure, operands, alike),
     }
+
+
+def place_of(one: object, among: Sequence[object]) -> float:
+    return among.index(one) if one in among else NONE
 
 
 def size_apart(a: object, b: object) -> float:

@@ -89,7 +89,7 @@ class Opinions:
             return offline._replace(confidence=theirs), []
         ours = min(probability(shipped().planner, features, repeats), offline.confidence)
         ours, theirs = (one / max(1, ours + theirs) for one in (ours, theirs))  # they cannot both be right
-        other = (RankedPlan(plan, theirs, {}),) if plan else ()
+        other = (RankedPlan(plan, theirs),) if plan else ()
         first = tuple(one._replace(support=ours) for one in offline.readings[:1])
         if ours >= theirs or (offline.status == "answered" and (is_swayed or _only_says(plan, offline))):
             said = f"The model {'read it otherwise' if plan else 'found no such figure'}; this is the planner's answer."

@@ -1,18 +1,21 @@
 """What the ranker knows about a program, beyond what it knows about its operands."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from functools import cache, lru_cache
-from itertools import permutations
+from functools import lru_cache
+from itertools import permutations, starmap
+
+import numpy as np
 
 from tieout.core.amounts import PERCENT
 from tieout.core.units import CURRENCIES
 from tieout.jobs.ask.calculator import SAYING, Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.forms import unaccounted
-from tieout.jobs.ask.operand_features import NONE, kinds_of, size_apart, stems, wording_of
+from tieout.jobs.ask.operand_features import NONE, kinds_of, place_of, size_apart, stems, wording_of
 from tieout.jobs.ask.operands import Operand
+from tieout.match.columns import Columns, by
 from tieout.match.quantities import Quantity
 from tieout.match.trees import Features, log_of
 from tieout.programs.operations import KINDS, OPERATIONS, Operation
@@ -25,124 +28,160 @@ REPEATED = """origin own own_gap merged_gap side side_gap side_at unit size is_n
 
 
 def plan_features(
-    search: Search, plans: Sequence[Plan], known: Mapping[Operand, Features], operations: Mapping[Operation, float]
-) -> Iterator[Features]:
-    request, kinds = search.request, kinds_of(operations)
-    best_promise, best_called = (
-        max(values, default=0) for values in ([one.promise for one in plans], [one.draft.called for one in plans])
-    )
-    ranked = sorted(search.operands, key=lambda operand: -operand.score)
-    printed = {_rounded(one.quantity) for one in ranked if one.quantity.fact}
-    answers = [_rounded(turn.quantity) if turn.quantity else None for turn in request.history]
-    asked = set(stems(request.question.subject))
-    covers = {one: asked & ((wording := wording_of(one)).near | wording.label) for one in ranked[:25]}
-    findable = len(set().union(*covers.values())) or 1
-    last_keys = [series.key for series in request.last.series] if request.last else []
+    search: Search, plans: Sequence[Plan], known: Columns, operations: Mapping[Operation, float]
+) -> Columns:
+    """`known` has the features of the search's operands."""
+    seen, operands = _Seen(search, known, operations), [plan.draft.operands for plan in plans]
+    leaves = [(plan.draft.operands, *map(id, plan.quantity.leaves)) for plan in plans]
+    columns = {
+        **by(seen.of_result, plans, range(len(plans))),
+        **by(seen.of_kind, [plan.kind for plan in plans]),
+        **by(seen.of_operands, plans, operands),
+        **by(seen.of_leaves, plans, leaves),
+        **by(seen.of_ends, [(some[0], some[-1]) for some in operands]),
+    }
+    columns["called_gap"] = columns["called"] - columns["called"].max()
+    columns["promise_gap"] = (promises := np.array([plan.promise for plan in plans])) - promises.max()
+    columns["score_lead"] = columns["least_score"] - columns["unused_score"]
+    repeated = np.full((len(REPEATED), len(search.operands) + 1), NONE)  # the last is for an operand that is not known
+    repeated[:, :-1] = [known[name] for name in REPEATED]
+    for side, end in (("first", 0), ("last", -1)):
+        values = repeated.take([seen.places.get(some[end], -1) for some in operands], axis=1)
+        columns |= zip([f"{side}_{name}" for name in REPEATED], values, strict=True)
+    return columns
 
-    @cache
-    def repeated(side: str, operand: Operand) -> Features:
-        return {f"{side}_{name}": known[operand][name] if operand in known else NONE for name in REPEATED}
 
-    for plan in plans:
-        operands, quantity = plan.draft.operands, plan.quantity
-        first, last, scores = operands[0], operands[-1], [operand.score for operand in operands]
-        keys = [series.key for series in plan.series]
-        leaves, facts = quantity.leaves, quantity.facts
-        used = {_rounded(leaf) for leaf in leaves} | {_rounded(one.quantity) for one in operands}
-        years = {fact.period.year for fact in facts if fact.period}
-        unused = [one.score for one in ranked[:12] if _rounded(one.quantity) not in used]
-        features = {
-            "operation": OPERATIONS.index(plan.draft.operation),
-            "operation_chance": operations[plan.draft.operation],
-            "called": plan.draft.called,
-            "called_size": log_of(plan.draft.called),
-            "called_gap": plan.draft.called - best_called,
-            "kind": KINDS.index(plan.kind),
-            "kind_chance": kinds[plan.kind],
-            "kind_gap": kinds[plan.kind] - max(kinds.values()),
-            "promise_gap": plan.promise - best_promise,
-            "gathered": plan.draft.gathered,
+class _Seen:
+    """What a search says of the parts of its programs."""
+
+    def __init__(self, search: Search, known: Columns, operations: Mapping[Operation, float]) -> None:
+        self.request, self.question, self.years = search.request, search.request.question, set(search.years)
+        self.known, self.places = known, {one: at for at, one in enumerate(search.operands)}
+        self.operations, self.kinds = operations, kinds_of(operations)
+        ranked = sorted(search.operands, key=lambda operand: -operand.score)
+        self.best = [(_rounded(one.quantity), one.score) for one in ranked[:12]]
+        self.printed = {_rounded(one.quantity) for one in ranked if one.quantity.fact}
+        self.answers = [_rounded(turn.quantity) if turn.quantity else None for turn in self.request.history]
+        asked = set(stems(self.question.subject))
+        self.covers = {one: asked & wording_of(one).own for one in ranked[:25]}
+        self.findable = len(set().union(*self.covers.values())) or 1
+
+    def of_result(self, plan: Plan) -> Features:
+        draft, quantity, result = plan.draft, plan.quantity, _rounded(plan.quantity)
+        return {
+            "operation": OPERATIONS.index(draft.operation),
+            "operation_chance": self.operations[draft.operation],
+            "called": draft.called,
+            "called_size": log_of(draft.called),
+            "gathered": draft.gathered,
             "signs": plan.signs,
-            "operands": len(operands),
-            "facts": len(facts),
-            "facts_repeated": len(leaves) - len(facts),
-            "first_score": first.score,
-            "last_score": last.score,
-            "least_score": min(scores),
-            "mean_score": sum(scores) / len(scores),
-            "unused_score": max(unused, default=0),
-            "unused_scores": sum(unused),
-            "score_lead": min(scores) - max(unused, default=0),
-            "covered": len(set().union(*(covers.get(one, ()) for one in operands))) / findable,
-            "uncovered": len(request.telling.difference(*(series.ideas for series in plan.series))),
-            "years_missed": len(set(search.years) - years) if years else NONE,
-            "years_unasked": len(years.difference(search.years)) if search.years else NONE,
-            "span_missed": request.question.span - len(years) if request.question.span else NONE,
-            "numbers_unused": sum(_rounded(Quantity(n, None)) not in used for n in request.question.numbers),
             "result_sign": float(quantity.amount.value.compare(0)),
             "result_size": math.log10(abs(float(_fraction(quantity))) + 1e-6),
             "result_unit": _unit(quantity),
-            "result_printed": _rounded(quantity) in printed if not quantity.fact else NONE,
-            "result_ago": answers.index(_rounded(quantity)) if _rounded(quantity) in answers else NONE,
-            "kind_as_last": plan.kind == request.last.kind if request.last else NONE,
-            "kind_is_said": request.question.says(*SAYING.get(plan.kind, ())),
+            "result_printed": result in self.printed if not quantity.fact else NONE,
+            "result_ago": place_of(result, self.answers),
+            "unaccounted": unaccounted(draft, self.question),
+        }
+
+    def of_kind(self, kind: str) -> Features:
+        return {
+            "kind": KINDS.index(kind),
+            "kind_chance": self.kinds[kind],
+            "kind_gap": self.kinds[kind] - max(self.kinds.values()),
+            "kind_as_last": kind == self.request.last.kind if self.request.last else NONE,
+            "kind_is_said": self.question.says(*SAYING.get(kind, ())),
+        }
+
+    def of_operands(self, plan: Plan) -> Features:
+        request, operands, series = self.request, plan.draft.operands, plan.series
+        scores, keys = [one.score for one in operands], [one.key for one in series]
+        last_keys = [one.key for one in request.last.series] if request.last else []
+        return {
+            "operands": len(operands),
+            "first_score": scores[0],
+            "last_score": scores[-1],
+            "least_score": min(scores),
+            "mean_score": sum(scores) / len(scores),
+            "covered": len(set().union(*[self.covers.get(one, ()) for one in operands])) / self.findable,
+            "uncovered": len(request.telling.difference(*[one.ideas for one in series])),
             "rows_as_last": (keys == last_keys) - (keys == last_keys[::-1]) if keys[1:] else keys == last_keys,
-            "rows_are_new": sum(key not in last_keys for key in keys),
-            "weakest_side": min((log_of(one.relevance.side) for one in operands if one.series), default=NONE),
-            "most_own": log_of(max(one.relevance.own for one in operands)),
+            "rows_are_new": sum([key not in last_keys for key in keys]),
+            "weakest_side": min([log_of(one.relevance.side) for one in operands if one.series] or [NONE]),
+            "most_own": log_of(max([one.relevance.own for one in operands])),
             "sides_met": len({one.relevance.side_at for one in operands if one.relevance.side > 0.1}),
             "is_ratio_series": any("/" in one.series.formula for one in operands if one.series),
             "uses_last": any(one.turn is request.last for one in operands) if request.last else NONE,
-            "open_used": sum(one.turn is turn for one in operands for turn in request.open_turns),
-            "open_left": sum(_rounded(turn.quantity) not in used for turn in request.open_turns if turn.quantity),
-            "unaccounted": unaccounted(plan.draft, request.question),
-            "totals_added": sum(fact.is_total for fact in facts) / len(facts) if facts[1:] else NONE,
-            "has_total_and_term": any(_is_part(*pair) for pair in permutations(operands[:6], 2)),
-            "weakest_label": min((known[one]["recall_gap"] for one in operands if one in known), default=NONE),
-            "turned": sum(one.amount.value != one.fact.amount.value for one in leaves if one.fact),
-            "negatives": sum(one.amount.value < 0 for one in leaves) / len(leaves or [0]),
+            "open_used": sum([one.turn is turn for turn in request.open_turns for one in operands]),
+            "has_total_and_term": any(starmap(_is_part, permutations(operands[:6], 2))),
+            "weakest_label": min([self._of(one, "recall_gap") for one in operands if one in self.places] or [NONE]),
         }
-        features |= repeated("first", first) | repeated("last", last)
-        yield features | _pair_features(first, last, features, search)
+
+    def of_leaves(self, plan: Plan) -> Features:
+        question, leaves, facts = self.question, plan.quantity.leaves, plan.quantity.facts
+        used = {*map(_rounded, leaves), *[_rounded(one.quantity) for one in plan.draft.operands]}
+        years = {fact.period.year for fact in facts if fact.period}
+        unused = [score for value, score in self.best if value not in used]
+        return {
+            "facts": len(facts),
+            "facts_repeated": len(leaves) - len(facts),
+            "unused_score": max(unused, default=0),
+            "unused_scores": sum(unused),
+            "years_missed": len(self.years - years) if years else NONE,
+            "years_unasked": len(years - self.years) if self.years else NONE,
+            "span_missed": question.span - len(years) if question.span else NONE,
+            "numbers_unused": sum([_six_digits(number.value) not in used for number in question.numbers]),
+            "open_left": sum(
+                [_rounded(turn.quantity) not in used for turn in self.request.open_turns if turn.quantity]
+            ),
+            "totals_added": sum([fact.is_total for fact in facts]) / len(facts) if facts[1:] else NONE,
+            "turned": sum([one.amount.value != one.fact.amount.value for one in leaves if one.fact]),
+            "negatives": sum([one.amount.value < 0 for one in leaves]) / len(leaves),
+        }
+
+    def of_ends(self, ends: tuple[Operand, Operand]) -> Features:
+        """How its first operand stands to its last."""
+        first, last = ends
+        a, b = first.quantity, last.quantity
+        one, other = first.series and first.series.item, last.series and last.series.item
+        both = one is not None and other is not None and first is not last
+        order, before = _order(a, b), self.request.last.quantity if self.request.last else None
+        order_before = _order(before.operands[0], before.operands[-1]) if before and before.operands else None
+
+        def apart(name: str) -> float:
+            values = (NONE, NONE) if first is last else (self._of(first, name), self._of(last, name))
+            return NONE if NONE in values else values[0] - values[1]
+
+        return {
+            "same_item": one is other if both else NONE,
+            "same_table": one.group is other.group if one and other and both else NONE,
+            "same_row": one.group is other.group and one.line == other.line if one and other and both else NONE,
+            "same_label": one.names[0].keys() == other.names[0].keys() if one and other and both else NONE,
+            "same_column": a.fact.column == b.fact.column if a.fact and b.fact and both else NONE,
+            "same_unit": a.amount.unit == b.amount.unit,
+            "same_scale": a.amount.scale == b.amount.scale,
+            "same_formula": a.formula == b.formula,
+            "years_later": order,
+            "order_as_last": NONE if order_before is None else order * order_before,
+            "sizes_apart": size_apart(a.amount.value, b.amount.value),
+            "printed_apart": size_apart(a.amount.value / a.amount.scale, b.amount.value / b.amount.scale),
+            "said_later": (later := apart("said_at")),
+            "said_later_up": math.copysign(1, later) * self.question.direction if both else NONE,
+            "side_later": apart("side_at"),
+            "year_said_later": apart("year_asked_at"),
+            "answered_later": apart("answered_ago"),
+            "rows_later": apart("rows_below"),
+            "is_part": _is_part(first, last) - _is_part(last, first),
+            "last_in_first": _place_in(a, b),
+            "first_in_last": _place_in(b, a),
+            "shared_facts": len(set(map(id, a.facts)).intersection(map(id, b.facts))),
+        }
+
+    def _of(self, operand: Operand, name: str) -> float:
+        return self.known[name].item(self.places[operand]) if operand in self.places else NONE
 
 
-def _pair_features(first: Operand, last: Operand, features: Features, search: Search) -> Features:
-    a, b = first.quantity, last.quantity
-    one, other = (operand.series.item if operand.series else None for operand in (first, last))
-    both = one is not None and other is not None and first is not last
-    order = _order(a, b)
-    before = search.request.last.quantity if search.request.last else None
-
-    def apart(name: str) -> float:
-        values = features[f"first_{name}"], features[f"last_{name}"]
-        return values[0] - values[1] if NONE not in values and first is not last else NONE
-
-    return {
-        "same_item": one is other if both else NONE,
-        "same_table": one.group is other.group if one and other and both else NONE,
-        "same_row": one.group is other.group and one.line == other.line if one and other and both else NONE,
-        "same_label": one.names[0].keys() == other.names[0].keys() if one and other and both else NONE,
-        "same_column": a.fact.column == b.fact.column if a.fact and b.fact and both else NONE,
-        "same_unit": a.amount.unit == b.amount.unit,
-        "same_scale": a.amount.scale == b.amount.scale,
-        "same_formula": a.formula == b.formula,
-        "years_later": order,
-        "order_as_last": order * _order(before.operands[0], before.operands[-1])
-        if before and before.operands
-        else NONE,
-        "sizes_apart": size_apart(a.amount.value, b.amount.value),
-        "printed_apart": size_apart(a.amount.value / a.amount.scale, b.amount.value / b.amount.scale),
-        "said_later": apart("said_at"),
-        "said_later_up": math.copysign(1, apart("said_at")) * search.request.question.direction if both else NONE,
-        "side_later": apart("side_at"),
-        "year_said_later": apart("year_asked_at"),
-        "answered_later": apart("answered_ago"),
-        "rows_later": apart("rows_below"),
-        "is_part": _is_part(first, last) - _is_part(last, first),
-        "last_in_first": next((at for at, q in enumerate(a.operands) if _rounded(q) == _rounded(b)), NONE),
-        "first_in_last": next((at for at, q in enumerate(b.operands) if _rounded(q) == _rounded(a)), NONE),
-        "shared_facts": len(set(map(id, a.facts)) & set(map(id, b.facts))),
-    }
+def _place_in(whole: Quantity, part: Quantity) -> float:
+    return place_of(_rounded(part), list(map(_rounded, whole.operands))) if whole.operands else NONE
 
 
 def _order(a: Quantity, b: Quantity) -> int:

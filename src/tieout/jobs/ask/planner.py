@@ -1,7 +1,8 @@
 """The loop: the extractor ranks figures, the calculator ranks programs, and the validator sends back what is wrong."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from tieout.jobs.ask.plan_features import plan_features
 from tieout.jobs.ask.supervisor import Turn
 from tieout.jobs.ask.validator import OF_OPERANDS, OF_PLANS, Objection, criticise, is_fatal
 from tieout.jobs.ask.weights import Weights, buckets_of
+from tieout.match.columns import Columns, row_of
 from tieout.match.items import STATISTICS
 from tieout.match.series import TimeSeries
 from tieout.match.trees import Features, Table
@@ -31,7 +33,7 @@ class RankedPlan(NamedTuple):
 
     plan: Plan
     support: float
-    features: Features
+    features: Callable[[], Features] = dict  # made only for the few that are chosen
 
 
 class Choice(NamedTuple):
@@ -51,13 +53,13 @@ class Outcome:
 
 
 class Planner:
-    def __init__(self, search: Search, weights: Weights, chain: Chain, features: Sequence[Features] = ()) -> None:
+    def __init__(self, search: Search, weights: Weights, chain: Chain, known: Columns | None = None) -> None:
         self.search, self.weights, self.chain = search, weights, chain
         self.buckets = buckets_of(phrases_of(search.request))
         self.operations = weights.operations(self.buckets)
         self.shared = question_features(search, self.operations)
-        self.known = dict(zip(search.operands, features or operand_features(search), strict=True))
-        chances = weights.needed(Table.of(list(self.known.values()), self.shared), self.buckets)
+        self.known = known or operand_features(search)
+        chances = weights.needed(Table.of_columns(self.known, self.shared), self.buckets)
         for operand, chance in zip(search.operands, chances.tolist(), strict=True):
             operand.score = chance
 
@@ -96,7 +98,7 @@ class Planner:
             readings, self._features(readings, first, objections), min((one.confidence for one in turns), default=1)
         )
 
-    def candidates(self, objections: Sequence[Objection] = ()) -> tuple[list[Plan], list[Features]]:
+    def candidates(self, objections: Sequence[Objection] = ()) -> tuple[list[Plan], Columns]:
         """Return the programs that the question's form calls for, and the likeliest others, with their features."""
         search = self.search
         faults = [OF_OPERANDS[one.rule] for one in objections if one.role == "extractor"]
@@ -109,18 +111,19 @@ class Planner:
         tried = (plan for plan in propose(search, operands, self.operations) if plan.digits not in taken)
         sound = islice((plan for plan in tried if not any(flaw(plan, search) for flaw in flaws)), _PROGRAMS)
         plans = [*called, *sound]
-        return plans, list(plan_features(search, plans, self.known, self.operations))
+        return plans, plan_features(search, plans, self.known, self.operations) if plans else {}
 
     def _readings(self, objections: Sequence[Objection]) -> list[RankedPlan]:
         plans, features = self.candidates(objections)
         if not plans:
             self.chain.add("calculator", "No program is left.")
             return []
-        chances = self.weights.chosen(Table.of(features, self.shared), self.buckets).tolist()
+        chances = self.weights.chosen(Table.of_columns(features, self.shared), self.buckets).tolist()
         readings: dict[str, RankedPlan] = {}
-        for chance, plan, row in sorted(zip(chances, plans, features, strict=True), key=lambda found: -found[0]):
-            best = readings.setdefault(plan.digits, RankedPlan(plan, 0, row))
-            readings[plan.digits] = best._replace(support=best.support + chance)
+        for at in sorted(range(len(plans)), key=chances.__getitem__, reverse=True):
+            digits = plans[at].digits
+            plan, support, row = readings.get(digits) or (plans[at], 0, partial(row_of, features, at))
+            readings[digits] = RankedPlan(plan, support + chances[at], row)
         ranked = sorted(readings.values(), key=lambda reading: -reading.support)
         self.chain.add("calculator", f"Best of {len(plans)} programs: {ranked[0].plan.quantity.written(False)}")
         return ranked
@@ -133,10 +136,8 @@ class Planner:
         stands: bool = False,
     ) -> Features:
         search, (plan, support, features) = self.search, readings[0]
-        request, figures = (
-            search.request,
-            [self.known[one] for one in plan.draft.operands if one in self.known and one.series],
-        )
+        request = search.request
+        figures = [at for at, one in enumerate(search.operands) if one.series and one in plan.draft.operands]
         held = {period.year for series in search.meant.nearest[:1] for period in series.periods}
         lacking = request.telling.difference(*(series.ideas for series in plan.series))
         unknown = [idea for idea in lacking if not search.index.has(idea)]
@@ -155,8 +156,8 @@ class Planner:
             "head_unknown": any(term.idea in unknown for term in terms_of(request.question.subject)[-1:]),
             "unknown": len(unknown),
             "unknown_share": len(unknown) / (len(request.telling) or 1),
-            **{f"least_{name}": min((row[name] for row in figures), default=NONE) for name in _WEAKEST},
-            **features,
+            **{f"least_{name}": min(map(self.known[name].item, figures), default=NONE) for name in _WEAKEST},
+            **features(),
             **self.shared,
         }
 

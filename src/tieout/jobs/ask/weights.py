@@ -65,11 +65,17 @@ class Weights:
 
     def needed(self, table: Table, buckets: Sequence[int]) -> Array:
         """Return for each operand the probability that the answer needs it."""
-        return logistic((self.operand_trees.scores(table) + self.operand_net.scores(table, buckets)) / 2)
+        return logistic(_mean(self.operand_trees, self.operand_net, table, buckets))
 
     def chosen(self, table: Table, buckets: Sequence[int]) -> Array:
         """Return for each program the probability that it is the one."""
-        return softmax((self.plan_trees.scores(table) + self.plan_net.scores(table, buckets)) / 2)
+        return softmax(_mean(self.plan_trees, self.plan_net, table, buckets))
+
+
+def _mean(trees: Trees, net: Net, table: Table, buckets: Sequence[int]) -> Array:
+    table = table.in_order(trees.features)  # both were trained on the same
+    scores: Array = (trees.scores(table) + net.scores(table, buckets)) / 2
+    return scores
 
 
 @cache
