@@ -1,4 +1,4 @@
-"""Features as columns over all candidates. Candidates share much, so each feature is worked out once for what it rests on."""
+"""Features as columns over all candidates. They share much, so a feature is worked out once for what it rests on."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from struct import Struct
