@@ -1,6 +1,7 @@
 """How numbers and dates are written, by what a document shows."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ _SHOWS_POINT = lazy(
     r"(?<![\d.,])(?:\d+\.(?:\d\d?|\d{4,})|0\.\d+|\d{1,3}(?:,\d{2,3})+\.\d+|\d{1,3}(?:,\d{2,3})+,\d{3}"
     r"|\d{1,3}(?:'\d{3})+|(?<=[$£])\d{1,3},\d{3})(?![.,]?\d)"
 )
-_FIGURE, _MARKED = re.compile(r"[\d.,'$£-]{3,}"), re.compile("[.,']")
+_FIGURE, _MARKED = re.compile(r"[\d.,'$£-][\d.,'$£-]{2,}"), re.compile("[.,']")  # quicker than with {3,}
 _UNCLEAR = lazy(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")
 _IN_THOUSANDTHS = lazy(
     r"\b(?:KWD|OMR|JOD|TND|IQD|LYD|(?<![A-Z][ .])BHD)(?![A-Za-z])|\b(?:[KBJ]D|R\.?O\.?) ?\d+\.\d{3}\b"
@@ -66,8 +67,9 @@ def _marks_shown(text: str) -> tuple[int, int]:
 
 @lru_cache(maxsize=2)
 def _language_mark(text: str) -> str | None:
-    words = re.findall("[a-z]+", text.lower())
-    commas, points = (len(list(filter(_HINTS[name].fullmatch, words))) for name in ("comma_words", "point_words"))
+    words = Counter(re.findall("[a-z]+", text.lower()))
+    telling = (filter(_HINTS[name].fullmatch, words) for name in ("comma_words", "point_words"))
+    commas, points = (sum(words[word] for word in some) for some in telling)
     if max(commas, points) < _FEWEST_WORDS or max(commas, points) <= _CLEAR_MAJORITY * min(commas, points):
         return None
     return "," if commas > points else "."

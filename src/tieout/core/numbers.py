@@ -26,10 +26,11 @@ _IN_PROSE = {
     for spaces, digits in ((True, DIGITS), (False, _MARKED))
 }
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
+_BY_COMMAS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6}")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SHOWS_SPACES = re.compile(rf"\d(?<![\d.,]\d)\d{{0,2}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
 _SHOWS_MARKS = re.compile(r"[.,](?<=\d.)\d{3}(?!\d)")
-_SHOWS_SIDE = re.compile(r"([CDcd])(?:(?<=\d.)|(?<=\d .))[Rr]\b")
+_SHOWS_SIDE = re.compile(r"\d ?([CDcd])[Rr]\b")
 _RUPEES = re.compile(r"₹|\b(?:Rs|INR|[Cc]rores?|[Ll]akhs?)(?![a-z])")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
 
@@ -83,6 +84,8 @@ def parse_digits(text: str, convention: Convention) -> Decimal | None:
     """The value of unsigned digits and separators, or None if they do not form one number."""
     if (value := parse_plain(text)) is not None:
         return None if value.is_signed() else value
+    if convention.decimal == "." and _BY_COMMAS.fullmatch(text):  # as most of a filing's figures are
+        return Decimal(text.replace(",", ""))
     if not _WHOLE.fullmatch(text) or sum(map(str.isdigit, text)) > _MOST_DIGITS:
         return None
     if text.isdigit():

@@ -1,7 +1,7 @@
 """When a figure applies, and the fiscal calendar that gives such a time its name."""
 
 from calendar import monthrange
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache
 
@@ -104,7 +104,7 @@ class FiscalCalendar:
         ends_quarter = quarter and abs(days - quarter * _DAYS_IN_QUARTER) <= _DRIFT.days
         if not ends_quarter and period.end > month_end(year, self.month):
             year += 1
-        return replace(period, year=year - self.lag, quarter=quarter if ends_quarter else None)
+        return Period(year - self.lag, period.end, period.months, quarter if ends_quarter else None, period.start)
 
     def dated(self, period: Period) -> Period:
         """Return a named period with its last day, and a duration with its first too."""

@@ -72,6 +72,8 @@ _CELL = lazy(
     rf"(?P<before>(?:[(+{MINUS}] ?|{_CURRENCY}(?:(?<=[a-z])\.)? ?)*)(?P<digits>{DIGITS})(?:[.,:]--?)?"
     rf"(?P<after>(?: ?[)-]| ?{_UNITS})*)(?: ?\*+| ?\([a-z1-9]\)| [a-z]?[1-9]\)| ?{_RAISED})?"
 )
+_IN_SIGNS = re.compile(rf"([({_SIGNS} ]{{,4}})((?:[1-9]|0\.)[0-9,.]*+(?<=[0-9]))([ )%]{{,3}})")  # "$ (1,234)"
+_MAY_BE_AMOUNT = re.compile(f"[0-9{MINUS}]")
 _SIDE = re.compile(r"(?P<amount>[^-−(]*\d) ?(?P<side>cr|dr)\.?", re.IGNORECASE)
 _CRORE = re.compile(r"\bcrs?\b\.?|(?<=\d)crs?\b")
 _RUPEES = re.compile(r"₹|\b(?:rs|inr)(?![a-z])")
@@ -136,6 +138,7 @@ def _spelt_out(label: str) -> str:
     return _SHORT_SCALE.sub(spelt, _CRORE.sub("crore", folded) if "cr" in folded and _RUPEES.search(folded) else folded)
 
 
+@lru_cache(maxsize=1024)
 def _measure(text: str) -> Measure:
     """Combine the unit words of a short, folded text: "miljoner kr", "kr/kvm"."""
     per = _FIND_PER.search(text)
@@ -150,6 +153,7 @@ def measure_of_words(text: str) -> Measure:
     return _measure(_fold(text))
 
 
+@lru_cache(maxsize=4096)
 def hundredths_in(label: str) -> Measure | None:
     """Return the currency, as far as it is told, if a label or header says that figures are in pence or cents."""
     found = _MAY_NAME_HUNDREDTHS.search(label) and _HUNDREDTHS.search(_fold(label))
@@ -163,7 +167,10 @@ def parse_cell(text: str, convention: Convention) -> tuple[Decimal, Measure] | N
     """Read a text that holds one amount and nothing else: "(1,234)", "− 5 kr", "12,5 %". A dash is nil."""
     if (value := parse_plain(text)) is not None:
         return value or abs(value), UNSAID
-    return _parse_marked(text, convention)
+    if signed := _IN_SIGNS.fullmatch(text):  # its signs mean the same around any digits, and are read only once
+        value, one = parse_digits(signed[2], convention), _parse_marked(f"{signed[1]}1{signed[3]}", _USUAL)
+        return None if value is None or not one else (-value if one[0] < 0 else value, one[1])
+    return _parse_marked(text, convention) if _MAY_BE_AMOUNT.search(text) else None
 
 
 @lru_cache(maxsize=8192)
@@ -246,6 +253,8 @@ def measure_in_label(label: str) -> Measure:
 @lru_cache(maxsize=1024)
 def measure_declared(text: str) -> Measure:
     """What a caption or sentence declares for the amounts that follow: "(In millions, except per share)"."""
+    if not _MAY_MEASURE.search(_fold(text)):
+        return UNSAID
     folded = _spelt_out(text)
     if _may_count_shares(folded):
         folded = _OF_SHARES.sub(lambda found: found[0] if found["with_money"] else " ", folded)

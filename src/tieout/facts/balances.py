@@ -5,7 +5,7 @@ In a statement the kind of statement decides. Elsewhere it is learned from the w
 
 import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tieout.facts.learned import score, word_features
 from tieout.facts.periods import CLOSING, FLOW, OPENING, row_words
@@ -73,6 +73,10 @@ class Balances:
         dated = sum(bool(row_words(label, self._setting.convention).day) for label in labels)
         return dated > 1 or any(map(_BEGINS.search, labels))
 
+    @cached_property
+    def _shapes(self) -> str:
+        return "+".join(sorted({_shape(words) for words in self._columns}))
+
     def column_features(self, column: int) -> set[str]:
         said = _shape(self._columns[column])
         path = self._table.header_paths[column]
@@ -82,7 +86,7 @@ class Balances:
     def row_features(self, row: int, said: PeriodWords, headings: Sequence[str], concept: Concept | None) -> set[str]:
         label = self._table.rows[row].name
         place = "first" if row == self._filled[0] else "last" if row == self._filled[-1] else "inner"
-        columns = "+".join(sorted({_shape(words) for words in self._columns}))
+        columns = self._shapes
         total = next((other.name for other in self._table.rows[row + 1 : row + 20] if is_total(other.name)), "")
         own = _shape(row_words(label, self._setting.convention))
         return {
@@ -103,6 +107,7 @@ class Balances:
         }
 
 
+@lru_cache(maxsize=1024)
 def _period_of(text: str) -> str | None:
     concept = concept_of(text) if text else None
     return concept.period if concept else None

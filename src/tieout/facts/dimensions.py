@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from tieout.core.facts import DEFAULT, Dimensions
 from tieout.core.knowledge import load_toml
@@ -36,8 +37,7 @@ def dimensions_under(headings: Iterable[str], own: Iterable[str]) -> Dimensions:
     A heading that names two bases, as a reconciliation's does, leaves it to the rows.
     """
     basis = scenario = None
-    above = (DEFAULT if _names_several(heading) else dimensions_in(heading) for heading in headings)
-    for said in (*above, *map(dimensions_in, own)):
+    for said in map(dimensions_in, (*filterfalse(_names_several, headings), *own)):
         basis = basis if said.basis is None else said.basis
         scenario = scenario if said.scenario is None else said.scenario
     return Dimensions(None, basis or None, scenario or None) if basis or scenario else DEFAULT

@@ -61,6 +61,7 @@ _LISTED = re.compile(
 _REGISTERED = re.compile(rf"(?i:common|ordinary|capital).*?\s({_SYMBOL})\s+(?:The |THE )?(?i:New York|Nasdaq|NYSE)")
 _TITLE, _COVER, _OPENING = 6, 80, 600  # blocks
 _LONGEST_LINE = 140  # characters
+_QUOTES = re.compile("[“\"]|[’'][sS]")
 
 
 def entity_of(document: Document, parts: Sequence[Part]) -> Entity | None:
@@ -82,7 +83,7 @@ def _goes_by(entity: Entity, document: Document) -> Iterator[str]:
             rf"(?i)[“\"]{re.escape(last)},?[”\"]|(?<!{re.escape(others[-1])} )\b{re.escape(last)}[’']s\b"
         )
         texts = (block.text for block in document.blocks[:_OPENING] if isinstance(block, Passage))
-        yield from [last] if any(map(alone.search, texts)) else ()
+        yield from [last] if any(map(alone.search, filter(_QUOTES.search, texts))) else ()
 
 
 @lru_cache(maxsize=1024)

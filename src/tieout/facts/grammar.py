@@ -1,7 +1,7 @@
 """The words that give a sentence its structure, from grammar.toml."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Generic, TypeVar
 
 from tieout.core.knowledge import load_toml
@@ -20,14 +20,11 @@ class Phrasebook(Generic[Meaning]):
         for phrase, meaning in meanings.items():
             said = tuple(words(phrase))
             self._by_first.setdefault(said[0], {})[said] = meaning
+        self.first_words = frozenset(self._by_first)
         # Most words that may begin a phrase are followed by none of its second words.
         self._longest: dict[tuple[str, ...], int] = {}
         for said in (said for phrases in self._by_first.values() for said in phrases if len(said) > 1):
             self._longest[said[:2]] = max(len(said), self._longest.get(said[:2], 0))
-
-    @property
-    def first_words(self) -> Set[str]:
-        return self._by_first.keys()
 
     def at(self, folded: Sequence[str], start: int) -> tuple[Meaning, int] | None:
         """The longest phrase that starts at a word: its meaning, and how many words it has."""

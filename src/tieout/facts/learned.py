@@ -27,16 +27,14 @@ def score(question: str, features: Iterable[str]) -> float:
     return fsum(filter(None, map(weights_of(question).get, features)))  # `sum` would depend on the order of a set
 
 
-def word_features(role: str, *texts: str, pairs: bool = False) -> set[str]:
+@lru_cache(maxsize=4096)
+def word_features(role: str, *texts: str, pairs: bool = False) -> frozenset[str]:
     """Return a feature for each word of some texts, and with `pairs` for each two neighbours and for the ends."""
-    return set[str]().union(*[_features_of(role, text, pairs) for text in texts])
-
-
-@lru_cache(maxsize=2048)
-def _features_of(role: str, text: str, pairs: bool) -> list[str]:
-    said = _singulars(text)
-    neighbours = zip(("^", *said), (*said, "$"), strict=True) if pairs else ()
-    return [f"{role}={feature}" for feature in (*said, *map(" ".join, neighbours))]
+    features: list[str] = []
+    for said in map(_singulars, texts):
+        features += said
+        features += map(" ".join, zip(("^", *said), (*said, "$"), strict=True)) if pairs else ()
+    return frozenset(map(f"{role}=".__add__, features))
 
 
 @lru_cache(maxsize=2048)

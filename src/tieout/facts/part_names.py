@@ -87,7 +87,7 @@ def parts_in_headings(headings: Iterable[str], known: Mapping[str, str]) -> tupl
 
 def parts_said(text: str, known: Mapping[str, str]) -> tuple[str, ...]:
     """Return the known parts that a sentence names with a capital, the longest name where several start together."""
-    firsts = {key.partition(" ")[0] for key in known}.intersection(words(text))
+    firsts = _first_words(*known).intersection(words(text)) if known else set()
     said = [word for word in re.findall(r"[^\W_]+", text) if word.lower() != "and"] if firsts else []
     found: dict[str, None] = {}
     at = 0
@@ -99,6 +99,11 @@ def parts_said(text: str, known: Mapping[str, str]) -> tuple[str, ...]:
         found |= {known[key]: None} if key else {}
         at += length
     return tuple(found)
+
+
+@lru_cache(maxsize=16)
+def _first_words(*keys: str) -> set[str]:
+    return {key.partition(" ")[0] for key in keys}
 
 
 def _is_general(word: str) -> bool:

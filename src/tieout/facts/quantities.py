@@ -11,6 +11,7 @@ from tieout.read.document import Table
 
 KINDS = ("shares", "per share", "count")
 _MAY_APPLY = re.compile(r"share|stock|option|\bunits?\b|award|[rp]su|\beps\b|number|price|warrant|dilut|dividend")
+_NO_DIGIT, _CENTS = re.compile(r"[^\d.]"), re.compile(r"\.\d\d\)?$")
 _ONLY_SHARES = re.compile(r"(?i)\(?(?:number of shares|(?:number of )?shares,? in \w+|(?:in )?\w+ of shares)\)?:?")
 
 
@@ -84,10 +85,10 @@ class Quantities:
 
 
 def shape_of(text: str) -> tuple[str, ...]:
-    whole, _, fraction = re.sub(r"[^\d.]", "", text).partition(".")
+    whole, _, fraction = _NO_DIGIT.sub("", text).partition(".")
     return f"cell has:{min(2, len(fraction))} decimals", f"cell has:{len(whole)} digits", f"cell has sign:{'$' in text}"
 
 
 def _signs(role: str, texts: Sequence[str]) -> list[str]:
-    signed, cents = any("$" in text for text in texts), any(re.search(r"\.\d\d\)?$", text) for text in texts)
+    signed, cents = any("$" in text for text in texts), any(map(_CENTS.search, texts))
     return [f"{role} has sign:{signed}, cents:{cents}"]

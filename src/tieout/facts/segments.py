@@ -6,6 +6,7 @@ A classifier judges each header and label by its own table. What it finds then c
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 
 from tieout.core.facts import PART_SEPARATOR
 from tieout.core.text import words
@@ -28,6 +29,7 @@ class TableParts:
     def __init__(self, table: Table, setting: Setting, structure: Structure, groups: Sequence[Sequence[str]]) -> None:
         """`groups` has, for each row, what the columns of words before its label say."""
         self._table, self._setting, self._structure, self._groups = table, setting, structure, groups
+        self._known: dict[Candidate, str | None] = {}  # a heading comes up again for each of its rows
 
     def of_table(self) -> tuple[str, ...]:
         """Return the parts that the headings over the table name. None counts if the table lists it among others."""
@@ -71,7 +73,9 @@ class TableParts:
         return any(other.role == heading.role and other != heading and odds > 0 for other, odds in self.scores.items())
 
     def _parts(self, candidates: Iterable[Candidate]) -> tuple[str, ...]:
-        return tuple(part for candidate in candidates if (part := self._part(candidate)) is not None)
+        known = self._known
+        parts = [known[one] if one in known else known.setdefault(one, self._part(one)) for one in candidates]
+        return tuple([part for part in parts if part is not None])
 
     def _part(self, candidate: Candidate) -> str | None:
         """Return the part that a text names, WHOLE, or None if it says nothing of parts."""
@@ -98,6 +102,8 @@ class TableParts:
         if said == ["company"] or said == ["corporate", "total"]:
             beside_group = candidate.role == "header" and any("group" in words(one) for one in self._table.headers)
             return "parent company" if beside_group and not is_total(candidate.text) else WHOLE
+        if SCOPES.first_words.isdisjoint(said):
+            return None
         found = [hit for at in range(len(said)) if (hit := SCOPES.at(said, at))]
         if found and found[0][1] == len(said) and (candidate.role != "label" or not found[0][0]):
             return found[0][0]
@@ -139,7 +145,7 @@ class TableParts:
 def part_of(*groups: tuple[str, ...]) -> str | None:
     """Return a figure's part, given what its table, column and row name. The whole ends whatever came before it."""
     names: dict[str, str] = {}
-    for name in (name for group in groups for name in group):
+    for name in chain(*groups):
         if name == WHOLE:
             names.clear()
         else:

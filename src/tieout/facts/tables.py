@@ -199,9 +199,7 @@ class FactTable:
         total = index in structure.sums or is_total(row.name)
         section = (*setting.section, *headings, *record.section)
         across = is_only_period(label)  # periods run down the side, so the columns say what is measured
-        kinds = (
-            [FLOW] * len(row.cells) if self._keys.is_statistics else self.balances.kinds(index, when, headings, concept)
-        )
+        kinds: list[str | None] = [FLOW] * len(row.cells) if self._keys.is_statistics else []
         row_parts = self.parts.of_row(index)
         names_no_measure = across or bool(row_parts and name_in(row.name) in row_parts)
         around = (*reversed(headings), self._total_below(index), setting.title) if names_no_measure else ()
@@ -219,10 +217,12 @@ class FactTable:
             measured, series = header if names_measure else "", record.series
             if series and series.entity and not series.indicator:
                 series = replace(series, indicator=measured or setting.title or None)
-            period, is_dated, due = self.timing.of_cell(when, at, kinds[at])
             dimensions = dimensions_under(above, (*path, label, *record.section))
             part = part_of(titled, self._column_parts[at], row_parts)
             named = concept_in(concept, around, self._column_names[at], amount)
+            if not kinds and (named or not report.tags.within(evidence.span)):  # else only its tag's period counts
+                kinds = self.balances.kinds(index, when, headings, concept)
+            period, is_dated, due = self.timing.of_cell(when, at, kinds[at] if kinds else FLOW)
             yield Fact(
                 amount,
                 measured if across and measured else label,

@@ -67,6 +67,7 @@ def left_over(document: Document, read: Iterable[Fact], report: Report) -> Itera
             yield with_tag(plain, tag, report)
 
 
+@lru_cache(maxsize=1024)
 def period_of(context: Context, calendar: FiscalCalendar) -> Period:
     start, end, _ = context
     return calendar.named(Period(end.year, end, months_between(start, end) if start else INSTANT, None, start))
@@ -94,10 +95,17 @@ def _narrows(axis: str) -> bool:
     return not any(pattern.search(axis) for pattern in (_PART_AXIS, _BASIS_AXIS, _NARROWS_NOTHING))
 
 
+@lru_cache(maxsize=1024)
+def _said_by(members: tuple[Member, ...]) -> tuple[Dimensions, list[str]]:
+    """Return the basis and the scenario that a tag's dimensions give, and the names of its parts."""
+    bases = (spaced(member.name) for member in members if _BASIS_AXIS.search(member.axis))
+    return dimensions_in(" ".join(bases)), parts_in(members)
+
+
 def _dimensions(members: tuple[Member, ...], fact: Fact) -> Dimensions:
-    said = dimensions_in(" ".join(spaced(member.name) for member in members if _BASIS_AXIS.search(member.axis)))
+    said, parts = _said_by(members)
     printed = (*(fact.dimensions.part or "").split(PART_SEPARATOR), fact.label, *(fact.headers or ()), *fact.section)
-    part = PART_SEPARATOR.join(_as_printed(name, printed) for name in parts_in(members))
+    part = PART_SEPARATOR.join([_as_printed(name, printed) for name in parts])
     return Dimensions(part or None, said.basis or fact.dimensions.basis, said.scenario or fact.dimensions.scenario)
 
 

@@ -148,7 +148,8 @@ class LabelIndex(Generic[Value]):
         label = bare(label).casefold()
         if "*" in label:
             anchor = max([word for word in label.split() if "*" not in word], key=len, default="")
-            self._wildcards.setdefault(anchor, []).append((label, label.replace("*", " ").split(), value))
+            pieces = sorted(label.replace("*", " ").split(), key=lambda piece: (piece == anchor, -len(piece)))
+            self._wildcards.setdefault(anchor, []).append((label, pieces or [""], value))  # the rarest piece first
         else:
             self._spelt_out.setdefault(_UNSAID.sub("", label), []).append(value)
 
@@ -157,7 +158,7 @@ class LabelIndex(Generic[Value]):
         found = [(0, value) for value in self._spelt_out.get(_UNSAID.sub("", text), ())]
         for word in dict.fromkeys(("", *text.split())):
             for pattern, pieces, value in self._wildcards.get(word, ()):
-                if all(map(text.__contains__, pieces)) and _compiled(pattern).fullmatch(text):
+                if pieces[0] in text and all(map(text.__contains__, pieces)) and _compiled(pattern).fullmatch(text):
                     found.append((1 + len(text) - sum(map(len, pieces)), value))
         return found
 

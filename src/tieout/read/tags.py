@@ -38,5 +38,4 @@ class Tags:
 
     def within(self, span: tuple[int, int] | None) -> Tag | None:
         """Return the first tagged number that starts in a stretch of the document's text."""
-        places = range(*span) if span and self.numbers else ()
-        return next((self.numbers[place] for place in places if place in self.numbers), None)
+        return next(filter(None, map(self.numbers.get, range(*span))), None) if span and self.numbers else None

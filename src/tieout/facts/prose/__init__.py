@@ -8,7 +8,7 @@ from tieout.core.facts import Fact
 from tieout.core.text import bare
 from tieout.facts.prose.aspects import with_aspects
 from tieout.facts.prose.mentions import Carried, Mention, mentions_in
-from tieout.facts.prose.tokens import tokens_of
+from tieout.facts.prose.tokens import Scan, may_have_figure
 from tieout.facts.setting import Setting
 from tieout.read.document import Text
 
@@ -25,6 +25,7 @@ _ABBREVIATION = re.compile(
     r"|inkl|incl|einschl|zzgl|abzgl|exkl|excl|insg|evtl|ggf|mtl|(?-i:gem|geb|lt|Az|Abs|Fr|Hr|Ref))\.$",
     re.I,
 )
+_NOTHING = Carried()
 _PER: dict[int | None, str] = {12: " per month", 52: " per week", 4: " per quarter"}
 
 
@@ -43,13 +44,17 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
 
 def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Mention]]:
     """A table's scale never reaches prose: a sentence spells out its own."""
-    carried, calendar = Carried(), setting.report.calendar
-    for start, end in sentences(content.text):
-        if not _MAY_COUNT.search(sentence := content.text[start:end]):
-            continue
-        tokens = tokens_of(sentence, setting.convention, calendar=calendar)
+    text, carried, calendar = content.text, _NOTHING, setting.report.calendar
+    spans = [(start, sentence) for start, end in sentences(text) if _MAY_COUNT.search(sentence := text[start:end])]
+    while spans and not may_have_figure(spans[-1][1]):  # such a sentence matters only for what it carries over
+        spans.pop()
+    scans = [(start, Scan(sentence, setting.convention, (), calendar)) for start, sentence in spans]
+    while scans and not scans[-1][1].has_figure:
+        scans.pop()
+    for start, scan in scans:
+        sentence, tokens = scan.text, scan.tokens()
         mentions = mentions_in(sentence, tokens, carried)
-        carried = carried.after(tokens, mentions) if end < len(content.text) else carried
+        carried = carried if scan is scans[-1][1] else carried.after(tokens, mentions)
         for mention in (mention for mention in mentions if not mention.is_denied):
             figure, period = mention.figure, mention.phrase.period
             evidence = content.evidence(setting.source, start + figure.start, start + figure.end)

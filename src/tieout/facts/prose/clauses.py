@@ -9,7 +9,9 @@ from tieout.facts.prose.phrase import Words
 from tieout.facts.prose.token import Token
 
 _PAUSES = ("comma", "open", "close", "or", "dash")
+_BREATHS = (*_PAUSES, "that")
 _STOPS = ("break", "cause")
+_TURNS = (*_PAUSES, *_STOPS, "and")
 _LEADS = ("to", "from", "versus", "by")
 _BINDS = ("of", "is", "part", "up", "down", "change")
 _AFTER = (
@@ -21,7 +23,7 @@ _AFTER = (
 _TELLING = ("word", "name", "until", "average", "sum", "age")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # as `Token`
 class Clause:
     """A figure with its own stretch of the sentence. `lead` comes before `before`, set off by a comma."""
 
@@ -63,7 +65,8 @@ def words_in(tokens: Sequence[Token]) -> Words:
 def _with_nouns_first(tokens: list[Token]) -> list[Token]:
     """What is counted comes after last year's count, so "58 (54) members" becomes "58 members (54)"."""
     for at in range(len(tokens) - 4):
-        if _is_count(tokens[at]) and [token.kind for token in tokens[at + 1 : at + 4]] == ["open", "figure", "close"]:
+        kinds = tokens[at].figure and [token.kind for token in tokens[at + 1 : at + 4]]
+        if kinds == ["open", "figure", "close"] and _is_count(tokens[at]):
             nouns = list(takewhile(lambda token: token.kind == "word", tokens[at + 4 :]))
             tokens[at + 1 : at + 4 + len(nouns)] = *nouns, *tokens[at + 1 : at + 4]
     return tokens
@@ -79,6 +82,9 @@ def _without_asides(tokens: Sequence[Token]) -> Iterator[Token]:
     """Less the asides that hold no figure, and the commas that part nothing."""
     skipped = 0
     for at, token in enumerate(tokens):
+        if token.kind == "word" and at >= skipped and token.words not in _AFTER and not token.period:
+            yield token  # as most tokens are
+            continue
         if token.kind == "open":
             end = next((i for i in range(at, min(at + 16, len(tokens))) if tokens[i].kind == "close"), None)
             if end and not any(inside.figure or inside.period for inside in tokens[at:end]):
@@ -154,10 +160,9 @@ def _names_period(tokens: Sequence[Token]) -> bool:
 
 def _tail(tokens: Sequence[Token]) -> Sequence[Token]:
     """Up to where the sentence turns to something else."""
-    for at, token in enumerate(tokens):
-        joins_labels = token.kind == "and" and words_in(tokens[at - 1 : at]) and words_in(tokens[at + 1 : at + 2])
-        goes_on = joins_labels or _is_within_label(tokens, at) or _names_period(tokens[at + 1 :])
-        if token.kind in (*_PAUSES, *_STOPS, "and") and not goes_on:
+    for at in (at for at, token in enumerate(tokens) if token.kind in _TURNS):
+        joins_labels = tokens[at].kind == "and" and words_in(tokens[at - 1 : at]) and words_in(tokens[at + 1 : at + 2])
+        if not (joins_labels or _is_within_label(tokens, at) or _names_period(tokens[at + 1 :])):
             return tokens[:at]
     return tokens
 
@@ -178,7 +183,7 @@ def _nearest(before: Sequence[Token]) -> tuple[Sequence[Token], Sequence[Token]]
     """What leads up to a figure since the last stop, parted at the last pause that has words after it."""
     stops = [at for at, token in enumerate(before) if token.kind in _STOPS and (at == 0 or words_in(before[at:]))]
     start = stops[-1] if stops else 0
-    pauses = [at for at in range(start, len(before)) if before[at].kind in (*_PAUSES, "that") and words_in(before[at:])]
+    pauses = [at for at in range(start, len(before)) if before[at].kind in _BREATHS and words_in(before[at:])]
     opens_with_aside = bool(before[start:]) and before[start].is_in("preposition")
     pauses = [at for at in pauses if (opens_with_aside and at == pauses[0]) or not _is_within_label(before, at)]
     cut = pauses[-1] if pauses else start

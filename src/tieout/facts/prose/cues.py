@@ -1,6 +1,6 @@
 """The words that give a sentence its structure: hedges, and the cues of grammar.toml."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tieout.core.amounts import PERCENT
@@ -19,11 +19,12 @@ _SEQUENTIAL = {"sequential": "change", "period_before": "earlier"}
 
 def with_hedges(tokens: list[Token]) -> list[Token]:
     """A hedge joins the figure that follows it."""
-    if not any(token.figure for token in tokens):
-        return tokens
-    texts, hedged, at = _texts(tokens), list[Token](), 0
-    may_deny = not CLASSES["negating"].isdisjoint(texts)
-    while at < len(tokens):
+    texts, hedged, done = _texts(tokens), list[Token](), 0
+    may_deny, openers = not CLASSES["negating"].isdisjoint(texts), HEDGES.first_words
+    for at in [at for at, text in enumerate(texts) if text in openers or tokens[at].figure]:
+        if at < done:
+            continue
+        hedged += tokens[done:at]
         hedge, length = HEDGES.at(texts, at) or ("", 0)
         is_rise = texts[at] == "up" and at and texts[at - 1] in CLASSES["rising"]
         is_hedge = hedge and at + length < len(tokens) and tokens[at + length].figure and not is_rise
@@ -37,8 +38,8 @@ def with_hedges(tokens: list[Token]) -> list[Token]:
             hedge = ""
         is_denied = hedge in ("short", "not")
         hedged.append(replace(token, hedge=hedge.replace("short", "under"), is_denied=is_denied) if hedge else token)
-        at += length + 1 if is_hedge else 1
-    return hedged
+        done = at + (length + 1 if is_hedge else 1)
+    return hedged + tokens[done:]
 
 
 def _negation(before: Sequence[Token]) -> slice | None:
@@ -63,31 +64,31 @@ def _texts(tokens: Sequence[Token]) -> list[str]:
     return [" ".join(token.words) if token.kind == "word" else "" for token in tokens]
 
 
-def with_cues(tokens: list[Token], now: Period | None) -> Iterator[Token]:
-    texts, at = _texts(tokens), 0
-    while at < len(tokens):
-        if texts[at] not in _MAY_BE_CUE:
-            yield tokens[at]
-            at += 1
+def with_cues(tokens: list[Token], now: Period | None) -> list[Token]:
+    texts, cued, done = _texts(tokens), list[Token](), 0
+    for at in [at for at, text in enumerate(texts) if text in _MAY_BE_CUE]:
+        if at < done:
             continue
+        cued += tokens[done:at]
         cue, length = CUES.at(texts, at) or (tokens[at].kind, 1)
         cue = _by_neighbours(cue, texts, tokens, at) if length == 1 or cue in AFTER_FIGURE else cue
         if texts[at] == "over" and cue == "versus" and _is_during(tokens, texts, at, now):
             cue = "word"
         length += texts[at] == "last" and cue == "period_before"  # "last quarter"
         if cue in _SEQUENTIAL:
-            yield Token(_SEQUENTIAL[cue], tokens[at].start, tokens[at].start)
+            cued.append(Token(_SEQUENTIAL[cue], tokens[at].start, tokens[at].start))
             cue = "sequential"
         if cue in ("exceeds", "trails"):  # two cues in one word, as "higher than" is in two
             if texts[at] in ("above", "below") or "by" in texts[at : at + _REACH] or "med" in texts[at : at + _REACH]:
-                yield replace(tokens[at], kind="up" if cue == "exceeds" else "down")
+                cued.append(replace(tokens[at], kind="up" if cue == "exceeds" else "down"))
             cue = "versus"
         if length == 1 and cue == tokens[at].kind:
-            yield tokens[at]
+            cued.append(tokens[at])
         else:
-            said = tuple(word for token in tokens[at : at + length] for word in token.words)
-            yield Token(cue, tokens[at].start, tokens[at + length - 1].end, said)
-        at += length
+            said = tuple([word for token in tokens[at : at + length] for word in token.words])
+            cued.append(Token(cue, tokens[at].start, tokens[at + length - 1].end, said))
+        done = at + length
+    return cued + tokens[done:]
 
 
 def _is_during(tokens: Sequence[Token], texts: Sequence[str], at: int, now: Period | None) -> bool:

@@ -11,6 +11,7 @@ from tieout.core.patterns import any_of
 from tieout.core.units import CURRENCIES, MINOR_UNITS, SCALE_LETTERS, measure_around
 from tieout.facts.grammar import CLASSES, GROWTHS, NAMES, NUMBER_WORDS, NUMBERS, SHARES
 
+_WORD = re.compile(r"[^\W_]+")
 _LETTERS = SCALE_LETTERS | {"-million": 10**6, "-billion": 10**9}  # "a $5-million loan"
 _LETTERS_AFTER = re.compile(rf"({'|'.join(_LETTERS)})\b")
 _INITIAL = re.compile(r"\d[A-Z]")  # one digit and a capital make a name, such as 5G
@@ -51,7 +52,7 @@ _NAME_HAS = {  # spares most sentences the slowest patterns
 _OPENERS = {*CLASSES["one"], *NUMBERS.first_words, *GROWTHS.first_words, *SHARES.first_words}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Token`
 class Figure:
     """`digits` is the span of the number itself, within the span that includes its unit."""
 
@@ -71,9 +72,12 @@ def find_names(folded: str) -> Iterator[tuple[str, int, int]]:
             yield from ((kind, *found.span()) for found in pattern.finditer(folded))
 
 
-def find_figures(text: str, folded: str, convention: Convention) -> Iterator[Figure]:
+def find_figures(text: str, folded: str, convention: Convention, taken: bytes | bytearray = b"") -> Iterator[Figure]:
+    """Yield the numbers in digits, less those that stand alone where `taken` marks characters with a 1."""
     apart = _GLUED_CODE.sub("   ", folded)  # or "EUR9" would be a name
     for number in find_numbers(apart, convention):
+        if 1 in taken[number.start : number.end] and not folded[number.end : number.end + 1].isalpha():
+            continue
         measure, start, end = measure_around(folded, number.start, number.end)
         is_money = measure.unit in CURRENCIES and not measure.scale and "per" not in folded[end : end + 5]
         if is_money and convention.decimal_guessed and _THREE_DECIMALS.fullmatch(folded, number.start, number.end):
@@ -114,9 +118,12 @@ def _per_share(figure: Figure, folded: str) -> Figure:
     return replace(figure, amount=replace(figure.amount, unit=f"{unit or ''}/share"), end=per.end())
 
 
-def find_worded(folded: str, words: Sequence[re.Match[str]]) -> Iterator[Figure]:
-    texts = [word[0] for word in words]
-    for at, word in ((at, word) for at, word in enumerate(words) if texts[at] in _OPENERS or _compound(texts[at])):
+def find_worded(folded: str) -> Iterator[Figure]:
+    texts, has_joint = _WORD.findall(folded), _HAS_JOINT.search(folded)
+    places = [at for at, text in enumerate(texts) if text in _OPENERS or (has_joint and _compound(text))]
+    words = list(_WORD.finditer(folded)) if places else []
+    for at in places:
+        word = words[at]
         for book, told_as in ((GROWTHS, "growth"), (SHARES, "share")):
             if found := book.at(texts, at):
                 end, following = words[at + found[1] - 1].end(), texts[at + found[1] : at + found[1] + 1]

@@ -23,7 +23,7 @@ _ASIDE = ("basis", "sequential", "per")  # kinds of token that qualify a figure,
 _LONGEST_TAIL, _LONGEST_CHAIN = 8, 60  # words
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Token`
 class Mention:
     """A figure and what it claims. Figures of one sentence with the same `topic` are about the same thing."""
 
@@ -130,18 +130,20 @@ def mentions_in(text: str, tokens: Sequence[Token], carried: Carried) -> list[Me
     stretches = stretches_of(clauses, [(m.topic, m.role) for m in mentions], tokens)
     undated, wordings = not any(token.period for token in tokens), [wording_of(one.tokens) for one in stretches]
     bases = bases_of(stretches, () if named else carried.subject) if has_basis else [None] * len(mentions)
-    aspects = zip(mentions, timings, steps_of(stretches), bases, scenarios_of(stretches), strict=True)
+    kinds = {token.kind for token in tokens}
+    steps = steps_of(stretches) if "sequential" in kinds else [0] * len(mentions)
+    aspects = zip(mentions, timings, steps, bases, scenarios_of(stretches), strict=True)
     for at, (mention, timing, step, basis, scenario) in enumerate(aspects):
         when = timing.stepped(step, mention.role) if step else timing
-        adverbs = tuple(token.words for token in stretches[at].tokens if token.kind == "basis")
+        adverbs = [token.words for token in stretches[at].tokens if token.kind == "basis"] if basis else []
         phrase = replace(
             mention.phrase,
-            near=(*mention.phrase.near, *adverbs) if basis else mention.phrase.near,
+            near=(*mention.phrase.near, *adverbs),
             period=when.period,
             base=when.base,
             earlier=when.earlier,
             sequential=bool(step),
-            per=per_of(stretches, at),
+            per=per_of(stretches, at) if "per" in kinds else None,
             basis=basis,
             scenario=scenario,
             wording=wordings[at] if mention.topic == at else wordings[mention.topic] + wordings[at],
@@ -254,7 +256,7 @@ def _is_named_after(after: Sequence[Token]) -> bool:
 def _sign(tokens: Sequence[Token]) -> Token | None:
     """The last word that names a side of zero."""
     texts = [" ".join(token.words) for token in tokens]
-    for at in reversed(range(len(tokens))):
+    for at in () if SIGNS.first_words.isdisjoint(texts) else reversed(range(len(tokens))):
         if found := SIGNS.at(texts, at):
             kind, end = "up" if found[0] > 0 else "down", at + found[1]
             return Token(kind, tokens[at].start, tokens[end - 1].end, tuple(texts[at:end]))
@@ -262,5 +264,5 @@ def _sign(tokens: Sequence[Token]) -> Token | None:
 
 
 def _written(text: str, *runs: Sequence[Token]) -> str:
-    telling = ([token for token in run if words_in([token])] for run in runs)
-    return " ".join(text[run[0].start : run[-1].end] for run in telling if run)
+    ends = ([next((token for token in way if words_in([token])), None) for way in (run, run[::-1])] for run in runs)
+    return " ".join(text[first.start : last.end] for first, last in ends if first and last)

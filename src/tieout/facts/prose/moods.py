@@ -34,9 +34,9 @@ def scenarios_of(stretches: Sequence[Stretch]) -> Iterator[str | None]:
             standing = None if _is_compared(marker, head) else marker.scenario
             yield marker.scenario
             continue
-        if any(map(_states_fact, head)) and not (standing == _HYPOTHETICAL and not any(map(_turns, head))):
+        if standing and any(map(_states_fact, head)) and not (standing == _HYPOTHETICAL and not any(map(_turns, head))):
             standing = None
-        is_dated = any(token.period or token.kind == "earlier" for token in stretch.tokens)
+        is_dated = standing and any(token.period or token.kind == "earlier" for token in stretch.tokens)
         is_start = stretch.role.side == "from" and (is_dated or standing != "guidance")  # "6, up from 5"
         yield _scenario_after(stretch) or (None if is_start else standing)
 

@@ -1,7 +1,7 @@
 """What a figure takes from the tokens beside it: points, a range's other end, or its partner's unit."""
 
-from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from tieout.core.amounts import PERCENT, Amount
 from tieout.core.units import CURRENCIES
@@ -12,9 +12,7 @@ from tieout.facts.prose.token import Token
 def with_ranges(tokens: list[Token]) -> list[Token]:
     """The two ends of "5-7%" and "between 5 and 7" are bounds on one figure."""
     moves = any(token.kind in ("up", "down", "change") for token in tokens)
-    for at in range(len(tokens) - 2):
-        if not tokens[at].figure:
-            continue
+    for at in [at for at, token in enumerate(tokens[:-2]) if token.figure]:
         (low, joint, high), before = tokens[at : at + 3], tokens[max(0, at - 2) : at]
         if not low.figure or not high.figure or low.figure.amount.unit != high.figure.amount.unit:
             continue
@@ -28,27 +26,26 @@ def with_ranges(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def with_points(tokens: list[Token]) -> Iterator[Token]:
+def with_points(tokens: list[Token]) -> list[Token]:
     """Percentage points and multiples join their figure."""
-    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        if token.figure and following and following.kind in AFTER_FIGURE:
-            yield _in_points(token, following)
-        elif token.kind not in AFTER_FIGURE:
-            yield token
+    return [
+        _in_points(token, following) if token.figure and following and following.kind in AFTER_FIGURE else token
+        for token, following in zip_longest(tokens, tokens[1:])
+        if token.figure or token.kind not in AFTER_FIGURE
+    ]
 
 
 def with_units(tokens: list[Token]) -> list[Token]:
     """A bare number takes the unit of the one that it is paired with."""
-    for at in range(len(tokens) - 3, -1, -1):
+    places = [at for at, token in enumerate(tokens[:-2]) if token.figure and tokens[at + 2].figure]
+    for at in reversed(places):
         first, joint, second = tokens[at : at + 3]
-        if first.figure and second.figure and joint.kind in ("to", "and", "dash", "or", "open"):
+        if joint.kind in ("to", "and", "dash", "or", "open"):
             tokens[at + 2] = second = _in_currency_of(second, first) if joint.kind != "open" else second
             tokens[at] = _like(first, second)
-    for at in range(2, len(tokens)):
-        if tokens[at - 1].kind == "open" and tokens[at].figure and tokens[at - 2].figure:  # "571 tkr (525)"
-            if tokens[at + 1 : at + 2] and tokens[at + 1].words == ("per",):
-                continue
-            tokens[at] = _like(tokens[at], tokens[at - 2])
+    for at in places:
+        if tokens[at + 1].kind == "open" and [token.words for token in tokens[at + 3 : at + 4]] != [("per",)]:
+            tokens[at + 2] = _like(tokens[at + 2], tokens[at])  # "571 tkr (525)"
     return tokens
 
 

@@ -9,7 +9,7 @@ Words = tuple[str, ...]
 Operation = Literal["level", "change", "share", "gap", "average", "sum", "cagr"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # never changed, but a frozen one takes four times as long to make
 class Phrase:
     """A claim is a phrase with an answer attached. Words are folded, and come in runs that stood together."""
 

@@ -10,7 +10,7 @@ from tieout.facts.prose.token import Token
 MOVES = {"up": 1, "down": -1, "change": 0}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Token`
 class Role:
     unit: str | None
     operations: tuple[Operation, ...] = ("level",)

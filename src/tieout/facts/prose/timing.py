@@ -1,6 +1,7 @@
 """Which of a sentence's periods go with which of its figures."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from tieout.core.periods import Period
@@ -85,8 +86,9 @@ def _own(clause: Clause, is_start: bool, is_first: bool) -> Timing:
 
 
 def timing_of(tokens: Sequence[Token]) -> Timing:
-    if not any(token.period for token in tokens):
-        return Timing(earlier=any(token.kind == "earlier" for token in tokens))
+    is_earlier = "earlier" in map(attrgetter("kind"), tokens)
+    if not any(map(attrgetter("period"), tokens)):
+        return Timing(None, None, is_earlier)
     dated = list(_dated(tokens))
     plain, bases = ([period for period, is_base in dated if is_base == wanted] for wanted in (False, True))
     if len(plain) > 1 and not bases and len(listed_periods(tokens)) > 1:  # "in 2023 and 2024", "2021-2024"
@@ -94,7 +96,7 @@ def timing_of(tokens: Sequence[Token]) -> Timing:
         bases = plain[-1:]
     if plain and bases and bases[0].order > plain[0].order:
         plain, bases = bases, plain
-    return Timing(next(iter(plain), None), next(iter(bases), None), any(token.kind == "earlier" for token in tokens))
+    return Timing(next(iter(plain), None), next(iter(bases), None), is_earlier)
 
 
 def listed_periods(tokens: Sequence[Token]) -> list[Period]:

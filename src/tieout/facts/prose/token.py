@@ -29,5 +29,9 @@ class Token:
 
 def wording_of(tokens: Iterable[Token]) -> tuple[str, ...]:
     """Return the words of some tokens, with a mark for each figure and period, so that no value shows."""
-    marks = (("#",) * bool(token.figure) + ("@",) * bool(token.period) + token.words for token in tokens)
-    return tuple(word for said in marks for word in said)
+    said: list[str] = []
+    for token in tokens:
+        if token.figure or token.period:
+            said += ("#",) * bool(token.figure) + ("@",) * bool(token.period)
+        said += token.words
+    return tuple(said)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 
 from tieout.core.numbers import Convention
 from tieout.core.periods import UNKNOWN_CALENDAR, FiscalCalendar
@@ -20,42 +22,61 @@ _MARKS = {",": "comma", ";": "break", ":": "is", "(": "open", ")": "close", " - 
 _MOVES = ("hojning", "sankning", "okning", "minskning", "tillvaxt", "wachstum", "anstieg", "ruckgang", "steigerung")
 _MOVE_ENDINGS = (*_MOVES, "en")
 _ENDS_IN_MOVE = re.compile(rf"(\w{{3,}}?)({'|'.join(_MOVES)})(?:en)?")
+_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
+_SURELY_DATE = re.compile(  # with no currency before it and no unit after it
+    rf"\b(?:(?:{_MONTH})(?:\s(?:[12]?[1-9]|[123]0|31),)?|[Ii]n|of|for|[Dd]uring|[Ff]iscal|year|and|to|with|from|since)"
+    r"\s20\d\d(?=[,.;:)]*$|[,.;:)] | (?:and|to|was|were|is|the|for|as|due|compared|primarily)\b)"
+)
+
+
+def may_have_figure(text: str) -> bool:
+    """Return False for a sentence whose only numbers are plainly dates, which half of a filing's are."""
+    return any(map(str.isdigit, _SURELY_DATE.sub("", text))) or any(find_worded(fold(text)))
 
 
 def tokens_of(
     text: str, convention: Convention, given: Sequence[Token] = (), calendar: FiscalCalendar = UNKNOWN_CALENDAR
 ) -> list[Token]:
     """`given` are stretches that the caller has read already, such as citations."""
-    folded = fold(text)
-    taken, tokens = bytearray(len(text)), list[Token]()
+    return Scan(text, convention, given, calendar).tokens()
 
-    def take(token: Token) -> None:
-        if not any(taken[token.start : token.end]):
-            taken[token.start : token.end] = b"\1" * (token.end - token.start)
-            tokens.append(token)
 
-    for token in (*given, *_measuring(text, folded, convention, calendar)):
-        take(token)
+class Scan:
+    """A sentence whose figures, periods and names have been found. Its other tokens are made on demand."""
+
+    def __init__(self, text: str, convention: Convention, given: Sequence[Token], calendar: FiscalCalendar) -> None:
+        self.text, self._folded, self._given, self._now = text, fold(text), given, calendar.now
+        self._taken, self._found = bytearray(len(text)), list[Token]()
+        for token in chain(given, _measuring(text, self._folded, convention, calendar, self._taken)):
+            if 1 not in self._taken[token.start : token.end]:
+                self._taken[token.start : token.end] = b"\1" * (token.end - token.start)
+                self._found.append(token)
+        self.has_figure = any(token.figure for token in self._found)
+
+    def tokens(self) -> list[Token]:
+        tokens = [token for token in self._found if token.kind != "repeat"]
+        tokens += _plain(self.text, self._folded, self._taken)
+        tokens.sort(key=attrgetter("start"))
+        tokens = with_points(with_cues(with_hedges(tokens) if self.has_figure else tokens, self._now))
+        tokens = list(_without_attached(tokens, self._given)) if self._given else tokens
+        return with_ranges(with_units(tokens)) if self.has_figure else tokens
+
+
+def _plain(text: str, folded: str, taken: bytearray) -> Iterator[Token]:
+    """Yield the marks and words that are left. A compound that ends in "increase" is two words."""
     for piece in _PIECE.finditer(folded):
-        if taken.find(1, *piece.span()) < 0:
-            tokens += _plain(piece, text)
-    tokens = sorted((token for token in tokens if token.kind != "repeat"), key=lambda token: token.start)
-    tokens = list(with_cues(with_hedges(tokens), calendar.now))
-    return with_ranges(with_units(list(_without_attached(with_points(tokens), given))))
-
-
-def _plain(piece: re.Match[str], text: str) -> Iterator[Token]:
-    """A mark or a word. A compound that ends in "increase" is two words."""
-    (start, end), written = piece.span(), piece[0]
-    if written in _MARKS:
-        yield Token(_MARKS[written], start, end)
-    elif text[start - 1] == "/" and PER_YEAR.at(("per", written), 0) and written not in piece.string[:start]:
-        yield Token("per", start, end, ("per", written))
-    elif len(written) > 8 and written.endswith(_MOVE_ENDINGS) and (move := _ENDS_IN_MOVE.fullmatch(written)):
-        yield Token("word", start, start + move.end(1), (move[1],))
-        yield Token("word", start + move.end(1), end, (move[2],))
-    else:
-        yield Token("word", start, end, ("usa" if text[start:end] == "US" else written.casefold(),))
+        (start, end), written = piece.span(), piece[0]
+        if 1 in taken[start:end]:
+            continue
+        if written in _MARKS:
+            yield Token(_MARKS[written], start, end)
+        elif text[start - 1] == "/" and PER_YEAR.at(("per", written), 0) and written not in folded[:start]:
+            yield Token("per", start, end, ("per", written))
+        elif len(written) > 8 and written.endswith(_MOVE_ENDINGS) and (move := _ENDS_IN_MOVE.fullmatch(written)):
+            yield Token("word", start, start + move.end(1), (move[1],))
+            yield Token("word", start + move.end(1), end, (move[2],))
+        else:
+            yield Token("word", start, end, ("usa" if text[start:end] == "US" else written.casefold(),))
 
 
 def fold(text: str) -> str:
@@ -63,7 +84,9 @@ def fold(text: str) -> str:
     return folded if len(folded) == len(text) else "".join(letter.lower()[0] for letter in bare(text))
 
 
-def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalCalendar) -> Iterator[Token]:
+def _measuring(
+    text: str, folded: str, convention: Convention, calendar: FiscalCalendar, taken: bytearray
+) -> Iterator[Token]:
     """The surest readings first, since each takes its stretch from the later ones."""
     periods = list(find_periods(folded, convention, calendar))
     names = [
@@ -75,7 +98,7 @@ def _measuring(text: str, folded: str, convention: Convention, calendar: FiscalC
         yield Token(kind, start, end, period=period, note=None if period else "a date")
     in_cues = {name.start for name in names if _is_in_cue(name, folded)}
     yield from (name for name in names if name.start not in in_cues)
-    for figure in (*find_figures(text, folded, convention), *find_worded(folded, list(_WORD.finditer(folded)))):
+    for figure in (*find_figures(text, folded, convention, taken), *find_worded(folded)):
         if figure.start in in_cues:
             continue
         if (glued := _WORD.match(folded, figure.end)) and not figure.amount.unit and not CUES.at([glued[0]], 0):

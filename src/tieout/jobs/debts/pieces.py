@@ -21,7 +21,6 @@ _WORDS = load_toml("tieout.jobs.debts", "amounts.toml")
 NOUNS, CUE_NAMES = frozenset(_WORDS["nouns"]), tuple(name for layer in _WORDS.values() for name in layer)
 _LAYERS = [Cues(layer) for layer in _WORDS.values()]
 _LONGEST_ITEM = 10  # words
-_WORD = re.compile(r"[^\W_]+")
 _LOOKS_LIKE_MONEY = re.compile(r"-?(?:\d[\d.,' ]*[.,]\d\d|\d{1,3},\d{3}|\d{1,3}\.\d{3}|[\d.,]+ ?k)")
 _CENTS = re.compile(r",? (?:(?:and|und|och) )?(\w+(?:[ -][a-z]+)??) (?:pence|cents?|ore|rappen)\b| ([a-z]+)(?=[.,;]|$)")
 _NO_CENTS = re.compile(r"[.,:]--?(?!\d)")
@@ -55,7 +54,7 @@ class Piece:
     def money(self) -> list[Figure]:
         """The figures that have a currency or look like money, in digits or in words."""
         printed = find_figures(self.text.text, self.folded, self.convention)
-        worded = list(find_worded(self.folded, list(_WORD.finditer(self.folded))))
+        worded = list(find_worded(self.folded))
         found = [*filter(self._is_money, printed), *(one for one in worded if one.amount.unit in CURRENCIES)]
         found += (one for one in (*printed, *worded) if self._is_what_is_left(one))
         whole = (_with_cents(figure, self.folded) for figure in found)

@@ -204,13 +204,15 @@ _TABLE: tuple[tuple[str, str, Reader], ...] = (
         lambda found, _: PeriodWords(month=_month(found["month"])),
     ),
 )
-_IDIOMS = [(needs.split(), lazy(rf"\b(?:{pattern})(?![a-z0-9])"), read) for needs, pattern, read in _TABLE]
+_IDIOMS = [(set(needs.split()), lazy(rf"\b(?:{pattern})(?![a-z0-9])"), read) for needs, pattern, read in _TABLE]
+_NEEDS = {need for needs, _, _ in _IDIOMS for need in needs}
 
 
 def idioms_in(folded: str, now: Period | None) -> Iterator[Piece]:
     """Yield the pieces that idioms make in a lower-case text without diacritics. They may overlap."""
-    for needs, pattern, read in _IDIOMS:
-        if any(map(folded.__contains__, needs)):
+    present = {need for need in _NEEDS if need in folded}
+    for needs, pattern, read in _IDIOMS if present else ():
+        if not present.isdisjoint(needs):
             for found in pattern.finditer(folded):
                 if words := read(found, now):
                     yield Piece(words, *found.span())

@@ -65,7 +65,9 @@ _MAY_HAVE_LENGTH = lazy(
     r"q|h[12]|\d[hkm]|kv|hal[fvb]|tm|r12|ytd|mo[ns]|manad|rull|week|year|hel|jahr|hitt|- ?[a-z]{3}"
     r"| (?:to|through|till|bis) [adfjmnos]"
 )
+_DIGIT = re.compile(r"\d")
 _SHORT_NUMBER = re.compile(r"\d(?<!\d\d)\d?(?!\d)")
+_MAY_BE_FISCAL = re.compile(r"[fc][y\d]|fiscal '")
 _FISCAL = lazy(r"(?<![a-z0-9])(?:(?:fy|cy) ?'?|f|fiscal ')(\d\d)(?:/(\d\d))?(?![\d%]|[.,-]\d)")
 _MONTH_BEFORE = re.compile(r"\b([a-z]{3,9})\.?(?:,? (?:of )?|-|)$")
 _TURN_OF_YEAR = re.compile(r"(?:skiftet|turn of(?: the year)?|jahreswechsel) $")
@@ -85,7 +87,7 @@ class Piece(NamedTuple):
 def pieces_in(folded: str, convention: Convention, idioms: Iterable[Piece] = ()) -> list[Piece]:
     """Return the pieces of a lower-case text without diacritics, in order and with no overlap."""
     kept: list[Piece] = []
-    has_digits = any(map(str.isdigit, folded))
+    has_digits = _DIGIT.search(folded)
     found = (
         *(_days(folded, convention) if has_digits else ()),
         *idioms,
@@ -115,7 +117,7 @@ def _days(folded: str, convention: Convention) -> Iterator[Piece]:
 
 
 def _years(folded: str) -> Iterator[Piece]:
-    for found in _FISCAL.finditer(folded):
+    for found in _FISCAL.finditer(folded) if _MAY_BE_FISCAL.search(folded) else ():
         yield Piece(PeriodWords(full_year(found[2] or found[1])), *found.span())
     for year, start, end in find_years(folded):
         if end - start > 4 and _TURN_OF_YEAR.search(folded, max(0, start - 24), start):

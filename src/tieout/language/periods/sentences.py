@@ -64,6 +64,8 @@ class PeriodSpan(NamedTuple):
 def find_periods(folded: str, convention: Convention, calendar: FiscalCalendar) -> Iterator[PeriodSpan]:
     """Yield the periods of a sentence, which is in lower case and without diacritics."""
     found = pieces_in(folded, convention, idioms_in(folded, calendar.now))
+    if not found:
+        return
     pieces = [_with_named_year(folded, piece, calendar.now) for piece in found if not _is_number(folded, piece)]
     pieces = _merged(folded, joined(folded, _apart(pieces), IN_SENTENCE))
     pieces = [_counted_from_start(folded, piece, calendar) for piece in pieces]

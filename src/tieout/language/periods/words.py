@@ -1,7 +1,6 @@
 """What some words say of a period, which is often only a part of it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -72,7 +71,7 @@ class PeriodWords(NamedTuple):
             if not quarter and not self.year:
                 return None
         months = (QUARTER * quarter if quarter else TO_DATE) if self.to_date else self.months
-        return replace(period, months=months, quarter=quarter)
+        return Period(period.year, period.end, months, quarter, period.start)
 
     @property
     def _is_whole_year(self) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, groupby
+from itertools import chain, compress, groupby
 from operator import attrgetter, not_
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from tieout.read.text.paragraphs import could_head, runs_on
 _CELL = re.compile(r"[^\t]+")
 _LONGEST_CELL, _MOST_PARAGRAPHS = 400, 4
 _WIDEST_SPAN = 200
+_MARKS = attrgetter("marks")
 
 
 class Mark(NamedTuple):
@@ -56,8 +57,9 @@ def check_size(items: Sequence[Item], source: str) -> None:
         if isinstance(item := waiting.pop(), Paragraph):
             characters, lines = characters + len(item.text), lines + 1 + item.text.count("\n")
         else:
-            cells += sum(bool(cell.items) for row in item for cell in row)
-            waiting += (inner for row in item for cell in row for inner in cell.items)
+            filled = [cell.items for row in item for cell in row if cell.items]
+            cells += len(filled)
+            waiting += chain.from_iterable(filled)
     for limit, count in ((CHARACTERS, characters), (TEXT_CELLS, cells), (LINES, lines)):
         limit.check(count, source)
 
@@ -87,7 +89,7 @@ class Flow:
         at = self._length + len(start)
         self._parts.append(start + text + end)
         self._length = at + len(text) + len(end)
-        return Text(text, places=range(at, at + len(text)), columns=columns)
+        return Text(text, None, (), range(at, at + len(text)), None, columns)
 
     def _lines(self, paragraph: Paragraph) -> list[Text]:
         lines = [self._write(line, "\n", "> " * paragraph.quoted) for line in paragraph.text.split("\n")]
@@ -95,7 +97,7 @@ class Flow:
         return lines
 
     def _place_marks(self, paragraphs: Sequence[Paragraph], written: Sequence[Text]) -> None:
-        if not any(paragraph.marks for paragraph in paragraphs):
+        if not any(map(_MARKS, paragraphs)):
             return
         places, before = list[int](), 0
         for text in written:

@@ -1,8 +1,8 @@
 """HTML, as a browser would show it with no script run and nothing fetched, and its inline XBRL."""
 
 import re
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -53,23 +53,44 @@ _VERBATIM = re.compile(
 )
 
 
-class _Open(NamedTuple):
-    """An element that has not ended yet, with what it and those around it do to their text."""
+class _Dress(NamedTuple):
+    """What an element and those around it do to their text."""
 
-    tag: str
-    items: list[Item]  # where its paragraphs go
-    grid: Grid | None = None
     looks: frozenset[str] = frozenset()
     size: float = 0
     paint: Paint = Paint()
 
 
-class _Styled(NamedTuple):
-    """What an element's own tag and style do."""
+@dataclass(slots=True)
+class _Open:
+    """An element that has not ended yet."""
 
-    looks: frozenset[str]
-    size: float | None
-    breaks_page: bool
+    tag: str
+    items: list[Item]  # where its paragraphs go
+    grid: Grid | None
+    dress: _Dress
+
+
+class _Tag:
+    """What a start tag does, with its attributes. A filing repeats a few hundred of them all through."""
+
+    def __init__(self, sheet: StyleSheet, name: str, *attrs: tuple[str, str]) -> None:
+        self.name, self.said = name, (said := dict(attrs))
+        self.style, self.may_be_painted = sheet.style_of(name, said), sheet.may_paint(name, said)
+        is_quote = name == "blockquote" and _is_quote(said)
+        self.looks, self.size, self.breaks_page = _styled(name, self.style, "hidden" in said, is_quote)
+        self.across, self.down = _count(said.get("colspan")), _count(said.get("rowspan"))
+        self._dresses: dict[_Dress, _Dress] = {}
+
+    def within(self, around: _Dress) -> _Dress:
+        if not (dress := self._dresses.get(around)):
+            looks, size, paint = around
+            looks = _unless_shown_again(looks, self.name, self.style, self.said) | self.looks
+            if self.size is not None and (size < _LEAST_LEVEL or self.size >= _LEAST_LEVEL):
+                size = self.size
+            paint = paint_of(UNKNOWN if self.may_be_painted else paint, self.name, self.style, self.said)
+            dress = self._dresses[around] = _Dress(looks, size, paint)
+        return dress
 
 
 @collector_paused()
@@ -91,7 +112,7 @@ class _Parser:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.open = [_Open("", [])]
+        self.open = [_Open("", [], None, _Dress())]
         self.pieces: list[str] = []
         self.shared: frozenset[str] | None = None  # the looks of all the paragraph's text so far
         self.size = 0.0  # of its first words
@@ -99,6 +120,7 @@ class _Parser:
         self.xbrl = Collector()
         self.marks: list[Mark] = []
         self.sheet, self.left_out = StyleSheet(), list[str]()
+        self.tags = lru_cache(maxsize=4096)(partial(_Tag, self.sheet))  # until the sheet changes
 
     def document(self, options: Options) -> Document:
         flow, items = Flow(), self.open[0].items
@@ -109,11 +131,9 @@ class _Parser:
         return replace(document, margins=tuple(margins), doubts=doubts, tags=self.xbrl.tags(flow.marked))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
-        said = dict(attrs)
+        own = self.tags(tag, *attrs)
         if tag not in _COMMON:
-            self.xbrl.start(tag, said)
-        style = self.sheet.style_of(tag, said)
-        own = _styled(tag, style, "hidden" in said, tag == "blockquote" and _is_quote(said))
+            self.xbrl.start(tag, own.said)
         if tag in _BLOCKS:
             if self.pieces:
                 self.end_paragraph()
@@ -121,31 +141,31 @@ class _Parser:
                 self.breaks.append(len(self.open[0].items))
         if tag in _ENDED_WITH:
             self._end(_ENDED_WITH[tag])
-        elif tag == "br" and "hidden" not in self.open[-1].looks:
+        elif tag == "br" and "hidden" not in self.open[-1].dress.looks:
             self.pieces.append("\n")
         if tag in _ENDED_BY.get(self.open[-1].tag, ()):
             self.open.pop()
         if tag in _EMPTY:
-            self.sheet.is_partial |= tag == "link" and "stylesheet" in said.get("rel", "").lower()
+            if tag == "link" and "stylesheet" in own.said.get("rel", "").lower():
+                self.sheet.is_partial = True
+                self.tags.cache_clear()
             return
         if 2 * len(self.open) > DEPTH.most:
             if tag != "table" and tag not in _ENDED_WITH:
                 return  # old pages never close their <font>s
             DEPTH.check(len(self.open), self.source)
-        _, items, grid, looks, size, paint = self.open[-1]
-        paint = paint_of(UNKNOWN if self.sheet.may_paint(tag, said) else paint, tag, style, said)
-        looks = _unless_shown_again(looks, tag, style, said) | own.looks if looks else own.looks
-        if own.size is not None and (size < _LEAST_LEVEL or own.size >= _LEAST_LEVEL):
-            size = own.size
+        around = self.open[-1]
+        items, grid, dress = around.items, around.grid, own.within(around.dress)
         if tag == "table":
             items.append(grid := [])
-        elif grid is not None and tag in _ENDED_WITH and "hidden" not in looks:
-            grid += [[]] if tag == "tr" or not grid else []
+        elif grid is not None and tag in _ENDED_WITH and "hidden" not in dress.looks:
+            if tag == "tr" or not grid:
+                grid.append([])
             if tag != "tr":
-                grid[-1].append(Cell(items := [], _count(said.get("colspan")), _count(said.get("rowspan"))))
+                grid[-1].append(Cell(items := [], own.across, own.down))
         elif tag == "caption" and items and items[-1] is grid:
             items.insert(-1, [[Cell(items := [])]])
-        self.open.append(_Open(tag, items, grid, looks, size, paint))
+        self.open.append(_Open(tag, items, grid, dress))
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
         self.handle_starttag(tag, attrs)
@@ -155,11 +175,14 @@ class _Parser:
         number = None if tag in _COMMON else self.xbrl.end(tag)
         if number and (printed := "".join(number.text.split())):
             shown = "".join("".join(self.pieces).split())
-            if shown.endswith(printed) and "hidden" not in self.open[-1].looks:
+            if shown.endswith(printed) and "hidden" not in self.open[-1].dress.looks:
                 self.marks.append(Mark(len(shown) - len(printed), len(shown), number))
         if self.pieces and tag in _BLOCKS:
             self.end_paragraph()
-        self._end(_ENDED_WITH.get(tag) or (tag,))
+        if self.open[-1].tag == tag and (not self.pieces or self.open[-1].items is self.open[-2].items):
+            self.open.pop()  # as nearly always
+        else:
+            self._end(_ENDED_WITH.get(tag) or (tag,))
 
     def handle_comment(self, data: str) -> None:
         """Nothing of it shows, nor of a declaration or an instruction."""
@@ -168,10 +191,11 @@ class _Parser:
 
     def handle_data(self, data: str) -> None:
         self.xbrl.data(data)
-        looks = self.open[-1].looks
+        looks, size, paint = self.open[-1].dress
         if self.open[-1].tag == "style":
             self.sheet.add(data)
-        if not looks.isdisjoint(_UNREAD) or self.open[-1].paint.hides:
+            self.tags.cache_clear()
+        if not looks.isdisjoint(_UNREAD) or paint.hides:
             self.left_out += [data] * ("unseen" not in looks)
             joins_number = "tiny" in looks and self.pieces and self.pieces[-1][-1:] in tuple("0123456789,.")
             self.pieces += [" "] * (looks.isdisjoint(("hidden", "void")) and not joins_number)
@@ -182,13 +206,14 @@ class _Parser:
             text = raised(text, "".join(self.pieces[-2:]))
         self.pieces.append(text)
         if text.strip():
-            self.size = self.open[-1].size if self.shared is None else self.size
+            self.size = size if self.shared is None else self.size
             self.shared = looks if self.shared is None else self.shared & looks
 
     def end_paragraph(self) -> None:
         if (looks := self.shared) is not None:
             text = "".join(self.pieces)
-            text = text if "pre" in looks else "\n".join([line.strip(" ") for line in text.strip().split("\n")])
+            if "pre" not in looks and "\n" in (text := text.strip()):
+                text = "\n".join([line.strip(" ") for line in text.split("\n")])
             heading, bold, quoted, preformatted = "heading" in looks, "bold" in looks, "quote" in looks, "pre" in looks
             marks, italic = tuple(self.marks), "italic" in looks
             self.open[-1].items.append(Paragraph(text, heading, bold, quoted, preformatted, marks, self.size, italic))
@@ -207,8 +232,9 @@ class _Parser:
 
 
 @lru_cache(maxsize=4096)
-def _styled(tag: str, style: str, is_hidden: bool, is_quote: bool) -> _Styled:
-    return _Styled(_looks(tag, style, is_hidden, is_quote), _size(tag, style), bool(_PAGE_BREAK.search(style)))
+def _styled(tag: str, style: str, is_hidden: bool, is_quote: bool) -> tuple[frozenset[str], float | None, bool]:
+    """Return the looks and the size that an element's own tag and style give, and whether it breaks the page."""
+    return _looks(tag, style, is_hidden, is_quote), _size(tag, style), bool(_PAGE_BREAK.search(style))
 
 
 def _looks(tag: str, style: str, is_hidden: bool, is_quote: bool) -> frozenset[str]:

@@ -33,6 +33,7 @@ _UNTIDY = re.compile(
         )
     )
 )
+_ODD = re.compile("[―‒\u0300-\u036f\uff01-\uff5e]")  # all of that which `isprintable` lets pass
 _SAMPLED = 30_000  # cells
 _OPENS = re.compile(r"(?:[A-Z]{0,2}\$|[€£¥₹]) ?\(?|\(")
 _CLOSES = re.compile(r"\) ?%?|% ?\)?|€|\([A-Za-z]\)")
@@ -68,7 +69,7 @@ def extent_of(start: int, end: int) -> tuple[int, int]:
 def tidy(cell: Text) -> Text:
     """Without invisible characters, and with single spaces."""
     text = cell.text
-    is_plain = text.isascii() and text.isprintable() and "  " not in f" {text} "
+    is_plain = text.isprintable() and "  " not in f" {text} " and (text.isascii() or not _ODD.search(text))
     if is_plain or not _UNTIDY.search(text):
         return cell
     cell = cell.sub(_INVISIBLE).sub(_HAIR_SPACE).sub(_SPACES, " ").sub(_BAR, "—")
@@ -102,13 +103,11 @@ def mended(row: Cells) -> Cells:
     return cells
 
 
+@lru_cache(maxsize=4096)
 def is_figure(text: str) -> bool:
     """An amount, or a mark that stands in for one. A bare year may be either, and is not counted."""
-    return bool(_SURELY_FIGURE.fullmatch(text)) or (len(text) < 60 and _is_figure(text))
-
-
-@lru_cache(maxsize=8192)
-def _is_figure(text: str) -> bool:
+    if len(text) >= 60 or _SURELY_FIGURE.fullmatch(text):
+        return len(text) < 60
     stands_in = _NO_VALUE.fullmatch(text) or (_LIKE_A_FIGURE.fullmatch(text) and not is_amount(text))
     return bool(stands_in) or (is_amount(text) and not is_period(text) and not _HEADS.search(text))
 
