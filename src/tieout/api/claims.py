@@ -6,7 +6,8 @@ from decimal import Decimal
 from itertools import filterfalse
 from typing import TYPE_CHECKING
 
-from tieout.api.sources import Inputs, Sources, each_source, file_of, load
+from tieout.api.sources import Inputs, Sources, each_source, file_of
+from tieout.api.statements import is_settled, opened, statements_for
 from tieout.api.texts import Text
 from tieout.core.errors import UsageError
 from tieout.core.paths import StrPath, is_same_file
@@ -55,8 +56,9 @@ def check(
         draft = read_draft(data, name, password, locale)
     if isinstance(text, os.PathLike):
         sources = _without(text, sources)
-    loaded = load(sources, password=password, locale=locale, scale=scale)
-    return check_document(draft, loaded, tolerance, require_citations, question, model)
+    return check_document(
+        draft, opened(sources, password, locale, scale), tolerance, require_citations, question, model
+    )
 
 
 async def acheck(
@@ -130,10 +132,26 @@ def check_document(
     """Judge a draft's body, its margins and its citation markers, by the sources that are not the draft itself."""
     if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
         raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
+    share = Decimal(str(tolerance))
+    if question is None and model is None and not draft.margins and (plain := statements_for(draft.text, given)):
+        statements, cells = plain
+        if is_settled(result := _checked(draft, statements, share, require_citations), cells):
+            return result
+    return _checked(draft, given, share, require_citations, question, model)
+
+
+def _checked(
+    draft: Document,
+    given: Sources,
+    share: Decimal,
+    require_citations: bool,
+    question: str | None = None,
+    model: "Models | str | None" = None,
+) -> Check:
     others, left_out = without_copies(draft, draft.source != UNNAMED, given._sources)
     if not others:
         raise UsageError(OWN_SOURCE if left_out else "there are no sources to check against; give a file or a folder")
-    sources, share = Sources(others) if left_out else given, Decimal(str(tolerance))
+    sources = Sources(others) if left_out else given
     near = sources._about(sources._portfolio.named_in(f"{question or ''}\n{draft.text}"))
     markers, opinions = Markers(draft, given._sources), None
     if model is not None:

@@ -6,13 +6,16 @@ from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
 
-from tieout.api.sources import Inputs, Sources, load
+from tieout.api.sources import Inputs, Sources
+from tieout.api.statements import SETTLED, opened, statements_for
 from tieout.core.errors import UsageError
+from tieout.core.evidence import Evidence
 from tieout.jobs.ask.chain import Chain
 from tieout.jobs.ask.dialogue import Dialogue
 from tieout.jobs.ask.results import Answer
 from tieout.llm import Models, as_models
 from tieout.panel.events import Event, Listener, Timeline, streamed
+from tieout.panel.question import is_open
 from tieout.panel.results import Briefing
 from tieout.panel.router import PanelRouter
 
@@ -37,14 +40,14 @@ class Conversation:
         panel: str | os.PathLike[str] | None = None,
         on_event: Listener | None = None,
     ) -> None:
-        self._sources, models = load(sources, password=password, locale=locale, scale=scale), as_models(model)
+        self._sources, models = opened(sources, password, locale, scale), as_models(model)
         if not self._sources:
             raise UsageError("there are no sources to ask about; give a file or a folder")
-        first = Sources(()) if self._sources._portfolio.is_large else self._sources  # until a question says whose
-        self._dialogue = Dialogue(first._fields, models=models)
-        self._router = PanelRouter(first._sources, first._index, panel, models)
-        self._named: frozenset[str] | None = None  # the companies that were last named; None before any question
-        self._unread = tuple(finding for source in self._sources._sources for finding in source.document.unread)
+        none = Sources(())  # until a question says which it needs
+        self._dialogue = Dialogue(none._fields, models=models)
+        self._router = PanelRouter(none._sources, none._index, panel, models)
+        self._opening = _Opening(self._sources) if models is None and panel is None else None
+        self._named: frozenset[str] | None = None  # the companies that were last named; None before any is open
         self._listeners = [on_event] if on_event else []
         self._one_at_a_time = threading.Lock()
 
@@ -57,32 +60,81 @@ class Conversation:
 
     def _recall(self, question: str) -> Answer | None:
         """Go over an earlier question, so that the next can build on it. The panel need not run again for that."""
+        if answer := self._by_statements(question):
+            return answer
         self._turn_to(question)
         return None if self._router.taken(question) else self._dialogue.answer(question)
 
+    def _by_statements(self, question: str) -> Answer | None:
+        """Return the answer for as long as the statements settle every question. Then go over those with all pages."""
+        if not self._opening:
+            return None
+        if answer := self._opening.answer(question):
+            return answer
+        earlier, self._opening = self._opening.asked, None
+        for one in earlier:
+            self._recall(one)
+        return None
+
     def _turn_to(self, question: str) -> None:
-        """Among many companies, open the reports of those that a question names, and of those that it goes on from."""
+        """Open the sources. Among many companies, only of those that a question names or goes on from."""
         portfolio, before = self._sources._portfolio, self._named
-        if not portfolio.is_large or (not (named := portfolio.asked_about(question)) and before is not None):
+        named = portfolio.asked_about(question) if portfolio.is_large else frozenset()
+        if not named and before is not None:
             return
-        self._named = named
+        opening = named
         if before is not None and self._dialogue.goes_on(question, portfolio.covers):
-            named = before and before | named
-        sources = self._sources._about(named)
+            opening = before and before | named
+        sources = self._sources._about(opening)
         self._dialogue.turn_to(sources._fields)
         self._router.turn_to(sources._sources, sources._index)
+        self._named = named
 
     def _answer(self, question: str, *listeners: Listener, overhear: Listener | None = None) -> Answer | Briefing:
         if not isinstance(question, str) or not question.strip():
             raise UsageError("the question is empty, or is no text; give one such as 'What was revenue in 2023?'")
         if len(question) > _LONGEST_QUESTION:
             raise UsageError(f"the question has {len(question)} characters; shorten it to {_LONGEST_QUESTION}")
-        timeline = Timeline([*listeners, *self._listeners], overhear)
+        question, timeline = question.strip(), Timeline([*listeners, *self._listeners], overhear)
         with self._one_at_a_time:
-            self._turn_to(question.strip())
-            if briefing := self._router.briefing(question.strip(), timeline):
+            if answer := self._by_statements(question):
+                with timeline.step("ask") as step:
+                    for reason in answer.reasoning_chain:
+                        timeline.said("reason", reason.role, reason.text)
+                    step.end(answer.status)
+                return answer
+            self._turn_to(question)
+            if briefing := self._router.briefing(question, timeline):
                 return briefing
             with timeline.step("ask") as step:
-                answer = self._dialogue.answer(question.strip(), Chain(partial(timeline.said, "reason")))
+                answer = self._dialogue.answer(question, Chain(partial(timeline.said, "reason")))
                 step.end(answer.status)
-        return replace(answer, findings=(*answer.findings, *self._unread))
+        return _with_unread(answer, self._sources)
+
+
+class _Opening:
+    """The first questions about a long report, while they name only lines of its statements."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._dialogue: Dialogue | None = None
+        self._cells: set[Evidence] = set()  # of the lines that have been named
+        self.asked: list[str] = []
+
+    def answer(self, question: str) -> Answer | None:
+        """Return the answer by the statements alone, if it is sure and rests only on lines that were named."""
+        if not (plain := statements_for(question, self._sources)) or is_open(question):
+            return None
+        statements, cells = plain
+        self._cells |= cells
+        self._dialogue = self._dialogue or Dialogue(statements._fields)
+        answer = self._dialogue.answer(question)
+        if answer.status != "answered" or answer.confidence < SETTLED or not self._cells.issuperset(answer.evidence):
+            return None
+        self.asked.append(question)
+        return _with_unread(answer, statements)
+
+
+def _with_unread(answer: Answer, sources: Sources) -> Answer:
+    unread = (finding for source in sources._sources for finding in source.document.unread)
+    return replace(answer, findings=(*answer.findings, *unread))

@@ -58,8 +58,7 @@ def ask(
 ) -> None:
     """Answer questions with cited, executed programs, and open ones with a panel's briefing."""
     from tieout.api.conversation import Conversation
-    from tieout.api.sources import Sources
-    from tieout.cli.inputs import expand, read_sources, reading_options
+    from tieout.cli.inputs import expand, open_sources, reading_options
 
     if not (source or queries):
         raise UsageError("there are no sources to ask about; give --source PATH or --queries FILE")
@@ -73,8 +72,9 @@ def ask(
     if not questions and STDIN in names:
         raise UsageError("the source and the questions cannot both be standard input; give the questions as arguments")
     verify_targets(out or [], names)
-    sources, failed = read_sources(names, queries, reading_options(password, locale, scale, hidden))
-    conversation, given = Conversation(Sources(sources), model=models, panel=panel), []
+    options = reading_options(password, locale, scale, hidden)
+    sources, failed = open_sources(names, queries, options, now=bool(out or not questions))
+    conversation, given = Conversation(sources, model=models, panel=panel), []
     is_chat = not questions and sys.stdin.isatty()
     for asked in questions or (_chat() if is_chat else piped_lines()):
         try:
@@ -93,7 +93,7 @@ def ask(
         from tieout.render.answers import answer_sheet
 
         records = [answer.to_dict() for answer in given]
-        write(out, Makers(lambda: records, lambda: [answer_sheet(given)], lambda: _panels(given, sources)))
+        write(out, Makers(lambda: records, lambda: [answer_sheet(given)], lambda: _panels(given, sources._sources)))
     raise typer.Exit(2 if failed else int(strict and any(answer.status != "answered" for answer in given)))
 
 

@@ -53,8 +53,7 @@ def check(
 ) -> None:
     """Check each number in a draft against its sources. Exits with 1 if one does not hold."""
     from tieout.api.claims import OWN_SOURCE, check_document
-    from tieout.api.sources import Sources
-    from tieout.cli.inputs import expand, read_sources, reading_options
+    from tieout.cli.inputs import expand, open_sources, reading_options
     from tieout.read import bytes_of
     from tieout.read.drafts import read_draft
 
@@ -71,10 +70,8 @@ def check(
     verify_targets(out or [], [draft, *names], also=[".docx"])
     _verify_word(out or [], data)
     share, document = _share(tolerance), read_draft(data, as_typed(draft), password, locale)
-    sources, failed = read_sources(names, queries, reading_options(password, locale, scale, hidden))
-    result = check_document(
-        document, Sources(sources), share, require_citations, question and as_typed(question), models
-    )
+    sources, failed = open_sources(names, queries, reading_options(password, locale, scale, hidden), now=bool(out))
+    result = check_document(document, sources, share, require_citations, question and as_typed(question), models)
     if as_json:
         print(json_line(result.to_dict()))
     else:
@@ -85,7 +82,7 @@ def check(
         makers = Makers(
             lambda: [result.to_dict()],
             lambda: [claims.claim_sheet(result)],
-            lambda: [(as_typed(draft), html.claims_panel(result, sources))],
+            lambda: [(as_typed(draft), html.claims_panel(result, sources._sources))],
             lambda: word.checked_docx(data, result),
         )
         write(out, makers)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -13,6 +14,7 @@ from tieout.cli.progress import Bars
 from tieout.core.paths import as_typed, files_in
 
 if TYPE_CHECKING:
+    from tieout.api.sources import Sources
     from tieout.facts.source import Source
     from tieout.read.options import Options
     from tieout.render.wording import Failure
@@ -46,6 +48,17 @@ def read_each(names: Sequence[str], options: "Options") -> list["Source | Failur
                 complain(message := explained(name, error))
                 read.append(wording.Failure(as_typed(name), message))
     return read
+
+
+def open_sources(names: Sequence[str], queries: str | None, options: "Options", now: bool) -> tuple["Sources", bool]:
+    """Like `read_sources`. Unless it is needed `now`, a PDF on its own is read when, and as far as, a job needs it."""
+    from tieout.api.sources import Sources
+    from tieout.api.statements import UnreadReport
+
+    if not (now or queries or names[1:]) and (path := Path(names[0])).suffix.lower() == ".pdf" and path.is_file():
+        return UnreadReport(lambda skim: read_sources(names, None, replace(options, skim=skim))[0][0]), False
+    sources, failed = read_sources(names, queries, options)
+    return Sources(sources), failed
 
 
 def read_sources(names: Sequence[str], queries: str | None, options: "Options") -> tuple[list["Source"], bool]:

@@ -1,6 +1,6 @@
 """A long report's items, kept on disk: making them takes seconds, and loading them a tenth of one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import fields
 from itertools import groupby
 
@@ -13,16 +13,19 @@ from tieout.match.lazy_rows import lazy_items
 
 def items_of(source: Source) -> Iterator[Item]:
     """Those of its attachments too."""
-    yield from _kept(source) if source.document.cache_key else lazy_items(source) or read_items(source)
+    yield from lazy_items(source) or kept(source, "items", read_items)
     for attached in source.attached:
         yield from items_of(attached)
 
 
-def _kept(source: Source) -> list[Item]:
-    records, part = Records[list[list[Entry]]](source.document.cache_key), f"items of {source.name}"
-    if groups := records.get(part):
+def kept(source: Source, name: str, make: Callable[[Source], list[Item]]) -> list[Item]:
+    """Return the items that `make` gives, from disk if they were kept there under this name."""
+    if not source.document.cache_key:
+        return make(source)
+    records, part = Records[list[list[Entry]]](source.document.cache_key), f"{name} of {source.name}"
+    if (groups := records.get(part)) is not None:
         return [item for entries in groups for item in _as_one_group(entries, source)]
-    items = read_items(source)
+    items = make(source)
     records.put(part, [list(map(_entry, group)) for _, group in groupby(items, key=lambda item: id(item.group))])
     return items
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from tieout.core.errors import UnreadableError
-from tieout.read.document import Document
+from tieout.read.document import LONG, Document
 from tieout.read.document_cache import kept_or_read
-from tieout.read.limits import FILE_SIZE, MEGABYTE
+from tieout.read.limits import FILE_SIZE, MEGABYTE, PAGES
 from tieout.read.options import Options
 
 
@@ -25,6 +25,16 @@ def bytes_of(path: str | os.PathLike[str]) -> bytes:
         raise UnreadableError(
             f"{path}: {(error.strerror or 'cannot be opened').lower()}; give a readable file"
         ) from error
+
+
+def is_long_pdf(data: bytes, source: str, password: str | None) -> bool:
+    """Return whether a file is worth skimming. A PDF that cannot be opened is an error."""
+    if not data.startswith(b"%PDF-"):
+        return False
+    from tieout.read.pdf.engine import opened
+
+    with opened(data, source, password) as pdf:
+        return LONG <= len(pdf) <= PAGES.most
 
 
 def read_bytes(data: bytes, source: str, options: Options) -> Document:

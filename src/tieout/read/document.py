@@ -238,6 +238,7 @@ class Document:
     is_history: bool = False  # the earlier mail that a mail quotes, which is held as its last attachment
     slants: Mapping[int, float] = field(default_factory=dict, compare=False)  # of each scanned page's text, in radians
     skipped: frozenset[int] = frozenset()  # the pages that a skim left out
+    unseen: frozenset[int] = frozenset()  # the pages with text that a reader would not see
     tags: Tags = field(default_factory=Tags)  # inline XBRL
     cache_key: str | None = field(default=None, init=False, compare=False)  # a changed copy has none
 

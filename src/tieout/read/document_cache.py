@@ -30,6 +30,7 @@ class _Kept(NamedTuple):
     doubts: tuple[Finding, ...]
     slants: dict[int, float]
     skipped: frozenset[int]
+    unseen: frozenset[int]
 
 
 def kept_or_read(data: bytes, source: str, options: Options, read: Callable[[], Document]) -> Document:
@@ -71,6 +72,7 @@ def _packed(document: Document) -> _Kept:
         document.doubts,
         dict(document.slants),
         document.skipped,
+        document.unseen,
     )
 
 
@@ -86,6 +88,7 @@ def _restored(kept: _Kept, data: bytes, source: str, options: Options) -> Docume
         doubts=kept.doubts,
         slants=kept.slants,
         skipped=kept.skipped,
+        unseen=kept.unseen,
     )
 
 

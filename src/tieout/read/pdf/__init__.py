@@ -42,7 +42,8 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
             flaws |= unread
     pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
     document = document_of(source, data, options, pages, flaws, layered(pages) | slants, skipped)
-    return replace(document, doubts=(*document.doubts, *left_out(gone, "Struck-out, clipped or covered text")))
+    unseen = left_out([f"“{text}” (page {n})" for n, text in gone.items()], "Struck-out, clipped or covered text")
+    return replace(document, doubts=(*document.doubts, *unseen), unseen=frozenset(gone))
 
 
 def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iterator[tuple[int, "Image", float]]:

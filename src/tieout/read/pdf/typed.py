@@ -30,13 +30,13 @@ class _Page(NamedTuple):
 class TypedPages(NamedTuple):
     lines: list[list[Line]]
     flaws: dict[int, Flaw]
-    left_out: list[str]  # the start of what is struck out, clipped or covered on each page, with its number
+    left_out: dict[int, str]  # the start of what is struck out, clipped or covered on a page
 
 
 @collector_paused()
 def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int], file: File) -> TypedPages:
     """Text that runs another way than the rest of its page is read last, unless it is only a stamp or a label."""
-    glyphs, flaws, left_out = Glyphs(), dict[int, Flaw](), list[str]()
+    glyphs, flaws, left_out = Glyphs(), dict[int, Flaw](), dict[int, str]()
     numbers, characters = [number for number in range(1, len(pdf) + 1) if number not in skipped], 0
     pages: list[list[list[Line]]] = [[] for _ in range(len(pdf))]
     with read_ahead(file, _page_alone, numbers, _WORTH_A_PROCESS) as ready:
@@ -46,8 +46,8 @@ def typed_pages(pdf: pdfium.PdfDocument, skipped: frozenset[int], file: File) ->
                 continue
             CHARACTERS.check(characters := characters + page.characters, file.source)
             pages[number - 1] = page.ways
-            legible = "".join(letter if letter.isprintable() else "?" for letter in page.left_out[:40])
-            left_out += [f"“{legible}” (page {number})"] * any(map(str.isalnum, page.left_out))
+            if any(map(str.isalnum, page.left_out)):
+                left_out[number] = "".join(letter if letter.isprintable() else "?" for letter in page.left_out[:40])
     cells = (cell for ways in pages for lines in ways for line in lines for cell in line.cells)
     spellings = glyphs.spellings({word for cell in cells if not cell.text.isascii() for word in cell.text.split(" ")})
     return TypedPages(

@@ -1,0 +1,81 @@
+"""Checking and asking by a long PDF's statements first, so that a plain text need not wait for its other pages.
+
+A report that has been read whole goes the same way, so no result depends on how much of it was read before.
+"""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from tieout.api.sources import Inputs, Sources, each_source, load
+from tieout.core.evidence import Evidence
+from tieout.facts.source import Source
+from tieout.jobs.check.results import Check
+from tieout.match.statements import SKIM, lines_named, may_name_lines, statements_index
+from tieout.read import bytes_of, is_long_pdf, read_bytes
+from tieout.read.document import LONG
+from tieout.read.options import Options, Skim, scale_given
+
+SETTLED = 0.9  # the confidence from which a result by the statements alone stands
+
+
+class UnreadReport(Sources):
+    """One PDF, which is read when a job needs it, and only as far as it does."""
+
+    def __init__(self, read: Callable[[Skim | None], Source]) -> None:
+        self._read = read
+
+    @cached_property
+    def _sources(self) -> tuple[Source, ...]:  # type: ignore[override]
+        return (self._read(None),)
+
+    @cached_property
+    def statements(self) -> Sources | None:
+        if not (skimmed := self._read(SKIM)).document.skipped:
+            self._sources = (skimmed,)
+        return _statements_of(skimmed) or (_statements_of(self._sources[0]) if skimmed.document.skipped else None)
+
+    def __len__(self) -> int:
+        return 1
+
+
+def opened(given: Inputs, password: str | None, locale: str | None, scale: str | int | None) -> Sources:
+    """Return what `load` does, except that a long PDF on its own is left unread."""
+    each = given if isinstance(given, Sources) else list(each_source(given))
+    if isinstance(each, list) and len(each) == 1 and isinstance(path := each[0], str | os.PathLike):
+        options = Options(password, locale, scale=scale_given(scale))
+        if Path(path).is_file() and is_long_pdf(data := bytes_of(path), name := os.fspath(path), password):
+            return UnreadReport(lambda skim: Source(read_bytes(data, name, replace(options, skim=skim))))
+    return load(each, password=password, locale=locale, scale=scale)
+
+
+def statements_for(text: str, sources: Sources) -> tuple[Sources, set[Evidence]] | None:
+    """Return the statements of a long report, and the cells of the lines that a text names, if it names no more."""
+    if isinstance(sources, UnreadReport):
+        statements = sources.statements if may_name_lines(text) else None
+    else:
+        is_long = len(sources) == 1 and sources._sources[0].document.page_count >= LONG
+        statements = sources._sources[0].once(_statements_of) if is_long and may_name_lines(text) else None
+    cells = lines_named(text, statements._index) if statements else None
+    return (statements, cells) if statements and cells is not None else None
+
+
+def _statements_of(report: Source) -> Sources | None:
+    if not (index := statements_index(report)):
+        return None
+    doubts = tuple(doubt for doubt in report.document.doubts if doubt.rule != "unseen_text")  # it is on other pages
+    view = Source(replace(report.document, doubts=doubts))
+    view._outline, statements = report._outline, Sources([view])
+    statements._index = index
+    return statements
+
+
+def is_settled(result: Check, cells: set[Evidence]) -> bool:
+    """Return whether each number surely holds or fails by one of these cells."""
+    claims = [claim for claim in result.claims if claim.verdict != "skipped"]
+    return bool(claims) and all(
+        claim.verdict != "unsupported" and claim.confidence >= SETTLED and not cells.isdisjoint(claim.evidence[:1])
+        for claim in claims
+    )
