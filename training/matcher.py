@@ -17,7 +17,7 @@ from examples import nearest
 from tieout.facts.terms import terms
 from tieout.match import candidates_for
 from tieout.match.features import features_of
-from tieout.match.lexicon import Lexicon, cues_of, traits_of
+from tieout.match.lexicon import Lexicon, traits_of
 from tieout.match.trees import Table, Trees, logistic, softmax
 from tieout.taxonomy import concepts
 
@@ -53,10 +53,10 @@ def described(study: Study) -> list[tuple[int, list[str], list[str]]]:
             else (row.item for row in nearest(one.query, one.index, one.means))
         )
         if item := next((row for row in rows if not row.mentions and row not in one.hidden), None):
-            found.append((one.voice, cues_of(one.query), traits_of(item)))
+            found.append((one.voice, list(one.query.cues), traits_of(item)))
         elif one.concept:
             ideas = [term.idea for term in terms(concepts()[one.concept].name)]
-            found.append((one.voice, cues_of(one.query), [*ideas, f"={one.concept}", "in:"]))
+            found.append((one.voice, list(one.query.cues), [*ideas, f"={one.concept}", "in:"]))
     return found
 
 

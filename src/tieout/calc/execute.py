@@ -50,7 +50,7 @@ def execute(program: Program, inputs: Mapping[str, Input]) -> Run:
     run = Run(program, inputs, [])
     for index, step in enumerate(program.steps):
         try:
-            run.results.append(_apply(step, [run.value_of(operand) for operand in step.operands]))
+            run.results.append(_apply(step, list(map(run.value_of, step.operands))))
         except (CalculationError, DecimalException) as error:
             cause = error if isinstance(error, CalculationError) else "the result is out of range"
             raise CalculationError(f"step #{index}, {step}: {cause}") from error
@@ -65,7 +65,7 @@ def _apply(step: Step, values: list[Input | bool]) -> Amount | bool:
         if not amounts or len(amounts) < len(items):
             raise CalculationError("it needs one or more amounts")
         return OVER_LISTS[step.operation](amounts)
-    wanted = bool if step.operation == "both" else Amount
-    if not all(isinstance(value, wanted) for value in values):
+    wanted, (a, b) = bool if step.operation == "both" else Amount, values
+    if not (isinstance(a, wanted) and isinstance(b, wanted)):
         raise CalculationError("it needs two comparisons" if wanted is bool else "it needs two single amounts")
-    return OPERATIONS[step.operation](*values)
+    return OPERATIONS[step.operation](a, b)

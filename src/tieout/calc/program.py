@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from tieout.core.amounts import Amount
 
@@ -58,12 +59,12 @@ class Step:
         return f"{self.operation}({', '.join(map(str, self.operands))})"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Program:
     steps: tuple[Step, ...]
     result: Operand
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         operands = [*(operand for step in self.steps for operand in step.operands), self.result]
         return tuple(dict.fromkeys(operand.text for operand in operands if isinstance(operand, Name)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def _match(query: Query, index: Index, ranker: Ranker) -> Match:
         return Match([total], 0, [total])
     nearest = _ranked(query, index, ranker)
     metrics = formulas_named(query, index, ranker.lexicon)
-    found = [one for one in nearest if one.figures and may_print(one.series, metrics)]
+    found = [one for one in nearest if one.figures and (not metrics or may_print(one.series, metrics))]
     none = max(0.0, 1 - sum(one.series.probability for one in found))
     for series in formulas_for(metrics, query, index, match):  # they are meant where nothing is printed
         if not (figures := series.at(query.phrase.period)):
@@ -111,7 +112,8 @@ def _ranked(query: Query, index: Index, ranker: Ranker) -> list[Candidate]:
     named, is_sentence = table.column("named"), table.column("is_sentence")
     scores = ranker.trees.scores(table) + _BY_NAME * np.maximum(named, -is_sentence)
     chances: Array = softmax(np.append(scores, 0))[:-1]
-    ranked = sorted(zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True), key=lambda x: -x[0])
+    pairs = zip(with_sums(query, candidates, chances.tolist()), candidates, strict=True)
+    ranked = sorted(pairs, key=itemgetter(0), reverse=True)
     return [Candidate(one.series.with_probability(p), one.figures) for p, one in ranked]
 
 
@@ -129,17 +131,15 @@ def candidates_for(query: Query, index: Index, lexicon: Lexicon, hidden: Set[Ite
 
 def _pooled(found: Sequence[Candidate]) -> list[TimeSeries]:
     """One figure in several places is one reading, which its most precise place stands for."""
-    figures = [(abs(one.figures[0].amount.value), one.figures[0].amount.slack, one.series) for one in found]
+    sizes = [(abs(one.figures[0].amount.value), one.figures[0].amount.slack, one.series) for one in found]
+    figures = [(size - slack, size + slack, size, slack, series) for size, slack, series in sizes]
     pooled = []
-    for size, slack, series in figures:
+    for low, high, size, slack, series in figures:
         backing = [
             other.probability
-            for theirs, their_slack, other in figures
-            if other is series
-            or (
-                (size == theirs or abs(size - theirs) < slack + their_slack)
-                and (size and their_slack >= slack and other.probability < BY_CHANCE * series.probability)
-            )
+            for their_low, their_high, theirs, their_slack, other in figures
+            if (low < their_high and their_low < high) or size == theirs
+            if other is series or (size and their_slack >= slack and other.probability < BY_CHANCE * series.probability)
         ]
         pooled.append(series.with_probability(sum(backing), series.own_probability))
     return sorted(pooled, key=lambda one: (-round(one.probability, 6), not one.item.is_at_home, -one.own_probability))

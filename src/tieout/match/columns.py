@@ -1,6 +1,7 @@
 """Features as columns over all candidates. They share much, so a feature is worked out once for what it rests on."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count
 from struct import Struct
 from typing import TypeVar
 
@@ -14,18 +15,19 @@ T = TypeVar("T")
 
 def by(describe: Callable[[T], Features], things: Sequence[T], keys: Sequence[Hashable] = ()) -> Columns:
     """Return the features of each thing. Equal things, or those with equal `keys`, are described only once."""
-    distinct = dict(zip(keys or things, things, strict=True))
-    rows = list(map(describe, distinct.values()))
+    firsts: dict[Hashable, int] = {}
+    places = list(map(firsts.setdefault, keys or things, count()))
+    rows = {at: describe(things[at]) for at in firsts.values()}
     pack = Struct(f"{len(rows[0])}d").pack  # several times quicker than NumPy reads lists
-    packed = dict(zip(distinct, [pack(*row.values()) for row in rows], strict=True))
-    values = np.frombuffer(b"".join(map(packed.__getitem__, keys or things))).reshape(len(things), -1)
+    packed = {at: pack(*row.values()) for at, row in rows.items()}
+    values = np.frombuffer(b"".join(map(packed.__getitem__, places))).reshape(len(things), -1)
     return dict(zip(rows[0], values.T, strict=True))
 
 
 def numbered(keys: Iterable[Hashable]) -> Array:
-    """Return a number for each key, the same for equal ones."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    """Return for each key the place where it first comes."""
+    firsts: dict[Hashable, int] = {}
+    return np.fromiter(map(firsts.setdefault, keys, count()), np.intp)
 
 
 def best_in(groups: Array, column: Array, least: float = 0) -> Array:

@@ -16,7 +16,6 @@ from tieout.match.columns import Columns, best_in, by, numbered
 from tieout.match.index import Index
 from tieout.match.items import STATISTICS, Item, side_of
 from tieout.match.lexicon import Lexicon
-from tieout.match.quantities import Quantity
 from tieout.match.query import COUNT, MONEY, Query
 from tieout.match.series import Candidate, TimeSeries, Total
 from tieout.match.sums import is_named_sum
@@ -30,21 +29,6 @@ _STATEMENTS = ("income_statement", "balance_sheet", "cash_flow", "comprehensive_
 _COMPARED = ("overlap", "covered", "stems_covered", "guessed_concept", "guessed_covered", "guessed_overlap")
 
 
-class _Known:
-    """What is known of a candidate for a period, whatever the words of the query."""
-
-    def __init__(self, index: Index, series: TimeSeries, wanted: Period | None) -> None:
-        item, figures = series.item, series.at(wanted)
-        self.wording, self.size = once(Wording, index, item), abs(figures[0].amount.value) if figures else None
-        self.likeness = self.wording.labels[0].ideas, series.unit
-        unit = MONEY if series.unit in CURRENCIES else "per unit" if "/" in series.unit else series.unit
-        _, basis, scenario = item.facts[0].dimensions
-        side = item.side or side_of(item.names[0].keys())
-        amount = figures[0].amount if figures else item.facts[0].amount
-        self.aspects = _Aspects(basis, scenario, side, item.statement, unit, int(amount.value.compare(0)))
-        self.features = _period_features(series, figures, wanted, index) | _kind_features(series, amount, unit)
-
-
 class _Aspects(NamedTuple):
     basis: str | None
     scenario: str | None
@@ -54,10 +38,34 @@ class _Aspects(NamedTuple):
     sign: int
 
 
+class _Known:
+    """What is known of a candidate for a period, whatever the words of the query."""
+
+    def __init__(self, index: Index, candidate: Candidate, wanted: Period | None) -> None:
+        series, figures = candidate
+        item, (_, basis, scenario) = series.item, series.item.facts[0].dimensions
+        amount = figures[0].amount if figures else item.facts[0].amount
+        unit = MONEY if series.unit in CURRENCIES else "per unit" if "/" in series.unit else series.unit
+        side = item.side or side_of(item.names[0].keys())
+        self.wording, self.size = once(Wording, index, item), abs(amount.value) if figures else None
+        self.likeness = self.wording.labels[0].ideas, series.unit
+        self.aspects = _Aspects(basis, scenario, side, item.statement, unit, int(amount.value.compare(0)))
+        self.features = _period_features(candidate, wanted, index) | _kind_features(series, amount, unit)
+
+    @classmethod
+    def of(cls, index: Index, candidate: Candidate, wanted: Period | None) -> "_Known":
+        """That of a printed item is kept for later queries."""
+        if candidate.series.formula:
+            return cls(index, candidate, wanted)
+        key = candidate.series.item, wanted
+        known: _Known = index.made.get(key) or index.made.setdefault(key, cls(index, candidate, wanted))
+        return known
+
+
 def features_of(query: Query, candidates: Sequence[Candidate], index: Index, lexicon: Lexicon) -> Table:
     words_seen, series = WordFeatures(query, index, lexicon), [one.series for one in candidates]
     wanted, base = query.phrase.period, query.phrase.base
-    known = [_Known(index, one, wanted) if one.formula else once(_Known, index, one, wanted) for one in series]
+    known = [_Known.of(index, one, wanted) for one in candidates]
     statements = {hit[0] for at in range(len(query.wording)) if (hit := STATEMENT_NAMES.at(query.wording, at))}
     items, anchors, beside = ([one.item for one in some] for some in (series, query.anchors, query.beside))
     columns = {
@@ -84,7 +92,8 @@ def _aspect_features(query: Query, side: str | None, named: Set[str], own: _Aspe
     }
 
 
-def _period_features(series: TimeSeries, figures: Sequence[Quantity], wanted: Period | None, index: Index) -> Features:
+def _period_features(candidate: Candidate, wanted: Period | None, index: Index) -> Features:
+    series, figures = candidate
     item, figure = series.item, figures[0] if figures else None
     own = (figure.period if figure else None) or item.facts[0].period
     return {

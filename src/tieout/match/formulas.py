@@ -29,8 +29,8 @@ Matcher = Callable[[Query, Index], Matched]
 
 def formulas_named(query: Query, index: Index, lexicon: Lexicon) -> list[tuple[Metric, float]]:
     """Return the formulas that a query may name, each with its probability. The usual one of a name comes first."""
-    guess = lexicon.guess(query)
-    said = [ideas for metric in query.metrics for ideas in metric.ideas.values() if ideas <= query.subject.keys()]
+    guess, subject = lexicon.guess(query), frozenset(query.subject)
+    said = [ideas for metric in query.metrics for ideas in metric.ideas.values() if ideas <= subject]
     fullest = [ideas for ideas in said if not any(ideas < other for other in said)]
     named = ((metric, _probability(metric, query, fullest, guess, index)) for metric in query.metrics)
     return sorted((pair for pair in named if pair[1] >= _LEAST), key=lambda pair: -pair[1])
@@ -58,7 +58,7 @@ def _probability(
     metric: Metric, query: Query, said: Sequence[frozenset[str]], guess: Mapping[str, float], index: Index
 ) -> float:
     """It is meant for sure if its name is all that the subject says, and else as likely as the lexicon has it."""
-    names = [ideas for ideas in metric.ideas.values() if ideas in said]
+    names = said and [ideas for ideas in metric.ideas.values() if ideas in said]
     if not names:
         return (
             1 if metric.concept in query.concepts and len(query.concepts) == 1 else guess.get(f"={metric.concept}", 0)
@@ -90,8 +90,9 @@ def worked_out(metric: Metric, query: Query, index: Index, match: Matcher) -> Ti
 
 def _names_owner(word: str, named: frozenset[str], query: Query, index: Index) -> bool:
     ideas = {term.idea for term in terms_of((word,))}
-    owners = index.owners.keys() | places() | query.names | index.names_in_headings
-    return bool(ideas) and ideas.isdisjoint(named) and ideas <= owners
+    if not ideas or not ideas.isdisjoint(named):
+        return False
+    return ideas - places() - query.names - index.names_in_headings <= index.owners.keys()
 
 
 def _phrase(line: Line, owner: Words, query: Query, index: Index) -> Phrase:

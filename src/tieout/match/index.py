@@ -83,7 +83,7 @@ class Index:
                     scores[postings[idea]] += share * self.weight(idea)
         lengths, is_primary = self._shapes
         scores = in_label * (1 + np.minimum(1, in_label / lengths)) * (1 + is_primary / 2) + in_headings
-        return (self.items[at] for at in np.argsort(-scores, kind="stable"))
+        return map(self.items.__getitem__, np.argsort(-scores, kind="stable"))
 
     @cached_property
     def _shapes(self) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -6,7 +6,6 @@ It is a bag of words with one small hidden layer, learned from many phrasings of
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -17,19 +16,6 @@ from tieout.match.trees import Array, logistic
 
 _LEAST = 0.02  # the probability below which a trait is left out
 _REMEMBERED = 16  # guesses, since each step of a match asks for the same
-
-
-def cues_of(query: Query) -> list[str]:
-    """Return a query's words, their pairs, its subject's ideas, the concepts that it names and its unit."""
-    said = [word.removesuffix("s") or word for word in query.wording]
-    cues = (
-        *said,
-        *map(" ".join, pairwise(said)),
-        *(f"~{idea}" for idea in query.subject),
-        *(f"={id}" for id in sorted(query.concepts)),
-        f"unit:{query.expected_unit if query.phrase.operations[0] == 'level' else 'any'}",
-    )
-    return list(dict.fromkeys(cues))
 
 
 def traits_of(item: Item) -> list[str]:
@@ -60,7 +46,7 @@ class Lexicon:
 
     def guess(self, query: Query) -> Mapping[str, float]:
         """Return the probability of each likely trait of the row that a query means."""
-        return self._guesses(tuple(cues_of(query)))
+        return self._guesses(query.cues)
 
     def _guess(self, cues: Sequence[str]) -> Mapping[str, float]:
         known = [self._places[cue] for cue in cues if cue in self._places]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from operator import attrgetter
 
 from tieout.calc import execute, parse
 from tieout.calc.program import Constant, Name, Program
@@ -15,6 +16,7 @@ from tieout.match.periods import PeriodFit
 
 # The only bare numbers in a program: counts of periods, days and weeks in a year, an index's base, and scales.
 CONSTANTS = frozenset(map(Decimal, (*range(1, 14), 26, 39, 52, 100, 360, 365, 10**3, 10**6, 10**9)))
+_PERIOD, _FIT = attrgetter("period"), attrgetter("fit")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +38,7 @@ class Quantity:
     @property
     def leaves(self) -> tuple["Quantity", ...]:
         """The printed and given figures that it rests on, as often as it uses them."""
-        return tuple(leaf for operand in self.operands for leaf in operand.leaves) if self.operands else (self,)
+        return tuple([leaf for operand in self.operands for leaf in operand.leaves]) if self.operands else (self,)
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -75,7 +77,7 @@ def computed(formula: str, operands: Sequence[Quantity], in_percent: bool = Fals
     """None where the calculator refuses, as when units do not combine."""
     program = parse(formula)
     try:
-        result = execute(program, dict(zip(program.names, (q.amount for q in operands), strict=True))).value
+        result = execute(program, dict(zip(program.names, [one.amount for one in operands], strict=True))).value
     except CalculationError:
         return None
     assert isinstance(result, Amount)
@@ -83,8 +85,8 @@ def computed(formula: str, operands: Sequence[Quantity], in_percent: bool = Fals
         if result.unit:
             return None
         result = Amount(result.value * 100, PERCENT, 1, result.slack * 100)
-    period = next((operand.period for operand in operands if operand.period), None)
-    return Quantity(result, period, None, formula, tuple(operands), max(operand.fit for operand in operands))
+    period = next(filter(None, map(_PERIOD, operands)), None)
+    return Quantity(result, period, None, formula, tuple(operands), max(map(_FIT, operands)))
 
 
 def free_constant(program: Program) -> Constant | None:

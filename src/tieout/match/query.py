@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 
 from tieout.core.amounts import PERCENT
 from tieout.core.entities import Entity
@@ -85,6 +86,19 @@ class Query:
         """MONEY, COUNT, "percent", "per unit", another unit's name, or nothing where the words do not say."""
         unit = self.phrase.unit or ""
         return MONEY if unit in CURRENCIES else "per unit" if "/" in unit else PERCENT if unit == "points" else unit
+
+    @cached_property
+    def cues(self) -> tuple[str, ...]:
+        """What the lexicon goes by: its words, their pairs, its subject's ideas, its concepts and its unit."""
+        said = [word.removesuffix("s") or word for word in self.wording]
+        cues = (
+            *said,
+            *map(" ".join, pairwise(said)),
+            *(f"~{idea}" for idea in self.subject),
+            *(f"={id}" for id in sorted(self.concepts)),
+            f"unit:{self.expected_unit if self.phrase.operations[0] == 'level' else 'any'}",
+        )
+        return tuple(dict.fromkeys(cues))
 
     @cached_property
     def is_whole(self) -> bool:

@@ -50,7 +50,9 @@ class TimeSeries:
     def with_probability(self, probability: float, own: float | None = None) -> "TimeSeries":
         """Return a copy, which keeps what has been worked out. Its own probability is the same, unless one is given."""
         copy = object.__new__(type(self))
-        vars(copy).update(vars(self), probability=probability, own_probability=probability if own is None else own)
+        copy.__dict__.update(
+            self.__dict__, probability=probability, own_probability=probability if own is None else own
+        )
         return copy
 
     @property
@@ -82,15 +84,17 @@ class TimeSeries:
         """The latest first."""
         return self.item.periods
 
-    @cached_property
+    @property
     def key(self) -> object:
         """The same for two series of one row or formula, whatever words found them."""
-        return self.item, self.formula, tuple(operand.key for operand in self.operands)
+        return self.item, self.formula, tuple(operand.key for operand in self.operands) if self.operands else ()
 
-    @cached_property
+    @property
     def ideas(self) -> frozenset[str]:
         """All that its rows' labels and headings say, and a formula's name."""
-        return self.item.ideas.union(ideas_in(self.name) if self.formula else (), *(one.ideas for one in self.operands))
+        if not self.formula:
+            return self.item.ideas
+        return self.item.ideas.union(ideas_in(self.name), *(one.ideas for one in self.operands))
 
     def follows(self, formula: str) -> bool:
         return self.formula == formula or any(operand.follows(formula) for operand in self.operands)
@@ -172,7 +176,7 @@ class Total(TimeSeries):
     def terms(self) -> Sequence[Item]:
         return self.rows
 
-    @cached_property
+    @property
     def key(self) -> object:
         return self.item, self.formula, self.rows
 

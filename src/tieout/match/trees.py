@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from importlib.resources import files
+from struct import Struct
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from tieout.core.errors import TieoutError
 Array = NDArray[Any]
 Features = dict[str, float]
 _BITS = 64  # rows that are scored at once
+_IN_BYTE = np.unpackbits(np.arange(256, dtype=np.uint8)).reshape(256, 8).astype(np.float64)
 _GRAIN = 2.0**-46  # multiples of it add up exactly in any order, so equal rows get equal scores
 
 
@@ -28,8 +30,11 @@ class Table:
     @classmethod
     def of(cls, rows: Sequence[Features], shared: Features) -> "Table":
         """`shared` has the features that are the same for all rows."""
-        values = [[*row.values(), *shared.values()] for row in rows]
-        return cls((*rows[0], *shared), np.array(values, np.float32))
+        own, values = Struct(f"{len(rows[0])}d"), np.empty((len(rows), len(rows[0]) + len(shared)), np.float32)
+        packed = b"".join([own.pack(*row.values()) for row in rows])  # several times quicker than NumPy reads lists
+        values[:, : len(rows[0])] = np.frombuffer(packed).reshape(len(rows), -1)
+        values[:, len(rows[0]) :] = list(shared.values())
+        return cls((*rows[0], *shared), values)
 
     @classmethod
     def of_columns(cls, columns: Mapping[str, Array], shared: Features) -> "Table":
@@ -57,7 +62,7 @@ class _Walk(NamedTuple):
 
     columns: Array  # of each distinct test
     thresholds: Array
-    ways: Array  # for each node, the test that leads to it: twice its number, and one more if it is passed
+    ways: Array  # for each node, what leads to it, among the failures of the tests and then their passes
     levels: list[tuple[slice, Array]]  # the nodes of each depth under the roots, and their parents
     leaves: Array
     scores: Array  # of the leaves
@@ -82,13 +87,13 @@ class Trees:
         inner, leaves, roots = np.flatnonzero(self.children), np.flatnonzero(self.children == 0), len(self.roots)
         keys = self.columns[inner].astype(np.int64) << 32 | self.values[inner].view(np.uint32)
         tests, test_of = np.unique(keys, return_inverse=True)
-        ways = np.append(np.full(roots, -1), np.column_stack([2 * test_of, 2 * test_of + 1]))
+        ways = np.append(np.full(roots, -1), np.column_stack([test_of, test_of + len(tests) + 1]))
         parents, levels, start = np.repeat(inner, 2), [], roots
         while start < (end := roots + int(np.searchsorted(parents, start))):
             levels.append((slice(start, end), parents[start - roots : end - roots]))
             start = end
         scores = np.round(self.values[leaves].astype(np.float64) / _GRAIN) * _GRAIN
-        return _Walk(tests >> 32, tests.astype(np.uint32).view(np.float32), ways, levels, leaves, scores)
+        return _Walk(tests >> 32, tests.astype(np.uint32).view(np.float32)[:, None], ways, levels, leaves, scores)
 
     def scores(self, table: Table) -> Array:
         rows = table.in_order(self.features).values
@@ -97,19 +102,19 @@ class Trees:
     def _scores(self, rows: Array) -> Array:
         """A set of rows is the bits of one number. A node gets those of its parent that its test lets through."""
         walk, count = self._walk, len(rows)
-        passes = np.zeros((len(walk.columns), _BITS), np.bool_)
-        np.greater(rows.T[walk.columns], walk.thresholds[:, None], out=passes[:, :count])
+        passes = np.zeros((len(walk.columns) + 1, _BITS), np.bool_)
+        np.greater(rows.T.take(walk.columns, axis=0), walk.thresholds, out=passes[:-1, :count])
+        passes[-1, :count] = True  # all rows reach the roots
         passed = np.packbits(passes).view(np.uint64)
-        everyone = np.packbits(np.arange(_BITS) < count).view(np.uint64)
-        reached = np.append(np.column_stack([~passed, passed]), everyone).take(walk.ways)
+        reached = np.concatenate([~passed, passed]).take(walk.ways)
         for nodes, parents in walk.levels:
             reached[nodes] &= reached.take(parents)
         ends = reached.take(walk.leaves)
-        used = np.flatnonzero(ends != 0)
-        scores: Array = (
-            walk.scores.take(used) @ np.unpackbits(ends.take(used).view(np.uint8)).reshape(-1, _BITS)[:, :count]
-        )
-        return scores
+        (used,) = (ends != 0).nonzero()
+        eights, scores = ends.take(used).view(np.uint8).reshape(-1, 8).T, walk.scores.take(used)
+        # For each eight rows, the leaves are first added up by which of those rows they have.
+        sums: Array = np.array([np.bincount(eight, scores, 256) for eight in eights[: (count + 7) // 8]]) @ _IN_BYTE
+        return sums.ravel()[:count]
 
     def probability(self, features: Features) -> float:
         """Return the score of one row of features, where that is a logarithm of odds, as a probability."""

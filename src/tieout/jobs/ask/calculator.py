@@ -64,7 +64,7 @@ class Plan:
 
 def prescribe(search: Search, chances: Mapping[Operation, float]) -> list[Plan]:
     """Run the programs that the question's form calls for. A printed percentage backs the working that gives it."""
-    known, plans = {one.key: one for one in search.operands}, list[Plan]()
+    known, plans = {one.key: one for one in search.operands if one.relevance.called}, list[Plan]()
     for draft in search.called_for or ():
         draft = draft._replace(operands=tuple(known.get(one.key, one) for one in draft.operands))
         if quantity := _run(draft, [one.quantity for one in draft.operands], search.request.question):

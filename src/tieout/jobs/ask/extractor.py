@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from tieout.core.amounts import PERCENT
 from tieout.jobs.ask.forms import called_for
@@ -48,7 +48,8 @@ class Search(Lookup):
         return [{series.key: series for series in (*one.nearest, *one.series)} for one in found]
 
     def relevance(self, series: TimeSeries) -> Relevance:
-        own, merged, *sides = (one[series.key].probability if series.key in one else 0 for one in self._probabilities)
+        key = series.key
+        own, merged, *sides = (one[key].probability if key in one else 0 for one in self._probabilities)
         side = max(sides, default=own)
         return Relevance(own, merged, side, sides.index(side) if sides and side else -1)
 
@@ -70,10 +71,11 @@ class Search(Lookup):
         called: dict[object, float] = {}
         for draft in self.called_for or ():
             called |= {one.key: max(called.get(one.key, 0), draft.called) for one in draft.operands}
+        relevance = cache(self.relevance)
         for key, one in distinct.items():
-            one.relevance = (self.relevance(one.series) if one.series else Relevance())._replace(
-                called=called.get(key, 0)
-            )
+            one.relevance = relevance(one.series) if one.series else Relevance()
+            if key in called:
+                one.relevance = one.relevance._replace(called=called[key])
         return list(distinct.values())
 
     def _series(self, answered: Sequence[Turn]) -> Iterator[TimeSeries]:

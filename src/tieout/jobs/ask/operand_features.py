@@ -117,7 +117,10 @@ def phrases_of(request: Request) -> list[str]:
 
 
 def kinds_of(operations: Mapping[Operation, float]) -> dict[str, float]:
-    return {kind: sum(chance for one, chance in operations.items() if one.kind == kind) for kind in KINDS}
+    kinds = dict.fromkeys(KINDS, 0.0)
+    for operation, chance in operations.items():
+        kinds[operation.kind] += chance
+    return kinds
 
 
 def question_features(search: Search, operations: Mapping[Operation, float]) -> Features:

@@ -39,7 +39,7 @@ class Operand:
     @property
     def key(self) -> object:
         """The same for one figure, however it was found."""
-        leaves = (id(leaf.fact or leaf) for leaf in self.quantity.leaves)
+        leaves = [id(leaf.fact or leaf) for leaf in self.quantity.leaves]
         return self.series and self.series.key, self.quantity.formula, *leaves
 
     @property

@@ -130,8 +130,10 @@ class Stated:
             return False
         if not gap or abs(gap) < slack:
             return hedge not in ("over", "under") or (gap >= -found.slack if hedge == "over" else gap <= found.slack)
+        if not hedge:
+            return False
         reach = value * _NEAR if hedge in ("over", "under") else min(value * _NEAR, _step_of(self.amount))
-        return 0 < {"just_over": gap, "over": gap, "nearly": -gap, "under": -gap}.get(hedge or "", 0) < reach
+        return 0 < {"just_over": gap, "over": gap, "nearly": -gap, "under": -gap}.get(hedge, 0) < reach
 
     def is_within_bound(self, found: Amount) -> bool:
         gap = abs(found.value) - abs(self.amount.value)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 from tieout.core.amounts import PERCENT
 from tieout.core.facts import Fact
@@ -82,9 +83,10 @@ def _statements(draft: Source, index: Index, asked: Carried) -> Iterator[Stateme
         return
     convention, carried, title_period = draft.document.convention, asked, asked.period
     outer, has_figures = asked.period, False
-    for block, setting in (pair for section in draft.sections for pair in section.blocks):
+    settings = cache(lambda: [setting for section in draft.sections for _, setting in section.blocks])  # for tables
+    for at, block in enumerate(draft.document.blocks):
         if not isinstance(block, Passage):
-            yield from _cells(FactTable(block, setting), carried, draft.document.text, index)
+            yield from _cells(FactTable(block, settings()[at]), carried, draft.document.text, index)
             continue
         if carried.heading_period != outer and has_figures and _follows_blank(block, draft.document.text):
             carried = replace(carried, heading_period=outer)  # "For 2023:" governs only the lines right under it

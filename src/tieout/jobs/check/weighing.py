@@ -1,7 +1,7 @@
 """What speaks for a written figure and what against it, as named numbers, and the probabilities that follow."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -49,11 +49,13 @@ def weigh(stated: Stated, found: Sequence[Interpretation]) -> Weighing:
     """`found` has the likeliest first."""
     options = [Option(one, amount) for one in found if (amount := stated.counterpart(one)) is not None]
     near = [one for one in options if _agrees(stated, one, is_first=one is options[0])]
-    far = [one for one in options if not any(one is other for other in near)]
+    agreeing = set(map(id, near))
+    far = [one for one in options if id(one) not in agreeing]
     near = [one for one in near if not any(_rounds(one, other) for other in far)]
-    roundings = [one for one in far if any(_rounds(one, other) for other in near)]
-    far = [one for one in far if "count" not in one.meant.quantity.formula and not any(one is r for r in roundings)]
-    against, rival = max(((_pooled(one, far), one) for one in far), key=lambda pair: pair[0], default=(0, None))
+    roundings = [one for one in far if near and any(_rounds(one, other) for other in near)]
+    rounded = set(map(id, roundings))
+    far = [one for one in far if "count" not in one.meant.quantity.formula and id(one) not in rounded]
+    against, rival = max(_pooled(far), key=lambda pair: pair[0], default=(0, None))
     if rival and not rival.meant.quantity.fact:  # a printed figure stands, if it is as exact as the written one
         printed = (one for one in far if one.meant.quantity.fact and one.amount.slack <= stated.amount.slack)
         rival = next((one for one in printed if _rounds(one, rival)), rival)
@@ -107,9 +109,14 @@ def _rounds(rough: Option, exact: Option) -> bool:
     return is_same and rough.meant.probability < BY_CHANCE * exact.meant.probability
 
 
-def _pooled(option: Option, among: Sequence[Option]) -> float:
-    size, slack = abs(option.amount.value), option.amount.slack
-    same = [
-        one for one in among if abs(one.amount.value) == size or (one.amount.slack > slack and _rounds(one, option))
-    ]
-    return min(1, sum(one.meant.probability for one in same))
+def _pooled(options: Sequence[Option]) -> Iterator[tuple[float, Option]]:
+    """Yield each with the probability of all that have its figure."""
+    sizes = [(abs(one.amount.value), one.amount.slack, one) for one in options]
+    spans = [(size - slack, size + slack, size, one) for size, slack, one in sizes]
+    for low, high, size, option in spans:
+        same = [
+            other.meant.probability
+            for their_low, their_high, theirs, other in spans
+            if theirs == size or (low <= their_high and their_low <= high and _rounds(other, option))
+        ]
+        yield min(1, sum(same)), option

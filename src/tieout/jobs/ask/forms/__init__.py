@@ -64,6 +64,8 @@ def called_for(lookup: Lookup) -> list[Draft] | None:
 def unaccounted(draft: Draft, question: Question) -> int:
     """Return how many of a question's operators are neither the draft's own, nor words of its rows' labels."""
     others = _OPERATORS - _ACCOUNTS_FOR.get(draft.operation.kind, _OPERATORS)
+    if not question.says(*others):
+        return 0
     said = [piece.words for piece in question.pieces if piece.gloss in others]
-    labels = {word for one in draft.operands if said and one.series for word in words(one.series.name)}
+    labels = {word for one in draft.operands if one.series for word in words(one.series.name)}
     return sum(not labels.issuperset(one) for one in said)
