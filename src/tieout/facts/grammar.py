@@ -87,6 +87,7 @@ CUES = Phrasebook(
 SIGNS = Phrasebook({word: sign for pair in _pairs("sign") for word, sign in zip(pair, (1, -1), strict=True)})
 MERITS = Phrasebook({word: sign for pair in _pairs("merit") for word, sign in zip(pair, (1, -1), strict=True)})
 PER_YEAR = Phrasebook({phrase: int(count) for phrase, count in meanings_in(_DATA["per"]).items()})
+STEPS = Phrasebook(meanings_in(_DATA["steps"]))
 HEDGES = Phrasebook(meanings_in(_DATA["hedges"]))
 NUMBER_WORDS = {" ".join(words(spelt)): value for spelt, value in _number_words().items()}
 NUMBERS = Phrasebook(NUMBER_WORDS)

@@ -9,6 +9,7 @@ from tieout.core.units import CURRENCIES
 from tieout.facts.terms import WEAK, is_listed, places, terms
 from tieout.match.index import Index
 from tieout.match.items import STATISTICS, Item, initials_of, side_of, tells_change
+from tieout.match.lookalikes import telling_words
 from tieout.match.query import COUNT, MONEY, Query
 from tieout.taxonomy import concepts
 
@@ -31,7 +32,7 @@ def allowed(query: Query, items: Iterable[Item], index: Index) -> Iterator[Item]
         if is_others or (names and names.isdisjoint(item.ideas)) or (not wants_change and _is_change(query, item)):
             continue
         is_alike = _has_unit(query, item) and _has_scenario(query, item) and _has_basis(query, item)
-        if is_alike and _has_side(query, item) and _is_not_denied(query, item):
+        if is_alike and _has_side(query, item) and _is_not_denied(query, item) and _is_told_apart(query, item, index):
             yield item
 
 
@@ -105,6 +106,10 @@ def _is_not_denied(query: Query, item: Item) -> bool:
     """ "Dividends declared and not paid" are not those that were paid."""
     denied = _DENIED.search(item.facts[0].label) if not item.mentions else None
     return not denied or denied[1].lower() not in query.wording or "not" in query.wording
+
+
+def _is_told_apart(query: Query, item: Item, index: Index) -> bool:
+    return telling_words(query, item, index) != frozenset()
 
 
 def _has_owner(query: Query, item: Item, index: Index) -> bool:

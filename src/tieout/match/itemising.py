@@ -179,6 +179,7 @@ def _in_prose(source: Source, section: Section, about: frozenset[str]) -> Iterat
                 said = ideas_of((*phrase.near, *phrase.context))
                 around = about.union(said, *map(ideas_in, fact.section))
                 items[key] = Item((name,), around, is_change=mention.is_change, source=source, group=fact.sentence)
+                items[key].paragraph = content.text
             items[key].facts = [*items[key].facts, fact]
             move = mention.role.move.kind if mention.role.move else None
             items[key].mentions.append(ProseContext(mention.figure.start, phrase.sign, move, mention.figure.signed))

@@ -50,6 +50,7 @@ class Entry:
     table_rows: int = 0
     terms: frozenset[Line] = frozenset()  # the lines that it is the total of
     mentions: list[ProseContext] = field(default_factory=list)  # one for each fact in prose
+    paragraph: str = ""  # that its sentence stands in
 
 
 @dataclass(eq=False, kw_only=True)

@@ -31,6 +31,7 @@ class Judgement:
     twin: Interpretation | None = None
     stranger: str | None = None  # whose figure it is said to be, if the sources have no such name
     if_scale: int | None = None  # the scale in which it would agree with a table that states none
+    withheld: "Judgement | None" = None  # its contradiction, if that may rest on a calculation that was not read
 
     @property
     def holds(self) -> bool:

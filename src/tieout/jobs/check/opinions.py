@@ -17,6 +17,7 @@ from tieout.jobs.check.rulings import Outcome
 from tieout.jobs.check.scope import in_scope
 from tieout.jobs.check.sentence import levels_first, query_of
 from tieout.jobs.check.strangers import other_owner
+from tieout.jobs.check.unread_steps import unless_calculated
 from tieout.llm import Models
 from tieout.llm.messages import Usage
 from tieout.match import Index, Query, TimeSeries, match
@@ -102,6 +103,7 @@ def _judged(
         if (chance := probability(shipped().claim, features, repeats)) < _LIKELY:
             return offline
         judgement = judge(stated, _with(meant, chance, possible), index)
+        judgement = unless_calculated(stated, judgement, query, statement, index)
         return (judgement.holds and wrong_way(stated, judgement)) or judgement
 
     if outcome(True).verdict == outcome(False).verdict:

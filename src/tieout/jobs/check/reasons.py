@@ -30,6 +30,9 @@ def reason(
             f"{_what(best)} is {_working(best.quantity)} ({_where(best, name_files)}), in a table that states no scale"
         )
         return _sentence(f"{said}. It agrees if the table is in {scale}")
+    if judgement.withheld and best and amount:
+        said = f"{_what(best)} is {restate(amount)} ({_where(best, name_files)})"
+        return _sentence(f"{said}, but the sentence seems to tell of a calculation that could not be followed")
     if judgement.verdict == "unsupported" or not best or not amount:
         about = f"“{mention.label}”" if mention.label else "this"
         when = f" for {mention.phrase.period}" if mention.phrase.period else ""

@@ -20,6 +20,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.match import Index, Query, match
 from tieout.match.filters import marks_of
 from tieout.match.items import STATISTICS, Item
+from tieout.match.lookalikes import telling_words
 from tieout.programs import Interpretation, applied, interpretations
 from tieout.programs.operations import DIFFERENCE
 from tieout.programs.ratios import combined, narrowed
@@ -51,7 +52,7 @@ def subject_alone(phrase: Phrase, mention: Mention, tokens: Sequence[Token], ind
 
     Those are the group in "the largest item among the costs", and the segment in "sales were 5 as Cloud grew".
     """
-    own, aside = (set(words_in(some)) for some in _parted(tokens, mention.figure.start))
+    own, aside = (set(words_in(some)) for some in parted(tokens, mention.figure.start))
     names_part = not ideas_of([tuple(sorted(aside - own))]).isdisjoint(index.owners) and not index.places
     group = set(_group_in(tokens)).union(aside - own if names_part else ())
     subject = tuple(filter(None, (_less(run, group) for run in phrase.subject)))
@@ -67,11 +68,12 @@ def _group_in(tokens: Sequence[Token]) -> Words:
     for link in range(rank + 1, min(rank + 4, len(tokens))):
         is_of = tokens[link].kind == "of" and (link == rank + 1 or tokens[link - 1].is_in("member"))
         if is_of or tokens[link].is_in("among") or (tokens[link].is_in("place") and tokens[link - 1].is_in("member")):
-            return words_in(_label(tokens[link:]))
+            return words_in(label_in(tokens[link:]))
     return ()
 
 
-def _label(tokens: Iterable[Token]) -> list[Token]:
+def label_in(tokens: Iterable[Token]) -> list[Token]:
+    """Return the first tokens, as far as they can be a row's name."""
     return list(takewhile(lambda token: token.kind in _LABEL, tokens))
 
 
@@ -124,9 +126,9 @@ def _sides(tokens: Sequence[Token], mention: Mention) -> tuple[tuple[Words, ...]
         is_in_subject = token.start == first and (is_pair or token.is_in("adding") or token.is_in("after"))
         if not (is_in_subject or token.is_in("excluding")) or any(t.figure and first < t.start < last for t in tokens):
             continue
-        named = words_in(_label(reversed(tokens[:at]))[::-1]) if token.start == first else ()
+        named = words_in(label_in(reversed(tokens[:at]))[::-1]) if token.start == first else ()
         if subject := (named,) if named else mention.phrase.subject if token.is_in("excluding") else ():
-            return subject, token.words[0], words_in(_label(tokens[at + 1 + is_pair :]))
+            return subject, token.words[0], words_in(label_in(tokens[at + 1 + is_pair :]))
     return None
 
 
@@ -157,21 +159,25 @@ def _of_named_parts(
     found: list[Interpretation], mention: Mention, query: Query, statement: Statement, index: Index
 ) -> list[Interpretation]:
     """Return them without the segments that the text names only in passing, if the whole company has that figure."""
-    if not any(one.series.item.owners and one.series.item.group != STATISTICS for one in found):
+    telling = {one.series.item: telling_words(query, one.series.item, index) for one in found}
+    if not any(apart or (item.owners and item.group != STATISTICS) for item, apart in telling.items()):
         return found
-    own, aside = _parted(statement.tokens, mention.figure.start)
+    own, aside = parted(statement.tokens, mention.figure.start)
     passing, before = _said_in(aside), ideas_of([statement.carried.words]) - ideas_of(statement.carried.headings)
     if _is_about_company(own, mention, index):
         passing |= ideas_of(mention.phrase.background)
     elif mention.phrase.points_back or not statement.before:
         passing -= ideas_of(mention.phrase.background)
     else:  # the sentence before sets the segment only with its main words, and not for a total
-        kept = _said_in(_parted(statement.before.tokens, None)[0]) & before
+        kept = _said_in(parted(statement.before.tokens, None)[0]) & before
         standing = ideas_of(statement.carried.headings).union(() if "total" in query.subject else kept)
         passing = (passing | before) - standing
     passing -= _said_in(own)
 
     def is_ruled_out(item: Item) -> bool:
+        # A change that differs from the statements' may be the part of it that has the cause which is named.
+        if (apart := telling[item]) and apart <= passing and (item.owners or not item.is_change):
+            return True
         named = query.background.intersection(mark for part in item.owners for mark in marks_of(part))
         if not named or not named <= passing or item.group == STATISTICS:
             return False
@@ -180,7 +186,7 @@ def _of_named_parts(
     return [one for one in found if not is_ruled_out(one.series.item)]
 
 
-def _parted(tokens: Sequence[Token], figure: int | None) -> tuple[list[Token], list[Token]]:
+def parted(tokens: Sequence[Token], figure: int | None) -> tuple[list[Token], list[Token]]:
     """Return a sentence's main tokens, and those of its causes and side clauses. `figure` is where the claim starts."""
     own, aside = list[Token](), list[Token]()
     for piece in _pieces(tokens):

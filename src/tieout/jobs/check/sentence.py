@@ -14,7 +14,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.jobs.check.scope import interpretations_of, subject_alone
 from tieout.jobs.check.strangers import other_owner, stranger_of
-from tieout.jobs.check.unread_steps import is_chart_label, may_be_calculated
+from tieout.jobs.check.unread_steps import is_chart_label, unless_calculated
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.query import names_in
 from tieout.programs import Interpretation
@@ -93,9 +93,9 @@ def _judged(stated: Stated, query: Query, index: Index, statement: Statement) ->
     judgement = _as_cited(stated, found, statement.citations, index)
     if judgement.meant and (stranger := other_owner(judgement.meant, statement, index)):
         return Judgement("unsupported", 1, stranger=stranger)
-    if is_chart_label(stated, judgement, statement) or may_be_calculated(stated, judgement, query, statement, index):
+    if is_chart_label(stated, judgement, statement):
         return Judgement("unsupported", 1, judgement.meant, judgement.amount)
-    return judgement
+    return unless_calculated(stated, judgement, query, statement, index)
 
 
 def _as_cited(

@@ -183,6 +183,7 @@ def says_negative(mention: Mention) -> bool:
 
 def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry: Entry) -> bool:
     """Return whether the sources show that some words mean another figure than the entry whose digits they have."""
+    judgement = judgement.withheld or judgement
     meant = judgement.meant
     if judgement.verdict != "contradicted" or not meant:
         return False
