@@ -22,8 +22,9 @@ engine = rapidocr.RapidOCR()
 for page in pypdfium2.PdfDocument(sys.argv[1]):
     engine(numpy.asarray(page.render(scale=200 / 72).to_pil().convert("RGB")))
 """
-MEMOS = ("Revenue rose 4% to $9.1 billion.", "Total assets were $21.4 billion, and net income fell by 12%.")
-QUESTIONS = ("What was revenue?", "How much did total assets change?")
+# These need all pages, which the first command leaves in the cache.
+MEMOS = ("International sales rose 4% to $9.1 billion.", "It had 21,400 employees, and net income fell by 12%.")
+QUESTIONS = ("How many employees were there?", "How much did advertising costs change?")
 # The words and the standard input of a first and a second command on a file.
 JOBS = {
     "check": lambda path, turn: (["check", "-", "--source", path], MEMOS[turn]),

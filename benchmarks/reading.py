@@ -6,7 +6,8 @@ sides take turns on each document, so that all meet the same load. Only the rows
 - The bare read asks pypdfium2 for each page's text, without places.
 - `extract` runs on every 10-K of `reports-en` and every Swedish report of `reports-sv` that has no scanned page.
   pdfplumber's `extract_tables` is timed on a few pages of each, evenly spread, and scaled to the whole.
-- A first `check` is of a memo of one sentence, and a first `ask` is one question, on every third of those 10-Ks.
+- A first `check` is of one sentence and a first `ask` is one question, on those 10-Ks. Both name only lines of the
+  statements. A wider memo names other things, and so needs all pages.
 - A tagged filing is taken from its bytes to all its facts, those of its sentences too. edgartools parses the same file
   and makes a data frame of each table. Arelle loads it offline and so without its taxonomy, which leaves it less to do.
 
@@ -37,6 +38,7 @@ from tieout.read.options import Options
 SAMPLE = 8  # pages of each document that pdfplumber is timed on
 TAGGED = 4  # filings
 MEMO, QUESTION = "Total assets were $21.4 billion, and net income fell by 12%.", "How much did total assets change?"
+WIDER_MEMO = "The company had 21,400 employees, and its international sales fell by 12%."
 
 
 def measure(data: Path):
@@ -45,7 +47,7 @@ def measure(data: Path):
     with on_cores(1):
         rows = [
             *extracting(filings, [path for path in swedish if is_typed(path)]),
-            *first_answers(filings[::3]),
+            *first_answers(filings),
             *to_facts(tagged[:: len(tagged) // TAGGED][:TAGGED]),
         ]
     yield from (("reading", row) for row in (*rows, *two_cores(filings[::3])))
@@ -68,10 +70,11 @@ def extracting(filings: list[Path], reports: list[Path]):
 
 
 def first_answers(filings: list[Path]):
-    jobs = {"a first check": check, "a first ask": ask}
-    took = in_turns(filings, bare=bare, read=laid_out, **jobs)
-    for job in jobs:
-        yield _ratio(f"{job} on a 10-K, times the bare read", took, job, "bare", "3 or less", len(filings))
+    plain = {"a first check": check, "a first ask": ask}
+    others = {"a first check that needs all pages": partial(check, memo=WIDER_MEMO)}
+    took = in_turns(filings, bare=bare, read=laid_out, **plain, **others)
+    for job in plain | others:
+        yield _ratio(f"on a 10-K, {job}, times the bare read", took, job, "bare", "3 or less", len(filings))
     yield _ratio("of that, laying out and keeping all pages", took, "read", "bare", "", len(filings))
 
 
@@ -88,7 +91,10 @@ def to_facts(packed: list[Path]):
 
 
 def two_cores(filings: list[Path]):
-    for what, job in (("laying out a 10-K", laid_out), ("a first check on a 10-K", check)):
+    for what, job in (
+        ("laying out a 10-K", laid_out),
+        ("a first check of all its pages", partial(check, memo=WIDER_MEMO)),
+    ):
         took = Counter()
         for path in filings:
             for count in (1, 2):
@@ -133,8 +139,8 @@ def laid_out(path: Path) -> None:
     read_file(path, Options())
 
 
-def check(path: Path) -> None:
-    tieout.check(MEMO, path)
+def check(path: Path, memo: str = MEMO) -> None:
+    tieout.check(memo, path)
 
 
 def ask(path: Path) -> None:

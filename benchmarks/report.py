@@ -31,6 +31,7 @@ SECTIONS = {
     "commands": "commands:on_one_core",
     "cores": "commands:on_two_cores",
     "reading": "reading:measure",
+    "statements": "statements:measure",
     "queries": "queries:measure",
     "hundred": "queries:hundred",
     "guard": "guard:measure",

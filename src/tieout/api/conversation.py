@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from tieout.api.sources import Inputs, Sources
-from tieout.api.statements import SETTLED, opened, statements_for
+from tieout.api.statements import is_answered, opened, statements_for
 from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
 from tieout.jobs.ask.chain import Chain
@@ -128,8 +128,7 @@ class _Opening:
         statements, cells = plain
         self._cells |= cells
         self._dialogue = self._dialogue or Dialogue(statements._fields)
-        answer = self._dialogue.answer(question)
-        if answer.status != "answered" or answer.confidence < SETTLED or not self._cells.issuperset(answer.evidence):
+        if not is_answered(answer := self._dialogue.answer(question), self._cells):
             return None
         self.asked.append(question)
         return _with_unread(answer, statements)

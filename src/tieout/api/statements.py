@@ -4,21 +4,26 @@ A report that has been read whole goes the same way, so no result depends on how
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tieout.api.sources import Inputs, Sources, each_source, load
 from tieout.core.evidence import Evidence
 from tieout.facts.source import Source
-from tieout.jobs.check.results import Check
 from tieout.match.statements import SKIM, lines_named, may_name_lines, statements_index
 from tieout.read import bytes_of, is_long_pdf, read_bytes
 from tieout.read.document import LONG
 from tieout.read.options import Options, Skim, scale_given
 
-SETTLED = 0.9  # the confidence from which a result by the statements alone stands
+if TYPE_CHECKING:
+    from tieout.jobs.ask.results import Answer
+    from tieout.jobs.check.results import Check
+
+# The confidences from which the other pages are not read. benchmarks/statements.py measures what they would change.
+_SURE_VERDICT, _SURE_ANSWER = 0.8, 0.9
 
 
 class UnreadReport(Sources):
@@ -72,10 +77,17 @@ def _statements_of(report: Source) -> Sources | None:
     return statements
 
 
-def is_settled(result: Check, cells: set[Evidence]) -> bool:
+def is_settled(result: "Check", cells: Set[Evidence]) -> bool:
     """Return whether each number surely holds or fails by one of these cells."""
     claims = [claim for claim in result.claims if claim.verdict != "skipped"]
     return bool(claims) and all(
-        claim.verdict != "unsupported" and claim.confidence >= SETTLED and not cells.isdisjoint(claim.evidence[:1])
+        claim.verdict != "unsupported"
+        and claim.confidence >= _SURE_VERDICT
+        and not cells.isdisjoint(claim.evidence[:1])
         for claim in claims
     )
+
+
+def is_answered(answer: "Answer", cells: Set[Evidence]) -> bool:
+    """Return whether an answer is sure, and rests only on these cells."""
+    return answer.status == "answered" and answer.confidence >= _SURE_ANSWER and cells >= set(answer.evidence)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import PurePath
 
 from tieout.core.entities import Entity
@@ -122,18 +123,25 @@ def _registrant(cover: Sequence[Line]) -> str | None:
     exact = next((at for at, text in enumerate(texts) if _EXACT_NAME.match(text)), 0)
     names = [text for text in (*texts[exact - 1 : exact], *texts) if re.fullmatch(_NAME, text)]
     names = [name for name in names if not _NOT_A_NAME.search(name) and not _ON_A_FORM.search(name)]
-    return next(filter(_LEGAL_FORM.search, names), names[0] if names else None)
+    above = (name for name in names if not exact or name in texts[:exact])  # under a logo, the address comes next
+    return next(filter(_LEGAL_FORM.search, names), None) or next(above, None)
 
 
 def _most_printed(document: Document, parts: Sequence[Part]) -> str | None:
     title = document.blocks[:_TITLE]
-    heads = [block for part in parts if part.kind in STATEMENTS for block in part.blocks[:3]]
+    heads = [block for before, part in pairwise(parts) if part.kind in STATEMENTS for block in _head(before, part)]
     cover = [block for block in document.blocks[_TITLE:_COVER] if block.lines[0].page == 1]
     found = [*_names(title, is_title=True), *_names(document.margins, is_title=True), *_names([*heads, *cover], False)]
     keys = [entity_named(name).key for name in found]
     counts, hint = Counter(keys), "".join(words(PurePath(document.source).stem))
     best = max(keys, key=lambda key: (counts[key], key in hint), default=None)
     return next((name for name, key in zip(found, keys, strict=True) if key == best), None)
+
+
+def _head(before: Part, statement: Part) -> Sequence[Block]:
+    """Return a statement's first blocks, and the one over its title on the same page."""
+    pages = {block.lines[0].page for block in statement.blocks[:1]} - {None}
+    return [*(block for block in before.blocks[-1:] if block.lines[0].page in pages), *statement.blocks[:3]]
 
 
 def _names(blocks: Sequence[Block], is_title: bool) -> Iterator[str]:

@@ -167,7 +167,7 @@ class Source:
         """What was not read, or was set aside."""
         yield from self.document.unread
         yield from self.document.doubts
-        if second := self._outline.second_report:
+        if len(self.document.blocks) > 1 and (second := self._outline.second_report):
             where = f"on page {second.page}" if second.page else "further down"
             message = f"A second report starts {where}. Fields come from the first."
             yield Finding("second_document", "low", message, suggestion="Split the file to extract the other one.")

@@ -137,7 +137,8 @@ def _has_people(query: Query, item: Item) -> bool:
 def marks_of(part: str) -> frozenset[str]:
     """Return the ideas by which a part may be named: any telling one of its own, or its initials."""
     ideas = {term.idea for term in terms(part)}
-    return frozenset(ideas - WEAK or ideas).union(term.idea for term in terms(initials_of(part)))
+    telling = ideas - WEAK - {"revenue"} or ideas - WEAK or ideas  # "sales" does not name "Product sales"
+    return frozenset(telling).union(term.idea for term in terms(initials_of(part)))
 
 
 def is_place_named(said: frozenset[str], place: str) -> bool:

@@ -1,9 +1,9 @@
 """A long report's statements alone, and the texts that name nothing else and so need none of its other pages."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Set
 from functools import cache
-from itertools import groupby
+from itertools import chain, groupby
 
 from tieout.core.evidence import Evidence
 from tieout.core.numbers import Convention
@@ -26,13 +26,7 @@ _NEEDED = ("income_statement", "balance_sheet", "cash_flow")
 _IDLE = "total, GAAP basis, how much"
 _CAPITALISED = re.compile(r"\b\d*[A-ZÅÄÖÜ][\w&]*")
 _POINTS_ELSEWHERE = re.compile(r'[\["“【]')  # a citation or a quotation
-
-
-def _pages(texts: Sequence[str]) -> set[int]:
-    return {*range(1, _COVER + 1), *pages_of(STATEMENTS, texts)}
-
-
-SKIM = Skim("statements", _pages)
+SKIM = Skim("statements", lambda texts: chain(range(1, _COVER + 1), pages_of(STATEMENTS, list(texts))))
 
 
 def statements_index(report: Source) -> Index | None:
@@ -83,13 +77,14 @@ def _said(text: str) -> Iterator[tuple[str, frozenset[str]]]:
 
 
 def _names_of(item: Item) -> set[frozenset[str]]:
+    """A part's row, such as "Product sales", does not go by the names of its concept."""
     own = {frozenset(name) - ideas_in(_IDLE) for name in item.names}
-    return own | _names_of_concept(item.concept) if item.concept else own
+    return own | _names_of_concept(item.concept) if item.concept and not item.owners else own
 
 
 @cache
 def _names_of_concept(id: str) -> set[frozenset[str]]:
-    return {ideas_in(name) - ideas_in(_IDLE) for name in (concepts()[id].name, *concepts()[id].english_names)}
+    return {ideas_in(name) - ideas_in(_IDLE) for name in concepts()[id].wordings}
 
 
 @cache

@@ -1,6 +1,6 @@
 """What a caller can tell the readers."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ class Skim(NamedTuple):
     """A way to read only some pages of a long PDF."""
 
     name: str  # tells it from other ways in the cache
-    pages: Callable[[Sequence[str]], Collection[int]]  # their numbers, from the bare text of all
+    pages: Callable[[Iterable[str]], Iterable[int]]  # their numbers, from the bare text of all
 
 
 @dataclass(frozen=True, slots=True)

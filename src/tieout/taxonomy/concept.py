@@ -38,6 +38,12 @@ class Concept:
     xbrl: tuple[str, ...]  # local names, without a prefix
     support: int  # how many of the training filers print it
 
+    @property
+    def wordings(self) -> tuple[str, ...]:
+        """Its names, and those of its labels that are plain words and mean nothing else."""
+        labels = (label for label in self.labels if label not in self.loose and not set(label) & set("*!"))
+        return self.name, *self.names, *labels
+
     def __repr__(self) -> str:
         return f"Concept({self.id!r})"
 

@@ -1,0 +1,127 @@
+"""A text that names only lines of a long PDF's statements is settled by them, and no other page is laid out."""
+
+import json
+
+import pytest
+from example_filing import INCOME, STATEMENTS, prose, statement
+from typeset import LEFT, Typesetter
+
+import tieout
+from tieout.read.pdf import typed
+
+COVER_AND_STATEMENTS = [1, 2, 3, 13, 14, 15, 16]
+SEGMENTS = ("Net sales by segment", "Year Ended June 30,", (("Marine", 400, 430, 500), ("Optics", 610, 672, 734)))
+
+
+@pytest.fixture(autouse=True)
+def no_cache(monkeypatch):
+    monkeypatch.setenv("TIEOUT_CACHE_MB", "0")
+
+
+@pytest.fixture
+def laid_out(monkeypatch):
+    numbers, lines_of = [], typed.lines_of
+    monkeypatch.setattr(typed, "lines_of", lambda words, page: numbers.append(page) or lines_of(words, page))
+    return numbers
+
+
+def report(income=INCOME, struck_on=None, password=None):
+    pdf = Typesetter("Norvale Instruments, Inc.", password)
+    for page in range(1, 41):
+        if page == struck_on:
+            pdf.canvas.line(LEFT, pdf.y + 3, LEFT + 100, pdf.y + 3)
+            pdf.text("Draft 2 of the accounts")
+        if 13 <= page <= 15:
+            statement(pdf, *STATEMENTS[page - 13][:2], income if page == 13 else STATEMENTS[page - 13][2])
+        elif page == 20:
+            pdf.title("Notes to Consolidated Financial Statements")
+            pdf.text("As of June 30, 2024, we had approximately 4,300 employees. Goodwill was $77 million.")
+            statement(pdf, *SEGMENTS)
+        else:
+            prose(pdf, 1)
+    return pdf.finish()
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("long") / "report.pdf").write_bytes(report())
+    return path
+
+
+@pytest.fixture(scope="module")
+def loaded(path):
+    return tieout.load(path)
+
+
+def verdicts(result):
+    return [(claim.verdict, claim.correction) for claim in result.claims if claim.verdict != "skipped"]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "is_plain"),
+    [
+        ("Norvale's sales rose 12% to $1,234 million in 2024.", [("derived", None), ("supported", None)], True),
+        ("Total assets were $2,530 million in 2024.", [("contradicted", "$2,350 million")], True),
+        ("Marine sales were $500 million in 2024.", [("supported", None)], False),
+        ("Goodwill was $77 million.", [("supported", None)], False),
+        ("Net income was $118 million. It had 4,300 employees.", [("supported", None)] * 2, False),
+    ],
+)
+def test_a_draft_reads_only_the_pages_that_it_needs(path, loaded, laid_out, text, wanted, is_plain):
+    result = tieout.check(text, path)
+    assert verdicts(result) == wanted
+    assert sorted(set(laid_out)) == (COVER_AND_STATEMENTS if is_plain else list(range(1, 41)))
+    assert result == tieout.check(text, loaded)
+
+
+def test_a_draft_that_plainly_needs_all_pages_lays_out_each_once(path, laid_out):
+    assert tieout.check("It had 4,300 employees.", path).ok
+    assert laid_out == list(range(1, 41))
+
+
+def test_a_conversation_goes_on_with_all_pages_when_a_question_needs_them(path, loaded, laid_out):
+    talk = {"What were net sales in 2024?": 1234, "And the year before?": 1102, "And for Marine?": 430}
+    cold, warm, pages = tieout.Conversation(path), tieout.Conversation(loaded), []
+    for question, millions in talk.items():
+        answer, again = cold.ask(question), warm.ask(question)
+        assert (answer.status, answer.value) == ("answered", millions * 10**6)
+        assert (answer.text, answer.confidence) == (again.text, again.confidence)
+        pages.append(len(set(laid_out)))
+    assert pages == [7, 7, 40]
+
+
+def test_the_commands_go_the_same_way(path, command, saved, laid_out):
+    assert json.loads(command("ask", "What was net income?", "--source", path, "--json").stdout)["value"] == "118000000"
+    assert command("check", saved("Net income was $181 million.", "memo.md"), "--source", path).returncode == 1
+    assert laid_out == 2 * COVER_AND_STATEMENTS
+
+
+def test_a_parts_row_does_not_pass_for_the_whole(saved):
+    income = (("Product sales", 600, 650, 700), ("Service revenues", 410, 452, 534), ("Total revenues", *INCOME[0][1:]))
+    assert not tieout.check("Sales were $700 million in 2024.", saved(report((*income, *INCOME[1:])))).ok
+
+
+@pytest.mark.parametrize(("page", "rules"), [(13, ["unseen_text"]), (30, [])])
+def test_struck_text_is_told_of_if_it_is_on_a_statements_page(saved, page, rules):
+    path, text = saved(report(struck_on=page)), "Net income was $118 million in 2024."
+    for sources in (path, tieout.load(path)):
+        assert [finding.rule for finding in tieout.check(text, sources).findings] == rules
+
+
+def test_a_report_that_cannot_be_opened_is_refused_before_any_question(saved):
+    with pytest.raises(tieout.TieoutError, match="password-protected"):
+        tieout.Conversation(saved(report(password="sesame")))
+
+
+def test_a_cover_with_a_logo_for_a_name_takes_it_from_the_statements(saved, command):
+    pdf = Typesetter()
+    for line in ("Commission File Number 001-00001", "(Exact name of Registrant)", "One Harbour Plaza, Mobile"):
+        pdf.heading(line)
+    pdf.page()
+    prose(pdf, 1)
+    pdf.text("More about the business follows, and then the accounts, which the board has approved.\n" * 6)
+    for _ in range(3):
+        prose(pdf, 1)
+    pdf.heading("THE NORVALE COMPANY AND SUBSIDIARIES")
+    statement(pdf, *STATEMENTS[0])
+    assert json.loads(command("show", saved(pdf.finish()), "--json").stdout)["entity"] == "NORVALE COMPANY"
