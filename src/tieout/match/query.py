@@ -175,7 +175,6 @@ def _concepts_in(said: Sequence[str]) -> Iterator[str]:
 def _concept_names() -> Phrasebook[list[str]]:
     named: dict[str, list[str]] = {}
     for concept in concepts().values():
-        labels = (label for label in concept.labels if label not in concept.loose and not set(label) & set("*!"))
-        for name in (concept.name, *concept.names, *labels):
+        for name in concept.wordings:
             named.setdefault(" ".join(word.removesuffix("s") or word for word in words(name)), []).append(concept.id)
     return Phrasebook(named)
