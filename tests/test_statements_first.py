@@ -80,7 +80,7 @@ def test_a_draft_that_plainly_needs_all_pages_lays_out_each_once(path, laid_out)
 
 
 def test_a_conversation_goes_on_with_all_pages_when_a_question_needs_them(path, loaded, laid_out):
-    talk = {"What were net sales in 2024?": 1234, "And the year before?": 1102, "And for Marine?": 430}
+    talk = {"How much revenue did it bring in during 2024?": 1234, "And the year before?": 1102, "And for Marine?": 430}
     cold, warm, pages = tieout.Conversation(path), tieout.Conversation(loaded), []
     for question, millions in talk.items():
         answer, again = cold.ask(question), warm.ask(question)
@@ -91,7 +91,9 @@ def test_a_conversation_goes_on_with_all_pages_when_a_question_needs_them(path, 
 
 
 def test_the_commands_go_the_same_way(path, command, saved, laid_out):
-    assert json.loads(command("ask", "What was net income?", "--source", path, "--json").stdout)["value"] == "118000000"
+    assert (
+        json.loads(command("ask", "What were net sales?", "--source", path, "--json").stdout)["value"] == "1234000000"
+    )
     assert command("check", saved("Net income was $181 million.", "memo.md"), "--source", path).returncode == 1
     assert laid_out == 2 * COVER_AND_STATEMENTS
 

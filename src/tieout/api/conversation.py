@@ -7,11 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from tieout.api.sources import Inputs, Sources
-from tieout.api.statements import is_answered, opened, statements_for
+from tieout.api.statements import is_answered, is_one_report, opened, statements_for
 from tieout.core.errors import UsageError
 from tieout.core.evidence import Evidence
 from tieout.jobs.ask.chain import Chain
 from tieout.jobs.ask.dialogue import Dialogue
+from tieout.jobs.ask.filler_words import without_padding
 from tieout.jobs.ask.results import Answer
 from tieout.llm import Models, as_models
 from tieout.panel.events import Event, Listener, Timeline, streamed
@@ -46,7 +47,8 @@ class Conversation:
         none = Sources(())  # until a question says which it needs
         self._dialogue = Dialogue(none._fields, models=models)
         self._router = PanelRouter(none._sources, none._index, panel, models)
-        self._opening = _Opening(self._sources) if models is None and panel is None else None
+        may_open = models is None and panel is None and is_one_report(self._sources)
+        self._opening = _Opening(self._sources) if may_open else None
         self._named: frozenset[str] | None = None  # the companies that were last named; None before any is open
         self._listeners = [on_event] if on_event else []
         self._one_at_a_time = threading.Lock()
@@ -123,7 +125,7 @@ class _Opening:
 
     def answer(self, question: str) -> Answer | None:
         """Return the answer by the statements alone, if it is sure and rests only on lines that were named."""
-        if not (plain := statements_for(question, self._sources)) or is_open(question):
+        if is_open(question) or not (plain := statements_for(without_padding(question), self._sources)):
             return None
         statements, cells = plain
         self._cells |= cells

@@ -56,13 +56,17 @@ def opened(given: Inputs, password: str | None, locale: str | None, scale: str |
     return load(each, password=password, locale=locale, scale=scale)
 
 
+def is_one_report(sources: Sources) -> bool:
+    """Return whether the sources are one long PDF, or may turn out to be."""
+    is_unread = isinstance(sources, UnreadReport)
+    return is_unread or (len(sources) == 1 and sources._sources[0].document.page_count >= LONG)
+
+
 def statements_for(text: str, sources: Sources) -> tuple[Sources, set[Evidence]] | None:
     """Return the statements of a long report, and the cells of the lines that a text names, if it names no more."""
-    if isinstance(sources, UnreadReport):
-        statements = sources.statements if may_name_lines(text) else None
-    else:
-        is_long = len(sources) == 1 and sources._sources[0].document.page_count >= LONG
-        statements = sources._sources[0].once(_statements_of) if is_long and may_name_lines(text) else None
+    if not is_one_report(sources) or not may_name_lines(text):
+        return None
+    statements = sources.statements if isinstance(sources, UnreadReport) else sources._sources[0].once(_statements_of)
     cells = lines_named(text, statements._index) if statements else None
     return (statements, cells) if statements and cells is not None else None
 

@@ -23,7 +23,7 @@ from tieout.taxonomy import concepts
 
 _COVER = 3  # pages, which say whose report it is
 _NEEDED = ("income_statement", "balance_sheet", "cash_flow")
-_IDLE = "total, GAAP basis, how much"
+_IDLE = "total, GAAP basis, balance, how much"  # words that choose no line
 _CAPITALISED = re.compile(r"\b\d*[A-ZÅÄÖÜ][\w&]*")
 _POINTS_ELSEWHERE = re.compile(r'[\["“【]')  # a citation or a quotation
 SKIM = Skim("statements", lambda texts: chain(range(1, _COVER + 1), pages_of(STATEMENTS, list(texts))))

@@ -8,7 +8,7 @@ from tieout.core.text import words
 from tieout.facts.grammar import PER_YEAR, Phrasebook, meanings_in
 from tieout.facts.prose.phrase import Words
 from tieout.facts.terms import QUALIFIERS, places, terms_of
-from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question
+from tieout.jobs.ask.question import OPEN, PERIOD, SUBJECT, WORDING, Piece, Question, read_question
 
 _FILLER_WORDS = Phrasebook(meanings_in(WORDING["filler"]))
 _RESTATING, _INSTEAD = (Phrasebook(meanings_in({one: WORDING["senses"][one]})) for one in ("restated", "instead"))
@@ -27,6 +27,14 @@ def without_filler(question: Question) -> Question:
     kept = {word for piece in pieces if piece.names for word in piece.words}
     dropped = (word for piece in question.pieces if piece.names for word in piece.words if word not in kept)
     return replace(question, pieces=tuple(pieces), context=(*question.context, *dropped))
+
+
+def without_padding(text: str) -> str:
+    """Return a question's text less the words that only pad it, as "bring in" and "on the books" do."""
+    pieces = read_question(text).pieces
+    verbs_and_names = _words([piece for piece in pieces if piece.names or piece.gloss == "verb"])
+    padding = set(verbs_and_names).difference(_words([one for one in _glossed(pieces, _capitals(text)) if one.names]))
+    return " ".join(word for word in text.split() if not padding.issuperset(words(word) or [word]))
 
 
 def _until_instead(pieces: Sequence[Piece]) -> Sequence[Piece]:
