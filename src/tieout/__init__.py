@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from tieout.core.machine import collector_paused
+
 if TYPE_CHECKING:
     from tieout.api.claims import acheck as acheck
     from tieout.api.claims import check as check
@@ -64,7 +66,8 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `tieout --help` need not load the readers, nor `extract` a database's driver."""
     if name not in _HOMES:
         raise AttributeError(f"module 'tieout' has no attribute {name!r}")
-    return getattr(import_module(f"tieout.{_HOMES[name]}"), name)
+    with collector_paused():
+        return getattr(import_module(f"tieout.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -50,7 +50,7 @@ def guesses(text: str, convention: Convention) -> Iterator[Guess]:
 
 
 def _lines_with(pattern: re.Pattern[str], text: str) -> Iterator[str]:
-    return filter(pattern.search, dict.fromkeys(text.split("\n")))
+    return filter(pattern.search, dict.fromkeys(text.split("\n")) if pattern.search(text) else ())
 
 
 def ambiguities(text: str, convention: Convention) -> Iterator[Finding]:

@@ -27,7 +27,7 @@ _IN_THOUSANDTHS = lazy(
 )
 _YEAR_LAST = lazy(r"(?<![\d/.-])([0-3]?\d)(?:/([0-3]?\d)/(?:19|20)?|-([0-3]?\d)-(?:19|20))\d\d(?![/-]?\d)")
 _MAY_BE_DATED = re.compile(r"[/-]\d\d?[/-]\d")
-_ISO_DATE = lazy(r"\b(?:19|20)\d\d-[01]\d-[0-3]\d\b")
+_ISO_DATE = lazy(r"-(?<=\b(?:19|20)\d\d-)[01]\d-[0-3]\d\b")  # it starts with the dash, which is quick to find
 _SAMPLE = 20_000  # characters; enough to tell a language by
 _LONG, _PLENTY = 100_000, 500  # characters, and as many numbers in them as spare reading on if all agree
 _FEWEST_WORDS = 2
@@ -61,8 +61,9 @@ def has_decimal_comma(text: str, groups_by_spaces: bool) -> Inference:
 
 
 def _marks_shown(text: str) -> tuple[int, int]:
-    marked = " ".join(filter(_MARKED.search, _FIGURE.findall(text)))  # far quicker to search than the whole text
-    return len(_SHOWS_COMMA.findall(marked)), len(_SHOWS_POINT.findall(marked))
+    marked = list(filter(_MARKED.search, _FIGURE.findall(text)))  # far quicker to search than the whole text
+    doubtful = [figure for figure in marked if "," in figure or figure.count(".") > 1]
+    return len(_SHOWS_COMMA.findall(" ".join(doubtful))), len(_SHOWS_POINT.findall(" ".join(marked)))
 
 
 @lru_cache(maxsize=2)
@@ -82,7 +83,7 @@ def is_english(text: str) -> bool:
 
 def has_day_first(text: str, decimal_comma: Inference) -> Inference:
     """By the dates that can be read only one way, and failing those by where the document seems to be from."""
-    dated = "\n".join(filter(_MAY_BE_DATED.search, set(text.split("\n"))))
+    dated = "\n".join(filter(_MAY_BE_DATED.search, set(text.split("\n")))) if _MAY_BE_DATED.search(text) else ""
     pairs = {(int(first), int(second or third)) for first, second, third in _YEAR_LAST.findall(dated)}
     days, months = sum(a > 12 >= b for a, b in pairs), sum(b > 12 >= a for a, b in pairs)
     if days or months:
@@ -90,6 +91,7 @@ def has_day_first(text: str, decimal_comma: Inference) -> Inference:
     sample = bare(text[:_SAMPLE])
     if decimal_comma == Inference(True) or _language_mark(sample) == ",":
         return Inference(True)
+    sample = _worded(sample)
     american, elsewhere = (bool(_HINTS[name].search(sample)) for name in ("month_first", "day_first"))
     dollars = "$" in sample or "USD" in sample
     if elsewhere and not american and not dollars:
@@ -101,7 +103,12 @@ def has_day_first(text: str, decimal_comma: Inference) -> Inference:
 def has_year_first(text: str) -> bool:
     """Whether 24-03-12 starts with its year."""
     sample = text[:_SAMPLE]
-    return bool(_ISO_DATE.search(sample) or _HINTS["year_first"].search(sample))
+    return bool(_HINTS["year_first"].search(_worded(sample)) or _ISO_DATE.search(sample))
+
+
+def _worded(text: str) -> str:
+    """Return each line once, less those that are only a number, as most of a spreadsheet's are."""
+    return "\n".join([line for line in dict.fromkeys(text.split("\n")) if line.strip("0123456789.,")])
 
 
 def asks_for_payment(text: str) -> bool:

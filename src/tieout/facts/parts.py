@@ -29,6 +29,8 @@ _AROUND_TITLE = re.compile(  # a company's name before it, a period after it, an
     r"|\b(?:condensed|unaudited|interim|verkürzte)\b ?| i sammandrag",
     re.IGNORECASE,
 )
+# Spares most lines that slow pattern.
+_MAY_HAVE_MORE = re.compile(r"[0-9]|inc\b|co(?:mpan|rp|nden)|subsid|plc|ltd|limited|unaud|interim|verk|sammandrag")
 
 
 class _Start(NamedTuple):
@@ -150,7 +152,10 @@ def _title(passage: Passage) -> _Start | None:
 
 @lru_cache(maxsize=4096)
 def kind_of_title(text: str) -> str | None:
-    if text[0].islower() or (title := _AROUND_TITLE.sub("", text)) not in _ANY_TITLE:
+    if text[0].islower():
+        return None
+    title = _AROUND_TITLE.sub("", text) if _MAY_HAVE_MORE.search(text.lower()) else text
+    if title not in _ANY_TITLE:
         return None
     return next((kind for kind, labels in PARTS.items() if title in labels), None)
 

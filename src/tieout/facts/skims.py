@@ -10,7 +10,7 @@ _FIGURE = re.compile(r"\d[\d,.]+")
 _FEWEST_FIGURES = 8  # on the page of a statement, with the years of its headers
 _TABULAR = 60  # characters for each figure, at most, on a page that is mostly a table
 _LONGEST_TITLE = 130  # characters
-_RUN_ON = re.compile(r"(?<=[a-z]) (?=[A-Z]{2})| [(\d]| For the | Years? Ended")  # PDFium may join two lines
+_RUN_ON = re.compile(r" (?:(?<=[a-z] )[A-Z]{2}|[(\d]|For the |Years? Ended)")  # PDFium may join two lines
 
 
 def pages_of(kinds: Collection[str], texts: Sequence[str]) -> Iterator[int]:
@@ -20,8 +20,8 @@ def pages_of(kinds: Collection[str], texts: Sequence[str]) -> Iterator[int]:
     """
     goes_on, part = False, ""
     for number, text in enumerate(texts, 1):
-        figures = len(_FIGURE.findall(text))
         titles = {title: kind for title in _titles(text) if (kind := kind_of_title(title))}
+        figures = len(_FIGURE.findall(text)) if titles or goes_on else 0
         is_titled = figures >= _FEWEST_FIGURES and any(kind in kinds for kind in titles.values())
         if is_titled or goes_on or any(opens_report(kind, title) for title, kind in titles.items()):
             yield number
@@ -39,6 +39,6 @@ def has_statements(skimmed: Source, kinds: Collection[str]) -> bool:
 def _titles(text: str) -> Iterator[str]:
     lines = (line for line in map(str.lstrip, text.split("\r\n")) if line[:1].isupper())  # a bare "\n" is a space
     for line in (" ".join(line.split()) for line in lines):
-        title = _RUN_ON.split(line, maxsplit=1)[0]
+        title = line[: cut.start()] if (cut := _RUN_ON.search(line)) else line
         if 3 < len(title) <= _LONGEST_TITLE and title[-1] not in ".,":
             yield from (title, line) if len(line) <= _LONGEST_TITLE and not line[-1].isdigit() else (title,)

@@ -11,7 +11,6 @@ from tieout.core.text import words
 from tieout.facts.grammar import Phrasebook
 from tieout.facts.groups import group_at
 from tieout.facts.terms import places, terms
-from tieout.panel.roster import shipped
 
 _DATA = load_toml("tieout.panel", "question.toml")
 FRAME = frozenset(words(_DATA["frame"]))
@@ -106,6 +105,8 @@ def turned_to(text: str) -> str:
 
 
 def _is_broad(question: Question) -> bool:
+    from tieout.panel.roster import shipped  # late, since it is slow to import and most questions are plainly closed
+
     said, starts = question.words, range(len(question.words))
     if any(THEMES.at(said, at) for at in starts) or any(panel.is_cued_by(said) for panel in shipped().values()):
         return True

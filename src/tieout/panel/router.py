@@ -12,7 +12,6 @@ from tieout.panel.events import Timeline
 from tieout.panel.library import Library
 from tieout.panel.question import is_open, turned_to
 from tieout.panel.results import Briefing
-from tieout.panel.roster import load_panel
 
 
 class PanelRouter:
@@ -20,7 +19,11 @@ class PanelRouter:
         self, sources: Sequence[Source], index: Index, panel: str | os.PathLike[str] | None, models: Models | None
     ) -> None:
         self._library, self._models = Library(sources, index), models
-        self._forced = None if panel is None else load_panel(panel)
+        self._forced = None
+        if panel is not None:
+            from tieout.panel.roster import load_panel  # late, since it is slow to import
+
+            self._forced = load_panel(panel)
         self._last = ""  # the question before this one, if the panel took it
 
     def turn_to(self, sources: Sequence[Source], index: Index) -> None:

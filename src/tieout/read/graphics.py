@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from tieout.read.document import Block, Line, Passage, Table, Text, Word
-from tieout.read.layout import blocks_of
+from tieout.read.layout.blocks import blocks_of
 
 _FIGURE = re.compile(r"(?P<minus>[-−(])?[$€£+]?(?P<digits>\d[\d,.]*)(?:%|[kKmMbB]n?|x)?\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from tieout.core.findings import Finding, Severity
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Line, Passage
-from tieout.read.layout import blocks_of, without_margins
+from tieout.read.layout.blocks import blocks_of
+from tieout.read.layout.margins import without_margins
 from tieout.read.options import Options
 
 _RESCAN = "Look at what is there, or scan it again at 200 dpi or more."

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from importlib.resources import files
 from pathlib import PurePath
+from typing import TYPE_CHECKING
 
 from tieout.core.errors import UsageError
 from tieout.facts.grammar import Phrasebook, meanings_in
@@ -15,9 +16,11 @@ from tieout.jobs.ask.results import Answer
 from tieout.jobs.ask.supervisor import Request, Turn
 from tieout.jobs.ask.wording import doubting
 from tieout.jobs.check.quotations import quotation_of
-from tieout.jobs.extract.results import Extraction, Field
 from tieout.jobs.extract.values import to_json
 from tieout.match.index import Index
+
+if TYPE_CHECKING:
+    from tieout.jobs.extract.results import Extraction, Field
 
 _NAMES = Phrasebook(meanings_in(WORDING["fields"]))
 _OF_FIGURES = ("how_much", "how_many", "percent", "portion", "change", "up", "down", "average", "verb")
@@ -43,7 +46,7 @@ class Fields:
         self.sources, self.index = sources, index
 
     @cached_property
-    def _extractions(self) -> list[Extraction]:
+    def _extractions(self) -> list["Extraction"]:
         from tieout.jobs.extract.choice import fields_of  # late, since few questions ask for a field
 
         found = []
@@ -53,7 +56,7 @@ class Fields:
         return found
 
     @cached_property
-    def _auditors(self) -> list[Extraction]:
+    def _auditors(self) -> list["Extraction"]:
         """A filing's schema has no auditor, since that would have every extraction read the audit report."""
         from tieout.jobs.extract.extract import extract_fields
         from tieout.jobs.extract.loading import from_toml
@@ -78,12 +81,12 @@ class Fields:
         return (_answer(name, one.fields[name], question) for one in named or having)
 
 
-def _year(extraction: Extraction) -> int | None:
+def _year(extraction: "Extraction") -> int | None:
     end = extraction.fields.get("fiscal_year_end")
     return end.value.year if end and end.value else None
 
 
-def _answer(name: str, field: Field, question: Question) -> Answer:
+def _answer(name: str, field: "Field", question: Question) -> Answer:
     value = to_json(field.value)
     headline = ", ".join(value) if isinstance(value, list) else str(value)
     quoted = ", ".join(map(quotation_of, field._readings[0].evidence if field._readings else field.evidence))

@@ -72,6 +72,10 @@ class FieldSpec(_Strict):
     tolerance: Annotated[float, Field(ge=0)] = 0  # readings no further apart than this agree
     columns: dict[str, Annotated["FieldSpec", _short_for("type")]] = {}
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.type in NUMERIC
+
 
 class ExtractionRule(_Strict):
     """One way in which an agent looks for one or more fields."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tieout.core.amounts import PERCENT, Amount, plain
 from tieout.core.currencies import currency_of
@@ -14,7 +14,9 @@ from tieout.core.dates import parse_date
 from tieout.core.numbers import Convention
 from tieout.core.text import words
 from tieout.core.units import CURRENCIES, MEASURES, Measure, parse_cell
-from tieout.jobs.extract.schema import NUMERIC, FieldSpec
+
+if TYPE_CHECKING:  # schemas are slow to import, and an answer needs only `to_json`
+    from tieout.jobs.extract.schema import FieldSpec
 
 Scalar = Amount | str | date
 Item = Mapping[str, Scalar | None]
@@ -26,7 +28,7 @@ _ANSWERS = dict.fromkeys(("yes", "ja", "oui", "true"), "yes") | dict.fromkeys(
 _SOUNDS_ALIKE = (("qu", "kv"), ("q", "k"), ("w", "v"), ("ph", "f"), ("th", "t"), ("c", "k"), ("z", "s"))
 
 
-def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Measure | None = None) -> Scalar | None:
+def parse_value(text: str, spec: "FieldSpec", convention: Convention, context: Measure | None = None) -> Scalar | None:
     """The value that a printed text gives a field, or None if it is not of the field's type."""
     if spec.type == "date":
         return parse_date(text, convention)
@@ -36,7 +38,7 @@ def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Mea
         return currency_of(text)
     if spec.choices:
         return next((choice for choice in spec.choices if words(choice) == words(text)), None)
-    if spec.type not in NUMERIC:
+    if not spec.is_numeric:
         return " ".join(text.split()).strip(" ,;:") or None
     parsed = parse_cell(" ".join(text.split()), convention)
     if not parsed:
@@ -45,7 +47,7 @@ def parse_value(text: str, spec: FieldSpec, convention: Convention, context: Mea
     return fitted(Amount.printed(parsed[0], unit, scale or 1), spec)
 
 
-def fitted(amount: Amount, spec: FieldSpec) -> Amount | None:
+def fitted(amount: Amount, spec: "FieldSpec") -> Amount | None:
     """The amount as the field wants it, or None if its unit is of another kind."""
     unit, _, per = (amount.unit or "").partition("/")
     if spec.type == "amount":
@@ -66,7 +68,7 @@ def fitted(amount: Amount, spec: FieldSpec) -> Amount | None:
     return -amount if spec.positive and amount.value < 0 else amount
 
 
-def same(a: Value | None, b: Value | None, spec: FieldSpec) -> bool:
+def same(a: Value | None, b: Value | None, spec: "FieldSpec") -> bool:
     """Whether two readings say the same thing, allowing for how each was rounded or spelt."""
     if isinstance(a, Amount) and isinstance(b, Amount):
         return _same_amount(a, b, spec.tolerance)
@@ -99,13 +101,13 @@ def _cut_off(coarse: Amount, fine: Amount) -> bool:
     return coarse.scale > fine.scale and same_sign and 0 < abs(fine.value) - abs(coarse.value) < 2 * coarse.slack
 
 
-def _same_item(a: str | Item, b: str | Item, spec: FieldSpec) -> bool:
+def _same_item(a: str | Item, b: str | Item, spec: "FieldSpec") -> bool:
     if isinstance(a, str) or isinstance(b, str):
         return isinstance(a, str) and isinstance(b, str) and same(a, b, spec)
     return all(same(a[name], b[name], spec.columns[name]) for name in a.keys() & b.keys())
 
 
-def _gist(text: str, spec: FieldSpec) -> str:
+def _gist(text: str, spec: "FieldSpec") -> str:
     ignored = {word for phrase in spec.ignore for word in words(phrase)}
     return "".join(word for word in words(text) if word not in ignored)
 

@@ -3,7 +3,7 @@
 from tieout.core import extras
 from tieout.core.errors import UnreadableError
 from tieout.read.document import Document
-from tieout.read.layout import lines_of
+from tieout.read.layout.lines import lines_of
 from tieout.read.ocr.bends import is_bent
 from tieout.read.ocr.pages import RESOLUTION, sights_of
 from tieout.read.ocr.pictures import Pictures

@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import repeat
 
 import pypdfium2.raw as raw
 
@@ -59,12 +60,17 @@ def maybe_covered(words: Words, drawing: Drawing) -> Iterator[tuple[Shape, list[
     """Yield each box or picture with the words that it is drawn over, or that may not show on its colour."""
     boxes = words.boxes
     shapes = [one for one in drawing.shapes if one.rect[3] - one.rect[1] > _THICKEST_RULE < one.rect[2] - one.rect[0]]
-    for shape, fill in zip(shapes, fills(shapes), strict=True):
-        left, bottom, right, top = shape.rect
+    if not shapes:
+        return
+    order, colours = drawing.order, {style.colour for style in set(words.styles)}
+    first = min(map(order.get, words.objects, repeat(0)))
+    for shape, painted in zip(shapes, fills(shapes), strict=True):
+        (left, bottom, right, top), fill = shape.rect, None if shape.is_picture else painted
+        if order[shape.address] <= first and not (fill and any(map(_hides, repeat(fill), colours))):
+            continue  # the shading of a table's cell, drawn before all text
         level = words.between(bottom + 2, top - 2)
         if not (inside := [at for at in level if left - 2 < boxes[at][0] and boxes[at][2] < right + 2]):
             continue
-        order, fill = drawing.order, None if shape.is_picture else fill
         suspects = [
             at
             for at in inside

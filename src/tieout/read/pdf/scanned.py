@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import pypdfium2 as pdfium
 
 from tieout.read.document import Line
-from tieout.read.layout import lines_of, without_margins
+from tieout.read.layout.lines import lines_of
+from tieout.read.layout.margins import without_margins
 from tieout.read.ocr.bends import is_bent
 from tieout.read.ocr.page import pixels_per_point
 from tieout.read.ocr.pages import RESOLUTION, sights_of
