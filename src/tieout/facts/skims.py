@@ -1,7 +1,7 @@
 """Which pages of a long PDF hold its statements, told from their bare text, and whether they are enough."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 
 from tieout.facts.parts import STATEMENTS, kind_of_title, opens_report
 from tieout.facts.source import Source
@@ -13,7 +13,7 @@ _LONGEST_TITLE = 130  # characters
 _RUN_ON = re.compile(r" (?:(?<=[a-z] )[A-Z]{2}|[(\d]|For the |Years? Ended)")  # PDFium may join two lines
 
 
-def pages_of(kinds: Collection[str], texts: Sequence[str]) -> Iterator[int]:
+def pages_of(kinds: Collection[str], texts: Iterable[str]) -> Iterator[int]:
     """Yield each page with figures and the title of such a part, and those after it as long as that part may go on.
 
     A page on which a second report may open is kept too, since that ends the first.

@@ -1,8 +1,9 @@
 """Laying out only the pages of a long report that a schema reads. On any doubt, all of it is read after all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import tee
 
 from tieout.core.cache import Records
 from tieout.facts.parts import CORE
@@ -38,6 +39,10 @@ def _from_skim(source: Source, named: Schema | None) -> Extraction | None:
     return settled_by_core(source, schema) if has_statements(source, wanted) else None
 
 
-def _pages_for(named: Schema | None, texts: Sequence[str]) -> set[int]:
-    schema = named or schema_for("\n".join(texts))
-    return set(pages_of(CORE, texts) if schema and narrowed(schema) else range(1, len(texts) + 1))
+def _pages_for(named: Schema | None, texts: Iterable[str]) -> Iterator[int]:
+    texts, again = tee(texts)
+    yield from pages_of(CORE, texts)
+    if not named:
+        read = list(again)
+        if not ((schema := schema_for("\n".join(read))) and narrowed(schema)):
+            yield from range(1, len(read) + 1)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-import pypdfium2 as pdfium
-
 from tieout.core import extras
 from tieout.read.assembly import left_out
 from tieout.read.document import LONG, Document
@@ -15,7 +13,7 @@ from tieout.read.options import Options, Skim
 from tieout.read.paged import Flaw, document_of
 from tieout.read.pdf.ahead import File, read_ahead
 from tieout.read.pdf.annotations import page_as_shown
-from tieout.read.pdf.engine import bare_text, draw, opened
+from tieout.read.pdf.engine import Pdf, draw, opened
 from tieout.read.pdf.scanned import is_garbled, is_surely_typed, layered, scanned_pages, without_text
 from tieout.read.pdf.typed import typed_pages
 
@@ -57,10 +55,24 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
     yield from pictures
 
 
-def _skipped(pdf: pdfium.PdfDocument, file: File, skim: Skim) -> frozenset[int]:
+def _skipped(pdf: Pdf, file: File, skim: Skim) -> frozenset[int]:
     """A page that a whole reading would report as unread is never left out: a damaged one, or a scan without OCR."""
-    with read_ahead(file, bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
-        texts = {number: ready(number) or bare_text(pdf, number) for number in numbers}
-    wanted, has_ocr = skim.pages([text or "" for text in texts.values()]), extras.is_installed("ocr")
+    texts, wanted, has_ocr = dict[int, str | None](), set[int](), extras.is_installed("ocr")
+
+    def read() -> Iterator[str]:
+        for number in numbers:
+            texts[number] = ready(number) or pdf.bare_text(number)
+            yield texts[number] or ""
+            pdf.let_go(number, is_wanted=number in wanted)  # one that the skim chose at once need not be loaded again
+
+    with read_ahead(file, _bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
+        for number in skim.pages(read()):
+            wanted.add(number)
     readable = (n for n, text in texts.items() if text is not None and (has_ocr or is_surely_typed(text)))
     return frozenset(readable).difference(wanted)
+
+
+def _bare_text(pdf: Pdf, number: int) -> str | None:
+    text = pdf.bare_text(number)
+    pdf.let_go(number)
+    return text

@@ -9,16 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import NamedTuple, TypeVar
 
-import pypdfium2 as pdfium
-
 from tieout.core import pickling
 from tieout.core.machine import spare_cores
 from tieout.core.pool import Pool, serve
 from tieout.read.limits import MEGABYTE
-from tieout.read.pdf.engine import opened
+from tieout.read.pdf.engine import Pdf, opened
 
 Result = TypeVar("Result")
-Work = Callable[[pdfium.PdfDocument, int], Result]  # for a page's number
+Work = Callable[[Pdf, int], Result]  # for a page's number
 
 _MOST_PROCESSES = 5  # with more, the steps that need all the pages take most of the time
 _MOST_COPIED = 200 * MEGABYTE  # each process holds the file

@@ -18,13 +18,44 @@ Pixels = tuple[int, int, int, int]  # left, top, right, bottom
 
 _LOCK = threading.RLock()
 _LONGEST_SIDE = 5000  # pixels; a poster-sized page is drawn smaller rather than filling the memory
+_MOST_HELD = 32  # pages, of a megabyte or two each
+
+
+class Pdf(pdfium.PdfDocument):  # type: ignore[misc]
+    """A document that can hold some pages open with their text, since loading those is most of reading them."""
+
+    def __init__(self, data: bytes, password: str | None) -> None:
+        super().__init__(data, password=password)
+        self._pages: dict[int, pdfium.PdfPage] = {}
+        self._texts: dict[pdfium.PdfPage, pdfium.PdfTextPage] = {}
+
+    def get_page(self, index: int) -> pdfium.PdfPage:
+        return self._pages.pop(index, None) or super().get_page(index)
+
+    def text_of(self, page: pdfium.PdfPage) -> pdfium.PdfTextPage:
+        return self._texts.pop(page, None) or page.get_textpage()
+
+    def bare_text(self, number: int) -> str | None:
+        """Return a page's text with no places, hidden or not, and hold the page. None if it cannot be opened."""
+        try:
+            page = self._pages[number - 1] = self[number - 1]
+            text_page = self._texts[page] = page.get_textpage()
+            return str(text_page.get_text_range(errors="replace"))
+        except pdfium.PdfiumError:
+            return None
+
+    def let_go(self, number: int, is_wanted: bool = False) -> None:
+        """Close a page that is held, unless it is wanted again and few others are."""
+        if (not is_wanted or len(self._pages) > _MOST_HELD) and (page := self._pages.pop(number - 1, None)):
+            self._texts.pop(page, None)
+            page.close()
 
 
 @contextmanager
-def opened(data: bytes, source: str, password: str | None) -> Iterator[pdfium.PdfDocument]:
+def opened(data: bytes, source: str, password: str | None) -> Iterator[Pdf]:
     with _LOCK:
         try:
-            pdf = pdfium.PdfDocument(data, password=password)
+            pdf = Pdf(data, password)
         except pdfium.PdfiumError as error:
             raise UnreadableError(f"{source}: {_cause(error, data, password)}") from error
         try:
@@ -45,15 +76,6 @@ def _cause(error: pdfium.PdfiumError, data: bytes, password: str | None) -> str:
     if b"%%EOF" not in data[-2048:]:
         return "the PDF is cut off before its end; download or save it again"
     return "the PDF is damaged or has no pages; download or save it again"
-
-
-def bare_text(pdf: pdfium.PdfDocument, number: int) -> str | None:
-    """A page's text with no places, hidden or not. None if the page cannot be opened."""
-    try:
-        with closing(pdf[number - 1]) as page, closing(page.get_textpage()) as text_page:
-            return str(text_page.get_text_range(errors="replace"))
-    except pdfium.PdfiumError:
-        return None
 
 
 def fitting_scale(page: pdfium.PdfPage, scale: float) -> float:

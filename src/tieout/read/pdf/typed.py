@@ -9,8 +9,7 @@ import pypdfium2 as pdfium
 
 from tieout.core.machine import collector_paused
 from tieout.read.document import Line, Text
-from tieout.read.layout import lines_of
-from tieout.read.layout.lines import is_body
+from tieout.read.layout.lines import is_body, lines_of
 from tieout.read.limits import CHARACTERS
 from tieout.read.paged import Flaw
 from tieout.read.pdf.ahead import File, read_ahead

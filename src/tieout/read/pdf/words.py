@@ -44,7 +44,7 @@ def page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> PageWords:
 
 def _page_words(page: pdfium.PdfPage, glyphs: Glyphs) -> tuple[PageWords, set[int | None]]:
     """Return the words, and the objects that draw nothing but clipped or covered ones."""
-    with closing(page.get_textpage()) as text_page:
+    with closing(page.pdf.text_of(page)) as text_page:
         characters = Characters(text_page)
         text = glyphs.mark(text_page, characters.text())
         words = Words(_mended(_tokens(characters, text), characters), characters)
