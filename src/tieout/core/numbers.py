@@ -28,9 +28,10 @@ _IN_PROSE = {
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:_[0-9]{3})+|[1-9][0-9]?(?:_[0-9]{2})+_[0-9]{3}")  # Western or Indian
 _BY_COMMAS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3}){1,6}")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+MAY_SHOW_SPACES = re.compile(r"[^\S\n](?<=\d.)\d{3}")  # it starts with the space, which is quick to find
 _SHOWS_SPACES = re.compile(rf"\d(?<![\d.,]\d)\d{{0,2}}{_SPACE}\d{{3}}(?!\d|[.,]\d{{3}})")
 _SHOWS_MARKS = re.compile(r"[.,](?<=\d.)\d{3}(?!\d)")
-_SHOWS_SIDE = re.compile(r"\d ?([CDcd])[Rr]\b")
+_SHOWS_SIDE = re.compile(r"([CDcd])(?:(?<=\d.)|(?<=\d .))[Rr]\b")
 _RUPEES = re.compile(r"₹|\b(?:Rs|INR|[Cc]rores?|[Ll]akhs?)(?![a-z])")
 _MOST_DIGITS = 24  # longer runs are identifiers, and would not survive Decimal's 28 digits of arithmetic
 
@@ -51,7 +52,7 @@ class Convention:
     @classmethod
     def of(cls, text: str, locale: str | None = None) -> "Convention":
         """The convention that a text's unambiguous numbers and dates follow, unless a locale is given."""
-        spaced = len(_SHOWS_SPACES.findall(text))
+        spaced = len(_SHOWS_SPACES.findall(text)) if MAY_SHOW_SPACES.search(text) else 0
         spaces = spaced * 4 >= len(_SHOWS_MARKS.findall(text))
         sides = {side.upper() for side in _SHOWS_SIDE.findall(text)}
         owed = bool(sides) and asks_for_payment(text)

@@ -156,7 +156,7 @@ class TablePeriods:
         over = NOTHING
         for at, row in enumerate(rows):
             if (
-                not any(cell and is_value(cell.text) for cell in row.cells) and own[at] != NOTHING and not whens[at]
+                own[at] != NOTHING and not whens[at] and not any(cell and is_value(cell.text) for cell in row.cells)
             ):  # "2023:" heads the rows down to the next such heading, whatever their subtotals
                 over = own[at].within(over._replace(year=None))
             elif own[at].day and not own[at].has_length:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Generic, Literal, TypeVar
-
-from pydantic import BaseModel
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
 
 from tieout.core.findings import Finding
 
-Output = TypeVar("Output", bound=BaseModel)
+if TYPE_CHECKING:  # it is slow to import, and most jobs have no model
+    from pydantic import BaseModel
+
+Output = TypeVar("Output", bound="BaseModel")
 Again = Literal["soon", "later", None]  # after a glitch, after an overload, or never
 
 

@@ -12,7 +12,7 @@ from string import ascii_uppercase
 
 from tieout.core.deferred import Deferred
 from tieout.core.findings import Finding
-from tieout.core.numbers import Convention
+from tieout.core.numbers import MAY_SHOW_SPACES, Convention
 from tieout.read.assembly import convention_of
 from tieout.read.document import Block, Text
 from tieout.read.grid.cells import column_name, extent_of, is_figure
@@ -23,7 +23,6 @@ Records = Sequence[Sequence[str]]
 _FEWEST, _TOP = 2000, 8  # cells; rows, among which the headers are
 _PERIOD = re.compile(r"(?:19|20)\d\d(?:[- ]?[QMH]\d\d?|-\d\d| \[YR\d{4}\])?")
 _PLAIN = re.compile(r"(?:-?+[0-9]{1,20}+(?:\.[0-9]{1,20}+)?+;|;)*+")  # cells, each with ";" after it
-_SPACED = re.compile(r"\d[^\S\n]\d{3}")
 _LONGEST = 24  # characters of a number
 _OPENING = 20_000  # characters, by which a language and an order of dates are told
 
@@ -77,7 +76,7 @@ def convention_in(records: Records, thin: Records, options: Options) -> tuple[Co
     rest = ("\n".join(filter(None, record)) for record in thin[opening:])
     short, whole = ("\n".join(filter(None, some)) for some in ((*lines[:opening], *rest), lines))
     convention, doubts = convention_of(short, options)
-    is_settled = convention.decimal == "." and not convention.decimal_guessed and not _SPACED.search(short)
+    is_settled = convention.decimal == "." and not convention.decimal_guessed and not MAY_SHOW_SPACES.search(short)
     return (convention, doubts) if is_settled or short.count(".") == whole.count(".") else convention_of(whole, options)
 
 

@@ -125,6 +125,7 @@ def is_value(text: str) -> bool:
     return is_figure(text) or is_amount(text)
 
 
+@lru_cache(maxsize=1024)
 def is_gap(text: str) -> bool:
     """Return whether a cell says that its figure is missing."""
     return bool(_NO_VALUE.fullmatch(text) or _NOT_YET.fullmatch(text))
