@@ -35,6 +35,7 @@ _OF_EACH_SHARE = re.compile(r"(?i)(?:per |/)(?:\w+ )?(?:share|aktie)|\b[ed]ps\b"
 _UNDER_PER_SHARE = re.compile(
     r"(?i)basic|dilut|per |\b[ed]ps\b|dividend|interim|final|special|continu|adjust|underl|total"
 )
+_NAMES_UNIT = re.compile(r"[a-z]{2}|\d[pc¢]")
 _BARE_SIGN = re.compile(r"(?:.*\d )?\(?(?:[$€£¥]|Dollars)\)?")
 _PER_SHARE = re.compile(r"^[^\d(]+ per \w+ (?:common |ordinary )?share\b", re.IGNORECASE)  # a name may stand between
 
@@ -103,7 +104,7 @@ def _with_shares(
     quantities, rows = Quantities(table, setting), list(figures)
     for index, (row, amounts) in enumerate(zip(table.rows, rows, strict=True) if quantities.applies else ()):
         for at, (cell, amount) in enumerate(zip(row.cells, amounts, strict=True)):
-            if cell and amount and amount.unit != PERCENT and not re.search(r"[a-z]{2}|\d[pc¢]", cell.text):
+            if cell and amount and amount.unit != PERCENT and not _NAMES_UNIT.search(cell.text):
                 amounts[at] = _as_kind(amount, quantities.kind(index, at, cell.text), setting)
     largest = max((abs(a.value) for row in rows for a in row if a and a.unit == "shares"), default=0)
     scale = next((a.scale for row in rows for a in row if a and a.unit == "shares"), 1)

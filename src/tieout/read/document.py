@@ -169,7 +169,7 @@ class Line:
         return self.cells[0].page
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Text`
 class Passage:
     """A paragraph, a heading or a lone line."""
 
@@ -187,7 +187,7 @@ class Passage:
         return self.content.text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # as `Text`
 class Row:
     """A label and one cell for each column. A row with no cells at all heads the rows below it."""
 

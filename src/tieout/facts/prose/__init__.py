@@ -45,6 +45,8 @@ def sentences(text: str) -> Iterator[tuple[int, int]]:
 def read_mentions(content: Text, setting: Setting) -> Iterator[tuple[Fact, Mention]]:
     """A table's scale never reaches prose: a sentence spells out its own."""
     text, carried, calendar = content.text, _NOTHING, setting.report.calendar
+    if not _MAY_COUNT.search(text):
+        return
     spans = [(start, sentence) for start, end in sentences(text) if _MAY_COUNT.search(sentence := text[start:end])]
     while spans and not may_have_figure(spans[-1][1]):  # such a sentence matters only for what it carries over
         spans.pop()

@@ -21,6 +21,10 @@ class StyleSheet:
         self._count = 0
         self.is_partial = False  # the page has other sheets, which are not fetched
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._count
+
     def add(self, css: str) -> None:
         around: list[str] = []
         self.is_partial |= "@import" in css

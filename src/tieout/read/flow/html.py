@@ -25,6 +25,7 @@ _BLOCKS = _HEADINGS | set(
     "main nav ol p pre section table td th tr ul".split()
 )
 _COMMON = _BLOCKS | {"span"}  # nearly all tags, and none of XBRL's
+_FOR_XBRL = {"id", "name", "contextref", "unitref", "decimals", "format", "scale"}  # they make each tag unlike others
 _EMPTY = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _UNSEEN = {"script", "style", "x-title", "template", "svg", "select", "xml", "ix:header"}
 _STRUCK = {"del", "s", "strike"}
@@ -131,9 +132,10 @@ class _Parser:
         return replace(document, margins=tuple(margins), doubts=doubts, tags=self.xbrl.tags(flow.marked))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str]]) -> None:
-        own = self.tags(tag, *attrs)
         if tag not in _COMMON:
-            self.xbrl.start(tag, own.said)
+            self.xbrl.start(tag, dict(attrs))
+            attrs = [pair for pair in attrs if pair[0] not in _FOR_XBRL] if self.sheet.is_empty else attrs
+        own = self.tags(tag, *attrs)
         if tag in _BLOCKS:
             if self.pieces:
                 self.end_paragraph()

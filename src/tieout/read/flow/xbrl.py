@@ -12,6 +12,9 @@ _COLLECTED = frozenset(("nonfraction", "nonnumeric", "context", "unit"))
 _IN_CONTEXT = frozenset(("startdate", "enddate", "instant", "explicitmember", "typedmember", "measure"))
 _DECIMAL_COMMA = re.compile(r"commadecimal|(?:dot|space|num)comma$")  # the formats of all the registry's versions
 _NIL = re.compile(r"zero|dash")
+_ALL_BUT_DIGITS = {mark: re.compile(f"[^0-9{mark}]") for mark in ".,"}
+_DIGITS, _LETTER = re.compile(r"\d{1,24}\.?|\d{,16}\.\d{1,12}"), re.compile(r"[^\W\d]")
+_SCALE = re.compile(r"\s*-?\d\d?\s*")
 _LONGEST_TEXT = 200  # characters; longer tagged texts are whole notes
 _LARGEST_SCALE = 15
 
@@ -71,7 +74,7 @@ class Collector:
                 contexts.get(said.get("contextref", "")),
                 self._defined.get(("unit", said.get("unitref", ""))),
             )
-            number, scale = _number(element), re.fullmatch(r"\s*-?\d\d?\s*", said.get("scale") or "0")
+            number, scale = _number(element), _SCALE.fullmatch(said.get("scale") or "0")
             if context and unit and number is not None and scale and abs(int(scale[0])) <= _LARGEST_SCALE:
                 measures = "/".join(_local(measure.text) for measure in unit.children)
                 yield start, Tag(_local(said.get("name", "")), number, int(scale[0]), measures, context, end)
@@ -102,7 +105,7 @@ def _number(element: Element) -> Decimal | None:
     if _NIL.search(form):
         return Decimal(0)
     mark = "," if _DECIMAL_COMMA.search(form) else "."
-    digits = re.sub(rf"[^0-9{mark}]", "", element.text).replace(mark, ".")
-    if not re.fullmatch(r"\d{1,24}\.?|\d{,16}\.\d{1,12}", digits) or re.search(r"[^\W\d]", element.text):
+    digits = _ALL_BUT_DIGITS[mark].sub("", element.text).replace(mark, ".")
+    if not _DIGITS.fullmatch(digits) or _LETTER.search(element.text):
         return None
     return -Decimal(digits) if element.attributes.get("sign") == "-" else Decimal(digits)
