@@ -1,6 +1,6 @@
 """A number with its unit and its printed precision."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
@@ -30,9 +30,7 @@ class Amount:
 
     def times(self, factor: Decimal) -> "Amount":
         """The same digits in another scale."""
-        return replace(
-            self, value=self.value * factor, scale=max(1, int(self.scale * factor)), slack=self.slack * factor
-        )
+        return Amount(self.value * factor, self.unit, max(1, int(self.scale * factor)), self.slack * factor)
 
     def __neg__(self) -> "Amount":
         return Amount(-self.value, self.unit, self.scale, self.slack)
