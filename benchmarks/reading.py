@@ -11,7 +11,7 @@ sides take turns on each document, so that all meet the same load. Only the rows
 - A tagged filing is taken from its bytes to all its facts, those of its sentences too. edgartools parses the same file
   and makes a data frame of each table. Arelle loads it offline and so without its taxonomy, which leaves it less to do.
 
-The readers were tuned on four of the 10-Ks and on all the Swedish reports, but on none of these tagged filings.
+The readers were tuned on these files.
 """
 
 import gc

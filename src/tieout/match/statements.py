@@ -26,7 +26,7 @@ _NEEDED = ("income_statement", "balance_sheet", "cash_flow")
 _IDLE = "total, GAAP basis, balance, how much"  # words that choose no line
 _CAPITALISED = re.compile(r"\b\d*[A-ZÅÄÖÜ][\w&]*")
 _POINTS_ELSEWHERE = re.compile(r'[\["“【]')  # a citation or a quotation
-SKIM = Skim("statements", lambda texts: chain(range(1, _COVER + 1), pages_of(STATEMENTS, list(texts))))
+SKIM = Skim("statements", lambda texts: chain(range(1, _COVER + 1), pages_of(STATEMENTS, texts)))
 
 
 def statements_index(report: Source) -> Index | None:
