@@ -26,7 +26,6 @@ from tieout.intake import stages
         ("There is an invoice of €1,290.00 and interest of €37.40. Take off the €225.00 she paid.", "1102.40"),
         ("Ihre Zahl ist zu niedrig. Korrekt sind 1.902,80 €.", "1902.80"),
         ("Kapital 22 000,00 kr\nRänta 4 531,00 kr\nKostnader 780,00 kr", "27311"),
-        ("<ul><li>Rent: £410.00</li><li>Water: £735.50</li><li>Court costs: £95.00</li></ul>", "1240.50"),
         ("She owes €640.00.\n\nBeware of fraud: we never change our bank details.", "640"),
         ("Es sind jetzt 1.688,02 €.\n\n> Sie nannten uns eine Gesamtforderung von 1.431,77 €.", "1688.02"),
         ("> Is the balance €1,760.00?\n\nNo, it has gone up to €2,015.00.", "2015"),
@@ -34,8 +33,6 @@ from tieout.intake import stages
         ("Derzeit ausstehend: 714,35 €\nIhr Einkaufsrahmen: 1.500,00 €", "714.35"),
         ("She owes €820.00. Nothing has been paid.", "820"),
         ("Wie besprochen: Frau Irma Tessloff, 3.499,10 EUR.", "3499.10"),
-        ("Zwei Rechnungen sind unbezahlt: eine über 980,00 € und eine über 550,00 €.", "1530"),
-        ("Der Wagen brachte 400,00 €. Von dem Saldo von 1.130,00 € verbleibt eine Forderung von 730,00 €.", "730"),
         ("Skulden består av kapital 2 400,00 kr, ränta 353,18 kr och kostnader 180,00 kr.", "2933.18"),
         ("Arrears: €486.00\nMinimum payment: €162.00\nFull balance: €6,034.90", "6034.90"),
         ("That figure is correct.\n\n> Our client says that she owes you €990.00.", "990"),
@@ -54,8 +51,24 @@ def test_a_plain_statement_goes_straight_through(triaged, text, total):
 
 
 @pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("<ul><li>Rent: £410.00</li><li>Water: £735.50</li><li>Court costs: £95.00</li></ul>", "1240.50"),
+        ("Zwei Rechnungen sind unbezahlt: eine über 980,00 € und eine über 550,00 €.", "1530"),
+        ("Der Wagen brachte 400,00 €. Von dem Saldo von 1.130,00 € verbleibt eine Forderung von 730,00 €.", "730"),
+    ],
+)
+def test_a_total_is_reported_with_its_own_probability_and_passes_by_it(triaged, text, total):
+    field = triaged(text).fields["total_claim"]
+    assert (field.value, field.status) == (Decimal(total), "review")
+    assert field.confidence < 0.7
+
+
+@pytest.mark.parametrize(
     ("text", "rule"),
     [
+        ("Come Friday, another £45.00 lands. The total outstanding balance is £1,240.50.", "unsure_total"),
+        ("Die Gesamtforderung beträgt 1.240,50 €. Die Versicherung übernimmt 400,00 €.", "unsure_total"),
         ("Hauptforderung: 1.200,00 €\nZinsen: 140,00 €\nGesamtforderung: 1.850,00 €", "components_add_up"),
         ("Hauptforderung 1.200,00 €, Zinsen 140,00 €. Gesamtforderung: 1.850,00 €.", "conflict"),
         ("Sie schuldet uns 4.100,00 €. Die Gesamtforderung beträgt 5.400,00 €.", "conflict"),

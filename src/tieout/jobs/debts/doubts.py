@@ -14,7 +14,7 @@ from tieout.jobs.debts.terms import counts_in
 from tieout.jobs.debts.weights import Chances
 from tieout.jobs.debts.wording import CHANGES, COMPONENTS, unsettles
 
-SURE, _SURE_IF_BORNE_OUT, _SURE_IF_PLAIN, _SURE_IF_LISTED = 0.9, 0.8, 0.65, 0.6
+SURE, _SURE_IF_BORNE_OUT, _SURE_IF_PLAIN = 0.9, 0.8, 0.7  # the last is what any field needs
 _ALL_BUT, _MAY_WELL, _CALM, _HARMLESS = 0.75, 0.5, 0.3, 0.1  # probabilities that a sentence unsettles a total
 _CLOSE = 20  # characters
 _WARNINGS = {"incomplete", "time_bar", "credit", "contrast", "doubt", "runs_on"}
@@ -27,11 +27,9 @@ _NOT_THE_TOTAL = ("part", "rough", "foreign", "offer")
 
 def needed_confidence(total: Candidate, mail: Mail) -> float:
     """Return the confidence from which a total passes. It is lower if items add up to it, or only routine follows."""
-    if _is_a_plain_list(total, mail):
-        return _SURE_IF_LISTED
     is_quiet = all(unsettles(acts) < _HARMLESS for acts in sentences_around(total, mail)["after"].values())
     is_plain = _is_a_lone_line(mail) if total.amount.value else _is_plainly_nil(total, mail)
-    if _closes_plainly(total, mail) or (is_quiet and is_plain):
+    if _is_a_plain_list(total, mail) or _closes_plainly(total, mail) or (is_quiet and is_plain):
         return _SURE_IF_PLAIN
     return _SURE_IF_BORNE_OUT if total.terms or is_quiet else SURE
 
@@ -111,9 +109,18 @@ def is_open(total: Candidate, mail: Mail) -> bool:
     is_bare_yes = total.paper is mail.history and not mail.stances & {"confirmation", "acceptance"}
     is_loose = _is_loosely_stated(total, mail) if total.places else _is_loosely_summed(total, mail)
     is_odd = is_loose or total.amount.value < 0 or age_of(total, mail) > 1 or _joins_accounts(total)
-    is_odd |= _is_under_way(total, mail) or _is_one_of_several(total, mail)
+    is_odd |= _is_under_way(total, mail) or _is_one_of_several(total, mail) or _has_stray_amount(total, mail)
     has_two_cases = bool(mail.two_clients or mail.two_numbers)
     return is_unread or is_bare_yes or is_odd or has_two_cases or _is_contested(total, mail)
+
+
+def _has_stray_amount(total: Candidate, mail: Mail) -> bool:
+    """Return whether a smaller amount, of which no reading is likely, may add to a bare total or come off it."""
+    if total.terms or "including" in _cues_in(item.entry.sentence for item in total.places):
+        return False
+    smaller = (item for item in unexplained_by(total, mail) if 0 < abs(item.value) < total.amount.value)
+    unclear = (item for item in smaller if item.chances[item.role] < _MAY_WELL)
+    return any("instalment" not in _cues_in([item.entry.sentence]) for item in unclear)
 
 
 def _is_under_way(total: Candidate, mail: Mail) -> bool:

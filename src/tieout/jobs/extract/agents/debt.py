@@ -72,16 +72,13 @@ def _readings(name: str, candidate: Candidate, confidence: float) -> list[Readin
 
 
 def _total(name: str, debt: Debt) -> Iterator[Reading | Finding]:
-    """A rival is put forward with no confidence, so that a reviewer is offered it and it never wins.
-
-    A sure total has met its own bar, which in a plain mail is below that of other fields.
-    """
+    """A rival is put forward with no confidence, so that a reviewer is offered it and it never wins."""
     rivals = debt.rivals[:_MOST_RIVALS]
     if not (total := debt.total):
         if len(rivals) > 1:
             yield _conflict(name, *rivals[:2])
         return
-    yield from _readings(name, total, max(debt.confidence, REVIEW_BELOW if debt.is_sure else 0.01))
+    yield from _readings(name, total, max(debt.confidence, 0.01))
     yield from (_readings(name, rival, 0)[0] for rival in rivals)
     if debt.is_sure:
         return
