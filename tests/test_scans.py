@@ -171,6 +171,32 @@ def test_a_misprint_is_never_mended_into_a_figure_that_nobody_saw(saved):
     assert "subtotal" in [finding.rule for finding in result.findings]
 
 
+def test_a_misread_last_digit_is_mended_though_the_sum_holds_within_rounding(saved, shown, misread):
+    misread("730", "731")
+    assert values(shown(saved(as_file(scanned(table())), "scan.png"))) == VALUES
+
+
+def test_a_rounded_sum_does_not_confirm_a_figure_on_which_the_looks_differ(saved, monkeypatch):
+    from tieout.read.ocr import closeups
+
+    monkeypatch.setattr(closeups, "look_closer", lambda picture, boxes, angle: [["412 731"] for _ in boxes])
+    rows = ("Nettoomsättning", "412 730", "398 115"), ROWS[1], ("Summa", "394 465", "398 115")
+    assert tieout.extract(saved(as_file(scanned(table(rows))), "scan.png"), "brf").fields["revenue"].status == "review"
+
+
+def test_a_tie_fails_for_a_misprint_but_not_for_a_figure_that_could_not_be_read_again(saved, monkeypatch, tmp_path):
+    from tieout.read.ocr import closeups
+
+    rows = ("Hyror", "472 730", "398 115"), ("Garage", "18 264", "17 402"), ("Summa", "430 994", "415 517")
+    path = saved(as_file(scanned(table(rows))), "scan.png")
+    with monkeypatch.context() as blurred:
+        blurred.setenv("TIEOUT_CACHE_DIR", str(tmp_path / "other cache"))
+        blurred.setattr(closeups, "look_closer", lambda picture, boxes, angle: [[] for _ in boxes])
+        result = tieout.tie(path)
+    assert (result.ok, [finding.rule for finding in result.findings]) == (True, ["unsure_scan"])
+    assert not tieout.tie(path).ok
+
+
 SCHEMA = """
 [fields]
 netto = {}

@@ -15,7 +15,7 @@ from tieout.read.document import Document, Line, Table, Text
 from tieout.read.layout.kinds import is_period
 from tieout.read.rereading import read_again
 
-_UNSURE = 0.9
+UNSURE = 0.9
 _DISPUTED, _CHOSEN, _CONFIRMED = 0.5, 0.8, 0.95  # a cell's certainty after the second look
 _MOST_CELLS = 60  # of one table
 _NEARLY_AMOUNT = re.compile(r"(?=(?:\D*\d){3})\W*[\d .,]*\S?[\d .,]*(?: ?\S{1,2})?")
@@ -33,14 +33,14 @@ def proofread(document: Document, tables: Iterable[FactTable]) -> Document:
 
 
 def _doubtful(table: FactTable) -> Iterator[Text]:
-    """Scanned cells that are no number though they look like one, that OCR is unsure of, or whose sum fails."""
-    failing = {id(fact) for f in table.footings if not f.holds for fact in (f.total, *f.terms)}
+    """Scanned cells that are no number though they look like one, that OCR is unsure of, or whose sum is not exact."""
+    failing = {id(fact) for f in table.footings if not f.is_exact for fact in (f.total, *f.terms)}
     totals = {id(footing.total) for footing in table.footings}
     since_total: list[Text] = []
     for row, facts in zip(table.table.rows, table.grid, strict=True):
         scanned = [(c, fact) for c, fact in zip(row.cells, facts, strict=True) if c and _certainty(c) is not None]
         for cell, fact in scanned:
-            unsure = re.search(r"\d", cell.text) and (_certainty(cell) or 0) < _UNSURE
+            unsure = re.search(r"\d", cell.text) and (_certainty(cell) or 0) < UNSURE
             if (id(fact) in failing or unsure) if fact else _looks_like_amount(cell.text):
                 yield cell
         since_total += [cell for cell, fact in scanned if fact]
@@ -82,7 +82,7 @@ def _rivals(cell: Text, seen: Sequence[str], convention: Convention) -> list[Tex
     for index, text in enumerate((cell.text, *seen)):
         if parsed := parse_cell(text, convention):
             texts.setdefault(parsed[0], text)
-            votes[parsed[0]] += 1 if index else 2 if (_certainty(cell) or 0) >= _UNSURE else 1
+            votes[parsed[0]] += 1 if index else 2 if (_certainty(cell) or 0) >= UNSURE else 1
     if not seen or (cell.text not in texts.values() and max(votes.values(), default=0) < 2):
         return []
 

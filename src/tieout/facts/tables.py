@@ -48,6 +48,11 @@ class Footing:
     def holds(self) -> bool:
         return self.total.amount.agrees(self.computed)
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether it holds to the last digit, with nothing put down to rounding."""
+        return self.total.amount.value == self.computed.value
+
 
 class FactTable:
     """A table's facts, which are made when they are first asked for."""

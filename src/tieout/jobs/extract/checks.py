@@ -27,6 +27,7 @@ class Outcome:
     detail: str
     fields: tuple[str, ...] = ()
     ties: tuple[str, ...] = ()
+    is_exact: bool = False  # an identity that holds with nothing put down to rounding
 
     def to_dict(self) -> dict[str, Any]:
         described = {"name": self.name, "status": self.status, "expression": self.expression, "detail": self.detail}
@@ -93,7 +94,8 @@ class Arithmetic:
             return Outcome(name, "skipped", expression, _CIRCULAR)
         is_identity = bool(run.program.steps) and run.program.steps[-1].operation == "equal"
         if run.value is True:
-            return Outcome(name, "held", expression, run.explain(), tested, tested if is_identity else ())
+            is_exact = is_identity and len({side.value for side in _sides(run)}) == 1
+            return Outcome(name, "held", expression, run.explain(), tested, tested if is_identity else (), is_exact)
         return Outcome(name, "failed", expression, _gap(run) if is_identity else f"{run.explain()} is false", tested)
 
     def _run(self, expression: str) -> Run:
@@ -141,10 +143,14 @@ def fields_in(expressions: tuple[str, ...]) -> frozenset[str]:
     return frozenset(name.partition(".")[0] for expression in expressions for name in parse(expression).names)
 
 
-def _gap(run: Run) -> str:
-    sides = run.program.steps[-1].operands
-    left, right = (run.value_of(side) for side in sides)
+def _sides(run: Run) -> tuple[Amount, Amount]:
+    left, right = (run.value_of(side) for side in run.program.steps[-1].operands)
     assert isinstance(left, Amount)  # or the step would have failed
     assert isinstance(right, Amount)
-    first, second = (run.program.infix(of=side) for side in sides)
+    return left, right
+
+
+def _gap(run: Run) -> str:
+    left, right = _sides(run)
+    first, second = (run.program.infix(of=side) for side in run.program.steps[-1].operands)
     return f"{first} is {left}, but {second} is {right}: a gap of {grouped(abs(left.value - right.value))}"

@@ -24,7 +24,16 @@ from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.results import REVIEW_BELOW, Extraction, Field, by_severity, judged
 from tieout.jobs.extract.schema import Schema
 from tieout.jobs.extract.signs import lost_minuses, with_signs
-from tieout.jobs.extract.validation import Rule, conflicts, failed_checks, guessed, run_checks, unfooted, users_rules
+from tieout.jobs.extract.validation import (
+    Rule,
+    conflicts,
+    failed_checks,
+    guessed,
+    run_checks,
+    unconfirmed,
+    unfooted,
+    users_rules,
+)
 from tieout.jobs.extract.values import Value, native, units_of
 from tieout.read.document import LONG
 
@@ -74,9 +83,9 @@ class Verdicts:
     def _legibility(self, name: str) -> float:
         """What only OCR vouches for is no surer than OCR is, and never quite as sure as typed text."""
         winner = self.decisions[name].winner if name in self.decisions else None
-        tied = any(outcome.status == "held" and name in outcome.ties for outcome in self.outcomes)
-        if not winner or winner.footed or tied:
-            return 1
+        tied = any(outcome.is_exact and name in outcome.ties for outcome in self.outcomes)
+        if not winner or tied or any(footing.is_exact for one in winner.readings for footing in one.footings):
+            return 1  # a sum that holds only within rounding says nothing of a last digit
         seen = [reading for reading in winner.readings if not reading.by_model] or winner.readings  # it saw OCR's text
         doubts = [1 - reading.certainty for reading in seen]
         return 1 - max(math.prod(doubts), _SCANNED if len(doubts) == 1 and winner.readings[0].is_scanned else 0)
@@ -140,6 +149,7 @@ def weigh(source: Source, schema: Schema, readings: Sequence[Reading], findings:
     ]
     found = [*failed_checks(schema, outcomes), *conflicts(decisions), *unfooted(source, decisions), *set_aside]
     found += (*lost_minuses(source, decisions), *unfinished(schema, decisions, arithmetic))
+    found += unconfirmed(decisions, outcomes)
     found += doubts_about_bill(source, sound, decisions, arithmetic)
     found += coarse_names(source, schema, decisions) if source.document.slants else ()
     guesses = list(guessed(source, schema, decisions))  # these say for a field what the reader said of the whole

@@ -115,6 +115,19 @@ def unfooted(source: Source, decisions: Mapping[str, Decision]) -> Iterator[Find
             )
 
 
+def unconfirmed(decisions: Mapping[str, Decision], outcomes: Sequence[Outcome]) -> Iterator[Finding]:
+    """Fields that may be the wrong figure of a subtotal that fails, since nothing else bears them out."""
+    tied = {name for outcome in outcomes if outcome.status == "held" for name in outcome.ties}
+    for name, decision in decisions.items():
+        first, *others = decision.winner.readings
+        failing = [footing for footing in first.footings if not footing.holds]
+        is_repeated = any(one.evidence and set(one.evidence).isdisjoint(first.evidence) for one in others)
+        if failing and not (name in tied or decision.winner.footed or is_repeated):
+            total = failing[0].total
+            message = f"{name} is in the sum “{total.label}”, which does not add up, and nothing else confirms it."
+            yield Finding("unconfirmed", "high", message, (name,), evidence=(*first.evidence, total.evidence))
+
+
 def users_rules(rules: Sequence[Rule], schema: Schema, values: Mapping[str, Value]) -> Iterator[Finding]:
     given = MappingProxyType({name: native(values.get(name)) for name in schema.fields})
     for rule in rules:

@@ -32,8 +32,11 @@ def tie_out(source: Source, prior: Source | None = None) -> TieOut:
     figures = [fact for sums in tables for fact in sums.table.facts] + [fact for fact, _ in said]
     order = {id(fact): (fact.evidence.page or 0, fact.evidence.span or (), at) for at, fact in enumerate(figures)}
     relations.sort(key=lambda one: order[id(one.figure)])
+    misread = _misread(relations, source, prior)
+    relations = [one for one in relations if one not in misread]
     wording, judged = Wording(source.document.convention), [one for one in relations if one.holds or one.fails]
-    findings = (*_findings(relations, wording), *_unread(source, prior, judged))
+    doubts = (wording.of_misreading(*pair) for pair in misread.items())
+    findings = (*_findings(relations, wording), *doubts, *_unread(source, prior, judged))
     ties = tuple(_tie(relation, wording) for relation in judged)
     return TieOut(source.name, prior.name if prior else None, ties, findings, _coverage(tables, said, judged))
 
@@ -52,6 +55,14 @@ def relations_in(tables: Sequence[TableSums], said: Sequence[Said], now: Period 
     found += {frozenset(map(id, one.figures)): one for one in sorted(repeated, key=lambda one: one.certainty)}.values()
     found += Narrative(items, by_value, now).relations(said)
     return corroborated(found)
+
+
+def _misread(relations: Sequence[Relation], source: Source, prior: Source | None) -> dict[Relation, Fact]:
+    if not (scans := [one.document for one in (source, prior) if one and one.document.slants]):
+        return {}
+    from tieout.jobs.tie.misreadings import misread_in  # late, since it loads PDFium and OCR
+
+    return misread_in(relations, scans)
 
 
 def _against(prior: Source, source: Source, tables: Sequence[TableSums], own: Sequence[Relation]) -> list[Relation]:

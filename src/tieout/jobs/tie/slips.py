@@ -12,7 +12,7 @@ _SCALES = Decimal(1000), Decimal("0.001")
 
 def slip_between(printed: Amount, right: Amount) -> str | None:
     """Return in words how `right` was mistyped as `printed`, if one slip explains it."""
-    ours, theirs = _digits(printed.value, printed), _digits(right.value, printed)
+    ours, theirs = digits_of(printed.value, printed), digits_of(right.value, printed)
     if printed.value * right.value < 0:
         return "the wrong sign" if ours == theirs and len(ours) >= _FEWEST_DIGITS else None
     if len(ours.rstrip("0")) >= _FEWEST_DIGITS and any(printed.times(factor).agrees(right) for factor in _SCALES):
@@ -26,7 +26,7 @@ def slip_between(printed: Amount, right: Amount) -> str | None:
     return "one wrong digit" if ours[-1] == theirs[-1] else None  # the last may be rounding
 
 
-def _digits(value: Decimal, like: Amount) -> str:
+def digits_of(value: Decimal, like: Amount) -> str:
     """Return a value's digits, to the precision with which `like` is printed."""
     return str(abs(round(value / (2 * like.slack)))) if like.slack else ""
 

@@ -65,6 +65,11 @@ class Wording:
         advice = "They may differ for a good reason, so no tie fails."
         return Finding("difference", "medium", self.message(relation), suggestion=advice, evidence=relation.evidence)
 
+    def of_misreading(self, relation: Relation, figure: Fact) -> Finding:
+        advice = f"OCR may have misread {figure.evidence.text} ({figure.evidence.place}), so no tie fails. Look at it."
+        evidence = tuple(dict.fromkeys((figure.evidence, *relation.evidence)))
+        return Finding("unsure_scan", "medium", self.message(relation), suggestion=advice, evidence=evidence)
+
     def of_culprit(self, culprit: Culprit) -> Finding:
         figure, value, relations = culprit
         slip, right = slip_between(figure.amount, value), self.number(value.value, figure)

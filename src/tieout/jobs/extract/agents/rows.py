@@ -12,6 +12,7 @@ from tieout.core.periods import Period
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.tables import FactTable
 from tieout.jobs.extract.agents.task import Task, best_first, spelt_out
+from tieout.jobs.extract.agents.top_line import INCOME, only_revenue
 from tieout.jobs.extract.aspects import has_dimensions, has_period
 from tieout.jobs.extract.readings import Reading
 from tieout.jobs.extract.values import fitted
@@ -84,7 +85,9 @@ def read_period(task: Task) -> Iterator[Reading]:
 
 def _hits(task: Task) -> Iterator[_Hit]:
     labels, spec = task.labels, task.spec
-    for table in (t for section in task.sections for t in section.tables if spec.part or t.may_name(labels)):
+    is_revenue = labels.match("revenue")
+    tables = ((section.kind, table) for section in task.sections for table in section.tables)
+    for table in (t for kind, t in tables if spec.part or t.may_name(labels) or (is_revenue and kind == INCOME)):
         key = table, spec.period, spec.part
         if key not in task.memory:
             task.memory[key] = list(_with_aspects(task, table))
@@ -102,9 +105,11 @@ def _with_aspects(task: Task, table: FactTable) -> Iterator[tuple[Fact, tuple[st
 
     Where a row is a period, as in changes in equity, that is its column. Where it is a part, its concept.
     """
+    revenue = () if task.spec.part else only_revenue(table)
     for row in table.grid:
         for fact, of_column in zip(row, table.periods, strict=False):
-            if not fact or not has_dimensions(fact, task.spec):
+            is_revenue = fact in revenue  # and so the whole company's, though its label names a product
+            if not fact or not has_dimensions(_as_whole(fact) if is_revenue else fact, task.spec):
                 continue
             is_dated = fact.period and fact.is_dated
             if (is_dated and not has_period(fact.period, task.spec, task.source)) or fact.due:
@@ -112,7 +117,11 @@ def _with_aspects(task: Task, table: FactTable) -> Iterator[tuple[Fact, tuple[st
             names: tuple[str, ...] = (fact.column or "",) if is_dated and not of_column else ()
             if task.spec.part:
                 names += (*(fact.headers or ()), *_labels_of(fact.concept))
-            yield fact, names
+            yield fact, (*names, "revenue") if is_revenue else names
+
+
+def _as_whole(fact: Fact) -> Fact:
+    return replace(fact, dimensions=fact.dimensions._replace(part=None))
 
 
 def _labels_of(concept: str | None) -> list[str]:
