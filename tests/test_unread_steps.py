@@ -41,6 +41,11 @@ def test_the_result_of_a_step_in_unknown_words_is_left_as_it_is(sentence, true):
     assert result.rewritten(fix=True) == sentence.format(true)
 
 
+@pytest.mark.parametrize("question", ["What was daily revenue in 2024?", "What was revenue stripped of one-off items?"])
+def test_a_printed_row_does_not_answer_a_question_with_such_a_step(question):
+    assert tieout.Conversation(SOURCE).ask(question).status != "answered"
+
+
 def test_the_reason_gives_the_row_that_the_calculation_may_start_from():
     [claim] = tieout.check("Triple the heating is $1,236 thousand.", SOURCE).claims
     assert claim.verdict == "unsupported"

@@ -10,9 +10,11 @@ _Rows = list[list[Amount | None]]
 
 def with_unsigned_shares(headers: Sequence[str], figures: Iterable[list[Amount | None]]) -> _Rows:
     """Return a table's amounts, with a column as percentages if it has the shares of the column before it."""
-    rows, before = list(figures), None
+    rows, before = list(figures), -1
     for at, header in enumerate(headers):
-        if before is not None and header in (headers[before], "") and _are_shares(list(_pairs(rows, before, at))):
+        is_beside = before >= 0 and header in (headers[before], "")
+        pairs = list(_pairs(rows, before, at) if is_beside else ())
+        if _are_shares(pairs) or (header and _have_one_whole(pairs)):
             for row in (row for row in rows if row):
                 row[at] = (one := row[at]) and Amount.printed(_printed(one), PERCENT)
         elif any(row and row[at] for row in rows):
@@ -27,6 +29,15 @@ def _pairs(rows: _Rows, left: int, right: int) -> Iterator[tuple[Decimal, Amount
 
 def _printed(amount: Amount) -> Decimal:
     return (amount.value / amount.scale).quantize((2 * amount.slack / amount.scale).normalize())
+
+
+def _have_one_whole(pairs: list[tuple[Decimal, Amount]]) -> bool:
+    """Return whether all are shares of one whole that is not printed. It takes decimals to show that."""
+    if len(pairs) < 2 or any(2 * share.slack >= share.scale or not 0 < share.value < value for value, share in pairs):
+        return False
+    least = max(value / (share.value + 2 * share.slack) for value, share in pairs)
+    is_one = all(least * (share.value - 2 * share.slack) <= value for value, share in pairs)
+    return is_one and sum(share.value / share.scale for _, share in pairs) < 100
 
 
 def _are_shares(pairs: list[tuple[Decimal, Amount]]) -> bool:

@@ -58,6 +58,8 @@ def _is_change(query: Query, item: Item) -> bool:
     """A row such as "Net increase in cash" may be meant by words for a flow, or by its own."""
     if item.is_change or item.mentions or not tells_change(item.facts[0].label):
         return item.is_change
+    if item.concept in query.named_concepts:
+        return False
     is_flow = "flow" in query.own | (query.background - query.sentence)  # another clause has its own subject
     return not (query.phrase.sign or is_flow or tells_change(" ".join(query.wording)))
 

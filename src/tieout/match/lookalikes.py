@@ -24,8 +24,8 @@ _SCALES = tuple(Decimal(1000) ** power for power in range(3))  # a table's scale
 
 def telling_words(query: Query, item: Item, index: Index) -> frozenset[str] | None:
     """Return the ideas by which a query means a lookalike and not the statements' line. None for any other item."""
-    if (lines := index.memory.get(_Lines)) is None:
-        lines = index.memory[_Lines] = _Lines(index)
+    if (lines := index.made.get(_Lines)) is None:
+        lines = index.made[_Lines] = _Lines(index)
     rivals = lines.overruling(item, query.phrase.period)
     if not rivals or (query.basis and query.basis != item.facts[0].dimensions.basis):
         return None  # an adjusted figure differs too, and a sentence may not say that it is one
@@ -121,7 +121,8 @@ def _keys(item: Item, names: Iterable[Name]) -> Iterator[Hashable]:
     """Yield what an item has in common with the same line of its report, on the same basis."""
     _, basis, scenario = item.facts[0].dimensions
     telling = (frozenset(name.keys() - _UNSAID) for name in names if name.keys() - WEAK)
-    for name in (*telling, *filter(None, [item.concept])):
+    keys: list[Hashable] = [*telling, *filter(None, [item.concept])]
+    for name in keys:
         yield item.source, name, None if basis == "restated" else basis or None, scenario
 
 

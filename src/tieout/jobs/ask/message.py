@@ -56,6 +56,7 @@ def read_message(text: str, index: Index) -> Message:
     metrics = tuple(formulas_in(list(defined.values()), questions[0], _without_owner(" ".join(asked), index)))
     said = words(text)
     names_statement = "statement" in _manners(said)
+    questions = [replace(one, typed=text) for one in questions]
     return Message(
         tuple(replace(one, context=context, defined=metrics, names_statement=names_statement) for one in questions),
         AnswerFormat(_scale(said), _decimals(said)),

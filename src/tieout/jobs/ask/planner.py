@@ -73,7 +73,7 @@ class Planner:
                 return Outcome([self._choice(one, first, objections) for one in self._orders(readings)])
             objections.append(objection)
             self.chain.add("validator", f"Rejected, back to the {objection.role}: {objection.reason}.")
-            if len(objections) == rounds:
+            if len(objections) == rounds or objection.rule == "step":  # any other program would be a guess at it
                 break
         if not first or any(is_fatal(one, first[0].plan, search) for one in objections):
             return Outcome()

@@ -53,6 +53,7 @@ class Question:
     context: Words = ()  # from what was said beside it
     defined: tuple[Metric, ...] = ()  # the formulas that were spelt out with it
     names_statement: bool = False  # as in "according to the balance sheet"
+    typed: str = ""  # its whole message, from which no company's name has been taken out
 
     @cached_property
     def glosses(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from tieout.jobs.ask.operand_features import wording_of
 from tieout.jobs.ask.operands import CHOSEN, Operand
 from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
+from tieout.match.owners import companies_in, doubt_of, may_be_anyones
 from tieout.match.periods import mismatch
 
 _CERTAIN = 0.98  # the probability from which no other row may stand in for the one that the words call for
@@ -38,6 +39,8 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
     """A figure must not be known to be another company's, a part's, a budget's, or for another part of the year."""
     if search.stranger:
         return f"the sources have no figures for “{search.stranger}”"
+    if doubt := _other_owner(plan, search):
+        return doubt
     is_level = plan.kind == "level" and not plan.quantity.formula
     operands = [one for one in plan.draft.operands if one.series and (is_level or not one.turn)]
     query, request = search.in_context[is_level], search.request
@@ -59,6 +62,17 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
         if not plan.draft.called and not makes_a_year and _is_other_length(fact, search, is_level)
     )
     return next(map(_about, others), None) or _other_quarter(plan, search)
+
+
+def _other_owner(plan: Plan, search: Search) -> str | None:
+    """An excerpt does not answer for the company that was named last, if it is shown to be another's."""
+    if not may_be_anyones(search.index):
+        return None
+    asked = (search.request.question, *(turn.question for turn in search.request.history))
+    named = next(filter(None, ([one for one in companies_in(turn.typed) if one.is_owner] for turn in asked)), [])
+    named = named or list(companies_in(search.request.question.typed))
+    places = [fact.evidence for fact in plan.quantity.facts]
+    return doubt_of(named[0].name, places, search.index) if len(named) == 1 else None
 
 
 def _other_quarter(plan: Plan, search: Search) -> str | None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tieout.core.amounts import PERCENT
+from tieout.core.text import words
 from tieout.core.units import CURRENCIES
+from tieout.facts.grammar import CLASSES, STEPS
 from tieout.jobs.ask.calculator import Plan
 from tieout.jobs.ask.extractor import Search
 from tieout.jobs.ask.operands import CHOSEN, Operand
@@ -14,7 +16,8 @@ from tieout.match import Index, TimeSeries
 from tieout.match.quantities import Quantity
 
 _MOST_GROWTH, _MOST_SHARE = 1_000_000, 100_000  # percent
-_OF_ANY_PLAN = ("definition", "units", "magnitude", "aspects")  # one that is called for has the question's periods
+# A plan that is called for has the question's periods.
+_OF_ANY_PLAN = ("definition", "units", "magnitude", "aspects", "step")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,19 @@ def _formula_ignored(plan: Plan, search: Search) -> str | None:
     if not defined or any(series.follows(defined[0].formula) for series in plan.series):
         return None
     return f"it does not follow the question's formula for “{defined[0].names[0]}”"
+
+
+def _step_ignored(plan: Plan, search: Search) -> str | None:
+    """A printed figure is not "daily revenue", or "revenue stripped of one-offs", unless its own words say so."""
+    if not (fact := plan.quantity.fact):
+        return None
+    said = [word for piece in search.request.question.pieces for word in piece.words or ("",)]  # a period has none
+    printed = set(words(" ".join((fact.sentence or fact.label, fact.column or "", *fact.section))))
+    if not printed.isdisjoint(CLASSES["excluding"]):
+        return None
+    steps = (said[at : at + hit[1]] for at in range(len(said)) if (hit := STEPS.at(said, at)) and hit[0] != "joining")
+    ignored = next((step for step in steps if not printed.issuperset(step)), None)
+    return f"it leaves out the step “{' '.join(ignored)}”" if ignored else None
 
 
 def _that_ignored(plan: Plan, search: Search) -> str | None:
@@ -126,6 +142,7 @@ OF_PLANS: dict[str, Callable[[Plan, Search], str | None]] = {
     "group": group_left_out,
     "year": other_years,
     "row": other_row,
+    "step": _step_ignored,
     "reference": _that_ignored,
     "units": _mixed_units,
     "type": _wrong_type,

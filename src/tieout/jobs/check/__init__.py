@@ -12,6 +12,7 @@ from tieout.facts.source import Source
 from tieout.jobs.check.answers import Asked, verdict_on_answer
 from tieout.jobs.check.checker import Checker
 from tieout.jobs.check.draft import Statement, apart_from_citations, statements_of
+from tieout.jobs.check.owners import held_to_owners
 from tieout.jobs.check.quotations import rulings_on_quotations
 from tieout.jobs.check.results import Check, Claim
 from tieout.jobs.check.rulings import Outcome
@@ -49,7 +50,7 @@ def check_draft(
         outcomes = review(statements, outcomes, index, tolerance)
     pairs = zip(statements, outcomes, strict=True)
     checkers = (Checker(*pair, index, text, convention, tolerance, len(sources) > 1) for pair in pairs)
-    claims = [claim for checker in checkers for claim in checker.claims()]
+    claims = held_to_owners([(checker.statement, list(checker.claims())) for checker in checkers], text, index)
     claims = sorted([*claims, *_left_over(draft, claims)], key=lambda claim: claim.start)
     unread = (replace(f, message=f"{PurePath(s.name).name}: {f.message}") for s in sources for f in s.findings)
     answer = verdict_on_answer(asked, text, ledger, claims) if asked else None

@@ -48,6 +48,9 @@ def reason(
     match judgement.error:
         case "period" if twin:
             return f"{written} is {_what(twin)}; {_when(best.quantity.period)} is {right} ({where})."
+        case "row" if twin and _what(twin) == what:
+            heading = "".join(f" under “{text}”" for text in twin.quantity.facts[0].section[-1:])
+            return f"{written} is another row of that name{heading} ({_where(twin, name_files)}); {truth}."
         case "row" if twin:
             return f"{written} is {_what(twin)}; {truth}."
         case "unit":

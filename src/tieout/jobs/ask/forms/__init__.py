@@ -14,6 +14,7 @@ from tieout.jobs.ask.question import Question
 
 # The first that knows the question has it.
 _FORMS = (
+    rows.as_stated,
     over_time.relative_change,
     rows.as_labelled,
     arithmetic.per_period,

@@ -1,9 +1,10 @@
 """Forms that pick one printed figure: the subject's own, a row's other column, a table's extreme."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from tieout.core.periods import Period
 from tieout.core.text import words
+from tieout.facts.grammar import FILLER
 from tieout.facts.terms import terms_of
 from tieout.jobs.ask.forms.terms import Terms, as_levels, rest_of, size
 from tieout.jobs.ask.operands import DOWN_COLUMN, Draft, Operand, called
@@ -12,6 +13,28 @@ from tieout.match.series import TimeSeries
 from tieout.programs.operations import MAX, MIN
 
 _OPERATIONS = ("change", "up", "down", "minus", "divided", "times", "points", "max", "min", "cagr", "portion")
+_ASKING = ("what", "how_much", "is")
+
+
+def as_stated(terms: Terms) -> list[Draft] | None:
+    """A question that is just a statement's label asks for that line, so "total liabilities and equity" is no sum."""
+    question = terms.question
+    if (
+        terms.lookup.periods[1:]
+        or terms.request.points_back
+        or not (question.says("and") or "portion" in question.words)
+    ):
+        return None
+    said = _telling(word for piece in question.pieces if piece.gloss not in _ASKING for word in piece.words)
+    lines = [one for one in terms.lookup.meant.nearest if one.item.is_primary and not one.formula]
+    lines = [one for one in lines if _telling(words(one.name)) == said and one.at(terms.period)]
+    whole = sum(one.probability for one in lines)
+    named = (one.with_probability(one.probability / whole) for one in lines)
+    return as_levels(terms.among(named).levels()) if whole else None
+
+
+def _telling(said: Iterable[str]) -> list[str]:
+    return [word for word in said if word not in FILLER and word not in ("", "portion", "of")]
 
 
 def as_labelled(terms: Terms) -> list[Draft] | None:
