@@ -81,5 +81,5 @@ def statement(pdf, title, caption, rows, scale="(In millions, except per share a
 
 def prose(pdf, pages):
     for number in range(pages):
-        pdf.text("The subsidiaries are listed here. " * (number % 7 + 1))
+        pdf.text("The subsidiaries are listed here. " * (number % 7 + 25))  # a page with few words may be a scan
         pdf.page()

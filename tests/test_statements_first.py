@@ -10,7 +10,7 @@ import tieout
 from tieout.read.pdf import typed
 
 COVER_AND_STATEMENTS = [1, 2, 3, 13, 14, 15, 16]
-SEGMENTS = ("Net sales by segment", "Year Ended June 30,", (("Marine", 400, 430, 500), ("Optics", 610, 672, 734)))
+SALES = (("Marine", 400, 430, 500), ("Instruments", 560, 617, 673), ("Other", 50, 55, 61), ("Total", 1010, 1102, 1234))
 
 
 @pytest.fixture(autouse=True)
@@ -36,7 +36,16 @@ def report(income=INCOME, struck_on=None, password=None):
         elif page == 20:
             pdf.title("Notes to Consolidated Financial Statements")
             pdf.text("As of June 30, 2024, we had approximately 4,300 employees. Goodwill was $77 million.")
-            statement(pdf, *SEGMENTS)
+            pdf.text("The plant is leased from 03/04/2024. " + "The segments are described here. " * 20)
+            statement(pdf, "Net sales by segment", "Year Ended June 30,", SALES)
+        elif page == 8:
+            pdf.title("Selected Financial Data")
+            pdf.columns = [293, 373, 453, 533]
+            pdf.text("(In millions)")
+            pdf.row("", "2021", "2022", "2023", "2024", bold=True)
+            pdf.row("Net sales", "1,050", "1,010", "1,102", "1,234")
+            pdf.row("Net income", "71", "69", "88", "118")
+            prose(pdf, 1)
         else:
             prose(pdf, 1)
     return pdf.finish()
@@ -63,6 +72,10 @@ def verdicts(result):
         ("Norvale's sales rose 12% to $1,234 million in 2024.", [("derived", None), ("supported", None)], True),
         ("Total assets were $2,530 million in 2024.", [("contradicted", "$2,350 million")], True),
         ("Marine sales were $500 million in 2024.", [("supported", None)], False),
+        ("Other sales were $61 million in 2024.", [("supported", None)], False),
+        ("Instruments sales were $673 million in 2024.", [("supported", None)], False),
+        ("Net sales rose to $1,010 million in 2022.", [("contradicted", None)], False),
+        ("Revenue for the quarter was $333 million.", [("unsupported", None)], False),
         ("Goodwill was $77 million.", [("supported", None)], False),
         ("Net income was $118 million. It had 4,300 employees.", [("supported", None)] * 2, False),
     ],
@@ -103,14 +116,28 @@ def test_a_parts_row_does_not_pass_for_the_whole(saved):
     assert not tieout.check("Sales were $700 million in 2024.", saved(report((*income, *INCOME[1:])))).ok
 
 
-@pytest.mark.parametrize(("page", "rules"), [(13, ["unseen_text"]), (30, [])])
-def test_struck_text_is_told_of_if_it_is_on_a_statements_page(saved, page, rules):
+@pytest.mark.parametrize(("page", "rules"), [(13, ["ambiguous_date", "unseen_text"]), (30, [])])
+def test_doubts_about_other_pages_are_told_only_if_those_are_needed(saved, page, rules):
     path, text = saved(report(struck_on=page)), "Net income was $118 million in 2024."
     for sources in (path, tieout.load(path)):
         assert [finding.rule for finding in tieout.check(text, sources).findings] == rules
 
 
-def test_a_report_that_cannot_be_opened_is_refused_before_any_question(saved):
+def test_a_page_that_may_be_a_scan_is_never_left_out(saved, laid_out):
+    pdf = Typesetter()
+    prose(pdf, 9)
+    pdf.text("Signed for the board")
+    pdf.page()
+    for parts in STATEMENTS:
+        statement(pdf, *parts)
+    prose(pdf, 30)
+    assert tieout.check("Net income was $118 million in 2024.", saved(pdf.finish())).ok
+    assert laid_out == [1, 2, 3, 10, 11, 12, 13, 14]
+
+
+def test_a_report_that_cannot_be_opened_is_refused_before_any_question(saved, path):
+    with pytest.raises(tieout.TieoutError, match="xx-nonsense"):
+        tieout.Conversation(path, locale="xx-nonsense")
     with pytest.raises(tieout.TieoutError, match="password-protected"):
         tieout.Conversation(saved(report(password="sesame")))
 

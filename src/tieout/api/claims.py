@@ -133,7 +133,12 @@ def check_document(
     if not isinstance(tolerance, int | float | Decimal) or not 0 <= float(tolerance) < 1:
         raise UsageError(f"the tolerance is {tolerance!r}; give a share from 0 up to 1, such as 0.02 for 2%")
     share = Decimal(str(tolerance))
-    if question is None and model is None and not draft.margins and (plain := statements_for(draft.text, given)):
+    if (
+        question is None
+        and model is None
+        and not draft.margins
+        and (plain := statements_for(draft.text, given, is_claim=True))
+    ):
         statements, cells = plain
         if is_settled(result := _checked(draft, statements, share, require_citations), cells):
             return result

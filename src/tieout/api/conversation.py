@@ -21,6 +21,7 @@ from tieout.panel.results import Briefing
 from tieout.panel.router import PanelRouter
 
 _LONGEST_QUESTION = 4000  # characters
+_OF_ONE_LINE = ("level", "difference", "growth")  # other pages may have more years for an average or a highest
 
 
 class Conversation:
@@ -125,12 +126,13 @@ class _Opening:
 
     def answer(self, question: str) -> Answer | None:
         """Return the answer by the statements alone, if it is sure and rests only on lines that were named."""
-        if is_open(question) or not (plain := statements_for(without_padding(question), self._sources)):
+        if is_open(question) or not (plain := statements_for(without_padding(question), self._sources, is_claim=False)):
             return None
         statements, cells = plain
         self._cells |= cells
         self._dialogue = self._dialogue or Dialogue(statements._fields)
-        if not is_answered(answer := self._dialogue.answer(question), self._cells):
+        answer = self._dialogue.answer(question)
+        if not is_answered(answer, self._cells) or any(turn.kind not in _OF_ONE_LINE for turn in self._dialogue._turns):
             return None
         self.asked.append(question)
         return _with_unread(answer, statements)

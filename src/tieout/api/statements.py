@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 
 from tieout.api.sources import Inputs, Sources, each_source, load
 from tieout.core.evidence import Evidence
+from tieout.core.numbers import Convention
 from tieout.facts.source import Source
-from tieout.match.statements import SKIM, lines_named, may_name_lines, statements_index
+from tieout.match.statements import SKIM, cells_named, may_name_lines, statements_index
 from tieout.read import bytes_of, is_long_pdf, read_bytes
 from tieout.read.document import LONG
 from tieout.read.options import Options, Skim, scale_given
@@ -51,6 +52,7 @@ def opened(given: Inputs, password: str | None, locale: str | None, scale: str |
     each = given if isinstance(given, Sources) else list(each_source(given))
     if isinstance(each, list) and len(each) == 1 and isinstance(path := each[0], str | os.PathLike):
         options = Options(password, locale, scale=scale_given(scale))
+        Convention.of("", locale)  # a wrong one is refused now
         if Path(path).is_file() and is_long_pdf(data := bytes_of(path), name := os.fspath(path), password):
             return UnreadReport(lambda skim: Source(read_bytes(data, name, replace(options, skim=skim))))
     return load(each, password=password, locale=locale, scale=scale)
@@ -62,20 +64,19 @@ def is_one_report(sources: Sources) -> bool:
     return is_unread or (len(sources) == 1 and sources._sources[0].document.page_count >= LONG)
 
 
-def statements_for(text: str, sources: Sources) -> tuple[Sources, set[Evidence]] | None:
+def statements_for(text: str, sources: Sources, is_claim: bool) -> tuple[Sources, set[Evidence]] | None:
     """Return the statements of a long report, and the cells of the lines that a text names, if it names no more."""
     if not is_one_report(sources) or not may_name_lines(text):
         return None
     statements = sources.statements if isinstance(sources, UnreadReport) else sources._sources[0].once(_statements_of)
-    cells = lines_named(text, statements._index) if statements else None
+    cells = cells_named(text, statements._index, is_claim) if statements else None
     return (statements, cells) if statements and cells is not None else None
 
 
 def _statements_of(report: Source) -> Sources | None:
     if not (index := statements_index(report)):
         return None
-    doubts = tuple(doubt for doubt in report.document.doubts if doubt.rule != "unseen_text")  # it is on other pages
-    view = Source(replace(report.document, doubts=doubts))
+    view = Source(replace(report.document, doubts=()))  # any that it has are about other pages
     view._outline, statements = report._outline, Sources([view])
     statements._index = index
     return statements

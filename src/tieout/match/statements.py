@@ -1,22 +1,28 @@
 """A long report's statements alone, and the texts that name nothing else and so need none of its other pages."""
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, groupby
 
 from tieout.core.evidence import Evidence
+from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
+from tieout.core.periods import UNKNOWN_CALENDAR
 from tieout.facts.parts import STATEMENTS
 from tieout.facts.prose import sentences
+from tieout.facts.prose.roles import MOVES
+from tieout.facts.prose.token import Token
 from tieout.facts.prose.tokens import tokens_of
 from tieout.facts.skims import has_statements, pages_of
 from tieout.facts.source import Source
 from tieout.facts.terms import ideas_of
+from tieout.match.entities import find_entities
 from tieout.match.index import Index
 from tieout.match.itemising import table_items
 from tieout.match.items import Item, ideas_in
 from tieout.match.stored_items import kept
+from tieout.read.assembly import convention_of
 from tieout.read.document import LONG
 from tieout.read.options import Skim
 from tieout.taxonomy import concepts
@@ -25,6 +31,7 @@ _COVER = 3  # pages, which say whose report it is
 _NEEDED = ("income_statement", "balance_sheet", "cash_flow")
 _IDLE = "total, GAAP basis, balance, how much"  # words that choose no line
 _CAPITALISED = re.compile(r"\b\d*[A-ZÅÄÖÜ][\w&]*")
+_END = Token("break", 0, 0)
 _POINTS_ELSEWHERE = re.compile(r'[\["“【]')  # a citation or a quotation
 SKIM = Skim("statements", lambda texts: chain(range(1, _COVER + 1), pages_of(STATEMENTS, texts)))
 
@@ -36,44 +43,60 @@ def statements_index(report: Source) -> Index | None:
 
 
 def _lines(report: Source) -> list[Item]:
-    """Return none where the whole report has something to say of them, as it has of text that was struck out."""
-    # Only the other pages tell by which year one goes that ends in January or February.
+    """Return none if the other pages may have a say in how the statements are read."""
+    # Only they tell by which year one goes that ends in January or February.
     if not has_statements(report, _NEEDED) or (report.document.skipped and report.calendar.month in (1, 2)):
         return []
-    statements = (section for section in report.sections if section.kind in STATEMENTS)
-    lines = [item for section in statements for item in table_items(report, section, section.tables)]
-    return [] if any(item.facts[0].evidence.page in report.document.unseen for item in lines) else lines
+    statements, document = [section for section in report.sections if section.kind in STATEMENTS], report.document
+    printed = [line for section in statements for block, _ in section.blocks for line in block.lines]
+    _, doubts = convention_of("\n".join(cell.text for line in printed for cell in line.cells), document.options)
+    if doubts or any(line.page in document.unseen for line in printed):
+        return []
+    return [item for section in statements for item in table_items(report, section, section.tables)]
 
 
 def may_name_lines(text: str) -> bool:
-    """Return whether a text has only the names of lines that statements may have, and of what may be a company."""
+    """Return whether a text names only lines that statements may have, and perhaps a company. It needs no report."""
+    company = ideas_in(" ".join(_CAPITALISED.findall(text)))
     return not _POINTS_ELSEWHERE.search(text) and all(
-        _are_all_of(said, _usual_names(), ideas_in(" ".join(_CAPITALISED.findall(sentence))))
-        for sentence, said in _said(text)
+        said <= company or any(said - company <= name <= said for name in _usual_names())
+        for said in _subjects(_tokens(text, None))
     )
 
 
-def lines_named(text: str, index: Index) -> set[Evidence] | None:
-    """Return the cells of the lines that a text names in full, or None if it names anything else but their company."""
-    cells, names = set[Evidence](), {item: _names_of(item) for item in index.items}
-    for _, said in _said(text):
-        if not _are_all_of(said, set().union(*names.values()), index.company_ideas):
+def cells_named(text: str, index: Index, is_claim: bool) -> set[Evidence] | None:
+    """Return the cells of the lines that a text names, or None if it names anything else or a year that they lack.
+
+    A claim that something rose or fell cannot be tested for a line's first year, so those cells are left out.
+    """
+    tokens, facts = list(_tokens(text, index)), list[Fact]()
+    moves = is_claim and any(token.kind in MOVES for token in tokens)
+    for said in filter(None, _subjects(tokens)):
+        if not (items := [item for item in index.items if item.periods and said in _names_of(item)]):
             return None
-        named = (item for item in index.items if any(name and name <= said for name in names[item]))
-        cells.update(fact.evidence for item in named for fact in item.facts)
-    return cells
+        for item in items:
+            first = item.periods[-1].year if moves else None
+            facts += (fact for fact in item.facts if fact.period and fact.period.year != first)
+    years = {token.period.year for token in tokens if token.period} - {f.period.year for f in facts if f.period}
+    is_plain = not (facts and years) and not any(token.kind == "name" for token in tokens)
+    return {fact.evidence for fact in facts} if is_plain else None
 
 
-def _are_all_of(said: frozenset[str], names: Set[frozenset[str]], company: frozenset[str]) -> bool:
-    return said <= company.union(*(name for name in names if name <= said))
-
-
-def _said(text: str) -> Iterator[tuple[str, frozenset[str]]]:
-    """Yield each sentence with its ideas, apart from those of figures and periods."""
+def _tokens(text: str, index: Index | None) -> Iterator[Token]:
+    """Yield a text's tokens without the company's names, and an end after each sentence."""
     for sentence in (line[start:end] for line in text.splitlines() for start, end in sentences(line)):
-        runs = groupby(tokens_of(sentence, Convention()), lambda token: not token.figure and not token.period)
-        words = (tuple(word for token in run for word in token.words) for is_words, run in runs if is_words)
-        yield sentence, ideas_of(words) - ideas_in(_IDLE)
+        names = (
+            [Token("word", start, end) for _, start, end in find_entities(sentence, index.entities)] if index else []
+        )
+        yield from tokens_of(sentence, Convention(), names, index.calendar if index else UNKNOWN_CALENDAR)
+        yield _END
+
+
+def _subjects(tokens: Iterable[Token]) -> Iterator[frozenset[str]]:
+    """Yield the ideas of the words between one figure and the next, which must be one line's name."""
+    for is_words, run in groupby(tokens, lambda token: not token.figure and token is not _END):
+        if is_words:
+            yield ideas_of([tuple(word for token in run for word in token.words)]) - ideas_in(_IDLE)
 
 
 def _names_of(item: Item) -> set[frozenset[str]]:

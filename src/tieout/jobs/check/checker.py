@@ -98,6 +98,7 @@ class Checker:
             return restated(sentence, stated, amount, self.convention)
 
         is_wrong = is_correctable(stated, judgement)
+        is_verb = judgement.error == "direction" and not mention.is_change  # "rose to 5" is wrong, though 5 is right
         facts = (*best.quantity.facts, *(judgement.twin.quantity.facts if judgement.twin else ())) if best else ()
         return self._placed(
             figure.start,
@@ -109,7 +110,7 @@ class Checker:
             unit=figure.amount.unit,
             confidence=round(judgement.confidence, 2),
             error=judgement.error,
-            correction=restate(judgement.amount) if is_wrong and judgement.amount else None,
+            correction=restate(judgement.amount) if is_wrong and judgement.amount and not is_verb else None,
             program=best.quantity.written(in_figures=False) if best and not best.quantity.fact else None,
             cited=cited,
             follows_from=self.outcome.follows.get(mention),

@@ -73,6 +73,8 @@ def find_periods(folded: str, convention: Convention, calendar: FiscalCalendar) 
     pieces, repeated = gathered(folded, pieces, calendar)
     for at, (words, start, end) in enumerate(_apart([_widened(folded, piece) for piece in pieces], pieces)):
         period = words.period(calendar)
+        if not period and words.months == QUARTER and calendar.now:  # "the quarter" of a 10-K is still not its year
+            period = words._replace(year=calendar.now.year).period(calendar)
         is_any_day = words.day and not words.year and not words.has_length  # as "the fee is due on June 30" has
         is_closing_day = period and period.quarter and (words.day or 0) > _LAST_WEEK and _before(_AS_OF, folded, start)
         yield PeriodSpan(None if is_any_day and not is_closing_day else period, start, end, at in repeated)

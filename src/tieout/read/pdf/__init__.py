@@ -56,20 +56,20 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
 
 
 def _skipped(pdf: Pdf, file: File, skim: Skim) -> frozenset[int]:
-    """A page that a whole reading would report as unread is never left out: a damaged one, or a scan without OCR."""
-    texts, wanted, has_ocr = dict[int, str | None](), set[int](), extras.is_installed("ocr")
+    """A page that is damaged or may be a scan is never left out, since its bare text does not tell what it has."""
+    wanted = set[int]()
 
     def read() -> Iterator[str]:
         for number in numbers:
-            texts[number] = ready(number) or pdf.bare_text(number)
-            yield texts[number] or ""
+            yield (text := ready(number) or pdf.bare_text(number) or "")
+            if not is_surely_typed(text):
+                wanted.add(number)
             pdf.let_go(number, is_wanted=number in wanted)  # one that the skim chose at once need not be loaded again
 
     with read_ahead(file, _bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
         for number in skim.pages(read()):
             wanted.add(number)
-    readable = (n for n, text in texts.items() if text is not None and (has_ocr or is_surely_typed(text)))
-    return frozenset(readable).difference(wanted)
+    return frozenset(numbers).difference(wanted)
 
 
 def _bare_text(pdf: Pdf, number: int) -> str | None:
