@@ -76,6 +76,11 @@ def verdicts(result):
         ("Instruments sales were $673 million in 2024.", [("supported", None)], False),
         ("Net sales rose to $1,010 million in 2022.", [("contradicted", None)], False),
         ("Revenue for the quarter was $333 million.", [("unsupported", None)], False),
+        (
+            "Net income was $118 million. Net sales rose in 2022.",
+            [("supported", None), ("contradicted", "fell")],
+            False,
+        ),
         ("Goodwill was $77 million.", [("supported", None)], False),
         ("Net income was $118 million. It had 4,300 employees.", [("supported", None)] * 2, False),
     ],
@@ -123,16 +128,16 @@ def test_doubts_about_other_pages_are_told_only_if_those_are_needed(saved, page,
         assert [finding.rule for finding in tieout.check(text, sources).findings] == rules
 
 
-def test_a_page_that_may_be_a_scan_is_never_left_out(saved, laid_out):
+def test_a_page_without_text_is_never_passed_over(saved):
     pdf = Typesetter()
     prose(pdf, 9)
-    pdf.text("Signed for the board")
+    pdf.canvas.rect(100, 400, 300, 200, fill=True)
     pdf.page()
     for parts in STATEMENTS:
         statement(pdf, *parts)
     prose(pdf, 30)
-    assert tieout.check("Net income was $118 million in 2024.", saved(pdf.finish())).ok
-    assert laid_out == [1, 2, 3, 10, 11, 12, 13, 14]
+    [finding] = tieout.check("Net income was $118 million in 2024.", saved(pdf.finish())).findings
+    assert "Page 10 not read" in finding.message
 
 
 def test_a_report_that_cannot_be_opened_is_refused_before_any_question(saved, path):

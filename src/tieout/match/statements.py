@@ -6,7 +6,6 @@ from functools import cache
 from itertools import chain, groupby
 
 from tieout.core.evidence import Evidence
-from tieout.core.facts import Fact
 from tieout.core.numbers import Convention
 from tieout.core.periods import UNKNOWN_CALENDAR
 from tieout.facts.parts import STATEMENTS
@@ -69,17 +68,18 @@ def cells_named(text: str, index: Index, is_claim: bool) -> set[Evidence] | None
 
     A claim that something rose or fell cannot be tested for a line's first year, so those cells are left out.
     """
-    tokens, facts = list(_tokens(text, index)), list[Fact]()
+    tokens, cells = list(_tokens(text, index)), set[Evidence]()
     moves = is_claim and any(token.kind in MOVES for token in tokens)
+    years = {token.period.year for token in tokens if token.period}
     for said in filter(None, _subjects(tokens)):
-        if not (items := [item for item in index.items if item.periods and said in _names_of(item)]):
+        lines = [item for item in index.items if item.periods and said in _names_of(item)]
+        printed = {period.year for item in lines for period in item.periods}
+        printed -= {min(printed)} if moves and printed else set()
+        if not printed or not printed >= years or "other" in said:  # a report has many lines of other things
             return None
-        for item in items:
-            first = item.periods[-1].year if moves else None
-            facts += (fact for fact in item.facts if fact.period and fact.period.year != first)
-    years = {token.period.year for token in tokens if token.period} - {f.period.year for f in facts if f.period}
-    is_plain = not (facts and years) and not any(token.kind == "name" for token in tokens)
-    return {fact.evidence for fact in facts} if is_plain else None
+        facts = (fact for item in lines for fact in item.facts)
+        cells.update(fact.evidence for fact in facts if fact.period and fact.period.year in printed)
+    return None if any(token.kind == "name" for token in tokens) else cells
 
 
 def _tokens(text: str, index: Index | None) -> Iterator[Token]:

@@ -20,6 +20,7 @@ from tieout.read.pdf.typed import typed_pages
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+_NONE = frozenset[int]()
 _WORTH_A_PROCESS = 120  # pages of bare text, which take about twice as long to read as it does to start
 
 
@@ -27,9 +28,10 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
     file = File(data, source, options.password)
     with opened(*file) as pdf:
         PAGES.check(len(pdf), source)
-        skipped = _skipped(pdf, file, options.skim) if options.skim and len(pdf) >= LONG else frozenset()
-        pages, flaws, gone = typed_pages(pdf, skipped, file)
-        causes = {number: cause for number, cause in without_text(pdf, pages, skipped) if number not in flaws}
+        unwanted, typed = _skimmed(pdf, file, options.skim) if options.skim and len(pdf) >= LONG else (_NONE, _NONE)
+        pages, flaws, gone = typed_pages(pdf, unwanted & typed, file)
+        causes = {number: cause for number, cause in without_text(pdf, pages, unwanted & typed) if number not in flaws}
+        skipped = unwanted.difference(causes, flaws)  # a scan may be a statement, whatever its bare text says
         try:
             scanned, slants, unread = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {}, {})
         except ImportError as error:
@@ -38,7 +40,7 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
             scanned, slants = {number: [] for number in causes if is_garbled(pages[number - 1])}, {}
         else:
             flaws |= unread
-    pages = [scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
+    pages = [[] if number in skipped else scanned.get(number, lines) for number, lines in enumerate(pages, 1)]
     document = document_of(source, data, options, pages, flaws, layered(pages) | slants, skipped)
     unseen = left_out([f"“{text}” (page {n})" for n, text in gone.items()], "Struck-out, clipped or covered text")
     return replace(document, doubts=(*document.doubts, *unseen), unseen=frozenset(gone))
@@ -55,21 +57,20 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
     yield from pictures
 
 
-def _skipped(pdf: Pdf, file: File, skim: Skim) -> frozenset[int]:
-    """A page that is damaged or may be a scan is never left out, since its bare text does not tell what it has."""
-    wanted = set[int]()
+def _skimmed(pdf: Pdf, file: File, skim: Skim) -> tuple[frozenset[int], frozenset[int]]:
+    """Return the pages that a skim does not choose, and those that are surely no scans."""
+    wanted, typed = set[int](), set[int]()
 
     def read() -> Iterator[str]:
         for number in numbers:
             yield (text := ready(number) or pdf.bare_text(number) or "")
-            if not is_surely_typed(text):
-                wanted.add(number)
-            pdf.let_go(number, is_wanted=number in wanted)  # one that the skim chose at once need not be loaded again
+            typed.update([number] if is_surely_typed(text) else ())
+            pdf.let_go(number, is_wanted=number in wanted or number not in typed)  # or it would be loaded again
 
     with read_ahead(file, _bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
         for number in skim.pages(read()):
             wanted.add(number)
-    return frozenset(numbers).difference(wanted)
+    return frozenset(numbers).difference(wanted), frozenset(typed)
 
 
 def _bare_text(pdf: Pdf, number: int) -> str | None:
