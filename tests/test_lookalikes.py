@@ -67,3 +67,11 @@ def test_the_whole_and_the_named_part_each_keep_their_own_figure(part):
 def test_a_summary_that_agrees_with_the_statement_gives_the_earlier_year():
     summary = "### Three years" + TABLE.replace("1,230 | 1,000", "4,890 | 4,400").replace("77 | 70", "310 | 290")
     assert tieout.check("Net sales were $870 million in 2022.", tieout.Text(STATEMENT + summary)).ok
+
+
+def test_a_short_name_of_the_company_that_is_also_a_segments_leaves_both_open():
+    text = STATEMENT.replace("Acme Inc.", "Acme Brant Inc.") + "### Acme segment" + TABLE
+    source = tieout.load(tieout.Text(text))
+    assert tieout.check("Acme's net sales were $1,230 million in 2024.", source).ok
+    assert tieout.check("Acme Brant's net sales were $4,890 million in 2024.", source).ok
+    assert not tieout.check("Acme Brant's net sales were $1,230 million in 2024.", source).ok

@@ -64,3 +64,23 @@ def test_a_question_that_is_a_lines_label_gets_that_line(saved, question, value)
 def test_unsigned_shares_of_a_total_that_is_not_printed_are_no_amounts():
     table = tieout.Text("| $ million | 2024 | 2024 |\n|---|---|---|\n| Pumps | 560 | 41.2 |\n| Valves | 310 | 22.8 |\n")
     assert [tieout.check(f"Pumps were ${value} million in 2024.", table).ok for value in (560, 41.2)] == [True, False]
+
+
+def test_one_year_does_not_settle_a_question_about_every_year(saved):
+    path = saved(statement("Consolidated Statements of Income", [("Revenue", "4,890", "4,400"), *COSTS]))
+    assert tieout.Conversation(path).ask("Has revenue ever been below 4,500?").status != "answered"
+
+
+def test_a_page_that_only_says_whose_statements_follow_tells_the_parent_from_the_group(saved):
+    pdf = Typesetter()
+    for whose, *revenues in (("Moderbolaget", "617", "550"), ("Koncernen", "934", "810")):
+        pdf.title(whose)
+        pdf.page()
+        pdf.title("Resultaträkning")
+        pdf.row("", "2024", "2023", bold=True)
+        for row in (("Nettoomsättning", *revenues), ("Personal", "-300", "-280"), ("Ränta", "-40", "-30")):
+            pdf.row(*row)
+        pdf.page()
+    report = tieout.load(saved(pdf.finish()))
+    claims = ("Nettoomsättningen var 934.", "Moderbolagets nettoomsättning var 617.", "Nettoomsättningen var 617.")
+    assert [tieout.check(claim, report).ok for claim in claims] == [True, True, False]

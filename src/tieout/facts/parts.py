@@ -8,6 +8,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tieout.core.periods import Period
+from tieout.core.text import words
+from tieout.facts.dimensions import SCOPES
 from tieout.facts.vocabulary import PARTS, TELLTALE_ROWS
 from tieout.language.labels import Labels, is_total
 from tieout.language.periods import parse_period
@@ -21,6 +23,8 @@ KINDS = (*PARTS, "front", "extract", OTHER_DOCUMENT)
 _AT_THE_BACK = ("notes", "signatures", "audit_report", "appendix")
 _FEWEST_ROWS, _MOST_PAGES_APART = 3, 5
 _MOST_TEXT_BETWEEN = 6000  # characters; a discussion under a statement's title has far more
+_LONGEST_SCOPE = 30  # characters
+_OF_GROUP = re.compile("(?i)consolidated|koncern|group")
 _ANY_TITLE = Labels(title for labels in PARTS.values() for title in labels.synonyms if title[0] != "!")
 _AROUND_TITLE = re.compile(  # a company's name before it, a period after it, and the words of an interim report
     r"^.{0,60}\b(?:inc|corp|corporation|company|companies|subsidiaries|plc|ltd|limited)\b\W+"
@@ -36,6 +40,7 @@ _MAY_HAVE_MORE = re.compile(r"[0-9]|inc\b|co(?:mpan|rp|nden)|subsid|plc|ltd|limi
 class _Start(NamedTuple):
     kind: str
     title: str
+    scope: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +50,11 @@ class Part:
     kind: str
     title: str
     blocks: tuple[Block, ...]
+    scope: str = ""  # "Group" or "Parent company", where only a heading before a run of statements says so
 
 
 def parts_of(blocks: Sequence[Block], skipped: Collection[int] = ()) -> list[Part]:
-    starts, gaps = _titled(blocks), _after_gaps(blocks, skipped)
+    starts, gaps = _scoped(_titled(blocks), blocks), _after_gaps(blocks, skipped)
     parts = _split(blocks, starts, gaps)
     if not _own_statement(parts, "income_statement") and (single := _own_statement(parts, "comprehensive_income")):
         names = [row.name for block in single.blocks if isinstance(block, Table) for row in block.rows]
@@ -79,10 +85,35 @@ def _split(blocks: Sequence[Block], starts: dict[int, _Start], gaps: set[int]) -
     cuts = [(0, _Start("front", ""))]
     for index, start in sorted((dict.fromkeys(gaps, _Start("notes", "")) | starts).items()):
         is_new = start.kind != cuts[-1][1].kind or start.kind == "management" or NOTE_HEADING.match(start.title)
-        if is_new or index in gaps:
+        if is_new or start.scope != cuts[-1][1].scope or index in gaps:
             cuts.append((index, start))
     ends = [index for index, _ in cuts[1:]] + [len(blocks)]
-    return [Part(*start, tuple(blocks[index:end])) for (index, start), end in zip(cuts, ends, strict=True)]
+    pieces = zip(cuts, ends, strict=True)
+    return [Part(kind, title, tuple(blocks[index:end]), scope) for (index, (kind, title, scope)), end in pieces]
+
+
+def _scoped(starts: dict[int, _Start], blocks: Sequence[Block]) -> dict[int, _Start]:
+    """Give statements the heading that stands before their run, if a report parts the group's from the parent's so."""
+    scoped, scope = {}, ""
+    for index, start in sorted(starts.items()):
+        if index and isinstance(before := blocks[index - 1], Passage) and is_scope(before.text):
+            scope = before.text
+        if start.kind not in (*STATEMENTS, "equity_changes") or _scopes_in(start.title):
+            scope = ""
+        scoped[index] = start._replace(scope=scope)
+    named = {one for start in scoped.values() for one in _scopes_in(f"{start.scope} {start.title}")}
+    return scoped if len(named) > 1 else starts
+
+
+def _scopes_in(text: str) -> set[str]:
+    said = words(text)
+    return {hit[0] for at in range(len(said)) if (hit := SCOPES.at(said, at))}
+
+
+def is_scope(text: str) -> bool:
+    """Return whether a text says "Group" or "Parent company", and no more."""
+    said = words(text) if len(text) < _LONGEST_SCOPE else ()
+    return bool(said and (hit := SCOPES.at(said, 0)) and hit[1] == len(said))
 
 
 def _without_sequel(part: Part) -> list[Part]:
@@ -216,7 +247,7 @@ def _own_statement(parts: list[Part], kind: str) -> Part | None:
     full = [index for index, part in enumerate(parts) if part.kind in STATEMENTS and _size(part) >= _FEWEST_ROWS]
     found = [index for index in full if parts[index].kind == kind]
     found = [index for index in found if any(_stand_together(parts, index, other) for other in full)] or found
-    found = [index for index in found if re.search("(?i)consolidated|koncern|group", parts[index].title)] or found
+    found = [index for index in found if _OF_GROUP.search(f"{parts[index].scope} {parts[index].title}")] or found
     largest = max((min(_size(parts[index]), 30) for index in found), default=0)
     return next((parts[index] for index in found if _size(parts[index]) >= 0.55 * largest), None)
 

@@ -64,7 +64,8 @@ def _sections(parts: Sequence[Part], document: Document, report: Report) -> Iter
                     heading, title = block.text, title if title and _names_labels(block, following) else block.text
                     outline.add(block)
             section = tuple(dict.fromkeys(filter(None, (part.title, heading))))
-            about = part.kind, section, outline.headings, title, scales.measure, scales.of_shares, caption, intro
+            headings = (part.scope, *outline.headings) if part.scope else outline.headings
+            about = part.kind, section, headings, title, scales.measure, scales.of_shares, caption, intro
             blocks.append((block, Setting(document.source, document.convention, report, *about)))
             intro = intro if isinstance(block, Passage) else ()
         yield Section(part.kind, part.title, tuple(blocks))

@@ -29,6 +29,22 @@ def find_entities(text: str, entities: Sequence[Entity]) -> Iterator[tuple[Entit
             yield next(iter(meant)), *found.span()
 
 
+def companies_named(text: str, index: Index) -> Iterator[tuple[Entity, int, int]]:
+    """Yield where a text names the sources' entities, unless by a short name that one of their segments has too."""
+    for entity, start, end in find_entities(text, index.entities):
+        said = words(text[start:end])
+        is_short = said != words(entity.short_name) and " ".join(said) in " ".join(words(entity.short_name))
+        if not (is_short and tuple(said) in _part_names(index)):
+            yield entity, start, end
+
+
+def _part_names(index: Index) -> set[tuple[str, ...]]:
+    if _part_names not in index.made:
+        index.made[_part_names] = {tuple(words(name)) for name in {name for one in index.items for name in one.owners}}
+    names: set[tuple[str, ...]] = index.made[_part_names]
+    return names
+
+
 @lru_cache(maxsize=16)
 def _names_pattern(entities: tuple[Entity, ...]) -> tuple[re.Pattern[str], dict[str, set[Entity]]]:
     owners: dict[str, set[Entity]] = {}

@@ -10,7 +10,7 @@ from tieout.facts.grammar import NUMBERS, Phrasebook, meanings_in
 from tieout.jobs.ask.definitions import definition_in, formulas_in, in_symbols
 from tieout.jobs.ask.filler_words import without_filler
 from tieout.jobs.ask.question import WORDING, Question, read_question
-from tieout.match.entities import find_entities
+from tieout.match.entities import companies_named
 from tieout.match.index import Index
 
 _MANNERS = Phrasebook(meanings_in(WORDING["manners"]))
@@ -124,7 +124,7 @@ def _kept(aside: str) -> str:
 
 def _without_owner(sentence: str, index: Index) -> str:
     """With one entity, to name it is to say nothing. With several its name chooses, so each gets one spelling."""
-    for entity, start, end in reversed(list(find_entities(sentence, index.entities))):
+    for entity, start, end in reversed(list(companies_named(sentence, index))):
         sentence = f"{sentence[:start]}{entity.short_name if index.rival_entities else 'the company'}{sentence[end:]}"
     return sentence
 

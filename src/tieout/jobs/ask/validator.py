@@ -72,6 +72,8 @@ def _formula_ignored(plan: Plan, search: Search) -> str | None:
 
 def _step_ignored(plan: Plan, search: Search) -> str | None:
     """A printed figure is not "daily revenue", or "revenue stripped of one-offs", unless its own words say so."""
+    if plan.kind == "compare" and "always" in search.request.question.senses:
+        return "it makes one comparison, and the question is about every period"
     if not (fact := plan.quantity.fact):
         return None
     said = [word for piece in search.request.question.pieces for word in piece.words or ("",)]  # a period has none

@@ -25,7 +25,7 @@ from tieout.jobs.check.json_draft import JsonValue, json_values
 from tieout.jobs.check.steps.formulas import Step
 from tieout.jobs.check.steps.lines import Line, line_of, parted
 from tieout.jobs.check.steps.wording import blanked
-from tieout.match.entities import find_entities
+from tieout.match.entities import companies_named
 from tieout.match.index import Index
 from tieout.read.assembly import convention_of
 from tieout.read.document import Document, Passage, Text
@@ -138,7 +138,7 @@ def _names_in(text: str, index: Index) -> list[Token]:
     """Return the sources' entities as words. With only one, to name it is to say no more than "the company"."""
     return [
         Token("word", start, end, tuple(words(entity.short_name)) if index.rival_entities else ("company",))
-        for entity, start, end in find_entities(text, index.entities)
+        for entity, start, end in companies_named(text, index)
     ]
 
 

@@ -13,7 +13,7 @@ from tieout.jobs.check.citations import Citation
 from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.judge import Judgement, judge, wrong_way
 from tieout.jobs.check.scope import interpretations_of, subject_alone
-from tieout.jobs.check.strangers import other_owner, stranger_of
+from tieout.jobs.check.strangers import may_be_a_parts, other_owner, stranger_of
 from tieout.jobs.check.unread_steps import is_chart_label, unless_calculated
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.query import names_in
@@ -93,7 +93,8 @@ def _judged(stated: Stated, query: Query, index: Index, statement: Statement) ->
     judgement = _as_cited(stated, found, statement.citations, index)
     if judgement.meant and (stranger := other_owner(judgement.meant, statement, index)):
         return Judgement("unsupported", 1, stranger=stranger)
-    if is_chart_label(stated, judgement, statement):
+    is_open = judgement.error and judgement.meant and may_be_a_parts(judgement.meant, statement, index)
+    if is_open or is_chart_label(stated, judgement, statement):
         return Judgement("unsupported", 1, judgement.meant, judgement.amount)
     return unless_calculated(stated, judgement, query, statement, index)
 

@@ -10,7 +10,7 @@ from tieout.facts.prose.roles import MOVES
 from tieout.facts.terms import is_listed
 from tieout.jobs.check.draft import Statement
 from tieout.match import Index, shipped
-from tieout.match.entities import stranger_in
+from tieout.match.entities import companies_named, find_entities, stranger_in
 from tieout.match.items import ideas_in
 from tieout.programs import Interpretation
 
@@ -46,6 +46,13 @@ def other_owner(meant: Interpretation, statement: Statement, index: Index) -> st
     return next(
         (name for name in unseen if not any(i in index.company_ideas or index.has(i) for i in ideas_in(name))), None
     )
+
+
+def may_be_a_parts(meant: Interpretation, statement: Statement, index: Index) -> bool:
+    """Return whether a claim that was taken for the whole company's calls it by a name that a segment has too."""
+    text = statement.content.text
+    is_open = set(find_entities(text, index.entities)) - set(companies_named(text, index))
+    return bool(is_open) and not meant.series.item.owners
 
 
 def _owners_in(text: str) -> Iterator[str]:
