@@ -64,6 +64,11 @@ def test_the_whole_and_the_named_part_each_keep_their_own_figure(part):
     assert tieout.check("The Zephyr business had net sales of $1,230 million.", report(part)).ok
 
 
+def test_a_narrower_name_than_the_lines_keeps_its_figure():
+    source = tieout.Text(STATEMENT + "Advertising expenses were $120 million in 2024.")
+    assert tieout.check("Advertising expenses were $120 million in 2024.", source).ok
+
+
 def test_a_summary_that_agrees_with_the_statement_gives_the_earlier_year():
     summary = "### Three years" + TABLE.replace("1,230 | 1,000", "4,890 | 4,400").replace("77 | 70", "310 | 290")
     assert tieout.check("Net sales were $870 million in 2022.", tieout.Text(STATEMENT + summary)).ok

@@ -33,7 +33,7 @@ def telling_words(query: Query, item: Item, index: Index) -> frozenset[str] | No
     own = item.ideas.difference(shared, *item.names)
     lead = ideas_in(item.paragraph.partition(item.facts[0].sentence or "\n")[0]) - shared - lines.ideas
     names = frozenset(idea for idea in own | lead if not is_listed(idea) or idea in places() or idea in index.owners)
-    if any(part in heading for part in item.owners for heading in item.facts[0].section[-1:]):
+    if _is_under_part(item):
         return names & query.background & (query.names | index.owners.keys())  # no other words make it the whole's
     return (own & query.sentence) | (lead & query.own) | (names & query.background)
 
@@ -64,7 +64,7 @@ class _Lines:
                 self._named[key].append(row)
 
     def of(self, item: Item) -> list[Item]:
-        """Return the lines that have an item's name or concept."""
+        """Return the lines that have an item's name, as their label or as their concept's."""
         found = (line for key in _keys(item, item.names[:1]) for line in self._named.get(key, ()))
         unit = item.facts[0].amount.unit
         return [line for line in found if item.is_change or line.facts[0].amount.unit == unit]
@@ -99,7 +99,12 @@ class _Lines:
         return None
 
     def _for_part(self, item: Item) -> Sequence[Item]:
-        """Return the line for revenue, if an item's table or paragraph has another revenue and no line's figure."""
+        """Return the line for revenue, if an item's table or paragraph has another revenue and no line's figure.
+
+        So it does for a sentence right under the name of a part that has a revenue of its own.
+        """
+        if _is_under_part(item) and not self._sellers.isdisjoint(item.owners):
+            return self._named.get((item.source, frozenset({"revenue"}), None, None), ())
         key = item.paragraph or id(item.group)
         if key not in self._of_parts:
             beside = self._paragraphs[item.paragraph] if item.paragraph else self._index.group_of(item)
@@ -110,6 +115,11 @@ class _Lines:
         return self._of_parts[key]
 
     @cached_property
+    def _sellers(self) -> set[str]:
+        rows = (item for item in self._index.items if item.owners and not item.mentions and "revenue" in item.ideas)
+        return {part for row in rows for part in row.owners}
+
+    @cached_property
     def _paragraphs(self) -> dict[str, list[Item]]:
         found = defaultdict(list)
         for item in self._index.items:
@@ -117,13 +127,15 @@ class _Lines:
         return found
 
 
+def _is_under_part(item: Item) -> bool:
+    return any(part in heading for part in item.owners for heading in item.facts[0].section[-1:])
+
+
 def _keys(item: Item, names: Iterable[Name]) -> Iterator[Hashable]:
     """Yield what an item has in common with the same line of its report, on the same basis."""
     _, basis, scenario = item.facts[0].dimensions
-    telling = (frozenset(name.keys() - _UNSAID) for name in names if name.keys() - WEAK)
-    keys: list[Hashable] = [*telling, *filter(None, [item.concept])]
-    for name in keys:
-        yield item.source, name, None if basis == "restated" else basis or None, scenario
+    for name in (name for name in names if name.keys() - WEAK):
+        yield item.source, frozenset(name.keys() - _UNSAID), None if basis == "restated" else basis or None, scenario
 
 
 def _figures(line: Item, period: Period | None, is_change: bool, in_percent: bool) -> Iterator[Amount]:

@@ -93,8 +93,7 @@ def _judged(stated: Stated, query: Query, index: Index, statement: Statement) ->
     judgement = _as_cited(stated, found, statement.citations, index)
     if judgement.meant and (stranger := other_owner(judgement.meant, statement, index)):
         return Judgement("unsupported", 1, stranger=stranger)
-    is_open = judgement.error and judgement.meant and may_be_a_parts(judgement.meant, statement, index)
-    if is_open or is_chart_label(stated, judgement, statement):
+    if (judgement.error and may_be_a_parts(statement, index)) or is_chart_label(stated, judgement, statement):
         return Judgement("unsupported", 1, judgement.meant, judgement.amount)
     return unless_calculated(stated, judgement, query, statement, index)
 

@@ -48,11 +48,10 @@ def other_owner(meant: Interpretation, statement: Statement, index: Index) -> st
     )
 
 
-def may_be_a_parts(meant: Interpretation, statement: Statement, index: Index) -> bool:
-    """Return whether a claim that was taken for the whole company's calls it by a name that a segment has too."""
+def may_be_a_parts(statement: Statement, index: Index) -> bool:
+    """Return whether a sentence calls the company by a name that a segment has too."""
     text = statement.content.text
-    is_open = set(find_entities(text, index.entities)) - set(companies_named(text, index))
-    return bool(is_open) and not meant.series.item.owners
+    return set(find_entities(text, index.entities)) != set(companies_named(text, index))
 
 
 def _owners_in(text: str) -> Iterator[str]:
