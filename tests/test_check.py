@@ -1,7 +1,7 @@
 """Sentences checked against a generated filing and a generated Swedish report."""
 
 import pytest
-from example_filing import filing
+from example_filing import INCOME, filing
 from example_report import Report
 from hypothesis import given
 from hypothesis import strategies as st
@@ -210,3 +210,21 @@ def test_any_text_is_judged_and_no_digit_passes_unmentioned(sources, text):
     covered = {at for claim in result.claims for at in range(claim.start, claim.end)}
     assert {at for at, character in enumerate(text) if character.isdigit()} <= covered
     assert isinstance(result.rewritten(fix=True, cite=True), str)
+
+
+def test_net_income_is_the_groups_or_its_owners_share_unless_the_words_say_which(saved):
+    shares = (
+        ("Consolidated net income", 69, 88, 118),
+        ("Less: Net income attributable to noncontrolling interests", 4, 5, 9),
+        ("Net income attributable to shareowners of Norvale Instruments", 65, 83, 109),
+    )
+    report = tieout.load(saved(filing(income=(*INCOME[:9], *shares))))
+    wanted = {
+        "Net income was $118 million in 2024.": "supported",
+        "Net income was $109 million in 2024.": "supported",
+        "Net income rose 31% in 2024.": "derived",
+        "Net income was $9 million in 2024.": "contradicted",
+        "Net income attributable to shareholders was $118 million in 2024.": "contradicted",
+    }
+    assert {text: judged(text, report)[0].verdict for text in wanted} == wanted
+    assert tieout.Conversation(report).ask("What was net income attributable to shareholders?").value == 109_000_000

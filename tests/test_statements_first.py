@@ -116,6 +116,21 @@ def test_the_commands_go_the_same_way(path, command, saved, laid_out):
     assert laid_out == 2 * COVER_AND_STATEMENTS
 
 
+def test_either_half_of_a_double_name_may_be_a_segment(saved):
+    pdf = Typesetter("Norvale Zephyr, Inc.")
+    pdf.text("Zephyr’s history goes back to a workshop by the harbour.")
+    prose(pdf, 12)
+    for parts in STATEMENTS:
+        statement(pdf, *parts)
+    pdf.title("Notes to Consolidated Financial Statements")
+    statement(
+        pdf, "Net sales by segment", "Year Ended June 30,", (("Norvale", 600, 650, 700), ("Zephyr", 410, 452, 534))
+    )
+    prose(pdf, 24)
+    [claim, *_] = tieout.check("Zephyr's net sales were $534 million.", saved(pdf.finish())).claims
+    assert (claim.verdict, claim.evidence[0].page) == ("supported", 16)
+
+
 def test_a_parts_row_does_not_pass_for_the_whole(saved):
     income = (("Product sales", 600, 650, 700), ("Service revenues", 410, 452, 534), ("Total revenues", *INCOME[0][1:]))
     assert not tieout.check("Sales were $700 million in 2024.", saved(report((*income, *INCOME[1:])))).ok

@@ -79,7 +79,13 @@ def cells_named(text: str, index: Index, is_claim: bool) -> set[Evidence] | None
             return None
         facts = (fact for item in lines for fact in item.facts)
         cells.update(fact.evidence for fact in facts if fact.period and fact.period.year in printed)
-    return None if any(token.kind == "name" for token in tokens) else cells
+    return None if any(token.kind == "name" for token in tokens) or _may_name_a_part(text, index) else cells
+
+
+def _may_name_a_part(text: str, index: Index) -> bool:
+    """A company that goes by both halves of its name, as Acme Brant does, may have a segment called by either."""
+    named = ((entity, text[start:end].split()) for entity, start, end in find_entities(text, index.entities))
+    return any(not said[1:] and entity.short_name.split()[-1] in entity.short_names[1:] for entity, said in named)
 
 
 def _tokens(text: str, index: Index | None) -> Iterator[Token]:

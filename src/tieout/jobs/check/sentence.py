@@ -18,6 +18,7 @@ from tieout.jobs.check.unread_steps import is_chart_label, unless_calculated
 from tieout.match import Index, Query, TimeSeries
 from tieout.match.query import names_in
 from tieout.programs import Interpretation
+from tieout.taxonomy import concepts
 
 _NEAREST = 6  # figures that bear on one
 _LEAST_LEFT = 0.02  # of the probability, when a citation has ruled out other places
@@ -91,11 +92,26 @@ def _judged(stated: Stated, query: Query, index: Index, statement: Statement) ->
         return Judgement("unsupported", 1, stranger=stranger)
     found = interpretations_of(stated, query, statement, index)
     judgement = _as_cited(stated, found, statement.citations, index)
+    judgement = judgement if judgement.holds else _as_twin(stated, found, query, index) or judgement
     if judgement.meant and (stranger := other_owner(judgement.meant, statement, index)):
         return Judgement("unsupported", 1, stranger=stranger)
     if (judgement.error and may_be_a_parts(statement, index)) or is_chart_label(stated, judgement, statement):
         return Judgement("unsupported", 1, judgement.meant, judgement.amount)
     return unless_calculated(stated, judgement, query, statement, index)
+
+
+def _as_twin(stated: Stated, found: Sequence[Interpretation], query: Query, index: Index) -> Judgement | None:
+    """People say "net income" both for the group's and for its owners' share, so either line bears the words out."""
+    named = frozenset() if "total" in query.own else query.named_concepts
+    pair = {id for one in named if (twin := concepts()[one].twin) in named for id in (one, twin)}
+    lines = [one for one in found if one.series.item.concept in pair and not one.series.item.owners]
+    for id in sorted(pair):
+        if own := [one for one in lines if one.series.item.concept == id and one.probability]:
+            factor = sum(one.probability for one in lines) / sum(one.probability for one in own)
+            judgement = judge(stated, [replace(one, probability=factor * one.probability) for one in own], index)
+            if judgement.holds:
+                return judgement
+    return None
 
 
 def _as_cited(
