@@ -39,8 +39,10 @@ def companies_named(text: str, index: Index) -> Iterator[tuple[Entity, int, int]
 
 
 def _part_names(index: Index) -> set[tuple[str, ...]]:
+    """Return the names of the parts, and the rows' labels, since not every part is recognised as one."""
     if _part_names not in index.made:
-        index.made[_part_names] = {tuple(words(name)) for name in {name for one in index.items for name in one.owners}}
+        printed = {name for one in index.items if not one.mentions for name in (*one.owners, one.facts[0].label)}
+        index.made[_part_names] = {tuple(words(name)) for name in printed}
     names: set[tuple[str, ...]] = index.made[_part_names]
     return names
 
@@ -77,4 +79,5 @@ def _is_unknown(name: str, index: Index) -> bool:
         return False
     documents, reach = (source.document for source in index.sources), None if name.isupper() else _COVER
     blocks = (block for document in documents for block in (*document.margins, *document.blocks[:reach]))
-    return not any(ideas <= ideas_in(line.text) for block in blocks for line in block.lines)
+    texts = (line.text for block in blocks for line in block.lines)
+    return not any(ideas <= ideas_in(text) for text in texts if reach or name in text.upper())
