@@ -228,3 +228,11 @@ def test_net_income_is_the_groups_or_its_owners_share_unless_the_words_say_which
     }
     assert {text: judged(text, report)[0].verdict for text in wanted} == wanted
     assert tieout.Conversation(report).ask("What was net income attributable to shareholders?").value == 109_000_000
+    question = "What is the 2024 ROA? ROA is defined as: 2024 net income / average total assets of 2023 and 2024."
+    working = (
+        "Net income: $109 million\n\nROA = 109 / ((2,245 + 2,350) / 2) = 4.74%\n\nSo the return on assets is 4.74%."
+    )
+    assert tieout.check(working, report, question=question).ok
+    assert not tieout.check(
+        working.replace("((2,245 + 2,350) / 2)", "2,350").replace("74", "64"), report, question=question
+    ).ok

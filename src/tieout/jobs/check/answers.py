@@ -17,7 +17,7 @@ from tieout.jobs.check.agreement import Stated
 from tieout.jobs.check.results import FAILING, AnswerVerdict, Claim, Grade
 from tieout.jobs.check.steps.arithmetic import base_of
 from tieout.jobs.check.steps.ledger import SAME, Entry, Ledger, currency_of, is_rounding
-from tieout.jobs.check.steps.meanings import is_same_time, names_of_fact
+from tieout.jobs.check.steps.meanings import is_by_twin, is_same_time, names_of_fact
 from tieout.jobs.check.steps.operands import entry_of, steps_of
 from tieout.jobs.check.steps.wording import DECLINES, YES_OR_NO, without_remarks
 from tieout.match.items import ideas_in
@@ -216,7 +216,8 @@ class _Grader:
             return False
         if not entry.is_computed:
             return not self._qualifies(entry) and not (part.quantity and self._is_miswritten(entry))
-        return not part.quantity or self._outweighs(entry.quantity, part.quantity) or self._is_variant(entry.quantity)
+        own, usual = entry.quantity, part.quantity
+        return not usual or self._outweighs(own, usual) or self._is_variant(own) or is_by_twin(own, usual)
 
     def _may_define(self, entry: Entry) -> bool:
         """Return whether a working may be the writer's own formula for a ratio that has several in use."""

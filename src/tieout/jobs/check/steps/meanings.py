@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import permutations
 
 from tieout.calc import parse
 from tieout.core.amounts import PERCENT
@@ -26,6 +27,7 @@ from tieout.match import Index, Query, TimeSeries
 from tieout.match.items import ideas_in, title_of
 from tieout.match.metrics import SHIPPED
 from tieout.match.periods import mismatch
+from tieout.match.quantities import Quantity
 from tieout.taxonomy import concepts
 
 _BOTTOM_LINES = {"net_result", "net_result_to_parent", "net_result_to_common"}
@@ -193,6 +195,8 @@ def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry:
     names_other = bool((said & names) - entry.ideas)
     if not entry.is_computed:
         return names_other and meant.quantity.facts != entry.facts
+    if entry.quantity and is_by_twin(entry.quantity, meant.quantity):
+        return False
     if meant.operation != mention.phrase.operations[0] and not meant.series.formula:
         return False  # "the change in stock" may be the row of that name, and may as well be worked out
     if mention.is_change and set(meant.quantity.facts) != set(entry.facts) and said & names <= entry.made_of:
@@ -200,6 +204,20 @@ def objects(mention: Mention, judgement: Judgement, said: frozenset[str], entry:
     is_exact = said and said - {"total"} <= names and judgement.error != "scale" and _is_of_kind(judgement, entry)
     is_vague = meant.quantity.fact and not _names_in_full(mention, said, meant.series)  # "outflows" are no one line
     return bool(is_exact and not is_vague and (names_other or _is_misdefined(judgement, entry)))
+
+
+def is_by_twin(own: Quantity, usual: Quantity) -> bool:
+    """Return whether a ratio is the usual one but for a line's twin, such as net income less the minorities' share."""
+    ours, theirs = (
+        {(fact.concept, abs(fact.amount.value)) for fact in one.facts if fact.concept} for one in (own, usual)
+    )
+    if len(ours - theirs) != 1 or len(theirs - ours) != 1 or not (own.amount.value and usual.amount.value):
+        return False
+    [(line, figure)], [(twin, other)] = ours - theirs, theirs - ours
+    factor = abs(base_of(own.amount) / base_of(usual.amount))
+    return concepts()[line].twin == twin and any(
+        abs(a - factor * b) <= SAME * a for a, b in permutations((figure, other))
+    )
 
 
 def _names_in_full(mention: Mention, said: frozenset[str], series: TimeSeries) -> bool:
