@@ -58,7 +58,13 @@ def test_a_question_for_a_non_gaap_figure():
 
 @pytest.mark.parametrize(
     ("second", "unit"),
-    [(("60.0", "40.0", "100.0"), "percent"), (("60", "40"), "percent"), (("70.0", "30.0", "100.0"), "USD")],
+    [
+        (("60.0", "40.0", "100.0"), "percent"),
+        (("60", "40"), "percent"),
+        (("70.0", "30.0", "100.0"), "USD"),
+        (("$1.50", "1.00", "$2.50"), "USD/share"),
+        (("£6.0", "£4.0", "£10.0"), "GBP"),
+    ],
 )
 def test_shares_with_no_sign_are_told_by_their_arithmetic(second, unit):
     rows = zip(("Hardware", "Services", "Total"), ("600", "400", "1,000"), second, strict=False)

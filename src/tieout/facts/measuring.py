@@ -57,7 +57,7 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
     if "period" in keys.roles.values() and table.lines[0].cells[0].cell:
         figures = _without_dashes(table.rows, figures)
     figures = _with_shares(table, _with_percentages(table.rows, figures, setting.convention), setting)
-    return with_unsigned_shares(table.headers, _with_hundredths(table, figures, setting))
+    return with_unsigned_shares(table, _with_hundredths(table, figures, setting))
 
 
 def _without_dashes(rows: Sequence[Row], figures: Iterable[list[Amount | None]]) -> Iterator[list[Amount | None]]:

@@ -1,22 +1,29 @@
 """Columns of percentages that print no sign, and stand under the same header as the amounts that they are shares of."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from tieout.core.amounts import PERCENT, Amount
+from tieout.read.document import Table
 
 _Rows = list[list[Amount | None]]
 
 
-def with_unsigned_shares(headers: Sequence[str], figures: Iterable[list[Amount | None]]) -> _Rows:
-    """Return a table's amounts, with a column as percentages if it has the shares of the column before it."""
-    rows, before = list(figures), -1
+def with_unsigned_shares(table: Table, figures: Iterable[list[Amount | None]]) -> _Rows:
+    """Return a table's amounts, with a column as percentages if it has the shares of the column before it.
+
+    One that is in proportion and has a currency's sign has the amounts per share instead.
+    """
+    rows, before, headers = list(figures), -1, table.headers
     for at, header in enumerate(headers):
         is_beside = before >= 0 and header in (headers[before], "")
         pairs = list(_pairs(rows, before, at) if is_beside else ())
         if _are_shares(pairs) or (header and _have_one_whole(pairs)):
+            is_money = any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
             for row in (row for row in rows if row):
-                row[at] = (one := row[at]) and Amount.printed(_printed(one), PERCENT)
+                row[at] = (one := row[at]) and Amount.printed(
+                    _printed(one), f"{one.unit}/share" if is_money else PERCENT
+                )
         elif any(row and row[at] for row in rows):
             before = at
     return rows
@@ -24,7 +31,8 @@ def with_unsigned_shares(headers: Sequence[str], figures: Iterable[list[Amount |
 
 def _pairs(rows: _Rows, left: int, right: int) -> Iterator[tuple[Decimal, Amount]]:
     both = ((row[left], row[right]) for row in rows if row)
-    return ((one.value, share) for one, share in both if one and share and one.value and share.value)
+    given = ((one, share) for one, share in both if one and share and one.value and share.value)
+    return ((one.value, share) for one, share in given if share.unit in (one.unit, PERCENT, None))  # no translation
 
 
 def _printed(amount: Amount) -> Decimal:
