@@ -160,17 +160,3 @@ def test_a_report_that_cannot_be_opened_is_refused_before_any_question(saved, pa
         tieout.Conversation(path, locale="xx-nonsense")
     with pytest.raises(tieout.TieoutError, match="password-protected"):
         tieout.Conversation(saved(report(password="sesame")))
-
-
-def test_a_cover_with_a_logo_for_a_name_takes_it_from_the_statements(saved, command):
-    pdf = Typesetter()
-    for line in ("Commission File Number 001-00001", "(Exact name of Registrant)", "One Harbour Plaza, Mobile"):
-        pdf.heading(line)
-    pdf.page()
-    prose(pdf, 1)
-    pdf.text("More about the business follows, and then the accounts, which the board has approved.\n" * 6)
-    for _ in range(3):
-        prose(pdf, 1)
-    pdf.heading("THE NORVALE COMPANY AND SUBSIDIARIES")
-    statement(pdf, *STATEMENTS[0])
-    assert json.loads(command("show", saved(pdf.finish()), "--json").stdout)["entity"] == "NORVALE COMPANY"

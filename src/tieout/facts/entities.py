@@ -119,7 +119,10 @@ def _registrant(cover: Sequence[Line]) -> str | None:
     start = next((at for at, line in enumerate(cover) if _FILE_NUMBER.search(" ".join(line.text.split()))), None)
     if start is None:
         return None
-    texts = [" ".join(cell.text.split()) for line in cover[max(0, start - 4) : start + 10] for cell in line.cells]
+    first = next(
+        (at - 1 for at, line in enumerate(cover[: max(0, start - 3)]) if _EXACT_NAME.match(line.text)), start - 4
+    )
+    texts = [" ".join(cell.text.split()) for line in cover[max(0, first) : start + 10] for cell in line.cells]
     exact = next((at for at, text in enumerate(texts) if _EXACT_NAME.match(text)), 0)
     names = [text for text in (*texts[exact - 1 : exact], *texts) if re.fullmatch(_NAME, text)]
     names = [name for name in names if not _NOT_A_NAME.search(name) and not _ON_A_FORM.search(name)]

@@ -21,7 +21,7 @@ CORE = (*STATEMENTS, "overview")  # all that a skim of a long report lays out
 OTHER_DOCUMENT = "other_document"
 KINDS = (*PARTS, "front", "extract", OTHER_DOCUMENT)
 _AT_THE_BACK = ("notes", "signatures", "audit_report", "appendix")
-_FEWEST_ROWS, _MOST_PAGES_APART = 3, 5
+_FEWEST_ROWS, MOST_PAGES_APART = 3, 5
 _MOST_TEXT_BETWEEN = 6000  # characters; a discussion under a statement's title has far more
 _LONGEST_SCOPE = 30  # characters
 _OF_GROUP = re.compile("(?i)consolidated|koncern|group")
@@ -171,6 +171,8 @@ def _title(passage: Passage) -> _Start | None:
         return None
     if len(passage.text) > 130 and not first.cells[0].words and first.bold:  # a title, then its date and its scale
         return _title(Passage.of([first], heading=True)) if passage.lines[1:] else None
+    if not passage.heading and passage.lines[1:] and all(line.text[0] == "(" for line in passage.lines[1:]):
+        return _title(Passage.of([first]))  # a title in plain type, over "(in millions)"
     if len(passage.text) > 130 or not (passage.heading or (len(passage.lines) == 1 and passage.text[-1] not in ".,")):
         return None
     larger = len(first.cells) > 1 and first.cells[0].height > 1.2 * first.cells[-1].height
@@ -257,7 +259,7 @@ def _stand_together(parts: list[Part], one: int, other: int) -> bool:
     pages = [block.lines[0].page or 0 for block in parts[first].blocks if isinstance(block, Table)]
     between = (block for part in parts[first:second] for block in part.blocks if isinstance(block, Passage))
     is_near = 0 < second - first <= 2 and sum(len(block.text) for block in between) < _MOST_TEXT_BETWEEN
-    return is_near and (parts[second].blocks[0].lines[0].page or 0) - pages[-1] <= _MOST_PAGES_APART
+    return is_near and (parts[second].blocks[0].lines[0].page or 0) - pages[-1] <= MOST_PAGES_APART
 
 
 def opens_report(kind: str, title: str) -> bool:

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 
 from tieout.core.evidence import Evidence
 from tieout.core.numbers import Convention
 from tieout.core.periods import UNKNOWN_CALENDAR
-from tieout.facts.parts import STATEMENTS
+from tieout.facts.parts import MOST_PAGES_APART, STATEMENTS
 from tieout.facts.prose import sentences
 from tieout.facts.prose.roles import MOVES
 from tieout.facts.prose.token import Token
@@ -49,7 +49,8 @@ def _lines(report: Source) -> list[Item]:
     statements, document = [section for section in report.sections if section.kind in STATEMENTS], report.document
     printed = [line for section in statements for block, _ in section.blocks for line in block.lines]
     _, doubts = convention_of("\n".join(cell.text for line in printed for cell in line.cells), document.options)
-    if doubts or any(line.page in document.unseen for line in printed):
+    pages = sorted({line.page or 0 for line in printed})
+    if doubts or not document.unseen.isdisjoint(pages) or any(b - a > MOST_PAGES_APART for a, b in pairwise(pages)):
         return []
     return [item for section in statements for item in table_items(report, section, section.tables)]
 
