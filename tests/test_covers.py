@@ -27,6 +27,14 @@ def test_neither_the_address_nor_the_state_is_the_company(saved, command, cover)
     assert json.loads(command("show", saved(pdf.finish()), "--json").stdout)["entity"].endswith("NORVALE COMPANY")
 
 
+def test_a_filing_without_pages_has_its_name_over_the_statements(saved, command):
+    rows = "".join(f"<tr><td>{label}</td><td>{now}</td></tr>" for label, *_, now in INCOME[:10])
+    cover = "".join(f"<p>{line}</p>" for line in (*COVERS["a logo for a name"], *["We make instruments."] * 9))
+    head = "<p>THE NORVALE COMPANY AND SUBSIDIARIES</p><h2>Consolidated Statements of Income</h2>"
+    page = saved(f"<html>{cover}{head}<table><tr><td></td><td>2024</td></tr>{rows}</table></html>", "filing.html")
+    assert json.loads(command("show", page, "--json").stdout)["entity"] == "NORVALE COMPANY"
+
+
 def test_a_title_in_plain_type_over_its_scale_opens_the_statement(saved):
     pdf = Typesetter("Norvale Instruments, Inc.")
     for line in ("Condensed Consolidated Statements of Income", "(in millions, except per share data)"):

@@ -142,9 +142,12 @@ def _most_printed(document: Document, parts: Sequence[Part]) -> str | None:
 
 
 def _head(before: Part, statement: Part) -> Sequence[Block]:
-    """Return a statement's first blocks, and the one over its title on the same page."""
+    """Return a statement's first blocks, and the one over its title if that is on its page or names a group."""
     pages = {block.lines[0].page for block in statement.blocks[:1]} - {None}
-    return [*(block for block in before.blocks[-1:] if block.lines[0].page in pages), *statement.blocks[:3]]
+    above = (
+        one for one in before.blocks[-1:] if one.lines[0].page in pages or "subsidiar" in one.lines[0].text.lower()
+    )
+    return [*above, *statement.blocks[:3]]
 
 
 def _names(blocks: Sequence[Block], is_title: bool) -> Iterator[str]:
