@@ -6,8 +6,8 @@ sides take turns on each document, so that all meet the same load. Only the rows
 - The bare read asks pypdfium2 for each page's text, without places.
 - `extract` runs on every 10-K of `reports-en` and every Swedish report of `reports-sv` that has no scanned page.
   pdfplumber's `extract_tables` is timed on a few pages of each, evenly spread, and scaled to the whole.
-- A first `check` is of one sentence and a first `ask` is one question, on those 10-Ks. Both name only lines of the
-  statements. A wider memo names other things, and so needs all pages.
+- A first `check` is of one sentence and a first `ask` is one question, on those 10-Ks. These name only lines of
+  the statements. A wider memo names other things, and so needs all pages.
 - A tagged filing is taken from its bytes to all its facts, those of its sentences too. edgartools parses the same file
   and makes a data frame of each table. Arelle loads it offline and so without its taxonomy, which leaves it less to do.
 
@@ -43,11 +43,12 @@ WIDER_MEMO = "The company had 21,400 employees, and its international sales fell
 
 def measure(data: Path):
     filings, swedish = ([case["files"][0] for case in cases(data, name)] for name in ("reports-en", "reports-sv"))
+    revenues = {case["files"][0]: case["fields"]["revenue"]["value"] for case in cases(data, "reports-en")}
     tagged = sorted((data / "filings").glob("*.xz"))
     with on_cores(1):
         rows = [
             *extracting(filings, [path for path in swedish if is_typed(path)]),
-            *first_answers(filings),
+            *first_answers(filings, revenues),
             *to_facts(tagged[:: len(tagged) // TAGGED][:TAGGED]),
         ]
     yield from (("reading", row) for row in (*rows, *two_cores(filings[::3])))
@@ -69,8 +70,14 @@ def extracting(filings: list[Path], reports: list[Path]):
     yield _ratio("extract on 10-Ks, times the bare read", took, "ours", "bare", "1.64 or less", len(filings))
 
 
-def first_answers(filings: list[Path]):
-    plain = {"a first check": check, "a first ask": ask}
+def first_answers(filings: list[Path], revenues: dict[Path, int]):
+    plain = {
+        "a first check of a true sentence": lambda path: check(
+            path, f"Revenue was ${revenues[path] / 1e9:.1f} billion."
+        ),
+        "a first check of a false one": check,
+        "a first ask": ask,
+    }
     others = {"a first check that needs all pages": partial(check, memo=WIDER_MEMO)}
     took = in_turns(filings, bare=bare, read=laid_out, **plain, **others)
     for job in plain | others:

@@ -143,7 +143,7 @@ def test_doubts_about_other_pages_are_told_only_if_those_are_needed(saved, page,
         assert [finding.rule for finding in tieout.check(text, sources).findings] == rules
 
 
-def test_a_page_without_text_is_never_passed_over(saved):
+def test_a_page_without_text_is_passed_over_only_behind_the_statements(saved):
     pdf = Typesetter()
     prose(pdf, 9)
     pdf.canvas.rect(100, 400, 300, 200, fill=True)
@@ -151,6 +151,9 @@ def test_a_page_without_text_is_never_passed_over(saved):
     for parts in STATEMENTS:
         statement(pdf, *parts)
     prose(pdf, 30)
+    pdf.canvas.rect(100, 400, 300, 200, fill=True)
+    pdf.page()
+    prose(pdf, 1)
     [finding] = tieout.check("Net income was $118 million in 2024.", saved(pdf.finish())).findings
     assert "Page 10 not read" in finding.message
 

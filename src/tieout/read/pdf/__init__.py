@@ -28,9 +28,9 @@ def read_pdf(data: bytes, source: str, options: Options) -> Document:
     file = File(data, source, options.password)
     with opened(*file) as pdf:
         PAGES.check(len(pdf), source)
-        unwanted, typed = _skimmed(pdf, file, options.skim) if options.skim and len(pdf) >= LONG else (_NONE, _NONE)
-        pages, flaws, gone = typed_pages(pdf, unwanted & typed, file)
-        causes = {number: cause for number, cause in without_text(pdf, pages, unwanted & typed) if number not in flaws}
+        unwanted, plain = _skimmed(pdf, file, options.skim) if options.skim and len(pdf) >= LONG else (_NONE, _NONE)
+        pages, flaws, gone = typed_pages(pdf, unwanted & plain, file)
+        causes = {number: cause for number, cause in without_text(pdf, pages, unwanted & plain) if number not in flaws}
         skipped = unwanted.difference(causes, flaws)  # a scan may be a statement, whatever its bare text says
         try:
             scanned, slants, unread = scanned_pages(pdf, list(causes), data, options) if causes else ({}, {}, {})
@@ -58,19 +58,24 @@ def draw_pages(document: Document, numbers: Iterable[int], scale: float) -> Iter
 
 
 def _skimmed(pdf: Pdf, file: File, skim: Skim) -> tuple[frozenset[int], frozenset[int]]:
-    """Return the pages that a skim does not choose, and those that are surely no scans."""
-    wanted, typed = set[int](), set[int]()
+    """Return the pages that a skim does not choose, and those that need no test of whether they are scans.
+
+    A scan behind all chosen pages is an exhibit. It is passed over, unless a whole reading would report it as unread.
+    """
+    wanted, typed, sound = set[int](), set[int](), set[int]()
 
     def read() -> Iterator[str]:
         for number in numbers:
-            yield (text := ready(number) or pdf.bare_text(number) or "")
-            typed.update([number] if is_surely_typed(text) else ())
+            yield (text := ready(number) or pdf.bare_text(number)) or ""
+            sound.update(() if text is None else [number])
+            typed.update([number] if text and is_surely_typed(text) else ())
             pdf.let_go(number, is_wanted=number in wanted or number not in typed)  # or it would be loaded again
 
     with read_ahead(file, _bare_text, numbers := range(1, len(pdf) + 1), _WORTH_A_PROCESS) as ready:
         for number in skim.pages(read()):
             wanted.add(number)
-    return frozenset(numbers).difference(wanted), frozenset(typed)
+    exhibits = sound.intersection(numbers[max(wanted, default=0) :]) if extras.is_installed("ocr") else ()
+    return frozenset(numbers).difference(wanted), frozenset(typed.union(exhibits))
 
 
 def _bare_text(pdf: Pdf, number: int) -> str | None:
