@@ -39,9 +39,10 @@ class UnreadReport(Sources):
 
     @cached_property
     def statements(self) -> Sources | None:
-        if not (skimmed := self._read(SKIM)).document.skipped:
-            self._sources = (skimmed,)
-        return _statements_of(skimmed) or (_statements_of(self._sources[0]) if skimmed.document.skipped else None)
+        if (skimmed := self._read(SKIM)).document.skipped:
+            return _statements_of(skimmed) or _statements_of(self._sources[0])
+        self._sources = (skimmed,)
+        return _statements_of(skimmed)
 
     def __len__(self) -> int:
         return 1

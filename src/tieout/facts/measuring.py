@@ -22,7 +22,7 @@ from tieout.facts.contents import page_columns
 from tieout.facts.quantities import Quantities
 from tieout.facts.records import Keys, Record, measure_named
 from tieout.facts.setting import Setting
-from tieout.facts.shares import with_unsigned_shares
+from tieout.facts.shares import prints_currency, with_unsigned_shares
 from tieout.facts.vocabulary import ROWS
 from tieout.read.document import Row, Table, Text
 from tieout.read.layout.kinds import is_period
@@ -46,11 +46,7 @@ def amounts_of(table: Table, keys: Keys, records: list[Record], setting: Setting
     headers = enumerate(table.headers)
     columns = [None if at in no_figures else _column_measure(text, setting).within(wider) for at, text in headers]
     for at, column in enumerate(columns):  # a header such as "% of sales" may stand over the amounts too
-        if (
-            column
-            and column.unit == PERCENT
-            and any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
-        ):
+        if column and column.unit == PERCENT and prints_currency(table, at):
             columns[at] = wider
     converted = {at for at, header in enumerate(table.headers) if measure_named(header).unit in CURRENCIES}
     figures = _in_context(table.rows, records, columns, converted, setting)

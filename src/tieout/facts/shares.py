@@ -19,7 +19,7 @@ def with_unsigned_shares(table: Table, figures: Iterable[list[Amount | None]]) -
         is_beside = before >= 0 and header in (headers[before], "")
         pairs = list(_pairs(rows, before, at) if is_beside else ())
         if _are_shares(pairs) or (header and _have_one_whole(pairs)):
-            is_money = any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
+            is_money = prints_currency(table, at)
             for row in (row for row in rows if row):
                 row[at] = (one := row[at]) and Amount.printed(
                     _printed(one), f"{one.unit}/share" if is_money else PERCENT
@@ -27,6 +27,11 @@ def with_unsigned_shares(table: Table, figures: Iterable[list[Amount | None]]) -
         elif any(row and row[at] for row in rows):
             before = at
     return rows
+
+
+def prints_currency(table: Table, at: int) -> bool:
+    """Return whether any cell of a column starts with a currency's sign."""
+    return any(row.cells and (cell := row.cells[at]) and cell.text[0] in "$€£" for row in table.rows)
 
 
 def _pairs(rows: _Rows, left: int, right: int) -> Iterator[tuple[Decimal, Amount]]:

@@ -66,7 +66,7 @@ def stranger_in(text: str, subject: Set[str], index: Index) -> str | None:
 
     Only sources that say whose they are can tell.
     """
-    if not all(source.document.page_count or source.entity for source in index.sources):
+    if not index.says_whose:
         return None
     names = (found[1] or found[2] for found in _OWNER.finditer(text))
     return next((name for name in names if subject >= set(words(name)) and _is_unknown(name, index)), None)

@@ -50,8 +50,7 @@ def of_the_whole(query: Query, items: Sequence[Item], index: Index) -> list[Item
 def _required_names(query: Query, index: Index) -> frozenset[str]:
     """Return the products, places and the like that a question names. It may be the owner's name, if no source says."""
     names = frozenset(idea for idea in query.names & query.subject.keys() - index.company_ideas if not is_listed(idea))
-    say_whose = all(source.entity or source.document.page_count for source in index.sources)
-    return frozenset(idea for idea in names if query.is_question and (say_whose or idea in index.owners))
+    return frozenset(idea for idea in names if query.is_question and (index.says_whose or idea in index.owners))
 
 
 def _is_change(query: Query, item: Item) -> bool:

@@ -92,6 +92,11 @@ class Index:
         return np.array(lengths), np.array([item.is_primary for item in self.items])
 
     @cached_property
+    def says_whose(self) -> bool:
+        """Whether every source says whose it is, as an excerpt or a sheet may not."""
+        return all(source.entity or source.document.page_count for source in self.sources)
+
+    @cached_property
     def label_ideas(self) -> frozenset[str]:
         """The ideas of the tables' labels, as against those that only sentences and headings have."""
         return frozenset(idea for item in self.items if not item.mentions for idea in item.names[0])

@@ -41,11 +41,6 @@ class Named(NamedTuple):
     is_owner: bool  # it has a legal form, or has or reports a figure; otherwise it only follows "for" or "at"
 
 
-def may_be_anyones(index: Index) -> bool:
-    """Return whether some source does not say whose it is."""
-    return not all(source.entity or source.document.page_count for source in index.sources)
-
-
 def companies_in(text: str) -> Iterator[Named]:
     """Yield what a text names as a company is named: "Acme Inc.", "Acme's revenue", "Acme reported", "at Acme"."""
     for found in _NAMED.finditer(text):

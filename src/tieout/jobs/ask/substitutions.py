@@ -12,7 +12,7 @@ from tieout.jobs.ask.operand_features import wording_of
 from tieout.jobs.ask.operands import CHOSEN, Operand
 from tieout.match.filters import allowed
 from tieout.match.items import STATISTICS
-from tieout.match.owners import companies_in, doubt_of, may_be_anyones
+from tieout.match.owners import companies_in, doubt_of
 from tieout.match.periods import mismatch
 
 _CERTAIN = 0.98  # the probability from which no other row may stand in for the one that the words call for
@@ -66,7 +66,7 @@ def other_aspects(plan: Plan, search: Search) -> str | None:
 
 def _other_owner(plan: Plan, search: Search) -> str | None:
     """An excerpt does not answer for the company that was named last, if it is shown to be another's."""
-    if not may_be_anyones(search.index):
+    if search.index.says_whose:
         return None
     asked = (search.request.question, *(turn.question for turn in search.request.history))
     named = next(filter(None, ([one for one in companies_in(turn.typed) if one.is_owner] for turn in asked)), [])

@@ -9,7 +9,7 @@ from tieout.jobs.check.draft import Statement
 from tieout.jobs.check.json_draft import json_values
 from tieout.jobs.check.results import FAILING, Claim
 from tieout.match.index import Index
-from tieout.match.owners import Named, are_one, companies_in, doubt_of, figures_at, may_be_anyones, names
+from tieout.match.owners import Named, are_one, companies_in, doubt_of, figures_at, names
 from tieout.read.kinds import as_json
 
 Judged = Sequence[tuple[Statement, Sequence[Claim]]]
@@ -17,7 +17,7 @@ Judged = Sequence[tuple[Statement, Sequence[Claim]]]
 
 def held_to_owners(judged: Judged, text: str, index: Index) -> list[Claim]:
     """Return the statements' claims, with those unsupported whose evidence is not known to be their company's."""
-    if not may_be_anyones(index):
+    if index.says_whose:
         return [claim for _, claims in judged for claim in claims]
     pairs = list(_with_companies(judged, text))
     given: dict[Source, list[str]] = defaultdict(list)  # the companies that each ownerless source has been taken for
